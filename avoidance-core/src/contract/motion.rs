@@ -1,0 +1,31 @@
+use glam::Vec3;
+
+/// The rigid motion of a collider, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// The velocity of `pivot`, in lengths a second.
+    pub linear: Vec3,
+    /// The turn about `pivot`: the axis, scaled by radians a second.
+    pub angular: Vec3,
+    /// Where the point that it turns about is now, such as the body's centre of mass.
+    pub pivot: Vec3,
+}
+
+impl Motion {
+    /// A motion from its fields.
+    #[inline]
+    pub const fn new(linear: Vec3, angular: Vec3, pivot: Vec3) -> Self {
+        Self {
+            linear,
+            angular,
+            pivot,
+        }
+    }
+
+    /// The velocity of the collider's surface at a world `point`.
+    #[inline]
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.linear + self.angular.cross(point - self.pivot)
+    }
+}

@@ -1,0 +1,124 @@
+use core::fmt::Debug;
+
+use glam::Vec3;
+
+use super::{Hit, Motion, Overlap};
+use crate::geometry::Capsule;
+
+/// The two questions that the mover asks of a world: what does a capsule hit on its way, and what
+/// does it overlap.
+///
+/// # The contract
+///
+/// - Everything is in world space. Normals have unit length and point from the obstacle to the
+///   capsule. Points lie on the obstacle's surface.
+/// - Distances and depths are right to 0.2 mm, in a world in metres.
+/// - Meshes are two-sided surfaces. Convex shapes are solid.
+/// - Layers, sensors and the character's own colliders are the implementing value's business, in
+///   the engine's own terms, and both methods leave out the same ones. Sensors are left out unless
+///   the user asks for them.
+/// - The mover passes only finite capsules with a positive radius, which may be spheres, and may be
+///   as thin as a millimetre. It never calls the world from inside a callback, except for
+///   [`motion`](Self::motion) and [`is_character`](Self::is_character).
+///
+/// That much keeps the capsule from ending inside anything or passing through it. Three more
+/// abilities make it never snag, never stick and always give the same bits:
+///
+/// - *A contact for each piece*: one overlap for each triangle or convex part, not one a collider.
+/// - *Deep overlaps*: overlaps are still reported once the capsule's axis is inside a solid or
+///   through a triangle.
+/// - *Stable ties*: each piece is measured on its own, and equal hits are decided by
+///   [`Hit::precedes`], so that the order of the colliders does not matter.
+///
+/// The `avoidance-conformance` crate checks each clause by name.
+pub trait PhysicsQuery {
+    /// The engine's own handle to a collider.
+    type ColliderId: Copy + Eq + Debug;
+
+    /// The nearest hit when `capsule` moves up to `distance` along the unit `direction`, among the
+    /// colliders for which `accept` is true.
+    ///
+    /// A collider that the capsule touches at the start may be skipped whole, or reported at
+    /// distance 0 with any point and normal. The mover is right under both.
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+    ) -> Option<Hit<Self::ColliderId>>;
+
+    /// Calls `visit` with everything that `capsule` overlaps, in any order: once for each convex
+    /// piece where the engine can, else with the deepest overlap of each collider.
+    ///
+    /// With the axis through a triangle, the normal is the face's, toward the capsule's centre.
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>));
+
+    /// Lets one broad-phase look-up serve all the queries of a move.
+    ///
+    /// The mover is about to ask many questions near `capsule` and its way along `travel`. A backend
+    /// may gather what lies there and call `run`, once, with a view of itself that answers faster.
+    /// The view must answer every query as `self` would, also one that leaves that region. If `run`
+    /// is not called, which is the default, the mover asks `self`.
+    #[allow(unused_variables)]
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+    }
+
+    /// How `collider` moved over the tick that brought it to where it is. `None`, the default, means
+    /// that it stands still. Platforms carry a character by this.
+    #[allow(unused_variables)]
+    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
+        None
+    }
+
+    /// Whether `collider` is another character, which is never ground and never a step.
+    #[allow(unused_variables)]
+    fn is_character(&self, collider: Self::ColliderId) -> bool {
+        false
+    }
+}
+
+impl<Q: PhysicsQuery + ?Sized> PhysicsQuery for &Q {
+    type ColliderId = Q::ColliderId;
+
+    #[inline]
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+    ) -> Option<Hit<Self::ColliderId>> {
+        (**self).capsule_cast(capsule, direction, distance, accept)
+    }
+
+    #[inline]
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
+        (**self).overlap_capsule(capsule, visit);
+    }
+
+    #[inline]
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        (**self).focus(capsule, travel, run);
+    }
+
+    #[inline]
+    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
+        (**self).motion(collider)
+    }
+
+    #[inline]
+    fn is_character(&self, collider: Self::ColliderId) -> bool {
+        (**self).is_character(collider)
+    }
+}

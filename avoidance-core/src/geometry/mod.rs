@@ -1,0 +1,5 @@
+//! Exact capsule geometry, for backend authors.
+
+mod capsule;
+
+pub use capsule::Capsule;
