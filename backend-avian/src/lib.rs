@@ -1,1 +1,11 @@
-//! x
+//! The avoidance capsule mover on your own avian world.
+
+// `versioned/` is one source, compiled once for each avian version.
+#![allow(clippy::duplicate_mod)]
+
+#[cfg(feature = "avian-0-7")]
+pub mod v0_7;
+#[cfg(feature = "avian-0-8")]
+pub mod v0_8;
+
+pub use avoidance_core::*;
