@@ -1,0 +1,127 @@
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
+
+use super::entry::Entry;
+use super::error::{Invalid, read_text};
+use super::validate::{self, MAX_PIECES};
+use super::{MAX_COLLIDERS, Scene, SceneError};
+
+/// The largest scene file that is read. A larger mesh belongs in an OBJ file.
+pub const MAX_SCENE_BYTES: u64 = 16 << 20;
+
+/// The keys whose lists of numbers are not vectors.
+const FREE_LISTS: [&str; 4] = ["heights", "speeds", "tick_rates", "scales"];
+
+impl Scene {
+    /// Reads and validates a scene file.
+    ///
+    /// # Errors
+    /// If it cannot be read, is over [`MAX_SCENE_BYTES`], or has an unknown key or a bad value.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let path = path.as_ref();
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let scene = read_text(path, MAX_SCENE_BYTES).and_then(|text| parse(&text, folder));
+        scene.map_err(|error| error.in_file(path))
+    }
+
+    /// Like [`load`](Self::load), from text. OBJ paths are relative to the current folder.
+    ///
+    /// # Errors
+    /// If it has an unknown key or a bad value.
+    pub fn from_toml(text: &str) -> Result<Self, SceneError> {
+        parse(text, Path::new(""))
+    }
+}
+
+fn parse(text: &str, folder: &Path) -> Result<Scene, SceneError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let line = |span: Range<usize>| {
+        let before = text.bytes().take(span.start);
+        before.filter(|&byte| byte == b'\n').count() + 1
+    };
+    let malformed = |error: toml::de::Error| {
+        let line = error.span().map(line);
+        let source = line.and_then(|line| text.lines().nth(line - 1));
+        let quoted: String = source.unwrap_or_default().trim().chars().take(80).collect();
+        SceneError::new(format!("{}\n    {quoted}", error.message())).on_line(line)
+    };
+    let root = DeTable::parse(text).map_err(malformed)?;
+    let document = Spanned::new(root.span(), DeValue::Table(root.get_ref().clone()));
+    let located = |invalid: Invalid| {
+        SceneError::new(invalid.cause).on_line(locate(&document, &invalid.path).map(line))
+    };
+
+    let mut scene = Scene::deserialize(Deserializer::from(root)).map_err(malformed)?;
+    let entries = document.get_ref().get("collider").cloned();
+    let entries = entries.map(|list| Vec::<Entry>::deserialize(ValueDeserializer::from(list)));
+    let entries = entries.transpose().map_err(malformed)?.unwrap_or_default();
+    check_numbers("", &document)
+        .map_err(|(span, cause)| SceneError::new(cause).on_line(Some(line(span))))?;
+    add_colliders(&mut scene, entries, folder).map_err(located)?;
+    validate::all_but_colliders(&scene).map_err(located)?;
+    Ok(scene)
+}
+
+fn add_colliders(scene: &mut Scene, entries: Vec<Entry>, folder: &Path) -> Result<(), Invalid> {
+    let mut pieces = 0_usize;
+    for (index, entry) in entries.into_iter().enumerate() {
+        let under = |invalid: Invalid| invalid.under(format!("collider.{index}"));
+        let (collider, shifts) = entry.into_collider(folder).map_err(under)?;
+        validate::collider(&collider).map_err(under)?;
+        let added = validate::pieces(&collider.shape).saturating_mul(shifts.len());
+        pieces = pieces.saturating_add(added);
+        if scene.colliders.len() + shifts.len() > MAX_COLLIDERS || pieces > MAX_PIECES {
+            let cause = format!("is past {MAX_COLLIDERS} colliders or {MAX_PIECES} pieces in all");
+            return Err(under(Invalid::new("shape", cause)));
+        }
+        for shift in shifts {
+            let copy = collider.clone().at(collider.position + shift);
+            validate::vector("repeat", copy.position).map_err(under)?;
+            scene.colliders.push(copy);
+        }
+    }
+    Ok(())
+}
+
+/// Finds what serde lets pass: a vector's fourth number, and numbers that are not finite.
+fn check_numbers(key: &str, value: &Spanned<DeValue>) -> Result<(), (Range<usize>, String)> {
+    match value.get_ref() {
+        DeValue::Table(table) => table
+            .iter()
+            .try_for_each(|(key, value)| check_numbers(key.get_ref(), value)),
+        DeValue::Array(items) => {
+            let is_number = |item: &Spanned<DeValue>| {
+                matches!(item.get_ref(), DeValue::Integer(_) | DeValue::Float(_))
+            };
+            if items.len() > 3 && is_number(&items[0]) && !FREE_LISTS.contains(&key) {
+                let cause = format!("`{key}` takes three numbers, not {}", items.len());
+                return Err((value.span(), cause));
+            }
+            items.iter().try_for_each(|item| check_numbers(key, item))
+        }
+        DeValue::Float(number) if !number.as_str().parse().is_ok_and(f32::is_finite) => {
+            let cause = format!("`{key}` must be a finite number, not {}", number.as_str());
+            Err((value.span(), cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Where the value at `path` stands, or else the innermost table on the way to it.
+fn locate(document: &Spanned<DeValue>, path: &str) -> Option<Range<usize>> {
+    let (mut value, mut span) = (document, None);
+    for step in path.split('.') {
+        let inner = match (step.parse::<usize>(), value.get_ref()) {
+            (Ok(index), DeValue::Array(items)) => items.get(index),
+            (Ok(_), _) => Some(value),
+            (Err(_), table) => table.get(step),
+        };
+        let Some(inner) = inner else { break };
+        (value, span) = (inner, Some(inner.span()));
+    }
+    span
+}

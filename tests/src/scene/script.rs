@@ -1,0 +1,104 @@
+use avoidance_core::glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// What is asked of the capsule for some ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Input {
+    /// How long it lasts.
+    pub ticks: u32,
+    /// The velocity. A character takes its level part, and adds gravity.
+    #[serde(default)]
+    pub velocity: Vec3,
+    /// A displacement for each tick, in place of `velocity` and with no gravity added.
+    pub displacement: Option<Vec3>,
+    /// A character's take-off speed, on each of these ticks that starts grounded.
+    pub jump: Option<f32>,
+    /// A character's up from here on.
+    pub up: Option<Vec3>,
+    /// A height that a character tries to take before each of these ticks.
+    pub height: Option<f32>,
+    /// Where the capsule is put before the first of these ticks.
+    pub teleport: Option<Vec3>,
+}
+
+impl Input {
+    /// `ticks` at one velocity.
+    pub fn new(ticks: u32, velocity: impl Into<Vec3>) -> Self {
+        Self {
+            ticks,
+            velocity: velocity.into(),
+            ..Self::default()
+        }
+    }
+}
+
+/// Another character, with the scene's size and settings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Neighbour {
+    /// Where its lower tip starts.
+    pub start: Vec3,
+    /// The velocity that it wishes on every tick.
+    #[serde(default)]
+    pub velocity: Vec3,
+}
+
+impl Neighbour {
+    /// A neighbour from its fields.
+    pub const fn new(start: Vec3, velocity: Vec3) -> Self {
+        Self { start, velocity }
+    }
+}
+
+/// What an [`Edit`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// Puts an absent collider into the world.
+    Insert,
+    /// Takes it out.
+    Remove,
+    /// Only sets the edit's position, rotation or velocity.
+    Move,
+    /// Switches a disabled collider on.
+    Enable,
+    /// Switches it off.
+    Disable,
+}
+
+/// A change to the world at the start of a tick.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The first tick that sees it.
+    pub tick: u32,
+    /// The name of the colliders that it changes.
+    pub collider: String,
+    /// What it does.
+    pub action: Action,
+    /// Teleports the collider here, which carries no rider.
+    pub position: Option<Vec3>,
+    /// Its new rotation, likewise.
+    pub rotation: Option<Vec3>,
+    /// Its new steady velocity.
+    pub velocity: Option<Vec3>,
+}
+
+impl Edit {
+    /// An edit that sets no position, rotation or velocity yet.
+    pub fn new(tick: u32, collider: impl Into<String>, action: Action) -> Self {
+        Self {
+            tick,
+            collider: collider.into(),
+            action,
+            position: None,
+            rotation: None,
+            velocity: None,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+use avoidance_core::glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Frame, Mesh, Scene, Shape};
+
+/// The variants of a scene that must meet the same expectations.
+///
+/// Each speed is played at each tick rate. Each rotation, offset and scale, and the meshes, are then
+/// played on their own, and the last of each all together.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// Other speeds for [`Scene::at_speed`].
+    pub speeds: Vec<f32>,
+    /// Other rates for [`Scene::at_tick_rate`].
+    pub tick_rates: Vec<f32>,
+    /// Other rotations of the frame.
+    pub rotations: Vec<Vec3>,
+    /// Other offsets of the frame.
+    pub offsets: Vec<Vec3>,
+    /// Other scales of the frame.
+    pub scales: Vec<f32>,
+    /// Also with every box made of triangles.
+    pub meshes: bool,
+}
+
+impl Scene {
+    /// The scene as written, then each variant of its sweep, with a label that tells them apart.
+    pub fn variants(&self) -> Vec<(String, Scene)> {
+        let mut plain = self.clone();
+        let sweep = std::mem::take(&mut plain.sweep);
+        let mut paced = vec![(Vec::new(), plain.clone())];
+        for &speed in &sweep.speeds {
+            paced.push((vec![format!("speed {speed}")], plain.at_speed(speed)));
+        }
+        let mut all = paced.clone();
+        for &rate in &sweep.tick_rates {
+            all.extend(paced.iter().map(|(labels, scene)| {
+                let labels = [labels.as_slice(), &[format!("{rate} Hz")]].concat();
+                (labels, scene.at_tick_rate(rate))
+            }));
+        }
+        all.extend(plain.placements(&sweep));
+        let label = |labels: Vec<String>| match labels.is_empty() {
+            true => "as written".to_owned(),
+            false => labels.join(", "),
+        };
+        let labelled = all.into_iter();
+        labelled
+            .map(|(labels, scene)| (label(labels), scene))
+            .collect()
+    }
+
+    fn placements(&self, sweep: &Sweep) -> Vec<(Vec<String>, Scene)> {
+        let mut placed = Vec::new();
+        let mut together = self.frame;
+        let mut place = |label: String, set: &dyn Fn(&mut Frame)| {
+            let mut scene = self.clone();
+            set(&mut scene.frame);
+            set(&mut together);
+            placed.push((vec![label], scene));
+        };
+        for &turn in &sweep.rotations {
+            place(format!("turned {turn}"), &|frame| frame.rotation = turn);
+        }
+        for &offset in &sweep.offsets {
+            place(format!("moved {offset}"), &|frame| frame.offset = offset);
+        }
+        for &scale in &sweep.scales {
+            place(format!("scaled {scale}"), &|frame| frame.scale = scale);
+        }
+        let mut combined = self.clone();
+        if sweep.meshes {
+            combined = self.with_boxes_as_meshes();
+            placed.push((vec!["meshes".to_owned()], combined.clone()));
+        }
+        combined.frame = together;
+        if combined != *self && placed.iter().all(|(_, scene)| *scene != combined) {
+            placed.push((vec!["all placements together".to_owned()], combined));
+        }
+        placed
+    }
+
+    /// The same scene at another tick rate, lasting as many seconds.
+    #[must_use]
+    pub fn at_tick_rate(&self, tick_rate: f32) -> Self {
+        let mut scene = self.stretched(f64::from(tick_rate) / f64::from(self.tick_rate));
+        scene.tick_rate = tick_rate;
+        scene
+    }
+
+    /// The same scene with its fastest input at `speed` and the others in proportion, lasting until
+    /// it has asked for the same distances.
+    #[must_use]
+    pub fn at_speed(&self, speed: f32) -> Self {
+        let speeds = self.inputs.iter().map(|input| input.velocity.length());
+        let fastest = speeds.fold(0.0, f32::max);
+        if fastest == 0.0 {
+            return self.clone();
+        }
+        let factor = speed / fastest;
+        let mut scene = self.stretched(f64::from(factor).recip());
+        let inputs = scene.inputs.iter_mut().map(|input| &mut input.velocity);
+        let neighbours = scene.neighbours.iter_mut().map(|other| &mut other.velocity);
+        inputs.chain(neighbours).for_each(|each| *each *= factor);
+        scene
+    }
+
+    /// The same scene with each plain box as twelve triangles.
+    #[must_use]
+    pub fn with_boxes_as_meshes(&self) -> Self {
+        let mut scene = self.clone();
+        for collider in &mut scene.colliders {
+            if let Shape::Box { size } = collider.shape {
+                collider.shape = Mesh::cuboid(size).into();
+            }
+        }
+        scene
+    }
+
+    /// Multiplies every number of ticks by `factor`, leaving each input at least one.
+    fn stretched(&self, factor: f64) -> Self {
+        let mut scene = self.clone();
+        let mut ends = vec![(0_u32, 0_u32)];
+        for input in &mut scene.inputs {
+            let (old, new) = ends[ends.len() - 1];
+            let ticks = ((f64::from(input.ticks) * factor).round() as u32).max(1);
+            ends.push((old.saturating_add(input.ticks), new.saturating_add(ticks)));
+            if let Some(displacement) = &mut input.displacement {
+                *displacement *= input.ticks as f32 / ticks as f32;
+            }
+            input.ticks = ticks;
+        }
+        // A tick keeps its place within its input, so windows still begin and end with inputs.
+        let place = |tick: u32| {
+            let Some(span) = ends.windows(2).find(|span| tick <= span[1].0) else {
+                return f64::from(tick) * factor;
+            };
+            let share = f64::from(tick - span[0].0) / f64::from((span[1].0 - span[0].0).max(1));
+            f64::from(span[0].1) + share * f64::from(span[1].1 - span[0].1)
+        };
+        let total = scene.ticks().max(1);
+        let last = |tick: u32| (place(tick).round() as u32).max(tick.min(1));
+        let first = |tick: u32| (place(tick.saturating_sub(1)).ceil() as u32).min(total - 1) + 1;
+        for expect in &mut scene.expect {
+            expect.at = expect.at.map(last);
+            expect.from = expect.from.map(first);
+            expect.to = expect.to.map(|to| last(to).max(expect.from.unwrap_or(1)));
+        }
+        for edit in &mut scene.edits {
+            edit.tick = first(edit.tick);
+        }
+        for probe in &mut scene.probes {
+            probe.tick = last(probe.tick);
+        }
+        scene
+    }
+}
