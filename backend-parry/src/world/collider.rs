@@ -1,0 +1,117 @@
+use avoidance_core::Motion;
+use avoidance_core::glam::{Quat, Vec3};
+use parry3d::math::Pose;
+use parry3d::shape::SharedShape;
+
+/// A shape placed in a [`World`](super::World), with what filters and platforms need to know of it.
+#[derive(Clone, Debug)]
+pub struct Collider {
+    pub(super) shape: SharedShape,
+    pub(super) pose: Pose,
+    pub(super) linear_velocity: Vec3,
+    pub(super) angular_velocity: Vec3,
+    pub(super) layers: u32,
+    pub(super) owner: Option<u64>,
+    pub(super) is_sensor: bool,
+}
+
+impl Collider {
+    /// A solid, still collider at the origin, on the first layer and with no owner.
+    pub fn new(shape: SharedShape) -> Self {
+        Self {
+            shape,
+            pose: Pose::IDENTITY,
+            linear_velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            layers: 1,
+            owner: None,
+            is_sensor: false,
+        }
+    }
+
+    /// Puts the shape's origin at `position`.
+    #[must_use]
+    pub fn with_position(mut self, position: Vec3) -> Self {
+        self.pose.translation = position;
+        self
+    }
+
+    /// Turns the shape about its origin.
+    #[must_use]
+    pub fn with_rotation(mut self, rotation: Quat) -> Self {
+        self.pose.rotation = rotation;
+        self
+    }
+
+    /// Says how it is moving, as [`World::set_velocity`](super::World::set_velocity) does.
+    #[must_use]
+    pub fn with_velocity(mut self, linear: Vec3, angular: Vec3) -> Self {
+        self.linear_velocity = linear;
+        self.angular_velocity = angular;
+        self
+    }
+
+    /// Puts it on these layers, one for each bit. A view sees it if its mask shares a bit with them.
+    #[must_use]
+    pub fn with_layers(mut self, layers: u32) -> Self {
+        self.layers = layers;
+        self
+    }
+
+    /// Gives it an owner: any number, shared by all colliders that a view should leave out together.
+    #[must_use]
+    pub fn with_owner(mut self, owner: u64) -> Self {
+        self.owner = Some(owner);
+        self
+    }
+
+    /// Makes it a sensor or solid. Only a view that asks for sensors sees them.
+    #[must_use]
+    pub fn with_sensor(mut self, is_sensor: bool) -> Self {
+        self.is_sensor = is_sensor;
+        self
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> &SharedShape {
+        &self.shape
+    }
+
+    /// Where the shape's origin is.
+    pub fn position(&self) -> Vec3 {
+        self.pose.translation
+    }
+
+    /// How the shape is turned about its origin.
+    pub fn rotation(&self) -> Quat {
+        self.pose.rotation
+    }
+
+    /// How it is moving, or `None` if it stands still.
+    pub fn motion(&self) -> Option<Motion> {
+        let (linear, angular) = (self.linear_velocity, self.angular_velocity);
+        (linear != Vec3::ZERO || angular != Vec3::ZERO)
+            .then(|| Motion::new(linear, angular, self.position()))
+    }
+
+    /// The layers that it is on.
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// Its owner, if it has one.
+    pub fn owner(&self) -> Option<u64> {
+        self.owner
+    }
+
+    /// Whether it is a sensor.
+    pub fn is_sensor(&self) -> bool {
+        self.is_sensor
+    }
+}
+
+impl From<SharedShape> for Collider {
+    fn from(shape: SharedShape) -> Self {
+        Self::new(shape)
+    }
+}
