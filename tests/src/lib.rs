@@ -2,6 +2,7 @@
 //! mover.
 
 pub mod backend;
+pub mod oracle;
 pub mod scene;
 
 pub use avoidance_core;

@@ -1,0 +1,95 @@
+use std::sync::Arc;
+
+use avoidance_core::glam::{DQuat, DVec3, IVec3};
+
+use super::hull::Hull;
+use super::piece::{Core, Piece, Place};
+use super::tree::{Bounds, Corridor, Tree};
+use super::triangle::Triangle;
+use super::{Apart, Pill};
+use crate::scene::{Mesh, Pose, Shape};
+
+/// A collider: its pieces in its own frame, and where it is.
+#[derive(Debug)]
+pub(super) struct Solid {
+    pub blocks: bool,
+    place: Place,
+    pieces: Tree<Piece>,
+}
+
+impl Solid {
+    pub fn new(shape: &Shape, pose: Pose, blocks: bool) -> Self {
+        let pieces = pieces(shape).into_iter();
+        Self {
+            blocks,
+            place: pose.into(),
+            pieces: Tree::new(pieces.map(|piece| (piece.bounds(), piece)).collect()),
+        }
+    }
+
+    pub fn place(&mut self, pose: Pose) {
+        self.place = pose.into();
+    }
+
+    pub fn is_bounded(&self) -> bool {
+        self.pieces.bounds().is_finite()
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.pieces.bounds().placed(&self.place)
+    }
+
+    pub fn each_piece(&self, corridor: &Corridor, visit: &mut dyn FnMut(&Piece)) {
+        self.pieces.each(corridor, visit);
+    }
+
+    pub fn to_local(&self, pill: &Pill, travel: DVec3) -> (Pill, DVec3) {
+        let back = self.place.rotation.inverse();
+        let local = Pill {
+            center: self.place.inward(pill.center),
+            half_axis: back * pill.half_axis,
+            radius: pill.radius,
+        };
+        (local, back * travel)
+    }
+
+    /// The point and the normal.
+    pub fn to_world(&self, apart: &Apart) -> (DVec3, DVec3) {
+        let normal = self.place.rotation * apart.normal;
+        (self.place.outward(apart.point), normal)
+    }
+}
+
+fn pieces(shape: &Shape) -> Vec<Piece> {
+    match shape {
+        Shape::Mesh(mesh) => triangles(mesh),
+        Shape::Heightfield(field) => triangles(&field.to_mesh()),
+        Shape::Plane => vec![Piece::HalfSpace],
+        Shape::Voxels { size, cells } => voxels(size.as_dvec3(), cells),
+        Shape::Compound { parts } => parts
+            .iter()
+            .filter_map(|part| Piece::convex(&part.shape, part.pose().into()))
+            .collect(),
+        convex => Piece::convex(convex, Place::default())
+            .into_iter()
+            .collect(),
+    }
+}
+
+fn triangles(mesh: &Mesh) -> Vec<Piece> {
+    let widened = mesh.corners().map(|corners| corners.map(DVec3::from));
+    widened.map(Triangle::new).map(Piece::Triangle).collect()
+}
+
+fn voxels(size: DVec3, cells: &[IVec3]) -> Vec<Piece> {
+    let cube = Arc::new(Hull::cuboid(size));
+    let voxel = |cell: &IVec3| Piece::Convex {
+        core: Core::Hull(cube.clone()),
+        skin: 0.0,
+        place: Place {
+            position: (cell.as_dvec3() + 0.5) * size,
+            rotation: DQuat::IDENTITY,
+        },
+    };
+    cells.iter().map(voxel).collect()
+}
