@@ -104,5 +104,5 @@ fn least(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
             right = sample(low + GOLDEN * (high - low));
         }
     }
-    left.0
+    if left.1 <= right.1 { left.0 } else { right.0 }
 }
