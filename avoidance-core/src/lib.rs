@@ -7,8 +7,15 @@
 extern crate alloc;
 
 mod contract;
+mod error;
 pub mod geometry;
+mod mover;
+mod stages;
+mod support;
 
-pub use contract::{Hit, Motion, Overlap, PhysicsQuery};
+pub use contract::{Filtered, Hit, Motion, Overlap, PhysicsQuery};
+pub use error::Error;
 pub use geometry::Capsule;
 pub use glam;
+pub use mover::{CapsuleShape, Moved, Mover, Request};
+pub use stages::{Config, Contact, Observer, Status};

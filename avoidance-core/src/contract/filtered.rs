@@ -1,0 +1,63 @@
+use glam::Vec3;
+
+use super::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::geometry::Capsule;
+
+/// A world without some of its colliders, on any backend.
+///
+/// Layers and sensors belong to the backend's own filter. This is for what a game decides from one
+/// move to the next, such as a door that only one team may pass.
+#[derive(Clone, Copy, Debug)]
+pub struct Filtered<W, F> {
+    world: W,
+    keep: F,
+}
+
+impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> Filtered<W, F> {
+    /// The colliders of `world` for which `keep` is true.
+    pub fn new(world: W, keep: F) -> Self {
+        Self { world, keep }
+    }
+}
+
+impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for Filtered<W, F> {
+    type ColliderId = W::ColliderId;
+
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+    ) -> Option<Hit<Self::ColliderId>> {
+        let both = |collider| (self.keep)(collider) && accept(collider);
+        self.world.capsule_cast(capsule, direction, distance, &both)
+    }
+
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
+        self.world.overlap_capsule(capsule, &mut |overlap| {
+            if (self.keep)(overlap.collider) {
+                visit(overlap);
+            }
+        });
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        let keep: &dyn Fn(Self::ColliderId) -> bool = &self.keep;
+        self.world
+            .focus(capsule, travel, &mut |near| run(&Filtered::new(near, keep)));
+    }
+
+    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
+        self.world.motion(collider)
+    }
+
+    fn is_character(&self, collider: Self::ColliderId) -> bool {
+        self.world.is_character(collider)
+    }
+}

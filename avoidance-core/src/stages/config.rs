@@ -1,0 +1,88 @@
+use glam::Vec3;
+
+use crate::error::{self, Error};
+use crate::support::math::floor_to_power_of_two;
+
+/// The mover's settings. The defaults need no tuning in a world in metres; for another unit, see
+/// [`with_length_unit`](Self::with_length_unit).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
+#[non_exhaustive]
+pub struct Config {
+    /// How much thinner than the real capsule the cast one is. A length; default 0.01.
+    ///
+    /// One long step can pass a thin frame that is up to twice this too narrow. A smaller padding
+    /// needs a more exact engine, and shrinks the range of coordinates, which is ±65,536 by default.
+    pub padding: f32,
+    /// How deep the capsule may end inside anything. A length; default 0.001, at most half the
+    /// padding.
+    ///
+    /// Moves aim at a depth of 0 and repair from half of this. Below five times the engine's own
+    /// error, repairs chase noise; a large one shows as sinking.
+    pub tolerance: f32,
+    /// The shortest slip in classic mode, which no other mode reads. A length; default 0.01.
+    ///
+    /// A slow capsule slides faster than it walks when this exceeds its step.
+    pub min_slip: f32,
+    classic: bool,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            padding: 0.01,
+            tolerance: 0.001,
+            min_slip: 0.01,
+            classic: false,
+        }
+    }
+}
+
+impl Config {
+    /// The budget and feel of the original algorithm: at most two casts before verifying, and one
+    /// slip of half the distance, taken whole or not at all.
+    ///
+    /// It is never inside and never silently stuck, but its slip ignores the angle to the wall and
+    /// it stops where two surfaces meet.
+    pub fn classic() -> Self {
+        Self {
+            classic: true,
+            ..Self::default()
+        }
+    }
+
+    /// Whether these settings came from [`classic`](Self::classic).
+    pub fn is_classic(&self) -> bool {
+        self.classic
+    }
+
+    /// Scales every length for a world with `units_per_metre`, such as 100 for centimetres.
+    #[must_use]
+    pub fn with_length_unit(mut self, units_per_metre: f32) -> Self {
+        self.padding *= units_per_metre;
+        self.tolerance *= units_per_metre;
+        self.min_slip *= units_per_metre;
+        self
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        error::positive("padding", self.padding)?;
+        let leaves_room = self.tolerance > 0.0 && self.tolerance <= self.padding / 2.0;
+        let expected = "above 0 and at most half the padding";
+        error::require("tolerance", self.tolerance, leaves_room, expected)?;
+        error::not_negative("min_slip", self.min_slip)
+    }
+
+    /// Refuses a `point` at which `f32` steps exceed half the padding.
+    #[inline]
+    pub(crate) fn check_range(&self, name: &'static str, point: Vec3) -> Result<(), Error> {
+        let limit = floor_to_power_of_two(self.padding) / f32::EPSILON;
+        if point.abs().cmplt(Vec3::splat(limit)).all() {
+            return Ok(());
+        }
+        error::finite_vector(name, point)?;
+        let value = point.abs().max_element();
+        Err(Error::TooFar { name, value, limit })
+    }
+}

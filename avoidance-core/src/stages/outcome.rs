@@ -1,0 +1,86 @@
+use glam::{DVec3, Vec3};
+
+use super::solver::{Plane, project};
+use crate::support::List;
+
+/// Whether a move started clear, and if not, what came of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status<Id> {
+    /// It started and ended clear.
+    Clear,
+    /// It started inside something, took the shortest way out, and then moved.
+    Recovered,
+    /// It started inside something and found no way out within reach. It did not move.
+    Stuck {
+        /// What it is deepest inside.
+        collider: Id,
+        /// What it is squeezed against, if another collider bars the way out.
+        against: Option<Id>,
+    },
+}
+
+impl<Id> Status<Id> {
+    /// Whether the capsule is still inside something.
+    pub fn is_stuck(&self) -> bool {
+        matches!(self, Self::Stuck { .. })
+    }
+}
+
+/// A surface that the capsule met.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact<Id> {
+    /// Whose surface it is.
+    pub collider: Id,
+    /// Where the capsule met it, in world space.
+    pub point: Vec3,
+    /// Unit length, from the surface to the capsule.
+    pub normal: Vec3,
+}
+
+/// A corner has three faces, and a move seldom meets more on its way there.
+const MAX_CONTACTS: usize = 8;
+
+/// Normals with this dot product, 0.08° apart, belong to one surface.
+const SAME_SURFACE: f32 = 0.999_999;
+
+/// The surfaces that blocked a move, each once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Contacts<Id>(List<Contact<Id>, MAX_CONTACTS>);
+
+impl<Id: Copy> Contacts<Id> {
+    pub const fn new() -> Self {
+        Self(List::new())
+    }
+
+    /// A full list gives up its last place, since the latest contact is where the capsule rests.
+    #[inline]
+    pub fn add(&mut self, contact: Contact<Id>) {
+        let same = |known: &&mut Contact<Id>| known.normal.dot(contact.normal) >= SAME_SURFACE;
+        if let Some(known) = self.0.iter_mut().find(same) {
+            *known = contact;
+        } else if !self.0.push(contact) {
+            self.0[MAX_CONTACTS - 1] = contact;
+        }
+    }
+}
+
+impl<Id> core::ops::Deref for Contacts<Id> {
+    type Target = [Contact<Id>];
+
+    fn deref(&self) -> &[Contact<Id>] {
+        &self.0
+    }
+}
+
+/// What is left of `velocity` when it may enter none of the surfaces with these `normals`.
+pub(crate) fn clip(velocity: DVec3, normals: impl Iterator<Item = DVec3>) -> DVec3 {
+    let mut planes = [Plane::default(); MAX_CONTACTS];
+    let mut count = 0;
+    for (plane, normal) in planes.iter_mut().zip(normals) {
+        plane.normal = normal;
+        count += 1;
+    }
+    project(velocity, &planes[..count]).unwrap_or(DVec3::ZERO)
+}

@@ -1,0 +1,102 @@
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+/// Up to `N` values on the stack.
+///
+/// The first value fills every slot, so `T` needs no default and an empty list costs nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct List<T, const N: usize> {
+    slots: Option<[T; N]>,
+    len: usize,
+}
+
+impl<T: Copy, const N: usize> List<T, N> {
+    #[inline]
+    pub const fn new() -> Self {
+        Self {
+            slots: None,
+            len: 0,
+        }
+    }
+
+    /// Appends `value`, and says whether there was room.
+    #[inline]
+    pub fn push(&mut self, value: T) -> bool {
+        if self.len == N {
+            return false;
+        }
+        match &mut self.slots {
+            Some(slots) => slots[self.len] = value,
+            None => self.slots = Some([value; N]),
+        }
+        self.len += 1;
+        true
+    }
+
+    /// Inserts `value` into a list that `precedes` keeps sorted. A full list loses its last value.
+    #[inline]
+    pub fn insert_sorted(&mut self, value: T, precedes: impl Fn(&T, &T) -> bool) {
+        if !self.push(value) && !precedes(&value, &self[N - 1]) {
+            return;
+        }
+        let values = &mut **self;
+        let mut index = values.len() - 1;
+        while index > 0 && precedes(&value, &values[index - 1]) {
+            values[index] = values[index - 1];
+            index -= 1;
+        }
+        values[index] = value;
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+}
+
+impl<T, const N: usize> Deref for List<T, N> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        self.slots.as_ref().map_or(&[], |slots| &slots[..self.len])
+    }
+}
+
+impl<T, const N: usize> DerefMut for List<T, N> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match &mut self.slots {
+            Some(slots) => &mut slots[..self.len],
+            None => &mut [],
+        }
+    }
+}
+
+impl<T: fmt::Debug, const N: usize> fmt::Debug for List<T, N> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(formatter)
+    }
+}
+
+impl<T: PartialEq, const N: usize> PartialEq for List<T, N> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::List;
+
+    #[test]
+    fn a_full_sorted_list_keeps_the_first_in_any_order() {
+        for values in [[5, 1, 4, 2, 3], [1, 2, 3, 4, 5], [5, 4, 3, 2, 1]] {
+            let mut list = List::<i32, 3>::new();
+            for value in values {
+                list.insert_sorted(value, |a, b| a < b);
+            }
+            assert_eq!(*list, [1, 2, 3]);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Arithmetic that gives the same bits on every platform.
+
+use core::f64::consts::TAU;
+
+/// The square root, which IEEE 754 fixes to the last bit.
+#[inline]
+pub(crate) fn sqrt(value: f64) -> f64 {
+    #[cfg(feature = "std")]
+    return value.sqrt();
+    #[cfg(not(feature = "std"))]
+    return libm::sqrt(value);
+}
+
+/// The sine and cosine by their series, since the standard library's differ between platforms.
+pub(crate) fn sin_cos(angle: f64) -> (f64, f64) {
+    /// Enough terms for 1e-13 at a whole turn.
+    const TERMS: u32 = 20;
+    let angle = angle % TAU;
+    let (mut sin, mut cos) = (1.0, 1.0);
+    for term in (1..=TERMS).rev() {
+        let even = f64::from(2 * term);
+        sin = 1.0 - sin * angle * angle / (even * (even + 1.0));
+        cos = 1.0 - cos * angle * angle / (even * (even - 1.0));
+    }
+    (sin * angle, cos)
+}
+
+/// The largest power of two that is not above `value`'s magnitude.
+#[inline]
+pub(crate) fn floor_to_power_of_two(value: f32) -> f32 {
+    const EXPONENT_BITS: u32 = 0x7f80_0000;
+    f32::from_bits(value.to_bits() & EXPONENT_BITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::sin_cos;
+
+    #[test]
+    fn the_series_agree_with_the_standard_library() {
+        for step in -2000..2000 {
+            let angle = f64::from(step) * 0.01;
+            let (sin, cos) = sin_cos(angle);
+            assert!((sin - angle.sin()).abs() < 1e-12, "sin {angle}");
+            assert!((cos - angle.cos()).abs() < 1e-12, "cos {angle}");
+        }
+    }
+}
