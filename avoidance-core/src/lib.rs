@@ -10,6 +10,7 @@ mod contract;
 mod error;
 pub mod geometry;
 mod mover;
+mod push;
 mod stages;
 mod support;
 
@@ -18,4 +19,5 @@ pub use error::Error;
 pub use geometry::Capsule;
 pub use glam;
 pub use mover::{CapsuleShape, Moved, Mover, Request};
+pub use push::{DynamicBodies, DynamicBody, Push};
 pub use stages::{Config, Contact, Observer, Status};

@@ -3,6 +3,8 @@
 pub use avian3d_0_7 as avian3d;
 pub use bevy_0_19 as bevy;
 
+use avoidance_parry::v0_27 as walk;
+
 #[path = "versioned/mod.rs"]
 mod versioned;
 

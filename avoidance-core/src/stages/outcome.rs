@@ -39,6 +39,18 @@ pub struct Contact<Id> {
     pub normal: Vec3,
 }
 
+impl<Id> Contact<Id> {
+    /// A contact from its fields.
+    #[inline]
+    pub const fn new(collider: Id, point: Vec3, normal: Vec3) -> Self {
+        Self {
+            collider,
+            point,
+            normal,
+        }
+    }
+}
+
 /// A corner has three faces, and a move seldom meets more on its way there.
 const MAX_CONTACTS: usize = 8;
 

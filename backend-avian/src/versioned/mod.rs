@@ -4,8 +4,19 @@
 //! paths start at `super`, never at `crate`. Bevy's derives cannot find a renamed dependency, and
 //! need `bevy::ecs` in scope as `bevy_ecs`, and `bevy::reflect` as `bevy_reflect`.
 
-use super::bevy;
+use super::{avian3d, bevy, walk};
 
+mod bodies;
 mod convert;
+mod native;
+mod refresh;
+mod view;
+mod world;
 
+pub use avoidance_core::{Config, Error, Push, Status};
+pub use bodies::AvianBodies;
 pub use convert::{ToBevy, ToCore};
+pub use native::{CapsuleShape, Contact, Moved, Mover};
+pub use refresh::refresh;
+pub use view::View;
+pub use world::AvianWorld;

@@ -1,7 +1,6 @@
 use std::ops::ControlFlow;
 
-use avoidance_core::glam::Vec3;
-use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
+use avoidance_core::{Motion, PhysicsQuery};
 use parry3d::bounding_volume::Aabb;
 
 use super::{Collider, ColliderHandle, World};
@@ -94,45 +93,14 @@ impl Colliders for Seen<'_> {
     }
 }
 
-/// Answers the queries of `$type` by the walk over the view that `$view` makes of it.
-macro_rules! query_by_walk {
-    ($type:ty, $view:expr) => {
-        impl PhysicsQuery for $type {
-            type ColliderId = ColliderHandle;
+impl PhysicsQuery for View<'_> {
+    type ColliderId = ColliderHandle;
 
-            fn capsule_cast(
-                &self,
-                capsule: &Capsule,
-                direction: Vec3,
-                distance: f32,
-                accept: &dyn Fn(ColliderHandle) -> bool,
-            ) -> Option<Hit<ColliderHandle>> {
-                Walk(&Seen($view(self))).capsule_cast(capsule, direction, distance, accept)
-            }
-
-            fn overlap_capsule(
-                &self,
-                capsule: &Capsule,
-                visit: &mut dyn FnMut(Overlap<ColliderHandle>),
-            ) {
-                Walk(&Seen($view(self))).overlap_capsule(capsule, visit);
-            }
-
-            fn focus(
-                &self,
-                capsule: &Capsule,
-                travel: Vec3,
-                run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = ColliderHandle>),
-            ) {
-                Walk(&Seen($view(self))).focus(capsule, travel, run);
-            }
-
-            fn motion(&self, collider: ColliderHandle) -> Option<Motion> {
-                Seen($view(self)).motion(collider)
-            }
-        }
-    };
+    crate::query_by_walk!(|view| Walk(&Seen(*view)));
 }
 
-query_by_walk!(View<'_>, View::clone);
-query_by_walk!(World, World::view);
+impl PhysicsQuery for World {
+    type ColliderId = ColliderHandle;
+
+    crate::query_by_walk!(|world| Walk(&Seen(world.view())));
+}

@@ -1,0 +1,114 @@
+//! Pushing avian's dynamic bodies.
+
+use avoidance_core::glam::{self, Mat3};
+use avoidance_core::{DynamicBodies, DynamicBody, Error, Motion, Push};
+
+use super::avian3d::prelude::{
+    ColliderOf, ComputedAngularInertia, ComputedCenterOfMass, ComputedMass, Forces, LockedAxes,
+    ReadRigidBodyForces, RigidBody, RigidBodyDisabled, WriteRigidBodyForces,
+};
+use super::bevy::ecs as bevy_ecs;
+use super::bevy::ecs::prelude::*;
+use super::bevy::ecs::query::QueryData;
+use super::bevy::ecs::system::SystemParam;
+use super::bevy::math::Vec3;
+use super::{Contact, ToBevy, ToCore};
+
+/// A system parameter over the dynamic bodies of your avian world, for a character to push.
+///
+/// It writes the velocities that [`AvianWorld`](super::AvianWorld) reads, so a system that takes
+/// both needs a `ParamSet`.
+#[derive(SystemParam)]
+pub struct AvianBodies<'w, 's> {
+    owners: Query<'w, 's, &'static ColliderOf>,
+    bodies: Query<'w, 's, (Forces, Build), Without<RigidBodyDisabled>>,
+    /// Kept between calls, so that converting contacts allocates only once.
+    contacts: Local<'s, Vec<avoidance_core::Contact<Entity>>>,
+}
+
+#[derive(QueryData)]
+struct Build {
+    kind: &'static RigidBody,
+    mass: &'static ComputedMass,
+    inertia: &'static ComputedAngularInertia,
+    center_of_mass: &'static ComputedCenterOfMass,
+    locks: Option<&'static LockedAxes>,
+}
+
+impl AvianBodies<'_, '_> {
+    /// Pushes the dynamic bodies among `contacts`, for a capsule that was asked to move at
+    /// `velocity` for `dt` seconds. They move in avian's next step.
+    ///
+    /// # Errors
+    ///
+    /// As [`Push::apply`].
+    pub fn push<Id: Into<Option<Entity>>>(
+        &mut self,
+        push: &Push,
+        contacts: impl IntoIterator<Item = Contact<Id>>,
+        velocity: Vec3,
+        dt: f32,
+    ) -> Result<(), Error> {
+        let mut converted = std::mem::take(&mut *self.contacts);
+        converted.clear();
+        converted.extend(contacts.into_iter().filter_map(|contact| {
+            let (point, normal) = (contact.point.to_core(), contact.normal.to_core());
+            let collider = contact.collider.into()?;
+            Some(avoidance_core::Contact::new(collider, point, normal))
+        }));
+        let pushed = push.apply(self, &converted, velocity.to_core(), dt);
+        *self.contacts = converted;
+        pushed
+    }
+}
+
+impl DynamicBodies for AvianBodies<'_, '_> {
+    type ColliderId = Entity;
+
+    fn body(&self, collider: Entity) -> Option<DynamicBody> {
+        let owner = self.owners.get(collider).ok()?.body;
+        let (state, build) = self.bodies.get(owner).ok()?;
+        if !build.kind.is_dynamic() {
+            return None;
+        }
+        let rotation = state.rotation().0;
+        let pivot = state.position().0 + rotation * build.center_of_mass.0;
+        let (linear, angular) = (state.linear_velocity(), state.angular_velocity());
+        let motion = Motion::new(linear.to_core(), angular.to_core(), pivot.to_core());
+
+        let (slides, turns) = freedom(build.locks.copied().unwrap_or_default());
+        let tensor = build.inertia.rotated(rotation).inverse();
+        let [x, y, z] = Vec3::AXES.map(|axis| (tensor * (axis * turns) * turns).to_core());
+        let inverse_mass = (slides * build.mass.inverse()).to_core();
+        Some(DynamicBody::new(
+            motion,
+            inverse_mass,
+            Mat3::from_cols(x, y, z),
+        ))
+    }
+
+    fn apply_impulse(&mut self, collider: Entity, impulse: glam::Vec3, point: glam::Vec3) {
+        if let Ok(owner) = self.owners.get(collider)
+            && let Ok((mut forces, build)) = self.bodies.get_mut(owner.body)
+            && build.kind.is_dynamic()
+        {
+            forces.apply_linear_impulse_at_point(impulse.to_bevy(), point.to_bevy());
+        }
+    }
+}
+
+/// 1 for each axis along which, and about which, a body may move; else 0.
+fn freedom(locks: LockedAxes) -> (Vec3, Vec3) {
+    let free = |locked: [bool; 3]| Vec3::from_array(locked.map(|is| f32::from(!is)));
+    let slides = free([
+        locks.is_translation_x_locked(),
+        locks.is_translation_y_locked(),
+        locks.is_translation_z_locked(),
+    ]);
+    let turns = free([
+        locks.is_rotation_x_locked(),
+        locks.is_rotation_y_locked(),
+        locks.is_rotation_z_locked(),
+    ]);
+    (slides, turns)
+}

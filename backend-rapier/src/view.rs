@@ -1,0 +1,212 @@
+use std::fmt;
+use std::ops::ControlFlow;
+
+use avoidance_core::{Motion, PhysicsQuery};
+use avoidance_parry::v0_31::{Colliders, Visitor, Walk, visit_leaves};
+use rapier3d::parry::partitioning::Bvh;
+use rapier3d::prelude::{
+    Aabb, Collider, ColliderHandle, ColliderSet, Group, InteractionGroups, PhysicsWorld,
+    QueryFilter, QueryFilterFlags, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet,
+};
+
+use crate::bodies::motion_of;
+
+/// The predicate of a `QueryFilter`, which need not be `Sync`.
+type FilterPredicate<'w> = dyn Fn(ColliderHandle, &Collider) -> bool + 'w;
+
+/// Your rapier world as one character sees it. It costs nothing to make, so make one for each move.
+///
+/// It skips sensors, disabled colliders and the colliders of disabled bodies. `P` is the type of its
+/// predicate, and the view is `Sync` if that is.
+pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
+    tree: &'w Bvh,
+    bodies: &'w RigidBodySet,
+    colliders: &'w ColliderSet,
+    rules: Rules,
+    predicate: Option<&'w P>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Rules {
+    has_sensors: bool,
+    mask: Option<Group>,
+    excluded: Option<ColliderHandle>,
+    excluded_owner: Option<RigidBodyHandle>,
+    /// The fields of the user's `QueryFilter`, which itself is never `Sync`.
+    flags: QueryFilterFlags,
+    groups: Option<InteractionGroups>,
+    filtered_collider: Option<ColliderHandle>,
+    filtered_body: Option<RigidBodyHandle>,
+}
+
+impl<'w> View<'w> {
+    /// Sees every solid collider of `world`.
+    #[inline]
+    pub fn new(world: &'w PhysicsWorld) -> Self {
+        Self::unfiltered(&world.query_pipeline())
+    }
+
+    /// Sees the solid colliders that pass the filter of `pipeline`. This serves worlds that are held
+    /// as separate sets, and `bevy_rapier3d`.
+    #[inline]
+    pub fn from_pipeline(pipeline: QueryPipeline<'w>) -> View<'w, FilterPredicate<'w>> {
+        Self::unfiltered(&pipeline).with_filter(pipeline.filter)
+    }
+
+    #[inline]
+    fn unfiltered(pipeline: &QueryPipeline<'w>) -> Self {
+        Self {
+            tree: pipeline.bvh,
+            bodies: pipeline.bodies,
+            colliders: pipeline.colliders,
+            rules: Rules::default(),
+            predicate: None,
+        }
+    }
+}
+
+impl<'w, P: ?Sized> View<'w, P> {
+    /// Sees only colliders that are members of one of the groups in `mask`.
+    #[inline]
+    #[must_use]
+    pub fn with_mask(mut self, mask: Group) -> Self {
+        self.rules.mask = Some(mask);
+        self
+    }
+
+    /// Sees what a collider with these collision groups would collide with. It replaces the groups
+    /// of an earlier filter.
+    #[inline]
+    #[must_use]
+    pub fn with_groups(mut self, groups: InteractionGroups) -> Self {
+        self.rules.groups = Some(groups);
+        self
+    }
+
+    /// Sees sensors too, as if they were solid, unless the filter excludes them.
+    #[inline]
+    #[must_use]
+    pub fn with_sensors(mut self) -> Self {
+        self.rules.has_sensors = true;
+        self
+    }
+
+    /// Leaves out all colliders of `body`, such as the character's own. A later call replaces it.
+    #[inline]
+    #[must_use]
+    pub fn excluding_owner(mut self, body: RigidBodyHandle) -> Self {
+        self.rules.excluded_owner = Some(body);
+        self
+    }
+
+    /// Leaves out one collider. A later call replaces it.
+    #[inline]
+    #[must_use]
+    pub fn excluding(mut self, collider: ColliderHandle) -> Self {
+        self.rules.excluded = Some(collider);
+        self
+    }
+
+    /// Sees only colliders that pass `filter`. It replaces an earlier filter, groups and predicate.
+    #[inline]
+    #[must_use]
+    pub fn with_filter(mut self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>> {
+        self.rules.flags = filter.flags;
+        self.rules.groups = filter.groups;
+        self.rules.filtered_collider = filter.exclude_collider;
+        self.rules.filtered_body = filter.exclude_rigid_body;
+        self.asking(filter.predicate)
+    }
+
+    /// Sees only colliders for which `predicate` is true. It replaces an earlier predicate, also
+    /// that of a filter, so a `Sync` one makes any view `Sync`.
+    #[inline]
+    #[must_use]
+    pub fn with_predicate<Q>(self, predicate: &'w Q) -> View<'w, Q>
+    where
+        Q: Fn(ColliderHandle, &Collider) -> bool + ?Sized,
+    {
+        self.asking(Some(predicate))
+    }
+
+    #[inline]
+    fn asking<Q: ?Sized>(self, predicate: Option<&'w Q>) -> View<'w, Q> {
+        View {
+            tree: self.tree,
+            bodies: self.bodies,
+            colliders: self.colliders,
+            rules: self.rules,
+            predicate,
+        }
+    }
+}
+
+impl Rules {
+    #[inline]
+    fn admit(&self, bodies: &RigidBodySet, handle: ColliderHandle, collider: &Collider) -> bool {
+        let filter = QueryFilter {
+            flags: self.flags,
+            groups: self.groups,
+            exclude_collider: self.filtered_collider,
+            exclude_rigid_body: self.filtered_body,
+            predicate: None,
+        };
+        let memberships = collider.collision_groups().memberships;
+        // rapier only disables a body's colliders in its next step, so the body is asked too.
+        let admit_body = |body| {
+            self.excluded_owner != Some(body) && bodies.get(body).is_none_or(RigidBody::is_enabled)
+        };
+        collider.is_enabled()
+            && (self.has_sensors || !collider.is_sensor())
+            && self.excluded != Some(handle)
+            && self.mask.is_none_or(|mask| mask.intersects(memberships))
+            && filter.test(bodies, handle, collider)
+            && collider.parent().is_none_or(admit_body)
+    }
+}
+
+/// Keeps the broad phase out of the view's public methods.
+struct Seen<'v, 'w, P: ?Sized>(&'v View<'w, P>);
+
+impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for Seen<'_, '_, P> {
+    type Id = ColliderHandle;
+
+    fn near<'a>(&'a self, aabb: &Aabb, visit: &mut Visitor<'_, 'a, ColliderHandle>) {
+        let Self(view) = self;
+        _ = visit_leaves(view.tree, aabb, |slot| {
+            if let Some((collider, handle)) = view.colliders.get_unknown_gen(slot)
+                && view.rules.admit(view.bodies, handle, collider)
+                && view.predicate.is_none_or(|keep| keep(handle, collider))
+            {
+                return visit(handle, collider.position(), collider.shape());
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
+    fn motion(&self, collider: ColliderHandle) -> Option<Motion> {
+        let Self(view) = self;
+        let body = view.bodies.get(view.colliders.get(collider)?.parent()?)?;
+        (!body.is_fixed() && !body.is_sleeping() && body.is_moving()).then(|| motion_of(body))
+    }
+}
+
+impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> PhysicsQuery for View<'_, P> {
+    type ColliderId = ColliderHandle;
+
+    avoidance_parry::query_by_walk!(|view| Walk(&Seen(view)));
+}
+
+impl<P: ?Sized> Clone for View<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: ?Sized> Copy for View<'_, P> {}
+
+impl<P: ?Sized> fmt::Debug for View<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("View").field("rules", &self.rules)).finish_non_exhaustive()
+    }
+}
