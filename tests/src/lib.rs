@@ -2,8 +2,12 @@
 //! mover.
 
 pub mod backend;
+pub mod backends;
 pub mod oracle;
+pub mod picture;
+pub mod play;
 pub mod scene;
+pub mod soak;
 
 pub use avoidance_core;
 pub use backend::{Ability, Backend};

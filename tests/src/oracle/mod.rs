@@ -23,7 +23,7 @@ const AXIS_RADIUS: f64 = 1e-6;
 const RUB: f64 = 1e-4;
 
 /// A capsule in `f64`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pill {
     /// The middle of its axis.
     pub center: DVec3,

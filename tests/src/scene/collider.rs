@@ -109,6 +109,11 @@ impl Collider {
         self
     }
 
+    /// Where it stands before the first tick, in the scene's own coordinates.
+    pub fn pose(&self) -> Pose {
+        Pose::from_degrees(self.position, self.rotation)
+    }
+
     /// Whether it moves without an edit.
     pub fn moves(&self) -> bool {
         [self.velocity, self.spin, self.sway] != [Vec3::ZERO; 3]

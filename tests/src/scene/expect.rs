@@ -23,16 +23,27 @@ pub enum Want {
 }
 
 /// A move's status, without its colliders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Standing {
     /// It started and ended clear.
+    #[default]
     Clear,
     /// It was freed from an overlap.
     Recovered,
     /// It could not be freed.
     Stuck,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Clear => "clear",
+            Self::Recovered => "recovered",
+            Self::Stuck => "stuck",
+        })
+    }
 }
 
 /// A character's ground, without its contact.

@@ -9,6 +9,7 @@ mod error;
 mod expect;
 mod frame;
 mod obj;
+mod outline;
 mod read;
 mod script;
 mod shape;

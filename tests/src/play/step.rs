@@ -1,0 +1,134 @@
+//! All that one capsule did in one tick.
+
+use avoidance_core::glam::{DVec3, Vec3};
+use avoidance_core::{Contact, Error, Observer, Status};
+
+use super::{Line, Row};
+use crate::oracle::Pill;
+use crate::scene::{Footing, Standing};
+
+/// A capsule with the position and the up that its mover knows it by.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stance {
+    pub position: Vec3,
+    pub up: Vec3,
+    pub pill: Pill,
+}
+
+/// A contact under its collider's scene index.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Surface {
+    pub collider: usize,
+    pub normal: Vec3,
+}
+
+/// What only a character reports.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gait {
+    pub was_grounded: bool,
+    pub footing: Footing,
+    pub ground: Option<Surface>,
+    pub landed: bool,
+    pub left_ground: bool,
+    pub hit_ceiling: bool,
+    pub step_height: f32,
+    /// Degrees about up.
+    pub turn: f32,
+    pub carried: Vec3,
+    pub refused_by: Option<usize>,
+}
+
+/// One move, in world space and under scene indices.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Step {
+    pub tick: u32,
+    pub who: usize,
+    pub from: Stance,
+    pub to: Stance,
+    /// The displacement asked for, without a character's gravity.
+    pub asked: Vec3,
+    /// The corrected velocity.
+    pub velocity: Vec3,
+    pub status: Standing,
+    pub stuck_in: Vec<usize>,
+    pub contacts: Vec<Surface>,
+    pub corners: Vec<Vec3>,
+    pub lines: Vec<Line>,
+    pub gait: Option<Gait>,
+    /// Why the mover left the capsule where it was.
+    pub refusal: Option<Error>,
+}
+
+impl Step {
+    pub fn row(&self) -> Row {
+        Row {
+            tick: self.tick,
+            position: self.to.position,
+            status: self.status,
+            grounded: self.is_grounded(),
+        }
+    }
+
+    pub fn is_grounded(&self) -> bool {
+        (self.gait).is_some_and(|gait| gait.footing == Footing::Walkable)
+    }
+
+    pub fn motion(&self) -> DVec3 {
+        self.to.position.as_dvec3() - self.from.position.as_dvec3()
+    }
+
+    pub fn level_asked(&self) -> DVec3 {
+        self.asked.as_dvec3().reject_from(self.to.up.as_dvec3())
+    }
+
+    pub fn level_motion(&self) -> DVec3 {
+        self.motion().reject_from(self.to.up.as_dvec3())
+    }
+
+    /// The distance between neighbouring `f32` values where the capsule is.
+    pub fn f32_step(&self) -> f64 {
+        let largest = self.to.position.abs().max_element();
+        f64::from(largest.next_up() - largest)
+    }
+
+    pub(super) fn set_outcome<Id: Copy>(
+        &mut self,
+        status: Status<Id>,
+        contacts: &[Contact<Id>],
+        index: &dyn Fn(Id) -> usize,
+    ) {
+        self.status = match status {
+            Status::Clear => Standing::Clear,
+            Status::Stuck { collider, against } => {
+                self.stuck_in = [collider].into_iter().chain(against).map(index).collect();
+                Standing::Stuck
+            }
+            _ => Standing::Recovered,
+        };
+        let surfaces = contacts.iter().map(|contact| Surface::of(contact, index));
+        self.contacts = surfaces.collect();
+    }
+}
+
+impl Surface {
+    pub(super) fn of<Id: Copy>(contact: &Contact<Id>, index: &dyn Fn(Id) -> usize) -> Self {
+        Self {
+            collider: index(contact.collider),
+            normal: contact.normal,
+        }
+    }
+}
+
+impl<Id> Observer<Id> for Step {
+    fn blocked(&mut self, start: Vec3, stop: Vec3) {
+        self.lines.push(Line::Blocked([start, stop]));
+    }
+
+    fn slipped(&mut self, start: Vec3, end: Vec3) {
+        self.lines.push(Line::Slipped([start, end]));
+    }
+
+    fn passed(&mut self, corner: Vec3) {
+        self.corners.push(corner);
+    }
+}
