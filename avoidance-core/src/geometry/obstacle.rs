@@ -7,6 +7,10 @@ use crate::contract::{Hit, Overlap};
 /// from there squares the error.
 const ARRIVED: f64 = 1e-7;
 
+/// The last step, which is not measured again, is at most this share of the radius. A longer one
+/// grazes the obstacle, and may have run off its end.
+const LAST_STEP: f64 = 1e-3;
+
 /// The share of a coordinate that `f64` arithmetic may have lost, with room to spare.
 const ROUNDING: f64 = 1e-14;
 
@@ -168,13 +172,14 @@ fn approach(
             break;
         }
         let closing = -found.normal.dot(direction);
-        travel += gap / closing;
+        let step = gap / closing;
+        travel += step;
         // Written so that a NaN is a miss too.
         let in_reach = closing > 0.0 && travel <= limit;
         if !in_reach {
             return None;
         }
-        if gap <= arrived + travel * ROUNDING {
+        if gap <= arrived + travel * ROUNDING && step <= radius * LAST_STEP {
             break;
         }
         let center = start.center + direction * travel;

@@ -7,6 +7,9 @@ use super::{Axis, Obstacle, Separation};
 /// A triangle whose corner has a sine under this has no usable plane, and is only its three edges.
 const NO_AREA: f64 = 1e-9;
 
+/// Under this sine, rounding tilts the plane enough to show at the far end, unless it is set right.
+const SLIVER: f64 = 1e-4;
+
 /// A two-sided triangle, which may be a sliver or have no area.
 ///
 /// An axis that passes through it leaves along the face's normal, on the side of its own middle.
@@ -46,10 +49,13 @@ impl Outline {
     #[inline]
     fn separation(&self, half: DVec3) -> Separation {
         let Self { corners, edges } = self;
-        let winding = edges[0].cross(edges[1]);
+        let mut winding = edges[0].cross(edges[1]);
         let sides = edges[0].length_squared() * edges[1].length_squared();
-        if winding.length_squared() <= NO_AREA * NO_AREA * sides {
-            return self.separation_without_area(half);
+        if winding.length_squared() <= SLIVER * SLIVER * sides {
+            if winding.length_squared() <= NO_AREA * NO_AREA * sides {
+                return self.separation_without_area(half);
+            }
+            winding = winding.reject_from(self.lengthwise());
         }
 
         // The point of the axis that is nearest to the plane. Both heights are scaled by `winding`.
@@ -105,14 +111,19 @@ impl Outline {
     fn separation_without_area(&self, half: DVec3) -> Separation {
         let [first, second, third] = [0, 1, 2].map(|index| self.edge(index, half));
         let nearest = first.nearer(second).nearer(third);
-        nearest.apart(self.size_squared(half)).unwrap_or_else(|| {
-            let [first, second, _] = self.edges;
-            let line = if first.length_squared() > second.length_squared() {
-                first
-            } else {
-                second
-            };
-            Separation::new(0.0, nearest.point, across(half, line))
-        })
+        nearest
+            .apart(self.size_squared(half))
+            .unwrap_or_else(|| Separation::new(0.0, nearest.point, across(half, self.lengthwise())))
+    }
+
+    /// The way that a sliver runs.
+    #[cold]
+    fn lengthwise(&self) -> DVec3 {
+        let [first, second, _] = self.edges;
+        if first.length_squared() > second.length_squared() {
+            first
+        } else {
+            second
+        }
     }
 }

@@ -59,8 +59,11 @@ impl Frame {
     }
 
     #[inline]
-    pub fn local_point(&self, world: DVec3) -> DVec3 {
-        self.local_vector(world - self.translation)
+    pub fn local_axis(&self, world: &Axis) -> Axis {
+        Axis {
+            center: self.local_vector(world.center - self.translation),
+            half: self.local_vector(world.half),
+        }
     }
 
     #[inline]
@@ -75,10 +78,7 @@ impl Frame {
     /// A separation in the world, from one that `measure` takes in this frame.
     #[inline]
     pub fn separation(&self, axis: &Axis, measure: impl FnOnce(&Axis) -> Separation) -> Separation {
-        let mut found = measure(&Axis {
-            center: self.local_point(axis.center),
-            half: self.local_vector(axis.half),
-        });
+        let mut found = measure(&self.local_axis(axis));
         found.point = self.point(found.point);
         found.normal = self.vector(found.normal);
         found

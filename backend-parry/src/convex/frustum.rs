@@ -1,7 +1,7 @@
 use avoidance_core::geometry::{Axis, Separation};
 use avoidance_core::glam::{DVec2, DVec3};
 
-use super::{Solid, TOUCHING};
+use super::{Corner, Solid, TOUCHING, circle};
 
 /// The search along the axis ends when the normal is this near to a right angle with it, in radians.
 const SQUARE: f64 = 1e-10;
@@ -103,6 +103,29 @@ impl Solid for Frustum {
         };
         let outward = level.normalize_or(DVec2::X) * rim.x;
         DVec3::new(outward.x, rim.y, outward.y)
+    }
+
+    /// The way out leads through a cap, through the side next to one end of the axis, or at right
+    /// angles to the axis. A polytope would only approach the round side.
+    fn way_out(&self, axis: &Axis) -> (f64, DVec3) {
+        let (bottom, top) = self.rims();
+        let slant = (bottom - top).perp().normalize_or(DVec2::X);
+        let beside = |end: DVec3| {
+            let outward = DVec2::new(end.x, end.z).normalize_or(DVec2::X) * slant.x;
+            DVec3::new(outward.x, slant.y, outward.y)
+        };
+        let length = |way: DVec3| Corner::toward(self, axis, way).offset.dot(way);
+        let across = (axis.half.try_normalize()).map(|pole| circle::least(pole, &length));
+        let ends = [axis.center - axis.half, axis.center + axis.half];
+        let others = ends.map(beside).into_iter().chain([DVec3::NEG_Y]);
+        // The first of equally short ways wins.
+        let tie = TOUCHING * (bottom.length() + axis.half.length());
+        (others.chain(across).map(|way| (length(way), way))).fold(
+            (length(DVec3::Y), DVec3::Y),
+            |best, next| {
+                if next.0 < best.0 - tie { next } else { best }
+            },
+        )
     }
 
     fn apart(&self, axis: &Axis) -> Option<Separation> {

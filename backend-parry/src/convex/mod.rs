@@ -1,6 +1,8 @@
 //! Convex shapes beyond the core's closed forms, measured in `f64` and without allocating.
 
+mod circle;
 mod epa;
+mod fence;
 mod frame;
 mod frustum;
 mod gjk;
@@ -8,6 +10,7 @@ mod gjk;
 use avoidance_core::geometry::{Axis, Separation};
 use avoidance_core::glam::DVec3;
 
+pub(crate) use fence::{Fence, Fences, Vec3x4};
 pub(crate) use frame::Frame;
 pub(crate) use frustum::Frustum;
 
@@ -27,6 +30,11 @@ pub(crate) trait Solid: Sized {
         gjk::apart(self, axis)
     }
 
+    /// The length and the unit direction of the shortest way out for an `axis` that touches it.
+    fn way_out(&self, axis: &Axis) -> (f64, DVec3) {
+        epa::way_out(&|direction| Corner::toward(self, axis, direction).offset)
+    }
+
     /// The separation from `axis`, however deep it is.
     fn measure(&self, axis: &Axis) -> Separation {
         self.apart(axis).unwrap_or_else(|| penetration(self, axis))
@@ -35,7 +43,7 @@ pub(crate) trait Solid: Sized {
 
 #[cold]
 fn penetration(solid: &impl Solid, axis: &Axis) -> Separation {
-    let (depth, normal) = epa::way_out(&|direction| Corner::toward(solid, axis, direction).offset);
+    let (depth, normal) = solid.way_out(axis);
     let outermost = solid.farthest(normal);
     let size = outermost.distance(axis.center) + axis.half.length();
     let freed = Axis {

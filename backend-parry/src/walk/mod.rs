@@ -2,9 +2,11 @@
 
 mod cast;
 mod convert;
+mod focus;
 mod piece;
 mod region;
 mod shapes;
+mod surfaces;
 
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -75,6 +77,15 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
             });
             shapes::take_apart(shape, &convert::frame(pose), &region, &mut sink)
         });
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = C::Id>),
+    ) {
+        focus::focus(self.0, capsule, travel, run);
     }
 
     #[inline]

@@ -9,6 +9,9 @@ use crate::convex::Frame;
 /// Boxes grow by this share of their coordinates: a few `f32` steps, for our rounding and the engine's.
 const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
+/// How far a fence's normal may be off, in radians or in length, with room to spare.
+const FENCE_ROUNDING: f64 = 1e-5;
+
 /// All that a capsule passes on its way from `axis - half_travel` to `axis + half_travel`.
 pub(super) struct Region {
     pub axis: Axis,
@@ -26,26 +29,31 @@ impl Region {
         }
     }
 
-    /// The region's bounding box in the world.
+    /// The same region in a shape's own frame.
+    #[inline]
+    pub fn within(&self, frame: &Frame) -> Self {
+        Self {
+            axis: frame.local_axis(&self.axis),
+            half_travel: frame.local_vector(self.half_travel),
+            radius: self.radius,
+        }
+    }
+
     #[inline]
     pub fn aabb(&self) -> Aabb {
-        self.aabb_from(self.axis.center, self.axis.half, self.half_travel)
-    }
-
-    /// The region's bounding box in a shape's own frame.
-    #[inline]
-    pub fn local_aabb(&self, frame: &Frame) -> Aabb {
-        self.aabb_from(
-            frame.local_point(self.axis.center),
-            frame.local_vector(self.axis.half),
-            frame.local_vector(self.half_travel),
-        )
-    }
-
-    #[inline]
-    fn aabb_from(&self, center: DVec3, half_axis: DVec3, half_travel: DVec3) -> Aabb {
-        let reach = half_axis.abs() + half_travel.abs() + self.radius;
+        let (center, reach) = (self.axis.center, self.reach());
         let reach = reach + (center.abs() + reach).element_sum() * ROUNDING;
         Aabb::new(vector(center - reach), vector(center + reach))
+    }
+
+    /// More than rounding can change a clearance by, anywhere in the region.
+    #[inline]
+    pub fn slack(&self) -> f32 {
+        (self.reach().element_sum() * FENCE_ROUNDING) as f32
+    }
+
+    #[inline]
+    fn reach(&self) -> DVec3 {
+        self.axis.half.abs() + self.half_travel.abs() + self.radius
     }
 }

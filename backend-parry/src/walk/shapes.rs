@@ -1,6 +1,6 @@
 //! Takes each of parry's shapes apart into the convex pieces that lie in a region.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use avoidance_core::geometry::{HalfSpace, Segment, Triangle};
 use avoidance_core::glam::{DVec3, IVec3};
@@ -8,22 +8,21 @@ use avoidance_core::glam::{DVec3, IVec3};
 use super::convert::{self, narrow, wide};
 use super::parry3d::math::{IVector, Vector};
 use super::parry3d::shape::{
-    self as parry, CompositeShape, Cone, Cylinder, HeightField, Shape, TypedShape, Voxels,
+    self as parry, CompositeShape, Cone, Cylinder, Shape, TypedShape, Voxels,
 };
 use super::piece::{Form, Piece};
 use super::region::Region;
+use super::surfaces::{heightfield, trimesh};
 use super::visit_leaves;
-use crate::convex::{Frame, Frustum};
-
-/// How far a heightfield's `f32` corners may lie from their grid lines, as a share of its width.
-const GRID_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
+use crate::convex::{Fence, Frame, Frustum};
 
 /// Receives the pieces of shapes that live for `'a`. Any method may break to end the walk.
 pub(super) trait Sink<'a> {
-    fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()>;
+    /// A piece, and a plane that it lies behind, measured from the region's centre.
+    fn piece(&mut self, piece: Piece<'a>, fence: Fence) -> ControlFlow<()>;
 
-    /// A piece that a custom shape made for this call alone, or `None` for a cell of a grid that was
-    /// looked at in vain.
+    /// A piece that a custom shape made for this call alone, or `None` for a triangle or a cell that
+    /// was looked at in vain.
     fn passing(&mut self, piece: Option<&Piece>) -> ControlFlow<()>;
 }
 
@@ -32,7 +31,7 @@ pub(super) struct EachPiece<'f>(pub &'f mut dyn FnMut(Option<&Piece>) -> Control
 
 impl<'a> Sink<'a> for EachPiece<'_> {
     #[inline]
-    fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()> {
+    fn piece(&mut self, piece: Piece<'a>, _: Fence) -> ControlFlow<()> {
         self.0(Some(&piece))
     }
 
@@ -50,17 +49,15 @@ pub(super) fn take_apart<'a>(
     sink: &mut impl Sink<'a>,
 ) -> ControlFlow<()> {
     match shape.as_typed_shape() {
-        TypedShape::TriMesh(mesh) => visit_leaves(mesh.bvh(), &region.local_aabb(frame), |index| {
-            sink.piece(triangle(frame, &mesh.triangle(index)).sharp())
-        }),
+        TypedShape::TriMesh(mesh) => trimesh(mesh, frame, region, sink),
         TypedShape::Polyline(line) => {
-            visit_leaves(line.bvh(), &region.local_aabb(frame), |index| {
+            visit_leaves(line.bvh(), &region.within(frame).aabb(), |index| {
                 let parry::Segment { a, b } = line.segment(index);
-                sink.piece(segment(frame, a, b).sharp())
+                sink.piece(segment(frame, a, b).sharp(), Fence::UNKNOWN)
             })
         }
         TypedShape::Compound(parts) => {
-            visit_leaves(parts.bvh(), &region.local_aabb(frame), |index| {
+            visit_leaves(parts.bvh(), &region.within(frame).aabb(), |index| {
                 let (pose, part) = &parts.shapes()[index as usize];
                 take_apart(&**part, &frame.then(&convert::frame(pose)), region, sink)
             })
@@ -68,7 +65,7 @@ pub(super) fn take_apart<'a>(
         TypedShape::HeightField(field) => heightfield(field, frame, region, sink),
         TypedShape::Voxels(grid) => voxels(grid, frame, region, sink),
         typed => match convex(typed, frame) {
-            Some(piece) => sink.piece(piece),
+            Some(piece) => sink.piece(piece, Fence::UNKNOWN),
             None => custom(shape, frame, region, sink),
         },
     }
@@ -114,7 +111,7 @@ fn convex<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
 }
 
 #[inline]
-fn triangle(frame: &Frame, local: &parry::Triangle) -> Form<'static> {
+pub(super) fn triangle(frame: &Frame, local: &parry::Triangle) -> Form<'static> {
     let place = |corner| frame.point(wide(corner));
     Form::Triangle(Triangle::new(
         place(local.a),
@@ -144,14 +141,17 @@ fn custom<'a>(
         );
     }
     if let Some(map) = shape.as_support_map() {
-        return sink.piece(Form::Custom(*frame, map).sharp());
+        return sink.piece(Form::Custom(*frame, map).sharp(), Fence::UNKNOWN);
     }
     // Nothing says where its surface is, and it must not be read as empty space.
     let bounds = shape.compute_local_aabb();
     let [low, high] =
         [bounds.mins, bounds.maxs].map(|end| wide(end.min(Vector::MAX).max(Vector::MIN)));
     let half_extents = (0.5 * (high - low)).as_vec3();
-    sink.piece(Form::Cuboid(frame.at(0.5 * (low + high)), half_extents).sharp())
+    sink.piece(
+        Form::Cuboid(frame.at(0.5 * (low + high)), half_extents).sharp(),
+        Fence::UNKNOWN,
+    )
 }
 
 fn composite(
@@ -160,7 +160,7 @@ fn composite(
     region: &Region,
     sink: &mut EachPiece,
 ) -> ControlFlow<()> {
-    visit_leaves(parts.bvh(), &region.local_aabb(frame), |index| {
+    visit_leaves(parts.bvh(), &region.within(frame).aabb(), |index| {
         let mut flow = ControlFlow::Continue(());
         parts.map_part_at(index, &mut |pose, part, _| {
             let frame = pose.map_or(*frame, |pose| frame.then(&convert::frame(pose)));
@@ -168,45 +168,6 @@ fn composite(
         });
         flow
     })
-}
-
-/// parry's own walk over a heightfield leaves hairline cracks between cells, and misses a mirrored one.
-fn heightfield<'a>(
-    field: &HeightField,
-    frame: &Frame,
-    region: &Region,
-    sink: &mut impl Sink<'a>,
-) -> ControlFlow<()> {
-    let (aabb, scale, heights) = (region.local_aabb(frame), field.scale(), field.heights());
-    let rows = cells(aabb.mins.z, aabb.maxs.z, scale.z, field.nrows());
-    for column in cells(aabb.mins.x, aabb.maxs.x, scale.x, field.ncols()) {
-        for row in rows.clone() {
-            let corners = [(0, 0), (1, 0), (0, 1), (1, 1)]
-                .map(|(down, across)| heights[(row + down, column + across)] * scale.y);
-            if corners.iter().all(|&y| y < aabb.mins.y) || corners.iter().all(|&y| y > aabb.maxs.y)
-            {
-                sink.passing(None)?;
-                continue;
-            }
-            let (left, right) = field.triangles_at(row, column);
-            for half in [left, right] {
-                match half {
-                    Some(half) => sink.piece(triangle(frame, &half).sharp())?,
-                    None => sink.passing(None)?,
-                }
-            }
-        }
-    }
-    ControlFlow::Continue(())
-}
-
-/// Which of `count` cells, spread over `width` round zero, lie between `low` and `high`.
-#[inline]
-fn cells(low: f32, high: f32, width: f32, count: usize) -> Range<usize> {
-    let [a, b] = [low, high].map(|end| f64::from(end) / f64::from(width) + 0.5);
-    let first = (a.min(b) - GRID_ROUNDING) * count as f64;
-    let past_last = (a.max(b) + GRID_ROUNDING) * count as f64 + 1.0;
-    first as usize..(past_last as usize).min(count)
 }
 
 fn voxels<'a>(
@@ -217,7 +178,7 @@ fn voxels<'a>(
 ) -> ControlFlow<()> {
     /// Keeps parry's sums of keys from overflowing, for a region far outside the grid.
     const FARTHEST_KEY: f64 = (i32::MAX / 2) as f64;
-    let (aabb, size) = (region.local_aabb(frame), wide(grid.voxel_size()));
+    let (aabb, size) = (region.within(frame).aabb(), wide(grid.voxel_size()));
     let [a, b] = [aabb.mins, aabb.maxs].map(|end| {
         let key = (wide(end) / size).floor();
         key.clamp(DVec3::splat(-FARTHEST_KEY), DVec3::splat(FARTHEST_KEY))
@@ -231,6 +192,9 @@ fn voxels<'a>(
                 return sink.passing(None);
             }
             let center = (IVec3::from_array(voxel.grid_coords.to_array()).as_dvec3() + 0.5) * size;
-            sink.piece(Form::Cuboid(frame.at(center), (0.5 * size).as_vec3()).sharp())
+            sink.piece(
+                Form::Cuboid(frame.at(center), (0.5 * size).as_vec3()).sharp(),
+                Fence::UNKNOWN,
+            )
         })
 }

@@ -56,6 +56,10 @@ impl Index {
     }
 
     pub fn rebuild(&mut self) {
+        // Besides, parry cannot build a tree of one or two leaves whose slots are not the first.
+        if self.tree.leaf_count() <= SMALL_TREE {
+            return;
+        }
         let leaves = self.tree.leaves(|_| true);
         let boxes =
             leaves.filter_map(|slot| Some((slot as usize, self.tree.leaf_node(slot)?.aabb())));
