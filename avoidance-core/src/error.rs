@@ -53,6 +53,12 @@ pub enum Error {
         /// The first magnitude that is refused.
         limit: f32,
     },
+    /// A character was given classic settings, whose slip cannot follow a floor.
+    #[error("a character's mover settings must not be classic")]
+    ClassicCharacter,
+    /// The member was removed from the crowd, or is another crowd's.
+    #[error("the crowd has no such member")]
+    UnknownMember,
 }
 
 pub(crate) fn finite(name: &'static str, value: f32) -> Result<(), Error> {
@@ -106,4 +112,13 @@ pub(crate) fn direction(name: &'static str, vector: Vec3) -> Result<Vec3, Error>
         value: 0.0,
         expected: "a vector with a length",
     })
+}
+
+#[inline]
+pub(crate) fn unit(name: &'static str, vector: Vec3) -> Result<(), Error> {
+    if vector.is_normalized() {
+        return Ok(());
+    }
+    direction(name, vector)?;
+    require(name, vector.length(), false, "of length 1")
 }

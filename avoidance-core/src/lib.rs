@@ -6,7 +6,12 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+#[cfg(feature = "rayon")]
+mod batch;
+mod character;
 mod contract;
+#[cfg(feature = "alloc")]
+mod crowd;
 mod error;
 pub mod geometry;
 mod mover;
@@ -14,7 +19,12 @@ mod push;
 mod stages;
 mod support;
 
+pub use character::{
+    Character, CharacterConfig, CharacterState, Fit, Gravity, Ground, Input, Stepped,
+};
 pub use contract::{Filtered, Hit, Motion, Overlap, PhysicsQuery};
+#[cfg(feature = "alloc")]
+pub use crowd::{Crowd, CrowdId, MemberId};
 pub use error::Error;
 pub use geometry::Capsule;
 pub use glam;

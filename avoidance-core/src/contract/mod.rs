@@ -10,3 +10,4 @@ pub use answers::{Hit, Overlap};
 pub use filtered::Filtered;
 pub use motion::Motion;
 pub use query::PhysicsQuery;
+pub(crate) use query::with_focus;

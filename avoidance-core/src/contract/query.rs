@@ -83,6 +83,25 @@ pub trait PhysicsQuery {
     }
 }
 
+/// Runs `task` on the backend's focused view if it offers one, and else on `world` itself.
+#[inline]
+pub(crate) fn with_focus<W: PhysicsQuery + ?Sized>(
+    world: &W,
+    region: &Capsule,
+    travel: Vec3,
+    task: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = W::ColliderId>),
+) {
+    let mut done = false;
+    world.focus(region, travel, &mut |near| {
+        if !core::mem::replace(&mut done, true) {
+            task(near);
+        }
+    });
+    if !done {
+        task(&world);
+    }
+}
+
 impl<Q: PhysicsQuery + ?Sized> PhysicsQuery for &Q {
     type ColliderId = Q::ColliderId;
 

@@ -94,15 +94,12 @@ impl Mover {
         request.validate(&self.config)?;
         let capsule = self.shape.at(request.position);
         let travel = request.motion_from(request.position.as_dvec3()).as_vec3();
-        // A slip strays from the straight way, and probes reach one padding past the capsule.
-        let stray = (travel.length() / 4.0).min(capsule.radius() / 4.0);
-        let region = capsule.with_radius(capsule.radius() + 1.5 * self.config.padding + stray);
         let mut moved = Moved {
             position: request.position,
             status: Status::Clear,
             contacts: Contacts::new(),
         };
-        focused(world, &region, travel, &mut |world| {
+        focused(world, &capsule, &self.config, travel, &mut |world| {
             let body = Body::new(world, capsule, &self.config);
             self.run(&body, &request, &mut moved, observer);
         });

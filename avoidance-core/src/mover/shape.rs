@@ -86,9 +86,7 @@ impl CapsuleShape {
             return Err(Error::HeightUnderDiameter { height, radius });
         }
         config.check_range("height", Vec3::splat(height))?;
-        error::direction("axis", self.axis)?;
-        let is_unit = self.axis.is_normalized();
-        error::require("axis", self.axis.length(), is_unit, "of length 1")?;
+        error::unit("axis", self.axis)?;
         config.check_range("offset", self.offset)
     }
 }

@@ -3,7 +3,7 @@ use core::fmt::Debug;
 use glam::{DVec3, Vec3};
 
 use super::{Config, Nearby};
-use crate::contract::PhysicsQuery;
+use crate::contract::{PhysicsQuery, with_focus};
 use crate::geometry::Capsule;
 use crate::support::math::floor_to_power_of_two;
 
@@ -106,21 +106,17 @@ fn grid_at(point: Vec3) -> DVec3 {
     (point.map(floor_to_power_of_two) * f32::EPSILON).as_dvec3()
 }
 
-/// Runs `task` on the backend's focused view if it offers one, and else on `world` itself.
+/// Runs `task` on a view of `world` that is focused on a move of `capsule` by `travel`.
 #[inline]
 pub(crate) fn focused<W: PhysicsQuery + ?Sized>(
     world: &W,
-    region: &Capsule,
+    capsule: &Capsule,
+    config: &Config,
     travel: Vec3,
     task: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = W::ColliderId>),
 ) {
-    let mut done = false;
-    world.focus(region, travel, &mut |near| {
-        if !core::mem::replace(&mut done, true) {
-            task(near);
-        }
-    });
-    if !done {
-        task(&world);
-    }
+    // A slip strays from the straight way, and probes reach one padding past the capsule.
+    let stray = travel.length().min(capsule.radius()) / 4.0;
+    let region = capsule.with_radius(capsule.radius() + 1.5 * config.padding + stray);
+    with_focus(world, &region, travel, task);
 }

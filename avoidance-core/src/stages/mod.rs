@@ -14,6 +14,7 @@ mod recover;
 mod slide;
 mod slip;
 mod solver;
+mod sweep;
 mod verify;
 
 pub(crate) use body::{Body, focused};
@@ -22,7 +23,8 @@ pub use config::Config;
 pub(crate) use nearby::{Nearby, Touch};
 pub use observer::Observer;
 pub use outcome::{Contact, Status};
-pub(crate) use outcome::{Contacts, clip};
+pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip};
 pub(crate) use recover::{RECOVERY_QUERIES, recover};
 pub(crate) use slide::{SLIDE_QUERIES, Slide};
 pub(crate) use slip::{Free, Guide};
+pub(crate) use sweep::{SWEEP_QUERIES, sweep};

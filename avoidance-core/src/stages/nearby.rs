@@ -28,11 +28,6 @@ impl<Id: Copy> Touch<Id> {
     }
 
     #[inline]
-    pub fn point(&self) -> DVec3 {
-        self.point.as_dvec3()
-    }
-
-    #[inline]
     pub fn contact(&self) -> Contact<Id> {
         Contact {
             collider: self.collider,

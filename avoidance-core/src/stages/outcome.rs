@@ -52,7 +52,7 @@ impl<Id> Contact<Id> {
 }
 
 /// A corner has three faces, and a move seldom meets more on its way there.
-const MAX_CONTACTS: usize = 8;
+pub(crate) const MAX_CONTACTS: usize = 8;
 
 /// Normals with this dot product, 0.08° apart, belong to one surface.
 const SAME_SURFACE: f32 = 0.999_999;

@@ -1,0 +1,104 @@
+use core::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use crate::error::{self, Error};
+use crate::stages::Config;
+
+/// A character's settings. The defaults suit a person in a world in metres.
+///
+/// ```
+/// let mut config = avoidance_core::CharacterConfig::default();
+/// config.max_slope = 50_f32.to_radians();
+/// config.max_drop = Some(1.0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default))]
+#[non_exhaustive]
+pub struct CharacterConfig {
+    /// The padding and tolerance of every move. Classic settings are refused.
+    pub mover: Config,
+    /// The steepest slope to stand and walk on. Radians, from 0 to under a right angle; default 45°.
+    ///
+    /// Near 0 it slides off the least tilt. Near a right angle it runs up walls at great speed,
+    /// since it keeps its level velocity.
+    pub max_slope: f32,
+    /// The highest step to climb, from surface to surface. A length under the height; default 0.3.
+    ///
+    /// At 0 a lip of a centimetre stops it. A large one walks up onto tables and fences.
+    pub max_step: f32,
+    /// The deepest drop that it follows without leaving the ground. A length; default 0.3.
+    ///
+    /// At 0 it bounces down slopes and stairs. A large one jerks it down from ledges.
+    pub snap: f32,
+    /// It does not walk off a drop higher than this, but may jump off. A length; default `None`.
+    ///
+    /// Under the rise of a stair, it refuses to go downstairs.
+    pub max_drop: Option<f32>,
+    /// Stands level on an edge until its whole width is past it, where the round foot would sink and
+    /// roll off. Default off.
+    ///
+    /// When on, it can stand with nearly all its width over the void, and leaves each stair with a
+    /// drop.
+    pub flat_foot: bool,
+    /// Takes the wished speed along the slope and not along the level. Default off.
+    ///
+    /// When on, slopes slow its progress on the map; when off, they lengthen its stride.
+    pub constant_ground_speed: bool,
+    /// For top-down games: it keeps its height, ignores motion along up and needs no floor. Default
+    /// off.
+    ///
+    /// When on, every ramp and step is a wall.
+    pub planar: bool,
+    /// Keeps a platform's velocity from leaving it until it lands. Default off.
+    ///
+    /// When off, a jump on a train lands farther back; when on, a fast lift throws it.
+    pub inherit_platform_velocity: bool,
+}
+
+impl Default for CharacterConfig {
+    fn default() -> Self {
+        Self {
+            mover: Config::default(),
+            max_slope: FRAC_PI_4,
+            max_step: 0.3,
+            snap: 0.3,
+            max_drop: None,
+            flat_foot: false,
+            constant_ground_speed: false,
+            planar: false,
+            inherit_platform_velocity: false,
+        }
+    }
+}
+
+impl CharacterConfig {
+    /// Scales every length for a world with `units_per_metre`, such as 100 for centimetres.
+    #[must_use]
+    pub fn with_length_unit(mut self, units_per_metre: f32) -> Self {
+        self.mover = self.mover.with_length_unit(units_per_metre);
+        self.max_step *= units_per_metre;
+        self.snap *= units_per_metre;
+        self.max_drop = self.max_drop.map(|drop| drop * units_per_metre);
+        self
+    }
+
+    pub(super) fn validate(&self, height: f32) -> Result<(), Error> {
+        if self.mover.is_classic() {
+            return Err(Error::ClassicCharacter);
+        }
+        let is_slope = (0.0..FRAC_PI_2).contains(&self.max_slope);
+        let expected = "in radians, from 0 to under a right angle";
+        error::require("max_slope", self.max_slope, is_slope, expected)?;
+        let is_step = (0.0..height).contains(&self.max_step);
+        let expected = "from 0 to under the height";
+        error::require("max_step", self.max_step, is_step, expected)?;
+        let drops = [
+            ("snap", self.snap),
+            ("max_drop", self.max_drop.unwrap_or(0.0)),
+        ];
+        drops.into_iter().try_for_each(|(name, drop)| {
+            error::not_negative(name, drop)?;
+            self.mover.check_range(name, glam::Vec3::splat(drop))
+        })
+    }
+}

@@ -1,0 +1,188 @@
+use glam::{DVec3, Vec3};
+
+use super::tick::{TICK_QUERIES, Tick};
+use super::walker::Walker;
+use super::{CharacterConfig, CharacterState, Input, Stepped};
+use crate::contract::PhysicsQuery;
+use crate::error::Error;
+use crate::geometry::Capsule;
+use crate::mover::CapsuleShape;
+use crate::stages::{Body, Observer, focused};
+use crate::support::math::sin_cos;
+
+/// A capsule that walks: it knows ground, slopes, steps, ledges and platforms.
+///
+/// It holds only a size and settings, so one serves any number of characters, on any thread. Each of
+/// them is a [`CharacterState`] that you own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Settings", into = "Settings"))]
+pub struct Character {
+    radius: f32,
+    height: f32,
+    config: CharacterConfig,
+    cos_max_slope: f64,
+}
+
+impl Character {
+    /// The most casts and overlaps that any step makes. A walk on open ground makes two.
+    pub const MAX_QUERIES: usize = TICK_QUERIES;
+
+    /// A character of `radius` that spawns `height` tall, from tip to tip.
+    ///
+    /// # Errors
+    ///
+    /// A size that [`Mover::new`](crate::Mover::new) refuses, or a setting out of its range.
+    pub fn new(radius: f32, height: f32, config: CharacterConfig) -> Result<Self, Error> {
+        config.mover.validate()?;
+        CapsuleShape::new(radius, height).validate(&config.mover)?;
+        config.validate(height)?;
+        Ok(Self {
+            radius,
+            height,
+            config,
+            cos_max_slope: sin_cos(config.max_slope.into()).1,
+        })
+    }
+
+    /// The distance from the axis to the surface.
+    pub const fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The height that it spawns with.
+    pub const fn height(&self) -> f32 {
+        self.height
+    }
+
+    /// Its settings.
+    pub const fn config(&self) -> &CharacterConfig {
+        &self.config
+    }
+
+    /// A character at rest with its feet at `position`, standing along +Y.
+    pub const fn spawn(&self, position: Vec3) -> CharacterState {
+        CharacterState::new(position, self.height)
+    }
+
+    /// The space that `state` takes up in the world.
+    #[inline]
+    pub fn capsule(&self, state: &CharacterState) -> Capsule {
+        let half_height = state.height / 2.0;
+        let half_axis = state.up * (half_height - self.radius);
+        Capsule::new(state.position, half_axis, self.radius).translated(state.up * half_height)
+    }
+
+    /// Moves `state` through one tick of `input`. Move the world's platforms first.
+    ///
+    /// # Errors
+    ///
+    /// As [`step_with`](Self::step_with).
+    #[inline]
+    pub fn step<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        input: Input,
+    ) -> Result<Stepped<W::ColliderId>, Error> {
+        self.step_with(world, state, input, &mut ())
+    }
+
+    /// Makes a [`step`](Self::step), and shows it to `observer`.
+    ///
+    /// # Errors
+    ///
+    /// A value that is not finite, a negative time step, gravity or jump, an up of no length, or a
+    /// start or target out of range. `state` is then as it was.
+    pub fn step_with<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        input: Input,
+        observer: &mut (impl Observer<W::ColliderId> + ?Sized),
+    ) -> Result<Stepped<W::ColliderId>, Error> {
+        self.validate(state)?;
+        input.validate()?;
+        let start = self.turned(state, input.up_for(state)?);
+        let up = start.up.as_dvec3().normalize();
+        let travel = self.travel(&start, &input, up)?;
+        let capsule = self.capsule(&start);
+        let mut stepped = Stepped::new(state.is_grounded());
+        *state = start;
+        focused(world, &capsule, &self.config.mover, travel, &mut |world| {
+            let body = Body::new(world, capsule, &self.config.mover);
+            let walker = Walker::new(body, up, &self.config, self.cos_max_slope);
+            Tick::new(&walker, &mut stepped, observer).run(state, &input);
+        });
+        Ok(stepped)
+    }
+
+    #[inline]
+    pub(super) fn validate(&self, state: &CharacterState) -> Result<(), Error> {
+        state.validate(&self.config.mover)?;
+        if state.height == self.height {
+            return Ok(());
+        }
+        CapsuleShape::new(self.radius, state.height).validate(&self.config.mover)
+    }
+
+    /// `state` standing along `up`.
+    #[inline]
+    pub(super) fn turned(&self, state: &CharacterState, up: Vec3) -> CharacterState {
+        let mut turned = CharacterState { up, ..*state };
+        if up == state.up {
+            return turned;
+        }
+        let swing = (state.up - up).as_dvec3();
+        let (radius, half_height) = (f64::from(self.radius), f64::from(state.height) / 2.0);
+        // About the foot, a sharp turn could swing the centre through a wall.
+        let is_slight = swing.length() * (half_height - radius) < radius / 2.0;
+        let pivot_height = if is_slight { radius } else { half_height };
+        turned.position = (state.position.as_dvec3() + swing * pivot_height).as_vec3();
+        turned.ground = state
+            .ground
+            .filter(|ground| is_slight && ground.normal.dot(up) > 0.0);
+        turned
+    }
+
+    /// Where the tick is likely to take `state`. Refuses one that could leave the range.
+    #[inline]
+    fn travel(&self, state: &CharacterState, input: &Input, up: DVec3) -> Result<Vec3, Error> {
+        let wish = input.split(up, true);
+        let stride = wish.stride + state.inherited.as_dvec3() * f64::from(input.dt);
+        let travel = (stride + up * wish.rise).as_vec3();
+        let target = state.position + travel;
+        (self.config.mover).check_range("position + displacement", target)?;
+        let stays_down = state.is_grounded() && !wish.rises();
+        Ok(if stays_down { stride.as_vec3() } else { travel })
+    }
+}
+
+/// What is stored of a [`Character`], and checked again when it is read.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Settings {
+    radius: f32,
+    height: f32,
+    config: CharacterConfig,
+}
+
+#[cfg(feature = "serde")]
+impl From<Character> for Settings {
+    fn from(character: Character) -> Self {
+        Self {
+            radius: character.radius,
+            height: character.height,
+            config: character.config,
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Settings> for Character {
+    type Error = Error;
+
+    fn try_from(settings: Settings) -> Result<Self, Error> {
+        Self::new(settings.radius, settings.height, settings.config)
+    }
+}

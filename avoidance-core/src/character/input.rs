@@ -1,0 +1,182 @@
+use glam::{DVec3, Vec3};
+
+use super::CharacterState;
+use crate::error::{self, Error};
+
+/// What is asked of a character for one tick.
+///
+/// The part along up is taken as given: upward motion leaves the ground, and none is needed to stay
+/// on it. [`Gravity`] works that part out for you.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Input {
+    motion: Asked,
+    pub(super) dt: f32,
+    up: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum Asked {
+    Velocity(Vec3),
+    Displacement(Vec3),
+    UnderGravity {
+        wish: Vec3,
+        rise_speed: f32,
+        gravity: f32,
+        jump: Option<f32>,
+    },
+}
+
+/// A rise under this share of the motion is the rounding of a level vector, and no jump.
+const LEVEL: f64 = 1e-5;
+
+/// An input, split along up.
+#[derive(Clone, Copy)]
+pub(super) struct Wish {
+    /// The level displacement.
+    pub stride: DVec3,
+    /// The displacement along up.
+    pub rise: f64,
+    /// The level velocity.
+    pub velocity: DVec3,
+    /// The speed along up at the tick's end.
+    pub rise_speed: f64,
+}
+
+impl Input {
+    /// Moves at `velocity` for `dt` seconds.
+    pub const fn velocity(velocity: Vec3, dt: f32) -> Self {
+        Self::new(Asked::Velocity(velocity), dt)
+    }
+
+    /// Moves by `displacement`, for root motion and dashes. Platforms carry it for `dt` seconds.
+    pub const fn displacement(displacement: Vec3, dt: f32) -> Self {
+        Self::new(Asked::Displacement(displacement), dt)
+    }
+
+    const fn new(motion: Asked, dt: f32) -> Self {
+        Self {
+            motion,
+            dt,
+            up: None,
+        }
+    }
+
+    /// First turns the character to stand along `up`, of any length but zero. It stays so.
+    ///
+    /// A slight turn pivots on the foot, and a sharp one on the capsule's centre.
+    #[must_use]
+    pub const fn with_up(mut self, up: Vec3) -> Self {
+        self.up = Some(up);
+        self
+    }
+
+    /// The unit up for this tick.
+    #[inline]
+    pub(super) fn up_for(&self, state: &CharacterState) -> Result<Vec3, Error> {
+        match self.up {
+            Some(up) if up != state.up => error::direction("up", up),
+            _ => Ok(state.up),
+        }
+    }
+
+    #[inline]
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        error::not_negative("dt", self.dt)?;
+        match self.motion {
+            Asked::Velocity(velocity) => error::finite_vector("velocity", velocity),
+            Asked::Displacement(displacement) => error::finite_vector("displacement", displacement),
+            Asked::UnderGravity {
+                wish,
+                rise_speed,
+                gravity,
+                jump,
+            } => {
+                error::finite_vector("velocity", wish)?;
+                error::finite("the state's velocity", rise_speed)?;
+                error::not_negative("gravity", gravity)?;
+                error::not_negative("jump", jump.unwrap_or(0.0))
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn split(&self, up: DVec3, is_supported: bool) -> Wish {
+        let dt = f64::from(self.dt);
+        match self.motion {
+            Asked::Velocity(velocity) => Wish::steady(velocity.as_dvec3(), up, dt, 1.0),
+            Asked::Displacement(displacement) => {
+                let rate = if self.dt.is_normal() { dt.recip() } else { 0.0 };
+                Wish::steady(displacement.as_dvec3(), up, 1.0, rate)
+            }
+            Asked::UnderGravity {
+                wish,
+                rise_speed,
+                gravity,
+                jump,
+            } => {
+                let jump = jump.filter(|_| is_supported && rise_speed <= 0.0);
+                let speed = f64::from(jump.unwrap_or(rise_speed));
+                let lost = f64::from(gravity) * dt;
+                Wish {
+                    // The mean speed, so that a jump is as high at any tick rate.
+                    rise: (speed - lost / 2.0) * dt,
+                    rise_speed: speed - lost,
+                    ..Wish::steady(wish.as_dvec3(), up, dt, 1.0)
+                }
+            }
+        }
+    }
+}
+
+impl Wish {
+    #[inline]
+    fn steady(vector: DVec3, up: DVec3, to_length: f64, to_speed: f64) -> Self {
+        let along = vector.dot(up);
+        let level = vector - up * along;
+        let is_level = along.abs() <= LEVEL * vector.abs().max_element();
+        let along = if is_level { 0.0 } else { along };
+        Self {
+            stride: level * to_length,
+            rise: along * to_length,
+            velocity: level * to_speed,
+            rise_speed: along * to_speed,
+        }
+    }
+
+    /// Whether it asks to leave the ground.
+    pub fn rises(&self) -> bool {
+        self.rise > 0.0 || self.rise_speed > 0.0
+    }
+}
+
+/// Gravity and jumps, for games that do not work out the vertical velocity themselves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Gravity {
+    acceleration: f32,
+}
+
+impl Gravity {
+    /// Pulls against up with `acceleration`, in lengths a second squared. Games often take 20.
+    pub const fn new(acceleration: f32) -> Self {
+        Self { acceleration }
+    }
+
+    /// The input for a tick of `dt` seconds: the level part of `wish`, and the fall or rise that
+    /// `state` is in.
+    ///
+    /// `jump` is a take-off speed, used if the tick starts on the ground. The jump is
+    /// `jump² / (2 × acceleration)` high at any tick rate.
+    pub fn input(&self, state: &CharacterState, wish: Vec3, jump: Option<f32>, dt: f32) -> Input {
+        let up = state.up.as_dvec3().normalize_or_zero();
+        let under_gravity = Asked::UnderGravity {
+            wish,
+            rise_speed: Wish::steady(state.velocity.as_dvec3(), up, 0.0, 1.0).rise_speed as f32,
+            gravity: self.acceleration,
+            jump,
+        };
+        Input::new(under_gravity, dt)
+    }
+}

@@ -1,0 +1,69 @@
+//! Crouching, standing up, and asking whether there is room.
+
+use glam::Vec3;
+
+use super::{Character, CharacterState};
+use crate::contract::PhysicsQuery;
+use crate::error::Error;
+use crate::stages::Body;
+
+/// Whether there is room for a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Fit<Id> {
+    /// There is.
+    Fits,
+    /// This collider is most in the way.
+    Blocked(Id),
+}
+
+impl Character {
+    /// Whether the character of `state` would be clear with its feet at `position` and this `height`.
+    ///
+    /// # Errors
+    ///
+    /// A position or height that is not finite or out of range, or a height under twice the radius.
+    pub fn fits<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &CharacterState,
+        position: Vec3,
+        height: f32,
+    ) -> Result<Fit<W::ColliderId>, Error> {
+        let asked = CharacterState {
+            position,
+            height,
+            ..*state
+        };
+        self.validate(&asked)?;
+        let body = Body::new(&world, self.capsule(&asked), &self.config().mover);
+        Ok(match body.probe(body.start()).touches.first() {
+            Some(deepest) if deepest.depth() > body.clear_depth() => Fit::Blocked(deepest.collider),
+            _ => Fit::Fits,
+        })
+    }
+
+    /// Makes the character `height` tall with its feet planted, if there is room. Shrinking always
+    /// succeeds.
+    ///
+    /// # Errors
+    ///
+    /// As [`fits`](Self::fits).
+    pub fn resize<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        height: f32,
+    ) -> Result<Fit<W::ColliderId>, Error> {
+        self.validate(&CharacterState { height, ..*state })?;
+        let fit = if height <= state.height {
+            Fit::Fits
+        } else {
+            self.fits(world, state, state.position, height)?
+        };
+        if fit == Fit::Fits {
+            state.height = height;
+        }
+        Ok(fit)
+    }
+}

@@ -1,0 +1,94 @@
+use glam::Vec3;
+
+use super::footing::Surface;
+use crate::error::{self, Error};
+use crate::stages::Config;
+
+/// All that a character remembers between ticks. [`Character::spawn`](crate::Character::spawn) makes
+/// one.
+///
+/// It holds no collider ids, so a copy is a whole snapshot: it can be restored, stored, or sent to a
+/// machine whose world has other handles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct CharacterState {
+    pub(super) position: Vec3,
+    pub(super) velocity: Vec3,
+    /// The level velocity of the platform that it last left.
+    pub(super) inherited: Vec3,
+    pub(super) up: Vec3,
+    pub(super) height: f32,
+    pub(super) ground: Option<Surface>,
+}
+
+impl CharacterState {
+    pub(super) const fn new(position: Vec3, height: f32) -> Self {
+        Self {
+            position,
+            velocity: Vec3::ZERO,
+            inherited: Vec3::ZERO,
+            up: Vec3::Y,
+            height,
+            ground: None,
+        }
+    }
+
+    /// The same state standing along `up`, of any length but zero, with its feet where they are. For
+    /// spawning; to turn a character that is in play, use [`Input::with_up`](crate::Input::with_up).
+    #[must_use]
+    pub fn with_up(mut self, up: Vec3) -> Self {
+        self.up = error::direction("up", up).unwrap_or(up);
+        self.ground = None;
+        self
+    }
+
+    /// The feet: the capsule's lowest point.
+    pub const fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// The velocity that was asked for, less what walls, ceilings and the ground took of it. On the
+    /// ground it is level. A platform's level motion is not part of it.
+    pub const fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// The unit vector from the feet to the head.
+    pub const fn up(&self) -> Vec3 {
+        self.up
+    }
+
+    /// The height from tip to tip, which [`Character::resize`](crate::Character::resize) changes.
+    pub const fn height(&self) -> f32 {
+        self.height
+    }
+
+    /// Whether the last step ended on walkable ground.
+    pub const fn is_grounded(&self) -> bool {
+        self.ground.is_some()
+    }
+
+    /// Puts the feet at `position`, at rest and off the ground. The next step frees it if it is
+    /// inside something.
+    pub const fn teleport(&mut self, position: Vec3) {
+        let up = self.up;
+        *self = Self::new(position, self.height);
+        self.up = up;
+    }
+
+    /// Sets the velocity. [`Gravity`](crate::Gravity) goes on from its part along up, so this can
+    /// launch the character or cut a jump short.
+    pub const fn set_velocity(&mut self, velocity: Vec3) {
+        self.velocity = velocity;
+    }
+
+    /// A state may have come from a file or a network.
+    #[inline]
+    pub(super) fn validate(&self, config: &Config) -> Result<(), Error> {
+        config.check_range("position", self.position)?;
+        error::finite_vector("the state's velocity", self.velocity)?;
+        error::finite_vector("the inherited velocity", self.inherited)?;
+        error::unit("up", self.up)?;
+        (self.ground.as_ref()).map_or(Ok(()), Surface::validate)
+    }
+}

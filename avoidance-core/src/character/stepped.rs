@@ -1,0 +1,108 @@
+use glam::{Quat, Vec3};
+
+use crate::stages::{Contact, Contacts, Status};
+
+/// What is under a character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Ground<Id> {
+    /// It stands. The normal is the surface's own, also where the foot rests on an edge. Between two
+    /// steep faces that cradle it, the normal is that of their crease.
+    Walkable(Contact<Id>),
+    /// It leans on something that cannot hold it, and slides down.
+    TooSteep(Contact<Id>),
+    /// Nothing is under it, or it is rising.
+    Airborne,
+}
+
+impl<Id: Copy> Ground<Id> {
+    /// Whether the character stands.
+    pub fn is_walkable(&self) -> bool {
+        matches!(self, Self::Walkable(_))
+    }
+
+    /// Where it stands or leans.
+    pub fn contact(&self) -> Option<Contact<Id>> {
+        match *self {
+            Self::Walkable(contact) | Self::TooSteep(contact) => Some(contact),
+            Self::Airborne => None,
+        }
+    }
+}
+
+/// What happened in one step. The new position and velocity are in the
+/// [`CharacterState`](crate::CharacterState).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stepped<Id> {
+    pub(super) status: Status<Id>,
+    pub(super) contacts: Contacts<Id>,
+    pub(super) ground: Ground<Id>,
+    pub(super) was_grounded: bool,
+    pub(super) hit_ceiling: bool,
+    pub(super) step_height: f32,
+    pub(super) carried: Vec3,
+    pub(super) turn: Quat,
+}
+
+impl<Id: Copy> Stepped<Id> {
+    pub(super) const fn new(was_grounded: bool) -> Self {
+        Self {
+            status: Status::Clear,
+            contacts: Contacts::new(),
+            ground: Ground::Airborne,
+            was_grounded,
+            hit_ceiling: false,
+            step_height: 0.0,
+            carried: Vec3::ZERO,
+            turn: Quat::IDENTITY,
+        }
+    }
+
+    /// Whether it started clear, was freed or pushed, or is stuck.
+    pub fn status(&self) -> Status<Id> {
+        self.status
+    }
+
+    /// The surfaces that blocked or lifted it, in the order met; eight at most.
+    pub fn contacts(&self) -> &[Contact<Id>] {
+        &self.contacts
+    }
+
+    /// What is under it now.
+    pub fn ground(&self) -> Ground<Id> {
+        self.ground
+    }
+
+    /// Whether it stands now and did not before.
+    pub fn landed(&self) -> bool {
+        self.ground.is_walkable() && !self.was_grounded
+    }
+
+    /// Whether it stood before and does not now.
+    pub fn left_ground(&self) -> bool {
+        self.was_grounded && !self.ground.is_walkable()
+    }
+
+    /// Whether a ceiling ended its rise.
+    pub fn hit_ceiling(&self) -> bool {
+        self.hit_ceiling
+    }
+
+    /// How much of this tick's change in height came from steps; negative on the way down.
+    ///
+    /// The round foot takes a step over a few ticks, whose values add up to its rise. To smooth a
+    /// camera, subtract each from an offset that decays.
+    pub fn step_height(&self) -> f32 {
+        self.step_height
+    }
+
+    /// How far a platform carried it.
+    pub fn carried(&self) -> Vec3 {
+        self.carried
+    }
+
+    /// How that platform turned. Apply it to the character's facing.
+    pub fn turn(&self) -> Quat {
+        self.turn
+    }
+}

@@ -1,0 +1,168 @@
+//! Characters as obstacles to each other, laid over any world.
+
+mod grid;
+mod overlay;
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+
+use self::grid::Grid;
+use self::overlay::Overlay;
+use crate::contract::PhysicsQuery;
+use crate::error::{self, Error};
+use crate::geometry::Capsule;
+
+/// A handle to one member of a [`Crowd`]. Once the member is removed it names nobody, also when
+/// another takes its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MemberId {
+    index: u32,
+    generation: u32,
+}
+
+impl MemberId {
+    /// A small number that no other current member has. Members count from 0 as they are inserted,
+    /// and the numbers of removed ones are used again.
+    pub const fn index(&self) -> usize {
+        self.index as usize
+    }
+}
+
+/// A collider of a world with a crowd laid over it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CrowdId<Id> {
+    /// One of the world's own.
+    World(Id),
+    /// Another character.
+    Member(MemberId),
+}
+
+/// The current capsules of many characters.
+///
+/// An engine's tree is stale while characters move within a tick. So leave them out of the engine's
+/// queries and keep them here: move each against [`over`](Self::over), then [`set`](Self::set) its
+/// capsule, and the next one sees it.
+#[derive(Clone, Debug)]
+pub struct Crowd {
+    slots: Vec<Slot>,
+    vacant: Vec<u32>,
+    grid: Grid,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Slot {
+    generation: u32,
+    capsule: Option<Capsule>,
+}
+
+impl Crowd {
+    /// The most members of one crowd.
+    pub const MAX_MEMBERS: usize = 1 << 24;
+
+    /// An empty crowd on a grid of `cell_size`. A character's height is a good one; any other only
+    /// costs time.
+    ///
+    /// # Errors
+    ///
+    /// A size that is not finite and above 0.
+    pub fn new(cell_size: f32) -> Result<Self, Error> {
+        error::positive("cell_size", cell_size)?;
+        Ok(Self {
+            slots: Vec::new(),
+            vacant: Vec::new(),
+            grid: Grid::new(cell_size),
+        })
+    }
+
+    /// Adds a member.
+    ///
+    /// # Errors
+    ///
+    /// A capsule that is not finite or has no radius, or a full crowd.
+    pub fn insert(&mut self, capsule: Capsule) -> Result<MemberId, Error> {
+        validate(&capsule)?;
+        let (size, has_room) = (self.len() as f32, self.len() < Self::MAX_MEMBERS);
+        error::require("the crowd's size", size, has_room, "under 16,777,216")?;
+        let index = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push(Slot {
+                generation: 0,
+                capsule: None,
+            });
+            self.slots.len() as u32 - 1
+        });
+        self.place(index, capsule);
+        Ok(self.id_at(index))
+    }
+
+    /// Moves or resizes a member. It allocates nothing.
+    ///
+    /// # Errors
+    ///
+    /// A capsule that is not finite or has no radius, or a member that was removed.
+    pub fn set(&mut self, member: MemberId, capsule: Capsule) -> Result<(), Error> {
+        validate(&capsule)?;
+        self.get(member).ok_or(Error::UnknownMember)?;
+        self.place(member.index, capsule);
+        Ok(())
+    }
+
+    /// Takes a member out, and gives its capsule if it was there.
+    pub fn remove(&mut self, member: MemberId) -> Option<Capsule> {
+        let capsule = self.get(member)?;
+        self.slots[member.index()] = Slot {
+            generation: member.generation.wrapping_add(1),
+            capsule: None,
+        };
+        self.grid.remove(member.index);
+        self.vacant.push(member.index);
+        Some(capsule)
+    }
+
+    /// A member's capsule.
+    pub fn get(&self, member: MemberId) -> Option<Capsule> {
+        let slot = self.slots.get(member.index())?;
+        slot.capsule
+            .filter(|_| slot.generation == member.generation)
+    }
+
+    /// How many members it has.
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// `world` with every member in it but `mover`, the one that is about to move.
+    pub fn over<W: PhysicsQuery>(
+        &self,
+        world: W,
+        mover: Option<MemberId>,
+    ) -> impl PhysicsQuery<ColliderId = CrowdId<W::ColliderId>> {
+        Overlay::new(world, self, mover)
+    }
+
+    fn place(&mut self, index: u32, capsule: Capsule) {
+        self.slots[index as usize].capsule = Some(capsule);
+        self.grid.place(index, capsule.bounds());
+    }
+
+    fn id_at(&self, index: u32) -> MemberId {
+        let generation = self.slots[index as usize].generation;
+        MemberId { index, generation }
+    }
+
+    /// Visits each member whose box meets the box of `bounds`.
+    fn visit_near(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(MemberId)) {
+        self.grid.visit(bounds, |index| visit(self.id_at(index)));
+    }
+}
+
+fn validate(capsule: &Capsule) -> Result<(), Error> {
+    error::finite_vector("the member's centre", capsule.center())?;
+    error::finite_vector("the member's axis", capsule.half_axis())?;
+    error::positive("the member's radius", capsule.radius())
+}

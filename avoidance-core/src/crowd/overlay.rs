@@ -1,0 +1,132 @@
+//! The queries of a world with a crowd in it.
+
+use glam::Vec3;
+
+use super::{Crowd, CrowdId, MemberId};
+use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::geometry::{Capsule, Obstacle};
+use crate::support::List;
+
+/// Twice as many as can stand round one character. With more, each query asks the grid.
+const MAX_NEIGHBOURS: usize = 16;
+
+/// The members that meet a box.
+struct Neighbours {
+    bounds: (Vec3, Vec3),
+    members: List<MemberId, MAX_NEIGHBOURS>,
+}
+
+pub(super) struct Overlay<'a, W> {
+    world: W,
+    crowd: &'a Crowd,
+    mover: Option<MemberId>,
+    neighbours: Option<&'a Neighbours>,
+}
+
+impl<'a, W: PhysicsQuery> Overlay<'a, W> {
+    pub fn new(world: W, crowd: &'a Crowd, mover: Option<MemberId>) -> Self {
+        Self {
+            world,
+            crowd,
+            mover,
+            neighbours: None,
+        }
+    }
+
+    /// Visits the other members that may meet the box of `bounds`.
+    fn visit_near(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(MemberId, Capsule)) {
+        let mut visit_other = |member| {
+            if let Some(capsule) = self
+                .crowd
+                .get(member)
+                .filter(|_| Some(member) != self.mover)
+            {
+                visit(member, capsule);
+            }
+        };
+        let covers = |near: &&Neighbours| {
+            near.bounds.0.cmple(bounds.0).all() && bounds.1.cmple(near.bounds.1).all()
+        };
+        match self.neighbours.filter(covers) {
+            Some(near) => near.members.iter().copied().for_each(visit_other),
+            None => self.crowd.visit_near(bounds, &mut visit_other),
+        }
+    }
+
+    fn gather(&self, bounds: (Vec3, Vec3)) -> Option<Neighbours> {
+        let (mut members, mut all_fit) = (List::new(), true);
+        self.visit_near(bounds, |member, _| all_fit &= members.push(member));
+        all_fit.then_some(Neighbours { bounds, members })
+    }
+}
+
+impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
+    type ColliderId = CrowdId<W::ColliderId>;
+
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+    ) -> Option<Hit<Self::ColliderId>> {
+        let accept_own = |collider| accept(CrowdId::World(collider));
+        let own = self
+            .world
+            .capsule_cast(capsule, direction, distance, &accept_own);
+        let mut best = own.map(|hit| hit.with_collider(CrowdId::World(hit.collider)));
+        let reach = best.map_or(distance, |hit| hit.distance);
+        self.visit_near(capsule.swept_bounds(direction * reach), |member, other| {
+            let id = CrowdId::Member(member);
+            if accept(id)
+                && let Some(hit) = other.sweep(capsule, direction, reach, id)
+                && best.is_none_or(|best| hit.precedes(&best))
+            {
+                best = Some(hit);
+            }
+        });
+        best
+    }
+
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
+        self.world.overlap_capsule(capsule, &mut |overlap| {
+            visit(overlap.with_collider(CrowdId::World(overlap.collider)));
+        });
+        self.visit_near(capsule.bounds(), |member, other| {
+            if let Some(overlap) = other.overlap(capsule, CrowdId::Member(member)) {
+                visit(overlap);
+            }
+        });
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        let neighbours = self.gather(capsule.swept_bounds(travel));
+        crate::contract::with_focus(&self.world, capsule, travel, &mut |world| {
+            run(&Overlay {
+                world,
+                crowd: self.crowd,
+                mover: self.mover,
+                neighbours: neighbours.as_ref(),
+            });
+        });
+    }
+
+    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
+        match collider {
+            CrowdId::World(collider) => self.world.motion(collider),
+            CrowdId::Member(_) => None,
+        }
+    }
+
+    fn is_character(&self, collider: Self::ColliderId) -> bool {
+        match collider {
+            CrowdId::World(collider) => self.world.is_character(collider),
+            CrowdId::Member(_) => true,
+        }
+    }
+}
