@@ -1,1 +1,3 @@
-//! x
+//! The `avoid` runner, and worked ports of the avoidance capsule mover to other engines.
+
+pub mod cli;

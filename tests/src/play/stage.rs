@@ -1,5 +1,7 @@
 //! An engine's world and a scene's capsules, going through the scene's ticks.
 
+use avoidance_core::{Crowd, CrowdId, MemberId};
+
 use super::step::Step;
 use super::walker::{Seen, Walker};
 use super::{PlayError, Played};
@@ -29,13 +31,12 @@ pub(super) struct Stage<'a> {
 struct Cast {
     walkers: Vec<Walker>,
     pills: Vec<Pill>,
+    /// `None` for a capsule that is alone, which then asks the engine directly.
+    crowd: Option<(Crowd, Vec<MemberId>)>,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(scene: &'a Scene, engine: Engine, order: Order) -> Result<Self, PlayError> {
-        if scene.mode == crate::scene::Mode::Character || !scene.neighbours.is_empty() {
-            return Err(crate::scene::SceneError::new("characters cannot be played").into());
-        }
         let neighbours = scene.neighbours.iter().map(|neighbour| neighbour.start);
         let starts = [scene.start].into_iter().chain(neighbours);
         // Probes alone need no mover, and may be thinner than one allows.
@@ -124,9 +125,17 @@ impl<'a> Stage<'a> {
 
 impl Cast {
     fn new(walkers: Vec<Walker>) -> Result<Self, avoidance_core::Error> {
+        let mut crowd = None;
+        if walkers.len() > 1 {
+            let mut members = Crowd::new(4.0 * walkers[0].capsule().radius())?;
+            let ids = walkers.iter().map(|each| members.insert(each.capsule()));
+            let ids = ids.collect::<Result<_, _>>()?;
+            crowd = Some((members, ids));
+        }
         Ok(Self {
             pills: walkers.iter().map(|walker| walker.stance().pill).collect(),
             walkers,
+            crowd,
         })
     }
 
@@ -141,8 +150,23 @@ impl Cast {
         if let Some(position) = input.teleport {
             walker.teleport(scene.frame.point(position));
         }
-        let index = &|index| index;
-        Ok(walker.step(scene, &Seen { world, index }, input))
+        let Some((crowd, ids)) = &mut self.crowd else {
+            let index = &|index| index;
+            return Ok(walker.step(scene, &Seen { world, index }, input));
+        };
+        let index = &|id| match id {
+            CrowdId::World(index) => index,
+            CrowdId::Member(member) => {
+                scene.colliders.len() + ids.iter().take_while(|&&id| id != member).count()
+            }
+        };
+        let step = {
+            let world = &crowd.over(&world, Some(ids[who]));
+            walker.step(scene, &Seen { world, index }, input)
+        };
+        crowd.set(ids[who], walker.capsule())?;
+        self.pills[who] = step.to.pill;
+        Ok(step)
     }
 }
 

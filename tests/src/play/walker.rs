@@ -2,11 +2,14 @@
 
 use std::fmt::Debug;
 
-use avoidance_core::glam::Vec3;
-use avoidance_core::{Capsule, CapsuleShape, Config, Error, Mover, PhysicsQuery, Request};
+use avoidance_core::glam::{DQuat, Vec3};
+use avoidance_core::{
+    Capsule, CapsuleShape, Character, CharacterConfig, CharacterState, Config, Error, Fit, Gravity,
+    Ground, Mover, PhysicsQuery, Request, Stepped,
+};
 
-use super::step::{Stance, Step};
-use crate::scene::{Input, Mode, Scene};
+use super::step::{Gait, Stance, Step, Surface};
+use crate::scene::{Footing, Input, Mode, Scene};
 
 /// A world, with the way from its ids to scene indices.
 pub(crate) struct Seen<'a, Id> {
@@ -18,6 +21,7 @@ pub(crate) struct Seen<'a, Id> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Walker {
     Free(Slider),
+    Character(Strider),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,31 +31,52 @@ pub(crate) struct Slider {
     up: Vec3,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strider {
+    character: Character,
+    state: CharacterState,
+    /// How far `up_from` has turned the inputs.
+    turn: DQuat,
+    has_one_way: bool,
+}
+
 impl Walker {
     /// The capsule of `scene` at `start`, in the scene's coordinates.
     pub fn new(scene: &Scene, start: Vec3) -> Result<Self, Error> {
         let frame = &scene.frame;
         let (position, up) = (frame.point(start), frame.direction(scene.up).normalize());
         let (radius, height) = (scene.radius * frame.scale, scene.height * frame.scale);
-        let axis = (scene.axis).map_or(up, |axis| frame.direction(axis).normalize());
-        let shape = CapsuleShape::new(radius, height).with_axis(axis);
-        let mover = Mover::new(shape.with_offset(axis * (height / 2.0)), config(scene))?;
-        Ok(Self::Free(Slider {
-            mover,
-            position,
-            up,
+        if scene.mode != Mode::Character {
+            let axis = (scene.axis).map_or(up, |axis| frame.direction(axis).normalize());
+            let shape = CapsuleShape::new(radius, height).with_axis(axis);
+            let mover = Mover::new(shape.with_offset(axis * (height / 2.0)), config(scene))?;
+            return Ok(Self::Free(Slider {
+                mover,
+                position,
+                up,
+            }));
+        }
+        let character = Character::new(radius, height, character_config(scene))?;
+        let first_up = radial_up(scene, position).unwrap_or(up);
+        Ok(Self::Character(Strider {
+            character,
+            state: character.spawn(position).with_up(first_up),
+            turn: arc(up, first_up),
+            has_one_way: scene.colliders.iter().any(|collider| collider.one_way),
         }))
     }
 
     pub fn capsule(&self) -> Capsule {
         match self {
             Self::Free(slider) => slider.mover.shape().at(slider.position),
+            Self::Character(strider) => strider.character.capsule(&strider.state),
         }
     }
 
     pub fn stance(&self) -> Stance {
         let (position, up) = match self {
             Self::Free(slider) => (slider.position, slider.up),
+            Self::Character(strider) => (strider.state.position(), strider.state.up()),
         };
         let pill = (&self.capsule()).into();
         Stance { position, up, pill }
@@ -60,6 +85,7 @@ impl Walker {
     pub fn teleport(&mut self, position: Vec3) {
         match self {
             Self::Free(slider) => slider.position = position,
+            Self::Character(strider) => strider.state.teleport(position),
         }
     }
 
@@ -76,6 +102,7 @@ impl Walker {
         };
         let outcome = match self {
             Self::Free(slider) => slider.slide(scene, seen, input, &mut step),
+            Self::Character(strider) => strider.stride(scene, seen, input, &mut step),
         };
         step.refusal = outcome.err();
         step.to = self.stance();
@@ -104,8 +131,98 @@ impl Slider {
     }
 }
 
+impl Strider {
+    fn stride<Id: Copy + Eq + Debug>(
+        &mut self,
+        scene: &Scene,
+        seen: &Seen<Id>,
+        input: &Input,
+        step: &mut Step,
+    ) -> Result<(), Error> {
+        let (character, before) = (self.character, self.state);
+        let asked = self.ask(scene, input, step);
+        let is_one_way = |id| (scene.colliders.get((seen.index)(id))).is_some_and(|it| it.one_way);
+        let one_way = character.with_one_way(&seen.world, &before, asked, is_one_way);
+        let world: &dyn PhysicsQuery<ColliderId = Id> = match self.has_one_way {
+            true => &one_way,
+            false => seen.world,
+        };
+        let mut refused_by = None;
+        if let Some(height) = input.height {
+            let fit = character.resize(&world, &mut self.state, height * scene.frame.scale)?;
+            if let Fit::Blocked(collider) = fit {
+                refused_by = Some((seen.index)(collider));
+            }
+            step.from.pill = (&character.capsule(&self.state)).into();
+        }
+        let stepped = character.step_with(&world, &mut self.state, asked, step)?;
+        step.velocity = self.state.velocity();
+        step.set_outcome(stepped.status(), stepped.contacts(), seen.index);
+        step.gait = Some(Gait {
+            refused_by,
+            ..gait(&stepped, &before, seen.index)
+        });
+        Ok(())
+    }
+
+    fn ask(&mut self, scene: &Scene, input: &Input, step: &mut Step) -> avoidance_core::Input {
+        let (frame, dt) = (&scene.frame, scene.dt());
+        let radial = radial_up(scene, self.state.position());
+        if let Some(up) = radial {
+            self.turn = (arc(self.state.up(), up) * self.turn).normalize();
+        }
+        let placed = |vector| (self.turn * frame.vector(vector).as_dvec3()).as_vec3();
+        step.asked = placed(displacement(scene, input));
+        let new_up = radial.or(input.up.map(|up| frame.direction(up).normalize()));
+        let asked = match input.displacement {
+            Some(_) => avoidance_core::Input::displacement(step.asked, dt),
+            None => {
+                let jump = input.jump.map(|speed| speed * frame.scale);
+                let gravity = Gravity::new(scene.gravity * frame.scale);
+                gravity.input(&self.state, placed(input.velocity), jump, dt)
+            }
+        };
+        new_up.map_or(asked, |up| asked.with_up(up))
+    }
+}
+
+fn gait<Id: Copy + Eq + Debug>(
+    stepped: &Stepped<Id>,
+    before: &CharacterState,
+    index: &dyn Fn(Id) -> usize,
+) -> Gait {
+    let (footing, ground) = match stepped.ground() {
+        Ground::Walkable(contact) => (Footing::Walkable, Some(contact)),
+        Ground::TooSteep(contact) => (Footing::TooSteep, Some(contact)),
+        _ => (Footing::Airborne, None),
+    };
+    let turn = stepped.turn().as_dquat().to_scaled_axis().as_vec3();
+    Gait {
+        was_grounded: before.is_grounded(),
+        footing,
+        ground: ground.map(|contact| Surface::of(&contact, index)),
+        landed: stepped.landed(),
+        left_ground: stepped.left_ground(),
+        hit_ceiling: stepped.hit_ceiling(),
+        step_height: stepped.step_height(),
+        turn: turn.dot(before.up()).to_degrees(),
+        carried: stepped.carried(),
+        refused_by: None,
+    }
+}
+
 fn displacement(scene: &Scene, input: &Input) -> Vec3 {
     (input.displacement).unwrap_or(input.velocity / scene.tick_rate)
+}
+
+fn radial_up(scene: &Scene, position: Vec3) -> Option<Vec3> {
+    (position - scene.frame.point(scene.up_from?)).try_normalize()
+}
+
+/// The shortest turn between two directions, exact also when it is tiny.
+fn arc(from: Vec3, to: Vec3) -> DQuat {
+    let (from, to) = (from.as_dvec3().normalize(), to.as_dvec3().normalize());
+    DQuat::from_rotation_arc(from, to)
 }
 
 fn config(scene: &Scene) -> Config {
@@ -122,4 +239,19 @@ fn config(scene: &Scene) -> Config {
         config.min_slip = min_slip * scene.frame.scale;
     }
     config
+}
+
+fn character_config(scene: &Scene) -> CharacterConfig {
+    let scale = scene.frame.scale;
+    let mut settings = CharacterConfig::default().with_length_unit(scene.world_unit());
+    settings.mover = config(scene);
+    settings.max_slope = scene.max_slope.to_radians();
+    settings.max_step = scene.max_step * scale;
+    settings.snap = scene.snap * scale;
+    settings.max_drop = scene.max_drop.map(|drop| drop * scale);
+    settings.flat_foot = scene.flat_foot;
+    settings.constant_ground_speed = scene.constant_ground_speed;
+    settings.planar = scene.planar;
+    settings.inherit_platform_velocity = scene.inherit_platform_velocity;
+    settings
 }

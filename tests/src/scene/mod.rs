@@ -49,6 +49,16 @@ pub enum Mode {
     Character,
 }
 
+impl std::fmt::Display for Mode {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Free => "free",
+            Self::Classic => "classic",
+            Self::Character => "character",
+        })
+    }
+}
+
 /// One scene. Start from [`Scene::default`] and set fields, or [`load`](Scene::load) a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

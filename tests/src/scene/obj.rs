@@ -1,12 +1,17 @@
+//! Reads a level from an OBJ file.
+
 use std::path::Path;
 
-use avoidance_core::glam::Vec3;
+use avoidance_core::glam::{DVec3, Vec3};
 
 use super::error::read_text;
+use super::validate::{MAX_MAGNITUDE, MAX_PIECES};
 use super::{Mesh, SceneError};
 
 /// The largest OBJ file that is read.
 pub const MAX_OBJ_BYTES: u64 = 256 << 20;
+/// Cutting a concave face into triangles can take the square of this.
+const MAX_FACE_CORNERS: usize = 10_000;
 
 impl Mesh {
     /// Reads the faces of an OBJ file as one mesh. Materials, normals and texture coordinates are
@@ -27,28 +32,156 @@ impl Mesh {
     /// # Errors
     /// If it has a broken vertex or face, or no face.
     pub fn from_obj(text: &str) -> Result<Self, SceneError> {
-        let options = tobj::LoadOptions {
-            triangulate: true,
-            ..Default::default()
-        };
+        let geometry = Geometry::sift(text)?;
         let no_materials = |_: &Path| Ok(Default::default());
-        let (models, _) = tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials)
+        let options = tobj::LoadOptions::default();
+        let (models, _) = tobj::load_obj_buf(&mut geometry.as_bytes(), &options, no_materials)
             .map_err(SceneError::new)?;
         let mut mesh = Self::default();
         for model in models {
-            let base = mesh.vertices.len() as u32;
-            mesh.vertices
-                .extend(model.mesh.positions.chunks_exact(3).map(Vec3::from_slice));
-            mesh.triangles.extend(
-                model
-                    .mesh
-                    .indices
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|t: &[u32; 3]| t.map(|i| i + base)),
-            );
+            mesh.add_faces(&model.mesh);
+        }
+        if mesh.triangles.is_empty() {
+            return Err(SceneError::new("has no faces: is it an OBJ file?"));
         }
         Ok(mesh)
+    }
+
+    fn add_faces(&mut self, faces: &tobj::Mesh) {
+        let base = self.vertices.len() as u32;
+        let vertices = faces.positions.chunks_exact(3).map(Vec3::from_slice);
+        self.vertices.extend(vertices);
+        // tobj lists no arities when every face is a triangle.
+        let mut arities = faces.face_arities.iter();
+        let mut rest = faces.indices.as_slice();
+        while let Some((face, after)) = rest.split_at_checked(*arities.next().unwrap_or(&3) as _) {
+            let corner = |index: &u32| self.vertices[(base + index) as usize].as_dvec3();
+            let corners: Vec<_> = face.iter().map(corner).collect();
+            let triangles = triangulate(&corners).into_iter();
+            (self.triangles).extend(triangles.map(|it| it.map(|corner| base + face[corner])));
+            rest = after;
+        }
+    }
+}
+
+/// A fan from the first corner, unless that would reach outside the face, as over a doorway.
+fn triangulate(corners: &[DVec3]) -> Vec<[usize; 3]> {
+    let fan = || (2..corners.len()).map(|last| [0, last - 1, last]);
+    let area = |[a, b, c]: [usize; 3]| (corners[b] - corners[a]).cross(corners[c] - corners[a]);
+    let normal: DVec3 = fan().map(area).sum();
+    let is_concave = fan().any(|triangle| area(triangle).dot(normal) < 0.0);
+    let mut ears: Vec<usize> = Vec::new();
+    if let Some(normal) = normal.try_normalize().filter(|_| is_concave) {
+        let (u, v) = normal.any_orthonormal_pair();
+        let flat = corners.iter().map(|corner| [corner.dot(u), corner.dot(v)]);
+        earcut::Earcut::new().earcut(flat, &[], &mut ears);
+    }
+    match ears.is_empty() {
+        true => fan().collect(),
+        false => ears.as_chunks().0.to_vec(),
+    }
+}
+
+/// The vertices and faces of a file, checked and in their plainest form. tobj names no line in its
+/// errors, lets NaN pass, and refuses much that does not matter here, such as a broken normal.
+#[derive(Default)]
+struct Geometry {
+    text: String,
+    vertices: i64,
+    triangles: usize,
+    /// The highest vertex that a face uses, and that face's line.
+    highest: (i64, usize),
+}
+
+impl Geometry {
+    fn sift(text: &str) -> Result<String, SceneError> {
+        let mut geometry = Self::default();
+        let mut statement = String::new();
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        for (number, line) in (1..).zip(lines.chain([""])) {
+            let code = line.split('#').next().unwrap_or_default();
+            let code = code.trim_start_matches('\u{feff}').trim_end();
+            statement.extend([code.trim_end_matches('\\'), " "]);
+            // A name or a path may end in a backslash too.
+            let is_geometry = matches!(statement.split_whitespace().next(), Some("v" | "f"));
+            if !(is_geometry && code.ends_with('\\')) {
+                let added = geometry.add(&statement, number);
+                added.map_err(|cause| SceneError::new(cause).on_line(Some(number)))?;
+                statement.clear();
+            }
+        }
+        let ((index, line), count) = (geometry.highest, geometry.vertices);
+        if index > count {
+            let cause = format!("the face uses vertex {index}, but the file has {count}");
+            return Err(SceneError::new(cause).on_line(Some(line)));
+        }
+        Ok(geometry.text)
+    }
+
+    fn add(&mut self, statement: &str, line: usize) -> Result<(), String> {
+        let mut words = statement.split_whitespace();
+        match words.next() {
+            Some("v") => self.add_vertex(words),
+            Some("f") => self.add_face(words, line),
+            _ => Ok(()),
+        }
+    }
+
+    /// A weight or a colour may follow the coordinates, and means nothing to a face.
+    fn add_vertex<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) -> Result<(), String> {
+        self.text.push('v');
+        for count in 0..3 {
+            let too_few = || format!("a vertex needs three numbers, but has {count}");
+            let word = words.next().ok_or_else(too_few)?;
+            if !(word.parse::<f32>()).is_ok_and(|number| number.abs() <= MAX_MAGNITUDE) {
+                return Err(format!(
+                    "a vertex needs numbers such as -1.5, within ±{MAX_MAGNITUDE:e}, not {word:?}"
+                ));
+            }
+            self.text.extend([" ", word]);
+        }
+        self.text.push('\n');
+        self.vertices += 1;
+        Ok(())
+    }
+
+    fn add_face<'a>(
+        &mut self,
+        words: impl Iterator<Item = &'a str>,
+        line: usize,
+    ) -> Result<(), String> {
+        self.text.push('f');
+        let mut corners = 0;
+        for word in words {
+            let vertex = word.split('/').next().unwrap_or_default();
+            let index = vertex.parse::<i64>().ok().filter(|&index| index != 0);
+            let index = index.ok_or_else(|| {
+                format!("a face needs vertex numbers, counted from 1, not {word:?}")
+            })?;
+            if index < -self.vertices {
+                let count = self.vertices;
+                return Err(format!(
+                    "the face uses vertex {index}, but {count} are before it"
+                ));
+            }
+            if index > self.highest.0 {
+                self.highest = (index, line);
+            }
+            self.text.extend([" ", vertex]);
+            corners += 1;
+        }
+        self.text.push('\n');
+        if !(3..=MAX_FACE_CORNERS).contains(&corners) {
+            return Err(format!(
+                "a face needs from 3 to {MAX_FACE_CORNERS} corners, but has {corners}"
+            ));
+        }
+        self.triangles += corners - 2;
+        match self.triangles <= MAX_PIECES {
+            true => Ok(()),
+            false => Err(format!(
+                "the file is over the limit of {MAX_PIECES} triangles"
+            )),
+        }
     }
 }

@@ -1,0 +1,68 @@
+//! The `avoid` command line.
+
+mod engines;
+mod output;
+mod run;
+mod soak;
+mod tour;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Why a command could not do its work. The exit status is then 2.
+pub(crate) type Error = Box<dyn std::error::Error>;
+
+/// How a command that did its work came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// Exit status 0.
+    Held,
+    /// A promise or an expectation failed: exit status 1.
+    Failed,
+}
+
+impl Outcome {
+    pub(crate) fn of(all_held: bool) -> Self {
+        if all_held { Self::Held } else { Self::Failed }
+    }
+}
+
+/// Tries the avoidance capsule mover on scenes and levels.
+///
+/// With no command, it walks a built-in level on every backend compiled in, prints how they agree,
+/// and writes a picture.
+#[derive(Debug, Parser)]
+#[command(name = "avoid", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Exit status: 0 all held, 1 a promise or expectation failed, 2 bad input.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    tour: tour::Options,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Run(run::Options),
+    Soak(soak::Options),
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match &arguments.command {
+        None => tour::execute(&arguments.tour),
+        Some(Command::Run(options)) => run::execute(options),
+        Some(Command::Soak(options)) => soak::execute(options),
+    };
+    match outcome {
+        Ok(Outcome::Held) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        Err(error) => {
+            _ = writeln!(io::stderr(), "error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
