@@ -8,6 +8,7 @@ pub mod picture;
 pub mod play;
 pub mod scene;
 pub mod soak;
+pub mod suite;
 
 pub use avoidance_core;
 pub use backend::{Ability, Backend};

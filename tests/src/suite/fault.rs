@@ -1,0 +1,91 @@
+use std::fmt::{self, Display};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::backend::Engine;
+use crate::play::{self, Failure};
+use crate::{Scene, picture};
+
+/// What a backend got wrong, with a scene that shows it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The clause that it breaks.
+    pub clause: String,
+    /// The tick on which it does, or 0 before the first.
+    pub tick: u32,
+    /// What should have happened.
+    pub expected: String,
+    /// What did.
+    pub actual: String,
+    /// The usual mistake that gives this very answer, if there is one.
+    pub cause: Option<&'static str>,
+    /// Which variant of the scenario's sweep it is, if any.
+    pub variant: Option<String>,
+    /// [`check`](super::check) fails on this.
+    pub scene: Scene,
+}
+
+impl Fault {
+    pub(super) fn new(
+        scene: &Scene,
+        clause: impl Display,
+        expected: impl Display,
+        actual: impl Display,
+    ) -> Box<Self> {
+        Box::new(Self {
+            clause: clause.to_string(),
+            tick: 0,
+            expected: expected.to_string(),
+            actual: actual.to_string(),
+            cause: None,
+            variant: None,
+            scene: scene.clone(),
+        })
+    }
+
+    pub(super) fn of_play(scene: &Scene, failure: &Failure) -> Box<Self> {
+        let mut fault = Self::new(scene, failure.clause, &failure.expected, &failure.actual);
+        fault.tick = failure.tick;
+        fault
+    }
+
+    /// Writes the scene and a picture of it on `engine` as `name.toml` and `name.svg` in `folder`,
+    /// and gives their paths.
+    ///
+    /// # Errors
+    /// If they cannot be written.
+    pub fn write(&self, engine: Engine, folder: &Path, name: &str) -> io::Result<[PathBuf; 2]> {
+        let paths = ["toml", "svg"].map(|ending| folder.join(format!("{name}.{ending}")));
+        let comment: String = (self.to_string().lines())
+            .flat_map(|line| ["# ", line, "\n"])
+            .collect();
+        fs::create_dir_all(folder)?;
+        let scene = self.scene.to_toml().map_err(io::Error::other)?;
+        fs::write(&paths[0], comment + &scene)?;
+        fs::write(&paths[1], self.picture(engine))?;
+        Ok(paths)
+    }
+
+    fn picture(&self, engine: Engine) -> String {
+        // An engine that cannot play the scene still gets a picture of its world.
+        let played = catch_unwind(AssertUnwindSafe(|| play::play(&self.scene, engine).ok()));
+        picture::svg(&self.scene, &played.ok().flatten().unwrap_or_default())
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(formatter, "clause:   {}", self.clause)?;
+        if let Some(variant) = &self.variant {
+            writeln!(formatter, "variant:  {variant}")?;
+        }
+        writeln!(formatter, "tick:     {}", self.tick)?;
+        writeln!(formatter, "expected: {}", self.expected)?;
+        write!(formatter, "actual:   {}", self.actual)?;
+        (self.cause).map_or(Ok(()), |cause| write!(formatter, "\ncause:    {cause}"))
+    }
+}
+
+impl std::error::Error for Fault {}
