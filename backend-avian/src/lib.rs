@@ -1,4 +1,8 @@
-//! The avoidance capsule mover on your own avian world.
+#![cfg_attr(feature = "avian-0-7", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "avian-0-7"),
+    doc = "The avoidance capsule mover on your own avian world. Import from your version's module."
+)]
 
 // `versioned/` is one source, compiled once for each avian version.
 #![allow(clippy::duplicate_mod)]
