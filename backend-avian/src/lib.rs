@@ -3,7 +3,6 @@
     not(feature = "avian-0-7"),
     doc = "The avoidance capsule mover on your own avian world. Import from your version's module."
 )]
-
 // `versioned/` is one source, compiled once for each avian version.
 #![allow(clippy::duplicate_mod)]
 

@@ -38,6 +38,16 @@ pub enum CrowdId<Id> {
     Member(MemberId),
 }
 
+/// The world's collider, if it is one. This lets [`Push`](crate::Push) take a crowd's contacts.
+impl<Id> From<CrowdId<Id>> for Option<Id> {
+    fn from(id: CrowdId<Id>) -> Self {
+        match id {
+            CrowdId::World(collider) => Some(collider),
+            CrowdId::Member(_) => None,
+        }
+    }
+}
+
 /// The current capsules of many characters.
 ///
 /// An engine's tree is stale while characters move within a tick. So leave them out of the engine's

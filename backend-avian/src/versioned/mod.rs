@@ -13,10 +13,14 @@ mod refresh;
 mod view;
 mod world;
 
-pub use avoidance_core::{Config, Error, Push, Status};
+pub use avoidance_core::{
+    CharacterConfig, Config, Crowd, CrowdId, Error, Filtered, Fit, MemberId, Push, Status,
+};
 pub use bodies::AvianBodies;
 pub use convert::{ToBevy, ToCore};
-pub use native::{CapsuleShape, Contact, Moved, Mover};
+pub use native::{
+    CapsuleShape, Character, CharacterState, Contact, Gravity, Ground, Input, Moved, Mover, Stepped,
+};
 pub use refresh::refresh;
 pub use view::View;
 pub use world::AvianWorld;

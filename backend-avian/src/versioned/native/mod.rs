@@ -34,8 +34,10 @@ macro_rules! twin {
     };
 }
 
+mod character;
 mod contact;
 mod mover;
 
+pub use character::{Character, CharacterState, Gravity, Ground, Input, Stepped};
 pub use contact::Contact;
 pub use mover::{CapsuleShape, Moved, Mover};

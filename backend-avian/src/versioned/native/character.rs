@@ -1,0 +1,231 @@
+use avoidance_core::{CharacterConfig, Error, Fit, PhysicsQuery};
+
+use super::super::bevy::ecs::entity::Entity;
+use super::super::bevy::math::{Quat, Vec3};
+use super::super::bevy::reflect::{self as bevy_reflect, Reflect};
+use super::super::{ToBevy, ToCore};
+use super::Contact;
+
+twin! {
+    /// The core's [`Character`](avoidance_core::Character), in Bevy's vectors.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    Character(avoidance_core::Character)
+}
+
+impl Character {
+    /// A character whose capsule is `height` from tip to tip.
+    ///
+    /// # Errors
+    ///
+    /// As the core's [`new`](avoidance_core::Character::new).
+    pub fn new(radius: f32, height: f32, config: CharacterConfig) -> Result<Self, Error> {
+        avoidance_core::Character::new(radius, height, config).map(Self)
+    }
+
+    /// The state of a character whose lowest point is at `feet`.
+    pub fn spawn(&self, feet: Vec3) -> CharacterState {
+        CharacterState(self.0.spawn(feet.to_core()))
+    }
+
+    /// Moves `state` by one tick.
+    ///
+    /// # Errors
+    ///
+    /// As the core's [`step`](avoidance_core::Character::step).
+    #[inline]
+    pub fn step<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        input: Input,
+    ) -> Result<Stepped<W::ColliderId>, Error> {
+        self.0.step(world, &mut state.0, input.0).map(Stepped)
+    }
+
+    /// Changes the height with the feet planted, if there is room.
+    ///
+    /// # Errors
+    ///
+    /// As the core's [`resize`](avoidance_core::Character::resize).
+    pub fn resize<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        height: f32,
+    ) -> Result<Fit<W::ColliderId>, Error> {
+        self.0.resize(world, &mut state.0, height)
+    }
+
+    /// Whether there is room to stand at `feet` with this `height`.
+    ///
+    /// # Errors
+    ///
+    /// As the core's [`fits`](avoidance_core::Character::fits).
+    pub fn fits<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &CharacterState,
+        feet: Vec3,
+        height: f32,
+    ) -> Result<Fit<W::ColliderId>, Error> {
+        self.0.fits(world, &state.0, feet.to_core(), height)
+    }
+}
+
+twin! {
+    /// The core's [`CharacterState`](avoidance_core::CharacterState), in Bevy's vectors.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    CharacterState(avoidance_core::CharacterState)
+}
+
+/// Lets the core's `step_with` take this state.
+impl std::ops::DerefMut for CharacterState {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl CharacterState {
+    /// The capsule's lowest point.
+    pub fn position(&self) -> Vec3 {
+        self.0.position().to_bevy()
+    }
+
+    /// The velocity after the last step.
+    pub fn velocity(&self) -> Vec3 {
+        self.0.velocity().to_bevy()
+    }
+
+    /// The unit direction from feet to head.
+    pub fn up(&self) -> Vec3 {
+        self.0.up().to_bevy()
+    }
+
+    /// Puts the lowest point at `feet`, unchecked. The next step frees it from an overlap.
+    pub fn teleport(&mut self, feet: Vec3) {
+        self.0.teleport(feet.to_core());
+    }
+
+    /// Replaces the velocity, as for a knock-back.
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        self.0.set_velocity(velocity.to_core());
+    }
+
+    /// The same state, standing along `up`.
+    #[must_use]
+    pub fn with_up(self, up: Vec3) -> Self {
+        Self(self.0.with_up(up.to_core()))
+    }
+}
+
+twin! {
+    /// The core's [`Input`](avoidance_core::Input), in Bevy's vectors.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    Input(avoidance_core::Input)
+}
+
+impl Input {
+    /// Move at `velocity` for `dt` seconds.
+    pub fn velocity(velocity: Vec3, dt: f32) -> Self {
+        Self(avoidance_core::Input::velocity(velocity.to_core(), dt))
+    }
+
+    /// Move by `displacement` in a tick of `dt` seconds.
+    pub fn displacement(displacement: Vec3, dt: f32) -> Self {
+        Self(avoidance_core::Input::displacement(
+            displacement.to_core(),
+            dt,
+        ))
+    }
+
+    /// Stand along `up` from this tick on.
+    #[must_use]
+    pub fn with_up(self, up: Vec3) -> Self {
+        Self(self.0.with_up(up.to_core()))
+    }
+}
+
+twin! {
+    /// The core's [`Gravity`](avoidance_core::Gravity), in Bevy's vectors. It is not avian's
+    /// resource of the same name, and does not read that.
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+    Gravity(avoidance_core::Gravity)
+}
+
+impl Gravity {
+    /// Pulls against the character's up, by `acceleration`.
+    pub const fn new(acceleration: f32) -> Self {
+        Self(avoidance_core::Gravity::new(acceleration))
+    }
+
+    /// The level part of `wish` with gravity added, and a take-off at `jump` if it is grounded.
+    pub fn input(&self, state: &CharacterState, wish: Vec3, jump: Option<f32>, dt: f32) -> Input {
+        Input(self.0.input(&state.0, wish.to_core(), jump, dt))
+    }
+}
+
+twin! {
+    /// The core's [`Stepped`](avoidance_core::Stepped), in Bevy's vectors.
+    Stepped<Id>(avoidance_core::Stepped<Id>)
+}
+
+impl<Id: Copy> Stepped<Id> {
+    /// The surfaces that blocked the step, in the order met.
+    pub fn contacts(&self) -> impl ExactSizeIterator<Item = Contact<Id>> + Clone {
+        self.0.contacts().iter().map(|&contact| contact.into())
+    }
+
+    /// What is under the character now.
+    pub fn ground(&self) -> Ground<Id> {
+        self.0.ground().into()
+    }
+
+    /// How far its platform carried it.
+    pub fn carried(&self) -> Vec3 {
+        self.0.carried().to_bevy()
+    }
+
+    /// How its platform turned it.
+    pub fn turn(&self) -> Quat {
+        self.0.turn().to_bevy()
+    }
+}
+
+/// What is under a character.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
+pub enum Ground<Id = Entity> {
+    /// It stands on this.
+    Walkable(Contact<Id>),
+    /// It touches this, which is over the slope limit, and slides down.
+    TooSteep(Contact<Id>),
+    /// Nothing.
+    Airborne,
+}
+
+impl<Id: Copy> Ground<Id> {
+    /// Whether it holds the character.
+    pub fn is_walkable(&self) -> bool {
+        matches!(self, Self::Walkable(_))
+    }
+
+    /// The surface, walkable or not.
+    pub fn contact(&self) -> Option<Contact<Id>> {
+        match *self {
+            Self::Walkable(contact) | Self::TooSteep(contact) => Some(contact),
+            Self::Airborne => None,
+        }
+    }
+}
+
+impl<Id> From<avoidance_core::Ground<Id>> for Ground<Id> {
+    #[inline]
+    fn from(ground: avoidance_core::Ground<Id>) -> Self {
+        match ground {
+            avoidance_core::Ground::Walkable(contact) => Self::Walkable(contact.into()),
+            avoidance_core::Ground::TooSteep(contact) => Self::TooSteep(contact.into()),
+            _ => Self::Airborne,
+        }
+    }
+}
