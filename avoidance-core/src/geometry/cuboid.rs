@@ -48,6 +48,7 @@ impl Obstacle for Cuboid {
 }
 
 /// The separation in the box's own frame.
+#[inline]
 fn separation(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
     let nearest = nearest_on_axis(extents, center, half);
     let point = clamp(nearest, extents);
@@ -56,9 +57,13 @@ fn separation(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
     if gap.length_squared() <= TOUCHING * TOUCHING * size_squared {
         return penetration(extents, center, half);
     }
+    let is_outside = gap.cmpne(DVec3::ZERO);
+    if is_outside.bitmask().is_power_of_two() {
+        let normal = DVec3::select(is_outside, DVec3::ONE.copysign(gap), DVec3::ZERO);
+        return Separation::new(gap.element_sum().abs(), point, normal).with_face(true);
+    }
     let distance = gap.length();
-    let is_face = gap.cmpne(DVec3::ZERO).bitmask().is_power_of_two();
-    Separation::new(distance, point, gap / distance).with_face(is_face)
+    Separation::new(distance, point, gap / distance)
 }
 
 #[inline]

@@ -5,7 +5,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use avoidance_core::glam::{BVec4A, Mat4, Vec3, Vec4};
+use avoidance_core::glam::{Mat4, Vec3A, Vec4};
 
 /// How far rounding may misplace a fence, as a share of the coordinates that it was made from.
 const ROUNDING: f32 = 16.0 * f32::EPSILON;
@@ -13,16 +13,22 @@ const ROUNDING: f32 = 16.0 * f32::EPSILON;
 /// A plane that a piece lies behind: no point of it is farther along `normal` than `offset`.
 #[derive(Clone, Copy)]
 pub(crate) struct Fence {
-    pub normal: Vec3,
+    pub normal: Vec3A,
     pub offset: f32,
 }
 
 impl Fence {
     /// Rules out nothing.
     pub const UNKNOWN: Self = Self {
-        normal: Vec3::ZERO,
+        normal: Vec3A::ZERO,
         offset: f32::INFINITY,
     };
+
+    /// The least that the piece can be from the axis `center ± half`.
+    #[inline]
+    pub fn clearance(&self, center: Vec3A, half: Vec3A) -> f32 {
+        self.normal.dot(center) - self.normal.dot(half).abs() - self.offset
+    }
 }
 
 /// Four fences side by side.
@@ -46,7 +52,8 @@ impl Fences {
     /// Fences between four triangles and the axis from `-half` to `half`, each as tight as it can be:
     /// the triangle's own plane, or the one that faces from its nearest edge.
     #[inline]
-    pub fn of_triangles([a, b, c]: [Vec3x4; 3], half: Vec3) -> Self {
+    pub fn of_triangles([a, b, c]: &[[Vec3A; 4]; 3], half: Vec3A) -> Self {
+        let (a, b, c) = (Vec3x4::gather(*a), Vec3x4::gather(*b), Vec3x4::gather(*c));
         let axis = Vec3x4::splat(half);
         let inverse_squared = 1.0 / half.length_squared().max(f32::MIN_POSITIVE);
         let from_edge = |start: Vec3x4, edge: Vec3x4| {
@@ -58,7 +65,7 @@ impl Fences {
             let on_axis = within((along_axis + on_edge * lean) * inverse_squared, -1.0);
             axis * on_axis - (start + edge * on_edge)
         };
-        let nearer = |p: Vec3x4, q: Vec3x4| Vec3x4::select(p.dot(p).cmplt(q.dot(q)), p, q);
+        let nearer = |p: Vec3x4, q: Vec3x4| Vec3x4::cheaper((p, p.dot(p)), (q, q.dot(q)));
         let gap = nearer(
             nearer(from_edge(a, b - a), from_edge(b, c - b)),
             from_edge(c, a - c),
@@ -76,28 +83,28 @@ impl Fences {
         let is_edge = edge.2.cmplt(face.2);
         let size = a.size().max(b.size()).max(c.size());
         Self {
-            normal: Vec3x4::select(is_edge, edge.0, face.0),
+            normal: Vec3x4::cheaper((edge.0, edge.2), (face.0, face.2)),
             offset: Vec4::select(is_edge, edge.1, face.1) + size * ROUNDING,
         }
     }
 
     /// The least that each piece can be from the axis `center ± half`.
     #[inline]
-    pub fn clearance(&self, center: Vec3x4, half: Vec3x4) -> Vec4 {
-        self.normal.dot(center) - self.normal.dot(half).abs() - self.offset
+    pub fn clearance(&self, center: Vec3A, half: Vec3A) -> Vec4 {
+        self.gain(center) - self.gain(half).abs() - self.offset
     }
 
     /// How much each clearance grows with a move by `travel`.
     #[inline]
-    pub fn gain(&self, travel: Vec3x4) -> Vec4 {
-        self.normal.dot(travel)
+    pub fn gain(&self, travel: Vec3A) -> Vec4 {
+        self.normal.dot(Vec3x4::splat(travel))
     }
 
     #[inline]
     pub fn get(&self, lane: usize) -> Fence {
         let Vec3x4 { x, y, z } = &self.normal;
         Fence {
-            normal: Vec3::new(x[lane], y[lane], z[lane]),
+            normal: Vec3A::new(x[lane], y[lane], z[lane]),
             offset: self.offset[lane],
         }
     }
@@ -129,7 +136,7 @@ fn within(share: Vec4, least: f32) -> Vec4 {
 
 /// Four vectors side by side.
 #[derive(Clone, Copy)]
-pub(crate) struct Vec3x4 {
+struct Vec3x4 {
     x: Vec4,
     y: Vec4,
     z: Vec4,
@@ -137,13 +144,13 @@ pub(crate) struct Vec3x4 {
 
 impl Vec3x4 {
     #[inline]
-    pub fn splat(vector: Vec3) -> Self {
+    fn splat(vector: Vec3A) -> Self {
         let [x, y, z] = vector.to_array().map(Vec4::splat);
         Self { x, y, z }
     }
 
     #[inline]
-    pub fn gather([a, b, c, d]: [Vec3; 4]) -> Self {
+    fn gather([a, b, c, d]: [Vec3A; 4]) -> Self {
         let rows =
             Mat4::from_cols(a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0)).transpose();
         Self {
@@ -153,9 +160,11 @@ impl Vec3x4 {
         }
     }
 
+    /// In each lane, the vector with the lower cost. It takes no mask, whose type changes when an
+    /// engine's `enhanced-determinism` turns glam to scalar maths.
     #[inline]
-    fn select(mask: BVec4A, yes: Self, no: Self) -> Self {
-        yes.zip(no, |yes, no| Vec4::select(mask, yes, no))
+    fn cheaper((a, a_cost): (Self, Vec4), (b, b_cost): (Self, Vec4)) -> Self {
+        a.zip(b, |a, b| Vec4::select(a_cost.cmplt(b_cost), a, b))
     }
 
     #[inline]

@@ -5,25 +5,28 @@ use avoidance_core::glam::{DQuat, DVec3, Quat, Vec3};
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     translation: DVec3,
-    rotation: DQuat,
+    /// `None` along the world's axes, which saves turning every point.
+    rotation: Option<DQuat>,
 }
 
 impl Frame {
     #[inline]
     pub fn new(translation: Vec3, rotation: Quat) -> Self {
-        let mut frame = Self {
+        let is_turned = rotation.xyz() != Vec3::ZERO;
+        Self {
             translation: translation.as_dvec3(),
-            rotation: rotation.as_dquat(),
-        };
-        if frame.is_turned() {
-            frame.rotation = frame.rotation.normalize();
+            rotation: is_turned.then(|| rotation.as_dquat().normalize()),
         }
-        frame
     }
 
     #[inline]
     pub fn is_turned(&self) -> bool {
-        self.rotation.xyz() != DVec3::ZERO
+        self.rotation.is_some()
+    }
+
+    #[inline]
+    pub fn origin(&self) -> DVec3 {
+        self.translation
     }
 
     /// The frame of a part that is placed within this one.
@@ -31,7 +34,10 @@ impl Frame {
     pub fn then(&self, part: &Self) -> Self {
         Self {
             translation: self.point(part.translation),
-            rotation: self.rotation * part.rotation,
+            rotation: match (self.rotation, part.rotation) {
+                (Some(outer), Some(inner)) => Some(outer * inner),
+                (outer, inner) => outer.or(inner),
+            },
         }
     }
 
@@ -51,11 +57,7 @@ impl Frame {
 
     #[inline]
     pub fn vector(&self, local: DVec3) -> DVec3 {
-        if self.is_turned() {
-            self.rotation * local
-        } else {
-            local
-        }
+        self.rotation.map_or(local, |rotation| rotation * local)
     }
 
     #[inline]
@@ -68,11 +70,7 @@ impl Frame {
 
     #[inline]
     pub fn local_vector(&self, world: DVec3) -> DVec3 {
-        if self.is_turned() {
-            self.rotation.conjugate() * world
-        } else {
-            world
-        }
+        (self.rotation).map_or(world, |rotation| rotation.conjugate() * world)
     }
 
     /// A separation in the world, from one that `measure` takes in this frame.

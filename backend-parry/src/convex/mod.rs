@@ -10,7 +10,7 @@ mod gjk;
 use avoidance_core::geometry::{Axis, Separation};
 use avoidance_core::glam::DVec3;
 
-pub(crate) use fence::{Fence, Fences, Vec3x4};
+pub(crate) use fence::{Fence, Fences};
 pub(crate) use frame::Frame;
 pub(crate) use frustum::Frustum;
 

@@ -1,6 +1,6 @@
 //! Between parry's maths types and the core's, which may come from different versions of glam.
 
-use avoidance_core::glam::{DVec3, Quat, Vec3};
+use avoidance_core::glam::{DVec3, Quat, Vec3, Vec3A};
 
 use super::parry3d::math::{Pose, Vector};
 use crate::convex::Frame;
@@ -8,6 +8,11 @@ use crate::convex::Frame;
 #[inline]
 pub(super) fn narrow(vector: Vector) -> Vec3 {
     Vec3::from_array(vector.to_array())
+}
+
+#[inline]
+pub(super) fn lanes(vector: Vector) -> Vec3A {
+    narrow(vector).into()
 }
 
 #[inline]

@@ -3,6 +3,7 @@
 mod cast;
 mod convert;
 mod focus;
+mod gather;
 mod piece;
 mod region;
 mod shapes;
@@ -101,17 +102,24 @@ pub fn visit_leaves(
     aabb: &Aabb,
     mut visit: impl FnMut(u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let wanted = BvhNode::leaf(*aabb, 0);
+    let [low, high] = [aabb.mins, aabb.maxs].map(convert::lanes);
+    let meets = |node: &BvhNode| {
+        (convert::lanes(node.mins()).cmple(high) & convert::lanes(node.maxs()).cmpge(low)).all()
+    };
     let mut flow = ControlFlow::Continue(());
-    tree.traverse(|node| {
-        if !node.intersects(&wanted) {
-            return TraversalAction::Prune;
-        }
-        if node.leaf_data().is_some_and(|leaf| visit(leaf).is_break()) {
-            flow = ControlFlow::Break(());
-            return TraversalAction::EarlyExit;
-        }
-        TraversalAction::Continue
-    });
+    let visit: &mut dyn FnMut(u32) -> ControlFlow<()> = &mut visit;
+    tree.traverse(
+        #[inline(always)]
+        |node| {
+            if !meets(node) {
+                return TraversalAction::Prune;
+            }
+            if node.leaf_data().is_some_and(|leaf| visit(leaf).is_break()) {
+                flow = ControlFlow::Break(());
+                return TraversalAction::EarlyExit;
+            }
+            TraversalAction::Continue
+        },
+    );
     flow
 }

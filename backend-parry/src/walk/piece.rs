@@ -43,6 +43,9 @@ impl Obstacle for Piece<'_> {
             Form::Triangle(triangle) => triangle.separation(axis),
             Form::Segment(segment) => segment.separation(axis),
             Form::HalfSpace(half_space) => half_space.separation(axis),
+            Form::Cuboid(frame, half_extents) if !frame.is_turned() => {
+                Cuboid::new(frame.origin(), *half_extents).separation(axis)
+            }
             Form::Cuboid(frame, half_extents) => frame.separation(axis, |axis| {
                 Cuboid::new(DVec3::ZERO, *half_extents).separation(axis)
             }),

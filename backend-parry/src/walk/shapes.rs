@@ -18,8 +18,10 @@ use crate::convex::{Fence, Frame, Frustum};
 
 /// Receives the pieces of shapes that live for `'a`. Any method may break to end the walk.
 pub(super) trait Sink<'a> {
-    /// A piece, and a plane that it lies behind, measured from the region's centre.
-    fn piece(&mut self, piece: Piece<'a>, fence: Fence) -> ControlFlow<()>;
+    fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()>;
+
+    /// The triangle of a surface, and a plane that it lies behind, measured from the region's centre.
+    fn triangle(&mut self, triangle: Triangle, fence: Fence) -> ControlFlow<()>;
 
     /// A piece that a custom shape made for this call alone, or `None` for a triangle or a cell that
     /// was looked at in vain.
@@ -31,8 +33,13 @@ pub(super) struct EachPiece<'f>(pub &'f mut dyn FnMut(Option<&Piece>) -> Control
 
 impl<'a> Sink<'a> for EachPiece<'_> {
     #[inline]
-    fn piece(&mut self, piece: Piece<'a>, _: Fence) -> ControlFlow<()> {
+    fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()> {
         self.0(Some(&piece))
+    }
+
+    #[inline]
+    fn triangle(&mut self, triangle: Triangle, _: Fence) -> ControlFlow<()> {
+        self.0(Some(&Form::Triangle(triangle).sharp()))
     }
 
     #[inline]
@@ -53,7 +60,7 @@ pub(super) fn take_apart<'a>(
         TypedShape::Polyline(line) => {
             visit_leaves(line.bvh(), &region.within(frame).aabb(), |index| {
                 let parry::Segment { a, b } = line.segment(index);
-                sink.piece(segment(frame, a, b).sharp(), Fence::UNKNOWN)
+                sink.piece(segment(frame, a, b).sharp())
             })
         }
         TypedShape::Compound(parts) => {
@@ -65,7 +72,7 @@ pub(super) fn take_apart<'a>(
         TypedShape::HeightField(field) => heightfield(field, frame, region, sink),
         TypedShape::Voxels(grid) => voxels(grid, frame, region, sink),
         typed => match convex(typed, frame) {
-            Some(piece) => sink.piece(piece, Fence::UNKNOWN),
+            Some(piece) => sink.piece(piece),
             None => custom(shape, frame, region, sink),
         },
     }
@@ -90,8 +97,10 @@ fn convex<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
         TypedShape::Ball(it) => segment(frame, Vector::ZERO, Vector::ZERO).rounded(it.radius),
         TypedShape::Segment(it) => segment(frame, it.a, it.b).sharp(),
         TypedShape::Capsule(it) => segment(frame, it.segment.a, it.segment.b).rounded(it.radius),
-        TypedShape::Triangle(it) => triangle(frame, it).sharp(),
-        TypedShape::RoundTriangle(it) => triangle(frame, &it.inner_shape).rounded(it.border_radius),
+        TypedShape::Triangle(it) => Form::Triangle(triangle(frame, it)).sharp(),
+        TypedShape::RoundTriangle(it) => {
+            Form::Triangle(triangle(frame, &it.inner_shape)).rounded(it.border_radius)
+        }
         TypedShape::Cuboid(it) => cuboid(it).sharp(),
         TypedShape::RoundCuboid(it) => cuboid(&it.inner_shape).rounded(it.border_radius),
         TypedShape::Cylinder(it) => cylinder(it).sharp(),
@@ -104,20 +113,16 @@ fn convex<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
         }
         TypedShape::HalfSpace(it) => {
             let normal = frame.vector(wide(it.normal));
-            Form::HalfSpace(HalfSpace::new(frame.point(DVec3::ZERO), normal)).sharp()
+            Form::HalfSpace(HalfSpace::new(frame.origin(), normal)).sharp()
         }
         _ => return None,
     })
 }
 
 #[inline]
-pub(super) fn triangle(frame: &Frame, local: &parry::Triangle) -> Form<'static> {
+pub(super) fn triangle(frame: &Frame, local: &parry::Triangle) -> Triangle {
     let place = |corner| frame.point(wide(corner));
-    Form::Triangle(Triangle::new(
-        place(local.a),
-        place(local.b),
-        place(local.c),
-    ))
+    Triangle::new(place(local.a), place(local.b), place(local.c))
 }
 
 #[inline]
@@ -141,17 +146,14 @@ fn custom<'a>(
         );
     }
     if let Some(map) = shape.as_support_map() {
-        return sink.piece(Form::Custom(*frame, map).sharp(), Fence::UNKNOWN);
+        return sink.piece(Form::Custom(*frame, map).sharp());
     }
     // Nothing says where its surface is, and it must not be read as empty space.
     let bounds = shape.compute_local_aabb();
     let [low, high] =
         [bounds.mins, bounds.maxs].map(|end| wide(end.min(Vector::MAX).max(Vector::MIN)));
     let half_extents = (0.5 * (high - low)).as_vec3();
-    sink.piece(
-        Form::Cuboid(frame.at(0.5 * (low + high)), half_extents).sharp(),
-        Fence::UNKNOWN,
-    )
+    sink.piece(Form::Cuboid(frame.at(0.5 * (low + high)), half_extents).sharp())
 }
 
 fn composite(
@@ -192,9 +194,6 @@ fn voxels<'a>(
                 return sink.passing(None);
             }
             let center = (IVec3::from_array(voxel.grid_coords.to_array()).as_dvec3() + 0.5) * size;
-            sink.piece(
-                Form::Cuboid(frame.at(center), (0.5 * size).as_vec3()).sharp(),
-                Fence::UNKNOWN,
-            )
+            sink.piece(Form::Cuboid(frame.at(center), (0.5 * size).as_vec3()).sharp())
         })
 }

@@ -2,14 +2,14 @@
 
 use std::ops::{ControlFlow, Range};
 
-use avoidance_core::glam::Vec3;
+use avoidance_core::glam::Vec3A;
 
-use super::convert::narrow;
+use super::convert::lanes;
 use super::parry3d::shape::{HeightField, TriMesh, Triangle};
 use super::region::Region;
 use super::shapes::{Sink, triangle};
 use super::visit_leaves;
-use crate::convex::{Fences, Frame, Vec3x4};
+use crate::convex::{Fences, Frame};
 
 /// How far a heightfield's `f32` corners may lie from their grid lines, as a share of its width.
 const GRID_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
@@ -76,26 +76,40 @@ fn cells(low: f32, high: f32, width: f32, count: usize) -> Range<usize> {
 /// Collects triangles in their shape's own frame, and passes on those that may reach into the region.
 struct Sieve<'r> {
     frame: &'r Frame,
-    /// The region in that frame.
-    local: &'r Region,
+    /// The region's centre in that frame. Taking it away in two parts loses nothing far from the origin.
+    center: [Vec3A; 2],
+    half: Vec3A,
+    half_travel: Vec3A,
+    radius: f32,
     waiting: [Triangle; 4],
+    /// The first, second and third corners of the waiting triangles, from the region's centre.
+    corners: [[Vec3A; 4]; 3],
     len: usize,
 }
 
 impl<'r> Sieve<'r> {
     #[inline]
-    fn new(frame: &'r Frame, local: &'r Region) -> Self {
+    fn new(frame: &'r Frame, local: &Region) -> Self {
+        let coarse = local.axis.center.as_vec3a();
         Self {
             frame,
-            local,
+            center: [coarse, (local.axis.center - coarse.as_dvec3()).as_vec3a()],
+            half: local.axis.half.as_vec3a(),
+            half_travel: local.half_travel.as_vec3a(),
+            radius: local.radius as f32 + local.slack(),
             waiting: Default::default(),
+            corners: Default::default(),
             len: 0,
         }
     }
 
     #[inline]
     fn add<'a>(&mut self, triangle: Triangle, sink: &mut impl Sink<'a>) -> ControlFlow<()> {
-        self.waiting[self.len % 4] = triangle;
+        let (lane, [coarse, fine]) = (self.len % 4, self.center);
+        self.waiting[lane] = triangle;
+        self.corners[0][lane] = lanes(triangle.a) - coarse - fine;
+        self.corners[1][lane] = lanes(triangle.b) - coarse - fine;
+        self.corners[2][lane] = lanes(triangle.c) - coarse - fine;
         self.len += 1;
         if self.len == 4 {
             self.empty(sink)
@@ -109,30 +123,16 @@ impl<'r> Sieve<'r> {
         if len == 0 {
             return ControlFlow::Continue(());
         }
-        // Taking the centre away in two parts loses nothing far from the origin.
-        let coarse = self.local.axis.center.as_vec3();
-        let fine = (self.local.axis.center - coarse.as_dvec3()).as_vec3();
-        let relative =
-            |corners| Vec3x4::gather(corners) - Vec3x4::splat(coarse) - Vec3x4::splat(fine);
-        let corners = [
-            relative(self.waiting.map(|it| narrow(it.a))),
-            relative(self.waiting.map(|it| narrow(it.b))),
-            relative(self.waiting.map(|it| narrow(it.c))),
-        ];
-        let half = self.local.axis.half.as_vec3();
-        let fences = Fences::of_triangles(corners, half);
-        let clearance = fences.clearance(Vec3x4::splat(Vec3::ZERO), Vec3x4::splat(half))
-            - fences
-                .gain(Vec3x4::splat(self.local.half_travel.as_vec3()))
-                .abs();
-        let radius = self.local.radius as f32 + self.local.slack();
+        let fences = Fences::of_triangles(&self.corners, self.half);
+        let clearance =
+            fences.clearance(Vec3A::ZERO, self.half) - fences.gain(self.half_travel).abs();
         let mut passed = 0;
-        for lane in Fences::lanes_within(clearance, radius).take_while(|&lane| lane < len) {
+        for lane in Fences::lanes_within(clearance, self.radius).take_while(|&lane| lane < len) {
             let mut fence = fences.get(lane);
             if self.frame.is_turned() {
-                fence.normal = self.frame.vector(fence.normal.as_dvec3()).as_vec3();
+                fence.normal = self.frame.vector(fence.normal.as_dvec3()).as_vec3a();
             }
-            sink.piece(triangle(self.frame, &self.waiting[lane]).sharp(), fence)?;
+            sink.triangle(triangle(self.frame, &self.waiting[lane]), fence)?;
             passed += 1;
         }
         (passed..len).try_for_each(|_| sink.passing(None))
