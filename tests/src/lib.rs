@@ -4,6 +4,7 @@
 pub mod backend;
 pub mod backends;
 pub mod oracle;
+pub mod original;
 pub mod picture;
 pub mod play;
 pub mod scene;
