@@ -11,6 +11,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::compare;
+
 /// Why a command could not do its work. The exit status is then 2.
 pub(crate) type Error = Box<dyn std::error::Error>;
 
@@ -47,6 +49,7 @@ struct Arguments {
 enum Command {
     Run(run::Options),
     Soak(soak::Options),
+    Compare(compare::Options),
 }
 
 /// Runs the command that the process was given.
@@ -56,6 +59,9 @@ pub fn main() -> ExitCode {
         None => tour::execute(&arguments.tour),
         Some(Command::Run(options)) => run::execute(options),
         Some(Command::Soak(options)) => soak::execute(options),
+        Some(Command::Compare(options)) => compare::run(options, &mut io::stdout())
+            .map(Outcome::of)
+            .map_err(Error::from),
     };
     match outcome {
         Ok(Outcome::Held) => ExitCode::SUCCESS,

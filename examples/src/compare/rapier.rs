@@ -1,0 +1,80 @@
+//! Four movers in a rapier world: our two, and its own controller set up for the same two jobs.
+
+use std::hint::black_box;
+
+use avoidance_conformance::Scene;
+use avoidance_conformance::backend::{Refused, build};
+use avoidance_conformance::backends::Rapier;
+use avoidance_core::{Character, CharacterConfig, Input};
+use avoidance_rapier::View;
+use avoidance_rapier::rapier3d::control::{
+    CharacterAutostep, CharacterLength, KinematicCharacterController,
+};
+use avoidance_rapier::rapier3d::prelude::{Capsule, Pose};
+
+use super::timing::Entrant;
+use super::walks::{HEIGHT, RADIUS, TICK, TO_CENTER};
+
+pub fn ours(scene: &Scene) -> Result<Entrant, Refused> {
+    let rapier = build::<Rapier>(scene)?;
+    Ok(Box::new(move |heat| {
+        heat.slide_in(&View::new(rapier.world()));
+    }))
+}
+
+pub fn our_character(scene: &Scene) -> Result<Entrant, Refused> {
+    let rapier = build::<Rapier>(scene)?;
+    let character = Character::new(RADIUS, HEIGHT, CharacterConfig::default());
+    let character = character.expect("the capsule and the default settings are valid");
+    Ok(Box::new(move |heat| {
+        let world = View::new(rapier.world());
+        heat.run(
+            |start| character.spawn(start),
+            |state, by| {
+                // A refused move goes nowhere, which the judge counts as a stall.
+                black_box(&character.step(&world, state, Input::displacement(by, TICK)));
+                state.position()
+            },
+        );
+    }))
+}
+
+/// The default controller, less its snap: our free mover does not snap either.
+pub fn controller(scene: &Scene) -> Result<Entrant, Refused> {
+    let plain = KinematicCharacterController {
+        snap_to_ground: None,
+        ..Default::default()
+    };
+    enter(scene, plain)
+}
+
+/// The controller, set to climb and snap as far as our character does.
+pub fn stepping_controller(scene: &Scene) -> Result<Entrant, Refused> {
+    let ours = CharacterConfig::default();
+    let stepping = KinematicCharacterController {
+        autostep: Some(CharacterAutostep {
+            max_height: CharacterLength::Absolute(ours.max_step),
+            ..Default::default()
+        }),
+        snap_to_ground: Some(CharacterLength::Absolute(ours.snap)),
+        ..Default::default()
+    };
+    enter(scene, stepping)
+}
+
+fn enter(scene: &Scene, controller: KinematicCharacterController) -> Result<Entrant, Refused> {
+    let rapier = build::<Rapier>(scene)?;
+    let shape = Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS);
+    Ok(Box::new(move |heat| {
+        let queries = rapier.world().query_pipeline();
+        heat.run(
+            |start| start + TO_CENTER,
+            |center, by| {
+                let pose = Pose::from_translation(*center);
+                let moved = controller.move_shape(TICK, &queries, &shape, &pose, by, |_| {});
+                *center += moved.translation;
+                *center - TO_CENTER
+            },
+        );
+    }))
+}

@@ -1,0 +1,140 @@
+//! The worlds that are walked: five built in, and the user's levels.
+
+use std::f32::consts::TAU;
+use std::path::Path;
+
+use avoidance_conformance::scene::{Collider, Heightfield, Mesh, Scene, SceneError, Shape};
+use avoidance_core::glam::Vec3;
+use fastrand::Rng;
+
+use super::name_of;
+use super::walks::{WALKABLE, between};
+
+/// The clutter is the same in every run, whatever the seed of the walks.
+const CLUTTER_SEED: u64 = 7;
+
+/// A world that needs no file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum BuiltIn {
+    /// Two boxes of 40 m.
+    FloorAndWall,
+    /// One box of 1000 m.
+    HugeFloor,
+    /// Two walls that meet at 135° on a floor.
+    Corner,
+    /// Rolling hills of 128 m, in cells of 1 m.
+    Heightfield,
+    /// 400 boxes, spheres, capsules and hulls on a floor.
+    Clutter,
+}
+
+/// A world, and where in it to walk.
+pub struct Arena {
+    pub name: String,
+    pub scene: Scene,
+    /// Walks start at or under these triangles, and turn back at the box round them.
+    pub ground: Mesh,
+}
+
+impl Arena {
+    /// An OBJ level, walked from its floors.
+    pub fn load(path: &Path) -> Result<Self, SceneError> {
+        let mesh = Mesh::load(path)?;
+        let facing = |up: f32| {
+            let is_floor = |triangle: &[u32; 3]| {
+                let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize]);
+                (b - a).cross(c - a).normalize_or_zero().y * up >= WALKABLE
+            };
+            let floors = mesh.triangles.iter().copied().filter(is_floor);
+            Mesh::new(mesh.vertices.clone(), floors.collect())
+        };
+        // Ceilings face down, but so do the floors of a level that is wound the other way.
+        let floors = Some(facing(1.0)).filter(|floors| !floors.triangles.is_empty());
+        Ok(Self {
+            name: (path.file_stem().unwrap_or_default().to_string_lossy()).into_owned(),
+            ground: floors.unwrap_or_else(|| facing(-1.0)),
+            scene: Scene::of([Collider::new(mesh)]),
+        })
+    }
+}
+
+impl BuiltIn {
+    pub fn arena(self) -> Arena {
+        // Each with the half-width and the height of the square over which walks start.
+        let (colliders, reach, height) = match self {
+            Self::FloorAndWall => (vec![floor(40.0), wall(0.0)], 4.0, 0.0),
+            Self::HugeFloor => (vec![floor(1000.0)], 450.0, 0.0),
+            Self::Corner => (vec![floor(40.0), wall(22.5), wall(-22.5)], 3.0, 0.0),
+            Self::Heightfield => (vec![hills()], 50.0, 3.0),
+            Self::Clutter => (clutter(), 20.0, 0.0),
+        };
+        let corner = |(x, z): (f32, f32)| Vec3::new(x * reach, height, z * reach);
+        let square = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(corner);
+        Arena {
+            name: name_of(&self),
+            scene: Scene::of(colliders),
+            ground: Mesh::new(square.to_vec(), vec![[0, 1, 2], [0, 2, 3]]),
+        }
+    }
+}
+
+fn floor(width: f32) -> Collider {
+    Collider::cuboid([width, 1.0, width]).at([0.0, -0.5, 0.0])
+}
+
+/// A thick wall whose face runs through (1, 0, 0), turned by `degrees` from facing −x.
+fn wall(degrees: f32) -> Collider {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let center = Vec3::new(1.0 + 2.0 * cos, 2.0, -2.0 * sin);
+    let wall = Collider::cuboid([4.0, 4.0, 40.0]).at(center);
+    wall.turned([0.0, degrees, 0.0])
+}
+
+fn hills() -> Collider {
+    const CELLS: u8 = 128;
+    let height = |x: f32, z: f32| {
+        2.0 * (x * 0.15).sin() * (z * 0.11).cos() + 0.25 * (x * 0.7 + z * 0.5).sin()
+    };
+    let row = |z: u8| (0..=CELLS).map(|x| height(x.into(), z.into())).collect();
+    let size = Vec3::new(CELLS.into(), 1.0, CELLS.into());
+    Collider::new(Heightfield::new(size, (0..=CELLS).map(row).collect()))
+}
+
+/// Only shapes that every peer has: Box3D lacks cylinders and cones.
+fn clutter() -> Vec<Collider> {
+    let rng = &mut Rng::with_seed(CLUTTER_SEED);
+    let mut colliders = vec![floor(100.0)];
+    for index in 0..400 {
+        let radius = between(rng, 0.3, 0.9);
+        let shape = match index % 4 {
+            0 => Shape::Box {
+                size: within(rng, Vec3::splat(0.4), Vec3::splat(2.0)),
+            },
+            1 => Shape::Sphere { radius },
+            2 => Shape::Capsule {
+                radius: radius / 2.0,
+                height: radius * 3.0,
+            },
+            _ => rock(rng, radius + 0.2),
+        };
+        let position = within(rng, [-24.0, 0.0, -24.0].into(), [24.0, 0.8, 24.0].into());
+        let degrees = within(rng, Vec3::ZERO, Vec3::splat(360.0));
+        colliders.push(Collider::new(shape).at(position).turned(degrees));
+    }
+    colliders
+}
+
+/// The hull of sixteen points on a sphere.
+fn rock(rng: &mut Rng, radius: f32) -> Shape {
+    let on_sphere = |_| {
+        let (y, (sin, cos)) = (between(rng, -1.0, 1.0), (rng.f32() * TAU).sin_cos());
+        let ring = (1.0 - y * y).sqrt();
+        Vec3::new(ring * cos, y, ring * sin) * radius
+    };
+    let points = (0..16).map(on_sphere).collect();
+    Shape::Hull { points }
+}
+
+fn within(rng: &mut Rng, low: Vec3, high: Vec3) -> Vec3 {
+    low + (high - low) * Vec3::new(rng.f32(), rng.f32(), rng.f32())
+}
