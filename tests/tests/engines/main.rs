@@ -3,6 +3,8 @@
 // `avian/` is one source, compiled once for each avian version.
 #![allow(clippy::duplicate_mod)]
 
+#[macro_use]
+mod stepping;
 mod probe;
 mod rapier;
 

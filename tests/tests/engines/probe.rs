@@ -3,7 +3,6 @@
 use avoidance_core::glam::Vec3;
 use avoidance_core::{Capsule, PhysicsQuery};
 
-pub const DT: f32 = 1.0 / 60.0;
 pub const RADIUS: f32 = 0.4;
 const REACH: f32 = 50.0;
 

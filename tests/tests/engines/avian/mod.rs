@@ -1,4 +1,6 @@
 mod filters;
+mod games;
+mod native;
 mod trees;
 
 use std::time::Duration;
@@ -10,7 +12,7 @@ use version::bevy::prelude::*;
 use version::bevy::time::{TimePlugin, TimeUpdateStrategy};
 use version::{AvianWorld, View};
 
-use crate::probe::DT;
+use crate::stepping::DT;
 
 /// A headless app with all of avian, in which one update is one step.
 struct Avian {

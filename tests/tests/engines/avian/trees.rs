@@ -5,8 +5,8 @@ use avoidance_core::PhysicsQuery;
 use super::version::avian3d::prelude::*;
 use super::version::bevy::prelude::*;
 use super::{Avian, wall};
-use crate::probe::DT;
 use crate::probe::{assert_first, first};
+use crate::stepping::DT;
 
 const REFRESHES: [fn(&mut Avian); 2] = [Avian::refresh, |game| game.app.update()];
 

@@ -52,6 +52,15 @@ fn sensors_are_skipped_although_rapiers_own_filter_hits_them() {
 }
 
 #[test]
+fn new_groups_and_a_new_sensor_flag_hold_at_once() {
+    let (mut world, near, far) = before_a_wall(wall(2.0));
+    world.colliders[near].set_collision_groups(InteractionGroups::none());
+    assert_first(&View::new(&world).with_mask(Group::ALL), far, 5.0);
+    world.colliders[near].set_sensor(true);
+    assert_first(&View::new(&world), far, 5.0);
+}
+
+#[test]
 fn a_disabled_collider_is_skipped_at_once() {
     let (mut world, near, far) = before_a_wall(wall(2.0));
     world.colliders[near].set_enabled(false);

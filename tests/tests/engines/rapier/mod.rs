@@ -1,4 +1,5 @@
 mod filters;
+mod games;
 mod trees;
 
 use avoidance_core::glam::Vec3;
