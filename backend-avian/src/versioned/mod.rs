@@ -9,6 +9,7 @@ use super::{avian3d, bevy, walk};
 mod bodies;
 mod convert;
 mod native;
+mod plugin;
 mod refresh;
 mod view;
 mod world;
@@ -21,6 +22,7 @@ pub use convert::{ToBevy, ToCore};
 pub use native::{
     CapsuleShape, Character, CharacterState, Contact, Gravity, Ground, Input, Moved, Mover, Stepped,
 };
+pub use plugin::*;
 pub use refresh::refresh;
 pub use view::View;
 pub use world::AvianWorld;

@@ -1,0 +1,200 @@
+//! The one component to spawn, with its settings.
+
+use avoidance_core::{CharacterConfig, Config};
+
+use super::avian3d::prelude::*;
+use super::bevy::ecs::{lifecycle::HookContext, world::DeferredWorld};
+use super::bevy::prelude::*;
+use super::body::Fault;
+use super::warnings::Warned;
+use super::{ControllerInput, ControllerOutput, ControllerState, bevy_ecs, bevy_reflect};
+
+/// Has the [`AvoidancePlugin`](super::AvoidancePlugin) move this entity.
+///
+/// Write the wished velocity to its [`ControllerInput`], and read what happened from its
+/// [`ControllerOutput`]. The capsule is the entity's own `Collider`, which must be a capsule or a
+/// sphere; without one it gets a capsule 0.4 in radius and 1.8 tall. Up is the entity's local +Y.
+/// To teleport it, write its `Transform` or `Position`.
+///
+/// The settings are in metres, and are scaled by avian's `PhysicsLengthUnit`. They may change at any
+/// time. [`CharacterConfig`] says what goes wrong at the extremes of those that it shares.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default, Debug, PartialEq)]
+#[require(
+    ControllerInput,
+    ControllerOutput,
+    ControllerState,
+    Transform,
+    RigidBody::Kinematic,
+    Collider::capsule(0.4, 1.0)
+)]
+#[component(on_remove = release)]
+#[non_exhaustive]
+pub struct CharacterController {
+    /// Whether it walks or flies. Walks by default.
+    pub mode: ControllerMode,
+    /// How it slides along what blocks it in [`ControllerMode::Free`].
+    pub slip: Slip,
+    /// The pull against up, in metres a second squared; 20 by default. At 0 the input's velocity is
+    /// taken whole, for games that apply their own gravity.
+    pub gravity: f32,
+    /// The steepest ground that it walks on, in radians; 45° by default.
+    pub max_slope: f32,
+    /// The highest step that it climbs; 0.3 by default, and 0 climbs none.
+    pub max_step: f32,
+    /// How far it follows ground that falls away; 0.3 by default.
+    pub snap: f32,
+    /// The deepest drop that it walks off. `None`, the default, walks off any.
+    pub max_drop: Option<f32>,
+    /// Stands level on an edge, where a round foot would roll off. Off by default.
+    pub flat_foot: bool,
+    /// Keeps the wished speed along a slope, and not across the level. Off by default.
+    pub constant_ground_speed: bool,
+    /// Never changes height, for top-down games. Off by default.
+    pub planar: bool,
+    /// Keeps a platform's velocity on leaving it. Off by default.
+    pub inherit_platform_velocity: bool,
+    /// The most force with which it pushes a dynamic body, in newtons; 500 by default. At 0 every
+    /// body blocks it like a wall.
+    pub push_force: f32,
+    /// How much thinner than the collider the cast capsule is; 0.01 by default. See [`Config`].
+    pub padding: f32,
+    /// The deepest overlap that counts as touching; 0.001 by default. See [`Config`].
+    pub tolerance: f32,
+}
+
+/// Which of the core's movers a [`CharacterController`] runs.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Default, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ControllerMode {
+    /// Walks, with gravity, ground, slopes, steps and platforms.
+    #[default]
+    Character,
+    /// Moves as asked in all three dimensions and slides along what it meets. It knows no ground.
+    Free,
+}
+
+/// How a free mover slides.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Default, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Slip {
+    /// Keeps the share of the motion that lies along the surfaces, as [`Config::default`].
+    #[default]
+    Default,
+    /// One slip of half the distance, all or nothing, as [`Config::classic`].
+    Classic,
+}
+
+impl Default for CharacterController {
+    fn default() -> Self {
+        let config = CharacterConfig::default();
+        Self {
+            mode: ControllerMode::Character,
+            slip: Slip::Default,
+            gravity: 20.0,
+            max_slope: config.max_slope,
+            max_step: config.max_step,
+            snap: config.snap,
+            max_drop: config.max_drop,
+            flat_foot: config.flat_foot,
+            constant_ground_speed: config.constant_ground_speed,
+            planar: config.planar,
+            inherit_platform_velocity: config.inherit_platform_velocity,
+            push_force: 500.0,
+            padding: config.mover.padding,
+            tolerance: config.mover.tolerance,
+        }
+    }
+}
+
+/// Stops the body, which avian would otherwise move on through walls at its last velocity.
+fn release(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if world.get(entity) == Some(&RigidBody::Kinematic)
+        && let Some(mut velocity) = world.get_mut::<LinearVelocity>(entity)
+    {
+        *velocity = LinearVelocity::ZERO;
+    }
+    if let Some(mut state) = world.get_mut::<ControllerState>(entity) {
+        *state = ControllerState::default();
+    }
+    if let Some(mut warned) = world.get_resource_mut::<Warned>() {
+        warned.forget(entity);
+    }
+}
+
+macro_rules! setters {
+    ($($method:ident sets $field:ident: $type:ty,)*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub const fn $method(mut self, $field: $type) -> Self {
+            self.$field = $field;
+            self
+        }
+    )*};
+}
+
+impl CharacterController {
+    /// A controller in [`ControllerMode::Free`].
+    pub fn free() -> Self {
+        Self {
+            mode: ControllerMode::Free,
+            ..default()
+        }
+    }
+
+    setters! {
+        with_slip sets slip: Slip,
+        with_gravity sets gravity: f32,
+        with_max_slope sets max_slope: f32,
+        with_max_step sets max_step: f32,
+        with_snap sets snap: f32,
+        with_max_drop sets max_drop: Option<f32>,
+        with_flat_foot sets flat_foot: bool,
+        with_constant_ground_speed sets constant_ground_speed: bool,
+        with_planar sets planar: bool,
+        with_inherit_platform_velocity sets inherit_platform_velocity: bool,
+        with_push_force sets push_force: f32,
+        with_padding sets padding: f32,
+        with_tolerance sets tolerance: f32,
+    }
+
+    /// Checks the settings that the core never sees.
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let settings = [("gravity", self.gravity), ("push_force", self.push_force)];
+        let is_bad = |(_, value): &(&str, f32)| !(0.0..f32::INFINITY).contains(value);
+        match settings.into_iter().find(is_bad) {
+            Some((name, value)) => Err(Fault::BadSetting(name, value)),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn free_config(&self, length_unit: f32) -> Config {
+        let base = match self.slip {
+            Slip::Default => Config::default(),
+            Slip::Classic => Config::classic(),
+        };
+        self.with_margins(base).with_length_unit(length_unit)
+    }
+
+    pub(super) fn character_config(&self, length_unit: f32) -> CharacterConfig {
+        let mut config = CharacterConfig::default();
+        config.mover = self.with_margins(config.mover);
+        config.max_slope = self.max_slope;
+        config.max_step = self.max_step;
+        config.snap = self.snap;
+        config.max_drop = self.max_drop;
+        config.flat_foot = self.flat_foot;
+        config.constant_ground_speed = self.constant_ground_speed;
+        config.planar = self.planar;
+        config.inherit_platform_velocity = self.inherit_platform_velocity;
+        config.with_length_unit(length_unit)
+    }
+
+    fn with_margins(&self, mut config: Config) -> Config {
+        config.padding = self.padding;
+        config.tolerance = self.tolerance;
+        config
+    }
+}

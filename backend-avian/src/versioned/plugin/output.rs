@@ -1,0 +1,125 @@
+//! What a controller's step leaves behind.
+
+use avoidance_core::{CharacterState, Status};
+
+use super::super::{Contact, Ground};
+use super::bevy::prelude::*;
+use super::{bevy_ecs, bevy_reflect};
+
+/// What happened on a [`CharacterController`](super::CharacterController)'s last step.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component, Default, Debug, PartialEq)]
+pub struct ControllerOutput {
+    #[reflect(ignore, default = "clear")]
+    pub(super) status: Status<Entity>,
+    pub(super) ground: Ground,
+    pub(super) contacts: Vec<Contact>,
+    pub(super) velocity: Vec3,
+    pub(super) step_height: f32,
+    pub(super) hit_ceiling: bool,
+    pub(super) carried: Vec3,
+    pub(super) turn: Quat,
+    pub(super) resize_blocker: Option<Entity>,
+}
+
+fn clear() -> Status<Entity> {
+    Status::Clear
+}
+
+impl Default for ControllerOutput {
+    fn default() -> Self {
+        Self {
+            status: clear(),
+            ground: Ground::Airborne,
+            contacts: Vec::new(),
+            velocity: Vec3::ZERO,
+            step_height: 0.0,
+            hit_ceiling: false,
+            carried: Vec3::ZERO,
+            turn: Quat::IDENTITY,
+            resize_blocker: None,
+        }
+    }
+}
+
+impl ControllerOutput {
+    /// Whether it was clear, was freed from an overlap, or is stuck.
+    pub fn status(&self) -> Status<Entity> {
+        self.status
+    }
+
+    /// What is under it. Always airborne in the free mode.
+    pub fn ground(&self) -> Ground {
+        self.ground
+    }
+
+    /// Whether it stands on walkable ground.
+    pub fn is_grounded(&self) -> bool {
+        self.footing().is_some()
+    }
+
+    /// What blocked it, other controllers included.
+    pub fn contacts(&self) -> &[Contact] {
+        &self.contacts
+    }
+
+    /// Its own velocity, corrected by what it hit. The entity's `LinearVelocity` is how fast it
+    /// really moved, which includes being carried or pushed.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// The height that it stepped, for smoothing a camera.
+    pub fn step_height(&self) -> f32 {
+        self.step_height
+    }
+
+    /// Whether a ceiling ended its rise.
+    pub fn hit_ceiling(&self) -> bool {
+        self.hit_ceiling
+    }
+
+    /// How far a platform carried it.
+    pub fn carried(&self) -> Vec3 {
+        self.carried
+    }
+
+    /// How its platform turned. The plugin never rotates the entity: apply this to its facing, or to
+    /// the camera.
+    pub fn turn(&self) -> Quat {
+        self.turn
+    }
+
+    /// What leaves no room for the [wished height](super::ControllerInput::height).
+    pub fn resize_blocker(&self) -> Option<Entity> {
+        self.resize_blocker
+    }
+
+    /// Back to the default, but keeps the contacts' memory.
+    pub(super) fn reset(&mut self) {
+        let mut contacts = std::mem::take(&mut self.contacts);
+        contacts.clear();
+        *self = Self {
+            contacts,
+            ..default()
+        };
+    }
+
+    pub(super) fn footing(&self) -> Option<Contact> {
+        match self.ground {
+            Ground::Walkable(contact) => Some(contact),
+            _ => None,
+        }
+    }
+}
+
+/// All that a controller remembers between steps. To roll back, restore this and the `Position`.
+/// To start afresh, as after a respawn, insert the default.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(opaque, Component, Clone, Default, Debug, PartialEq)]
+pub struct ControllerState {
+    /// Absent before the first step, and in the free mode.
+    pub(super) character: Option<CharacterState>,
+    /// The `Position` that the last step wrote. Any other is a teleport.
+    pub(super) position: Vec3,
+}

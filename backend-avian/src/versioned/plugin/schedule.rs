@@ -1,0 +1,136 @@
+//! Where the plugin's systems stand around avian's step.
+
+use super::super::refresh;
+use super::avian3d::prelude::*;
+use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
+use super::bevy::prelude::*;
+use super::{
+    CharacterController, ControllerHit, ControllerInput, ControllerLanded, ControllerLeftGround,
+    ControllerOutput, ControllerState, ControllerStuck, DebugLines, apply, bevy_ecs, events, lines,
+    movement, roster, warnings,
+};
+
+/// Moves every entity that has a [`CharacterController`], once for each of avian's steps.
+///
+/// Add it beside avian's `PhysicsPlugins`, in either order.
+#[derive(Clone, Debug)]
+pub struct AvoidancePlugin {
+    schedule: Interned<dyn ScheduleLabel>,
+}
+
+impl AvoidancePlugin {
+    /// For physics that runs in another schedule than `FixedPostUpdate`: pass the same one as to
+    /// `PhysicsPlugins::new`.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self {
+            schedule: schedule.intern(),
+        }
+    }
+}
+
+impl Default for AvoidancePlugin {
+    fn default() -> Self {
+        Self::new(FixedPostUpdate)
+    }
+}
+
+/// The plugin's system sets, in the schedule that avian steps in. Neither runs while physics is
+/// paused.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AvoidanceSystems {
+    /// Reads [`ControllerInput`], and writes `Position`, `LinearVelocity` and [`ControllerOutput`].
+    /// After `PhysicsSystems::StepSimulation`, so that platforms have moved, and before
+    /// `PhysicsSystems::Writeback`, which copies the position to the `Transform`.
+    Move,
+    /// Sends the events. After `PhysicsSystems::Writeback`, so that an observer sees the new
+    /// `Transform` and may change it, and before `PhysicsSystems::Last`.
+    Report,
+}
+
+/// The seconds that avian has stepped and the controllers have not yet followed.
+#[derive(Resource, Default)]
+pub(super) struct Step {
+    pub seconds: f32,
+}
+
+impl Plugin for AvoidancePlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<CharacterController>()
+            .register_type::<ControllerInput>()
+            .register_type::<ControllerOutput>()
+            .register_type::<ControllerState>()
+            .add_message::<ControllerHit>()
+            .add_message::<ControllerLanded>()
+            .add_message::<ControllerLeftGround>()
+            .add_message::<ControllerStuck>()
+            .init_resource::<Step>()
+            .init_resource::<roster::Roster>()
+            .init_resource::<events::Outbox>()
+            .init_resource::<warnings::Warned>();
+        self.add_systems(app);
+    }
+
+    fn finish(&self, app: &mut App) {
+        if !app.is_plugin_added::<PhysicsSchedulePlugin>() {
+            error!("AvoidancePlugin moves nothing without avian: add `PhysicsPlugins::default()`");
+        }
+    }
+}
+
+impl AvoidancePlugin {
+    fn add_systems(&self, app: &mut App) {
+        let sets = (
+            AvoidanceSystems::Move
+                .after(PhysicsSystems::StepSimulation)
+                .before(PhysicsSystems::Writeback),
+            AvoidanceSystems::Report
+                .after(PhysicsSystems::Writeback)
+                .before(PhysicsSystems::Last),
+        );
+        let moves = (
+            refresh,
+            roster::enrol,
+            movement::move_controllers,
+            apply::push_bodies,
+            apply::place_controllers,
+            refresh,
+            apply::leave_room_for_teleports,
+        );
+        let reports = (
+            events::send,
+            lines::expire.run_if(resource_exists::<DebugLines>),
+            finish_step,
+        );
+        app.configure_sets(
+            self.schedule,
+            sets.run_if(|step: Res<Step>| step.seconds > 0.0),
+        )
+        .add_systems(
+            self.schedule,
+            (
+                moves
+                    .chain()
+                    .run_if(any_with_component::<CharacterController>)
+                    .in_set(AvoidanceSystems::Move),
+                reports.chain().in_set(AvoidanceSystems::Report),
+            ),
+        )
+        .add_systems(
+            PhysicsSchedule,
+            (begin_step, apply::hold_still)
+                .after(PhysicsStepSystems::First)
+                .before(PhysicsStepSystems::BroadPhase)
+                .ambiguous_with_all(),
+        );
+    }
+}
+
+/// Runs inside avian's step, so it follows pauses, slow motion and steps taken by hand.
+fn begin_step(time: Res<Time>, mut step: ResMut<Step>) {
+    step.seconds += time.delta_secs();
+}
+
+fn finish_step(mut step: ResMut<Step>) {
+    step.seconds = 0.0;
+}

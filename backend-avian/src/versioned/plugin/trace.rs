@@ -1,0 +1,78 @@
+//! Passes what the core observes on to the debug lines and the log.
+
+use avoidance_core::{CrowdId, Observer, PhysicsQuery, glam};
+
+use super::super::ToBevy;
+use super::bevy::ecs::system::SystemParam;
+use super::bevy::prelude::*;
+use super::roster::Members;
+use super::warnings::Warnings;
+use super::{DebugLine, DebugLineKind, DebugLines, bevy_ecs};
+
+#[derive(SystemParam)]
+pub(super) struct Diagnostics<'w, 's> {
+    pub warnings: Warnings<'w, 's>,
+    lines: Option<ResMut<'w, DebugLines>>,
+    time: Res<'w, Time>,
+}
+
+/// The observer of one controller's step.
+pub(super) struct Trace<'a, 'w, 's> {
+    entity: Entity,
+    /// The way from the points that the core reports to the capsule's centre.
+    pub to_centre: Vec3,
+    world: &'a dyn PhysicsQuery<ColliderId = CrowdId<Entity>>,
+    pub members: &'a Members,
+    diagnostics: &'a mut Diagnostics<'w, 's>,
+}
+
+impl<'a, 'w, 's> Trace<'a, 'w, 's> {
+    pub fn new(
+        entity: Entity,
+        world: &'a dyn PhysicsQuery<ColliderId = CrowdId<Entity>>,
+        members: &'a Members,
+        diagnostics: &'a mut Diagnostics<'w, 's>,
+    ) -> Self {
+        Self {
+            entity,
+            to_centre: Vec3::ZERO,
+            world,
+            members,
+            diagnostics,
+        }
+    }
+
+    fn line(&mut self, kind: DebugLineKind, start: glam::Vec3, end: glam::Vec3) {
+        if let Some(lines) = &mut self.diagnostics.lines
+            && start != end
+        {
+            let line = DebugLine {
+                entity: self.entity,
+                kind,
+                start: start.to_bevy() + self.to_centre,
+                end: end.to_bevy() + self.to_centre,
+            };
+            lines.push(self.diagnostics.time.elapsed(), line);
+        }
+    }
+}
+
+impl Observer<CrowdId<Entity>> for Trace<'_, '_, '_> {
+    fn blocked(&mut self, start: glam::Vec3, stop: glam::Vec3) {
+        self.line(DebugLineKind::Blocked, start, stop);
+    }
+
+    fn slipped(&mut self, start: glam::Vec3, end: glam::Vec3) {
+        self.line(DebugLineKind::Slipped, start, end);
+    }
+
+    fn fail_safe(&mut self, collider: CrowdId<Entity>, depth: f32) {
+        // Getting out of a moving obstacle is how it is pushed, and no fault.
+        if self.world.motion(collider).is_some() {
+            return;
+        }
+        let obstacle = self.members.entity(collider);
+        let warnings = &mut self.diagnostics.warnings;
+        warnings.fail_safe(self.entity, obstacle, depth);
+    }
+}

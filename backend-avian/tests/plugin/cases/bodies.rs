@@ -1,0 +1,88 @@
+//! Platforms and dynamic bodies, with avian stepping them.
+
+use super::prelude::*;
+
+#[test]
+fn a_lift_carries_it_with_no_lag() {
+    let mut game = Game::empty();
+    let lift = game.spawn((RigidBody::Kinematic, block([-2., -1., -2.], [2., 0., 2.])));
+    let player = game.player(Vec3::ZERO);
+    game.run(2);
+    for step in 0..4 * RATE {
+        let velocity = vec3(1., 6. * (3. * step as f32 * DT).sin(), 0.);
+        game.get_mut::<LinearVelocity>(lift).0 = velocity;
+        game.run(1);
+        assert_near(game.feet(player) - game.place(lift), [0., 0.5, 0.], REST);
+        assert!(game.output(player).is_grounded());
+        assert_near(game.output(player).carried(), (velocity * DT).into(), REST);
+    }
+    assert_eq!(super::log::lines(), [""; 0]);
+}
+
+#[test]
+fn a_turntable_made_of_child_colliders_carries_it_round() {
+    let mut game = Game::empty();
+    let table = game.spawn((
+        RigidBody::Kinematic,
+        Transform::default(),
+        NoAutoCenterOfMass,
+    ));
+    game.spawn((ChildOf(table), block([2., -1., -1.], [4., 0., 1.])));
+    let player = game.player(Vec3::X * 3.);
+    game.run(2);
+    game.get_mut::<AngularVelocity>(table).y = std::f32::consts::FRAC_PI_2;
+    let mut facing = Vec3::X;
+    for _ in 0..RATE {
+        game.run(1);
+        facing = game.output(player).turn() * facing;
+    }
+    assert_near(game.feet(player), [0., 0., -3.], REST);
+    assert_near(facing, [0., 0., -1.], 1e-3);
+}
+
+#[test]
+fn a_moving_wall_pushes_it_without_a_warning() {
+    let (mut game, player) = Game::on_a_floor();
+    let cube = block([-3., 0., -1.], [-1., 2., 1.]);
+    game.spawn((RigidBody::Kinematic, LinearVelocity(Vec3::X), cube));
+    game.run(2 * RATE);
+    assert_near(game.feet(player), [1.4, 0., 0.], REST);
+    assert_eq!(super::log::lines(), [""; 0]);
+}
+
+/// How far a crate has moved after being walked into for two seconds.
+fn pushed(mass: f32, push_force: f32) -> f32 {
+    let (mut game, player) = Game::on_a_floor();
+    game.get_mut::<CharacterController>(player).push_force = push_force;
+    let shape = block([1., 0., -1.], [3., 1., 1.]);
+    let body = game.spawn((RigidBody::Dynamic, Mass(mass), shape));
+    game.walk(player, Vec3::X * 2., 2 * RATE);
+    let gap = game.place(body).x - 1.0 - (game.place(player).x + 0.4);
+    assert!(gap >= -0.001, "{gap}");
+    game.place(body).x - 2.0
+}
+
+#[test]
+fn a_light_crate_is_pushed_and_a_heavy_one_blocks() {
+    // It walks 4 m, of which 0.6 m is the way to the crate.
+    let light = pushed(10.0, 500.0);
+    assert!((3.0..=3.45).contains(&light), "{light}");
+    // Friction holds a tonne up to 4.9 kN.
+    for (mass, force) in [(1000.0, 500.0), (10.0, 0.0)] {
+        let moved = pushed(mass, force);
+        assert!(moved.abs() < 0.005, "{mass} kg under {force} N: {moved}");
+    }
+}
+
+#[test]
+fn walking_on_a_crate_does_not_drag_it() {
+    let mut game = Game::empty();
+    game.floor();
+    let shape = block([-2., 0., -1.], [2., 1., 1.]);
+    let body = game.spawn((RigidBody::Dynamic, Mass(10.0), shape));
+    let player = game.player(vec3(-1., 1.1, 0.));
+    game.run(RATE);
+    game.walk(player, Vec3::X * 2., RATE);
+    assert_near(game.place(body), [0., 0.5, 0.], 0.005);
+    assert_near(game.feet(player), [1., 1., 0.], 0.005);
+}
