@@ -31,3 +31,7 @@ pub use glam;
 pub use mover::{CapsuleShape, Moved, Mover, Request};
 pub use push::{DynamicBodies, DynamicBody, Push};
 pub use stages::{Config, Contact, Observer, Status};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
