@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use avoidance_conformance::play::{Clause, Played, Row, play};
+use avoidance_conformance::play::{Clause, PlayError, Played, Row, play};
+use avoidance_conformance::scene::SceneError;
 use avoidance_conformance::{Scene, picture};
 
 use super::engines::Backend;
@@ -31,11 +32,28 @@ pub(super) struct Options {
 
 pub(super) fn execute(options: &Options) -> Result<Outcome, Error> {
     let (path, engine) = (&options.scene, options.backend.engine()?);
+    if path
+        .extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("obj"))
+    {
+        let advice = format!(
+            "is a level and not a scene: try `avoid soak {}`",
+            path.display()
+        );
+        return Err(in_file(path, advice));
+    }
     let scene = Scene::load(path)?;
+    if scene == Scene::default() {
+        return Err(in_file(
+            path,
+            "is empty: a scene needs a [[collider]] or an [[input]]",
+        ));
+    }
     for output in options.csv.iter().chain(&options.svg) {
         check_writable(output, path)?;
     }
-    let played = play(&scene, engine).map_err(|error| in_file(path, error))?;
+    let played =
+        play(&scene, engine).map_err(|error| SceneError::about(path, blame(&error), error))?;
     if let Some(file) = &options.csv {
         write(file, &csv(&played.rows))?;
     }
@@ -56,6 +74,20 @@ pub(super) fn execute(options: &Options) -> Result<Outcome, Error> {
         }
     }
     Ok(Outcome::of(all_held))
+}
+
+/// The keys of the value that `error` is about.
+fn blame(error: &PlayError) -> &'static str {
+    use avoidance_core::Error::{OutOfRange, RadiusNotAbovePadding, TooFar};
+    match error {
+        PlayError::Mover(RadiusNotAbovePadding { .. }) => "radius",
+        PlayError::Mover(TooFar {
+            name: "position", ..
+        }) => "start",
+        PlayError::Mover(TooFar { name, .. }) if name.contains("displacement") => "input.0",
+        PlayError::Mover(OutOfRange { name, .. } | TooFar { name, .. }) => name,
+        _ => "",
+    }
 }
 
 /// Prints what came of a play, and tells whether all held.
@@ -83,10 +115,10 @@ fn report(title: &str, scene: &Scene, played: &Played) -> bool {
     all_held
 }
 
-/// Floats print in their shortest form that reads back to the same `f32`.
+/// Floats print as `f64`, so that they read back to the same value at either width.
 fn csv(rows: &[Row]) -> String {
     let lines = rows.iter().map(|row| {
-        let [x, y, z] = row.position.to_array();
+        let [x, y, z] = row.position.as_dvec3().to_array();
         format!("{},{x},{y},{z},{},{}\n", row.tick, row.status, row.grounded)
     });
     let header = "tick,x,y,z,status,grounded\n".to_owned();

@@ -4,7 +4,7 @@ mod level;
 mod markup;
 mod view;
 
-use avoidance_core::glam::{Vec2, Vec3};
+use avoidance_core::glam::{Quat, Vec2, Vec3};
 
 use crate::play::{Line, Played, Row};
 use crate::scene::{Scene, Shape};
@@ -26,9 +26,10 @@ text{font:13px sans-serif;fill:#1f2933}\
 .solid{stroke:#616e7c}.glass{fill:#7b8794;fill-opacity:.22}\
 .ghost{fill:none;stroke:#7b8794;stroke-dasharray:4 4}\
 .wall{stroke:#3e4c59;stroke-width:.8}.floor{stroke:#616e7c;stroke-width:.7}\
-.wire{stroke:#cbd2d9;stroke-width:.5}\
+.wire{stroke:#b0bac4;stroke-width:.5}\
 .way{fill:none;stroke:#1565c0;stroke-width:1.2}.other{fill:none;stroke:#2e8b57}\
 .blocked{stroke:#f5c400;stroke-width:6}.slipped{stroke:#e02424;stroke-width:3}\
+.many .blocked{stroke-width:3}.many .slipped{stroke-width:1}\
 .capsule{fill:#1565c0;fill-opacity:.12;stroke:#1565c0}\
 .first{fill:none;stroke:#1565c0;stroke-dasharray:3 3}\
 .fault{stroke:#9c27b0;stroke-width:3}.bar{stroke:#1f2933;stroke-width:2}\
@@ -55,7 +56,10 @@ pub fn svg_of_walks(scene: &Scene, walks: &[Played]) -> String {
     let far = (right + Vec3::Y) * shown.size().max_element();
     let slab = Extent::around([walked.min - far, walked.max + far]);
 
-    let mut page = Page::default();
+    let mut page = Page {
+        unit: if scene.length_unit == 1.0 { " m" } else { "" },
+        ..Page::default()
+    };
     page.line("title", &scene.about);
     if let Some(failure) = walks.iter().find_map(|walk| walk.failures.first()) {
         page.line("failed", &failure.to_string());
@@ -111,39 +115,36 @@ impl Drawing<'_> {
             Line::Slipped(ends) => Some(ends.map(project)),
             Line::Blocked(_) => None,
         });
-        let mut markup = lines("blocked", blocked) + &lines("slipped", slipped);
-        if self.walks.len() > 1 {
-            markup = markup.replace("<path ", "<path style=\"stroke-width:1.6\" ");
-        }
+        let (mut ways, mut marks) = (String::new(), String::new());
         for walk in self.walks {
             let way = |rows: &[Row]| rows.iter().map(|row| project(row.position)).collect();
             let own: Vec<_> = way(&walk.rows);
             let own = [project(walk.start)].into_iter().chain(own);
-            markup += &path("way", &path_data(own));
+            ways += &path("way", &path_data(own));
             for rows in &walk.neighbours {
-                markup += &path("other", &path_data(way(rows)));
-                markup.extend(
+                ways += &path("other", &path_data(way(rows)));
+                marks.extend(
                     rows.last()
                         .map(|row| self.capsule(view, "other", row.position)),
                 );
             }
             let failed = walk.failures.iter().filter(|failure| failure.who == 0);
             let failed = failed.filter_map(|it| walk.rows.get((it.tick as usize).checked_sub(1)?));
-            markup += &lines("fault", failed.flat_map(|row| cross(project(row.position))));
+            marks += &lines("fault", failed.flat_map(|row| cross(project(row.position))));
         }
         if let [walk] = self.walks {
-            markup += &self.capsule(view, "first", walk.start);
-            markup
-                .extend((walk.rows.last()).map(|row| self.capsule(view, "capsule", row.position)));
+            marks += &self.capsule(view, "first", walk.start);
+            marks.extend((walk.rows.last()).map(|row| self.capsule(view, "capsule", row.position)));
         }
-        markup
+        let debug = lines("blocked", blocked) + &lines("slipped", slipped);
+        let class = if self.walks.len() > 1 { "many" } else { "one" };
+        format!("{ways}<g class=\"{class}\">\n{debug}</g>\n{marks}")
     }
 
     fn capsule(&self, view: &View, class: &str, tip: Vec3) -> String {
         let (scene, tip) = (self.scene, self.local(tip));
         let axis = (scene.up_from).map_or(scene.axis.unwrap_or(scene.up), |from| tip - from);
-        let turn =
-            avoidance_core::glam::Quat::from_rotation_arc(Vec3::Y, axis.normalize_or(Vec3::Y));
+        let turn = Quat::from_rotation_arc(Vec3::Y, axis.normalize_or(Vec3::Y));
         let (radius, height) = (scene.radius, scene.height);
         let mut data = String::new();
         Shape::Capsule { radius, height }.each_outline(&mut |points| {
@@ -163,6 +164,8 @@ fn cross(center: Vec2) -> [[Vec2; 2]; 2] {
 struct Page {
     markup: String,
     height: f32,
+    /// What follows the length of a scale bar.
+    unit: &'static str,
 }
 
 impl Page {
@@ -185,7 +188,11 @@ impl Page {
         let end = Vec2::new(WIDTH - MARGIN, top - 11.0);
         let start = end - Vec2::X * (length as f32 * view.scale);
         self.markup += &path("bar", &path_data([start, end]));
-        self.markup += &text("end", start + Vec2::new(-6.0, 4.0), &length.to_string());
+        self.markup += &text(
+            "end",
+            start + Vec2::new(-6.0, 4.0),
+            &format!("{length}{}", self.unit),
+        );
         self.markup += &format!(
             "<svg x=\"{MARGIN}\" y=\"{top}\" width=\"{width}\" height=\"{height}\">\n{content}\
              <rect class=\"border\" width=\"{width}\" height=\"{height}\"/></svg>\n"

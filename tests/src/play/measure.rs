@@ -1,6 +1,6 @@
 //! Compares one value with the right one, and words the difference.
 
-use std::fmt::Debug;
+use std::fmt::Display;
 
 use avoidance_core::glam::{DVec3, Vec3};
 
@@ -79,8 +79,8 @@ pub(super) fn vector(
     miss(key, format!("{want} ± {}", rounded(within)), actual)
 }
 
-pub(super) fn equal<T: PartialEq + Debug>(key: &'static str, want: Option<T>, actual: T) -> Met {
-    let text = |value: T| format!("{value:?}").to_lowercase();
+pub(super) fn equal<T: PartialEq + Display>(key: &'static str, want: Option<T>, actual: T) -> Met {
+    let text = |value: T| value.to_string();
     match want {
         Some(want) if want != actual => miss(key, text(want), text(actual)),
         _ => Ok(()),

@@ -59,6 +59,16 @@ pub enum Footing {
     Airborne,
 }
 
+impl fmt::Display for Footing {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Walkable => "walkable",
+            Self::TooSteep => "too_steep",
+            Self::Airborne => "airborne",
+        })
+    }
+}
+
 /// Conditions on some ticks: on the last one, unless `at`, `from` or `to` say otherwise.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -16,6 +16,7 @@ mod shape;
 mod sweep;
 mod timeline;
 mod validate;
+mod validate_shape;
 mod write;
 
 use avoidance_core::glam::Vec3;

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 use super::entry::Entry;
 use super::error::{Invalid, read_text};
 use super::validate::{self, MAX_PIECES};
-use super::{MAX_COLLIDERS, Scene, SceneError};
+use super::{MAX_COLLIDERS, Scene, SceneError, validate_shape};
 
 /// The largest scene file that is read. A larger mesh belongs in an OBJ file.
 pub const MAX_SCENE_BYTES: u64 = 16 << 20;
@@ -37,16 +37,38 @@ impl Scene {
     }
 }
 
+impl SceneError {
+    /// An error about a value of the scene file at `path`, on that value's line. `keys` lead to it,
+    /// such as `input.2.velocity`.
+    pub fn about(path: &Path, keys: &str, cause: impl std::fmt::Display) -> Self {
+        // A pipe cannot be read a second time.
+        let text = path
+            .is_file()
+            .then(|| read_text(path, MAX_SCENE_BYTES).ok())
+            .flatten();
+        let line = text.and_then(|text| {
+            let text = text.trim_start_matches('\u{feff}');
+            let root = DeTable::parse(text).ok()?;
+            let document = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
+            Some(line_of(text, locate(&document, keys)?))
+        });
+        Self::new(cause).on_line(line).in_file(path)
+    }
+}
+
+fn line_of(text: &str, span: Range<usize>) -> usize {
+    let before = text.bytes().take(span.start);
+    before.filter(|&byte| byte == b'\n').count() + 1
+}
+
 fn parse(text: &str, folder: &Path) -> Result<Scene, SceneError> {
     let text = text.trim_start_matches('\u{feff}');
-    let line = |span: Range<usize>| {
-        let before = text.bytes().take(span.start);
-        before.filter(|&byte| byte == b'\n').count() + 1
-    };
+    let line = |span| line_of(text, span);
     let malformed = |error: toml::de::Error| {
         let line = error.span().map(line);
         let source = line.and_then(|line| text.lines().nth(line - 1));
-        let quoted: String = source.unwrap_or_default().trim().chars().take(80).collect();
+        let shown = source.unwrap_or_default().trim().chars().take(80);
+        let quoted = shown.collect::<String>().replace(char::is_control, " ");
         SceneError::new(format!("{}\n    {quoted}", error.message())).on_line(line)
     };
     let root = DeTable::parse(text).map_err(malformed)?;
@@ -71,8 +93,8 @@ fn add_colliders(scene: &mut Scene, entries: Vec<Entry>, folder: &Path) -> Resul
     for (index, entry) in entries.into_iter().enumerate() {
         let under = |invalid: Invalid| invalid.under(format!("collider.{index}"));
         let (collider, shifts) = entry.into_collider(folder).map_err(under)?;
-        validate::collider(&collider).map_err(under)?;
-        let added = validate::pieces(&collider.shape).saturating_mul(shifts.len());
+        validate_shape::collider(&collider).map_err(under)?;
+        let added = validate_shape::pieces(&collider.shape).saturating_mul(shifts.len());
         pieces = pieces.saturating_add(added);
         if scene.colliders.len() + shifts.len() > MAX_COLLIDERS || pieces > MAX_PIECES {
             let cause = format!("is past {MAX_COLLIDERS} colliders or {MAX_PIECES} pieces in all");

@@ -1,7 +1,10 @@
+use std::collections::HashSet;
+
 use avoidance_core::glam::Vec3;
 
 use super::error::Invalid;
-use super::{Collider, Expect, Heightfield, Input, Mesh, Mode, Probe, Scene, SceneError, Shape};
+use super::validate_shape::collider;
+use super::{Expect, Input, Mode, Probe, Scene, SceneError};
 
 /// The most ticks in a scene.
 pub const MAX_TICKS: u32 = 2_000_000;
@@ -9,17 +12,17 @@ pub const MAX_TICKS: u32 = 2_000_000;
 pub const MAX_COLLIDERS: usize = 100_000;
 /// The most triangles, cells, parts and hull points in a scene.
 pub(super) const MAX_PIECES: usize = 10_000_000;
-/// The oracle measures a hull point by point.
-const MAX_HULL_POINTS: usize = 10_000;
 const MAX_NEIGHBOURS: usize = 1_000;
 /// The most moves of all characters together, which are kept in memory.
 const MAX_MOVES: u64 = 4_000_000;
 /// Engines multiply up to four lengths, which must stay finite in `f32`.
 pub(super) const MAX_MAGNITUDE: f32 = 1e9;
-/// Grids of voxels are addressed by `i32`, with room to spare.
-const MAX_CELL: i32 = 1_000_000;
+/// The most edits, probes or expectations, each of which is looked at on every tick.
+const MAX_TABLES: usize = 10_000;
+/// The most of those looks, and moves of colliders, in all ticks together.
+const MAX_UPKEEP: u64 = 500_000_000;
 
-type Checked = Result<(), Invalid>;
+pub(super) type Checked = Result<(), Invalid>;
 
 impl Scene {
     /// Checks a scene that was built in code as the reader checks a file.
@@ -33,7 +36,7 @@ impl Scene {
     }
 }
 
-fn require(holds: bool, key: &str, cause: impl std::fmt::Display) -> Checked {
+pub(super) fn require(holds: bool, key: &str, cause: impl std::fmt::Display) -> Checked {
     match holds {
         true => Ok(()),
         false => Err(Invalid::new(key, cause)),
@@ -45,7 +48,7 @@ fn between(key: &str, value: f32, min: f32, max: f32) -> Checked {
     require((min..=max).contains(&value), key, cause)
 }
 
-fn positive(key: &str, value: f32) -> Checked {
+pub(super) fn positive(key: &str, value: f32) -> Checked {
     let cause = format_args!("must be above 0, not {value}");
     require(value > 0.0, key, cause)?;
     between(key, value, MAX_MAGNITUDE.recip(), MAX_MAGNITUDE)
@@ -60,7 +63,7 @@ pub(super) fn vector(key: &str, value: Vec3) -> Checked {
     value.to_array().into_iter().try_for_each(within)
 }
 
-fn vectors<const N: usize>(values: [(&str, Option<Vec3>); N]) -> Checked {
+pub(super) fn vectors<const N: usize>(values: [(&str, Option<Vec3>); N]) -> Checked {
     let check = |(key, value)| vector(key, Option::unwrap_or_default(value));
     values.into_iter().try_for_each(check)
 }
@@ -70,20 +73,13 @@ fn direction(key: &str, value: Option<Vec3>) -> Checked {
     require(usable, key, "must be a direction, and so not zero")
 }
 
-fn extents(size: Vec3) -> Checked {
-    let sides = size.to_array();
-    sides
-        .into_iter()
-        .try_for_each(|side| positive("size", side))
-}
-
-fn each<T>(table: &str, items: &[T], check: impl Fn(&T) -> Checked) -> Checked {
+pub(super) fn each<T>(table: &str, items: &[T], check: impl Fn(&T) -> Checked) -> Checked {
     items.iter().enumerate().try_for_each(|(index, item)| {
         check(item).map_err(|invalid| invalid.under(format!("{table}.{index}")))
     })
 }
 
-fn tall_enough(radius: f32, height: f32) -> Checked {
+pub(super) fn tall_enough(radius: f32, height: f32) -> Checked {
     positive("height", height)?;
     let cause = format_args!("is {height}, which is under twice the radius of {radius}");
     require(height >= 2.0 * radius, "height", cause)
@@ -100,6 +96,7 @@ pub(super) fn all_but_colliders(scene: &Scene) -> Checked {
     let fits = crowd <= MAX_NEIGHBOURS && (crowd as u64 + 1) * u64::from(ticks) <= MAX_MOVES;
     let cause = format_args!("is over the limit of {MAX_NEIGHBOURS}, or of {MAX_MOVES} moves");
     require(fits, "neighbour", cause)?;
+    upkeep(scene)?;
     each("neighbour", &scene.neighbours, |other| {
         vectors([
             ("start", Some(other.start)),
@@ -119,6 +116,43 @@ pub(super) fn all_but_colliders(scene: &Scene) -> Checked {
     each("expect", &scene.expect, |each| expect(scene, each))
 }
 
+fn upkeep(scene: &Scene) -> Checked {
+    /// Moving a collider in the engine and the oracle costs about this many looks at a table.
+    const MOVE_COST: usize = 50;
+    let tables = [
+        ("edit", scene.edits.len()),
+        ("probe", scene.probes.len()),
+        ("expect", scene.expect.len()),
+    ];
+    for (key, count) in tables {
+        require(
+            count <= MAX_TABLES,
+            key,
+            format_args!("has {count} tables, over the limit of {MAX_TABLES}"),
+        )?;
+    }
+    let edited: HashSet<_> = scene.edits.iter().map(|edit| &edit.collider).collect();
+    let lively = scene
+        .colliders
+        .iter()
+        .filter(|it| it.moves() || edited.contains(&it.name))
+        .count();
+    let each_tick =
+        lively * (MOVE_COST + scene.edits.len()) + scene.probes.len() + scene.expect.len();
+    let most = MAX_UPKEEP / each_tick.max(1) as u64;
+    let cause =
+        format_args!("may last {most} ticks with {lively} colliders that change and these tables");
+    require(u64::from(scene.ticks()) <= most, "input", cause)
+}
+
+fn for_character(scene: &Scene, key: &str, is_given: bool) -> Checked {
+    require(
+        !is_given || scene.mode == Mode::Character,
+        key,
+        "needs `mode = \"character\"`",
+    )
+}
+
 fn settings(scene: &Scene) -> Checked {
     positive("radius", scene.radius)?;
     tall_enough(scene.radius, scene.height)?;
@@ -133,6 +167,7 @@ fn settings(scene: &Scene) -> Checked {
     positive("padding", scene.padding.unwrap_or(1.0))?;
     direction("up", Some(scene.up))?;
     direction("axis", scene.axis)?;
+    for_character(scene, "up_from", scene.up_from.is_some())?;
     let upright = scene.axis.is_none() || scene.mode != Mode::Character;
     require(upright, "axis", "is not for a character, which takes `up`")?;
     vectors([
@@ -173,6 +208,8 @@ fn input(scene: &Scene, input: &Input) -> Checked {
     require(alone, "displacement", cause)?;
     not_negative("jump", input.jump.unwrap_or_default())?;
     direction("up", input.up)?;
+    for_character(scene, "up", input.up.is_some())?;
+    for_character(scene, "height", input.height.is_some())?;
     tall_enough(scene.radius, input.height.unwrap_or(scene.height))
 }
 
@@ -247,136 +284,4 @@ fn expect(scene: &Scene, expect: &Expect) -> Checked {
     names(scene, "misses", &expect.misses)?;
     names(scene, "ground_on", &expect.ground_on)?;
     names(scene, "refused_by", &expect.refused_by)
-}
-
-pub(super) fn collider(collider: &Collider) -> Checked {
-    vectors([
-        ("position", Some(collider.position)),
-        ("rotation", Some(collider.rotation)),
-        ("velocity", Some(collider.velocity)),
-        ("spin", Some(collider.spin)),
-        ("pivot", collider.pivot),
-        ("sway", Some(collider.sway)),
-    ])?;
-    positive("period", collider.period)?;
-    shape(&collider.shape)
-}
-
-pub(super) fn pieces(shape: &Shape) -> usize {
-    match shape {
-        Shape::Hull { points } => points.len(),
-        Shape::Rounded { inner, .. } => pieces(inner),
-        Shape::Mesh(mesh) => mesh.triangles.len(),
-        Shape::Heightfield(field) => 2 * field.heights.iter().map(Vec::len).sum::<usize>(),
-        Shape::Voxels { cells, .. } => cells.len(),
-        Shape::Compound { parts } => parts.iter().map(|part| pieces(&part.shape)).sum(),
-        _ => 1,
-    }
-}
-
-fn shape(outer: &Shape) -> Checked {
-    match outer {
-        Shape::Box { size } => extents(*size),
-        Shape::Sphere { radius } => positive("radius", *radius),
-        Shape::Capsule { radius, height } => {
-            positive("radius", *radius).and(tall_enough(*radius, *height))
-        }
-        Shape::Cylinder { radius, height } | Shape::Cone { radius, height } => {
-            positive("radius", *radius).and(positive("height", *height))
-        }
-        Shape::Hull { points } => hull(points),
-        Shape::Rounded { inner, radius } => {
-            let roundable = matches!(
-                **inner,
-                Shape::Box { .. }
-                    | Shape::Cylinder { .. }
-                    | Shape::Cone { .. }
-                    | Shape::Hull { .. }
-            );
-            require(
-                roundable,
-                "rounding",
-                "is for a box, cylinder, cone or hull",
-            )?;
-            positive("rounding", *radius).and(shape(inner))
-        }
-        Shape::Mesh(surface) => mesh(surface),
-        Shape::Heightfield(field) => heightfield(field),
-        Shape::Plane => Ok(()),
-        Shape::Voxels { size, cells } => {
-            require(!cells.is_empty(), "cells", "is empty")?;
-            let mut indices = cells.iter().flat_map(|cell| cell.to_array());
-            let near = indices.all(|index| (-MAX_CELL..=MAX_CELL).contains(&index));
-            require(near, "cells", format_args!("must be within ±{MAX_CELL}"))?;
-            extents(*size)
-        }
-        Shape::Compound { parts } => {
-            require(!parts.is_empty(), "parts", "is empty")?;
-            each("parts", parts, |part| {
-                let convex = ["box", "sphere", "capsule", "cylinder", "cone", "hull"];
-                let cause = "of a part must be a box, sphere, capsule, cylinder, cone or hull";
-                require(convex.contains(&part.shape.name()), "shape", cause)?;
-                vector("position", part.position)?;
-                vector("rotation", part.rotation)?;
-                shape(&part.shape)
-            })
-        }
-    }
-}
-
-fn hull(points: &[Vec3]) -> Checked {
-    /// Thinner than this share of its length, a hull is flat to `f32`.
-    const MIN_THICKNESS: f64 = 1e-6;
-    let cause = format_args!("must hold from 4 to {MAX_HULL_POINTS} points");
-    require(
-        (4..=MAX_HULL_POINTS).contains(&points.len()),
-        "points",
-        cause,
-    )?;
-    points
-        .iter()
-        .try_for_each(|&point| vector("points", point))?;
-    // Take the longest direction out three times: what was longest the third time is the thickness.
-    let mut rest: Vec<_> = points
-        .iter()
-        .map(|p| p.as_dvec3() - points[0].as_dvec3())
-        .collect();
-    let [length, _, thickness] = [(); 3].map(|()| {
-        let longest = rest
-            .iter()
-            .copied()
-            .max_by(|a, b| a.length().total_cmp(&b.length()));
-        let (direction, length) = longest.unwrap_or_default().normalize_and_length();
-        rest.iter_mut()
-            .for_each(|point| *point -= direction * point.dot(direction));
-        length
-    });
-    let cause = "all lie in one plane: use a mesh for a flat shape";
-    require(thickness > length * MIN_THICKNESS, "points", cause)
-}
-
-fn mesh(mesh: &Mesh) -> Checked {
-    require(!mesh.triangles.is_empty(), "triangles", "is empty")?;
-    mesh.vertices
-        .iter()
-        .try_for_each(|&vertex| vector("vertices", vertex))?;
-    let count = mesh.vertices.len();
-    mesh.triangles.iter().flatten().try_for_each(|&index| {
-        let cause = format_args!("uses vertex {index}, but there are {count}, counted from 0");
-        require((index as usize) < count, "triangles", cause)
-    })
-}
-
-fn heightfield(field: &Heightfield) -> Checked {
-    extents(field.size)?;
-    let columns = field.heights.first().map_or(0, Vec::len);
-    let is_grid = field.heights.iter().all(|row| row.len() == columns);
-    let cause = "must be two or more rows of the same length, two or more";
-    require(
-        is_grid && columns >= 2 && field.heights.len() >= 2,
-        "heights",
-        cause,
-    )?;
-    let mut heights = field.heights.iter().flatten();
-    heights.try_for_each(|&height| vector("heights", Vec3::splat(height * field.size.y)))
 }

@@ -10,6 +10,8 @@ use crate::scene::{Scene, Shape};
 const MAX_TRIES: usize = 2_000;
 /// The cosine of the steepest face to start on, about 45°.
 const FLAT_ENOUGH: f64 = 0.7;
+/// How often a face that is wound downward is taken.
+const BACK_SHARE: f32 = 0.15;
 
 /// Picks random starts on the floors of a level.
 #[derive(Debug)]
@@ -66,6 +68,11 @@ impl<'a> Spawner<'a> {
                 }
                 false => random.usize(..self.floors.len()),
             };
+            // The back of a ceiling is outside the level, unless the level is wound the other way.
+            let [a, b, c] = self.floors[floor];
+            if (b - a).cross(c - a).dot(up.as_dvec3()) < 0.0 && random.f32() > BACK_SHARE {
+                return None;
+            }
             let point = point_in(self.floors[floor], random).as_vec3();
             let start = point + up * level.radius * random.f32();
             let tip = frame.point(start).as_dvec3();
@@ -92,7 +99,7 @@ fn each_face(shape: &Shape, visit: &mut dyn FnMut([Vec3; 3])) {
                     (min.min(it), max.max(it))
                 });
             let (near, far) = (min.with_y(top), max.with_y(top));
-            visit([near, near.with_x(far.x), far]);
+            visit([near, far, near.with_x(far.x)]);
             visit([near, near.with_z(far.z), far]);
         }
     });

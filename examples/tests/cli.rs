@@ -1,0 +1,255 @@
+//! The `avoid` binary, as a user runs it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use avoidance_conformance::backend::Engine;
+use avoidance_conformance::backends::Parry;
+use avoidance_conformance::play::record;
+use avoidance_conformance::scene::{MAX_OBJ_BYTES, MAX_SCENE_BYTES, Scene};
+
+const BACKENDS: [&str; 3] = ["parry", "rapier", "avian"];
+
+/// The capsule meets the wall at x = 1.6.
+const WALL: &str = r#"
+[[collider]]
+shape = "box"
+size = [1, 4, 50]
+position = [2.5, 2, 17]
+
+[[input]]
+ticks = 60
+velocity = [3, 0, 3]
+"#;
+
+/// A floor of 8 by 8 with two walls.
+const YARD: &str = "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 3 -4\nv -4 3 4\nv 4 3 4\n\
+                    f 1 2 3 4\nf 1 5 6 2\nf 2 6 7 3\n";
+
+/// An empty folder to run in.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn with(name: &str, files: &[(&str, &str)]) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join("cli")
+            .join(name);
+        _ = fs::remove_dir_all(&folder);
+        fs::create_dir_all(&folder).unwrap();
+        for (file, text) in files {
+            let path = folder.join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// Checks the exit status, and gives all that was printed.
+    #[track_caller]
+    fn avoid(&self, arguments: &str, status: i32) -> String {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_avoid"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0);
+        let output = command.output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "avoid {arguments}\n{printed}"
+        );
+        printed
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.join(file)).unwrap()
+    }
+
+    fn rows(&self, file: &str) -> Vec<Vec<String>> {
+        let text = self.read(file);
+        let mut lines = text.lines();
+        assert_eq!(lines.next(), Some("tick,x,y,z,status,grounded"));
+        let cells = |line: &str| line.split(',').map(str::to_owned).collect();
+        lines.map(cells).collect()
+    }
+}
+
+#[test]
+fn with_no_command_it_walks_every_backend_and_draws() {
+    let folder = Folder::with("tour", &[]);
+    let printed = folder.avoid("", 0);
+    for backend in BACKENDS {
+        assert!(printed.contains(&format!("\n{backend} ")), "{printed}");
+    }
+    assert!(folder.read("avoid.svg").starts_with("<svg"));
+    fs::write(folder.0.join("tour.toml"), folder.avoid("--print-scene", 0)).unwrap();
+    folder.avoid("run tour.toml", 0);
+}
+
+#[test]
+fn run_writes_a_row_for_each_tick_on_each_backend() {
+    let folder = Folder::with("rows", &[("wall.toml", WALL)]);
+    for backend in BACKENDS {
+        folder.avoid(
+            &format!("run wall.toml --backend {backend} --csv a.csv --svg a.svg"),
+            0,
+        );
+        let rows = folder.rows("a.csv");
+        let [tick, x, y, z, status, grounded] = &rows[rows.len() - 1][..] else {
+            panic!("{rows:?}");
+        };
+        assert_eq!([tick, y, status, grounded], ["60", "0", "clear", "false"]);
+        let [x, z] = [x, z].map(|text| text.parse::<f64>().unwrap());
+        assert!(
+            (x - 1.6).abs() < 0.002 && (z - 3.0).abs() < 0.002,
+            "{x}, {z}"
+        );
+        assert!(folder.read("a.svg").contains("class=\"slipped\""));
+    }
+}
+
+#[test]
+fn the_floats_of_a_csv_read_back_exactly() {
+    let text = format!("start = [5000.1, 0.1, -0.3]{WALL}");
+    let folder = Folder::with("floats", &[("far.toml", &text)]);
+    folder.avoid("run far.toml --csv far.csv", 0);
+    let played = record(&Scene::from_toml(&text).unwrap(), Engine::of::<Parry>()).unwrap();
+    let position = |row: &Vec<String>| [1, 2, 3].map(|cell| row[cell].parse::<f64>().unwrap());
+    let read: Vec<_> = folder.rows("far.csv").iter().map(position).collect();
+    let made = played
+        .rows
+        .iter()
+        .map(|row| row.position.as_dvec3().to_array());
+    assert_eq!(read, made.collect::<Vec<_>>());
+}
+
+#[test]
+fn a_mesh_is_found_beside_its_scene() {
+    let scene = "mode = 'character'\nstart = [0, 1, 0]\n\
+                 [[collider]]\nshape = 'mesh'\nfile = 'yard.obj'\n[[input]]\nticks = 60";
+    let folder = Folder::with("mesh", &[("in/drop.toml", scene), ("in/yard.obj", YARD)]);
+    folder.avoid("run in/drop.toml --csv a.csv", 0);
+    let rows = folder.rows("a.csv");
+    assert_eq!([&rows[0][5], &rows[59][5]], ["false", "true"]);
+}
+
+#[test]
+fn a_failed_expectation_is_status_1_and_every_tick_is_still_played() {
+    let scene = format!("{WALL}[expect]\nat = 40\nx = 2");
+    let folder = Folder::with("failed", &[("wall.toml", &scene)]);
+    let printed = folder.avoid("run wall.toml --csv a.csv", 1);
+    assert!(
+        printed.contains("expect `x`, tick 40: expected 2 ± 0.002, got 1.6"),
+        "{printed}"
+    );
+    assert_eq!(folder.rows("a.csv").len(), 60);
+}
+
+#[test]
+fn only_sweep_plays_the_variants() {
+    let scene = format!("{WALL}[sweep]\nspeeds = [1]\n[expect]\nvz = 3");
+    let folder = Folder::with("sweep", &[("wall.toml", &scene)]);
+    folder.avoid("run wall.toml", 0);
+    assert!(
+        folder
+            .avoid("run wall.toml --sweep", 1)
+            .contains("speed 1: FAILED")
+    );
+}
+
+#[test]
+fn a_fall_out_of_range_is_named_and_keeps_its_rows() {
+    let folder = Folder::with(
+        "fall",
+        &[("fall.toml", "mode = 'character'\n[[input]]\nticks = 6000")],
+    );
+    assert!(
+        folder
+            .avoid("run fall.toml --csv a.csv", 2)
+            .contains("too coarse")
+    );
+    assert_eq!(folder.rows("a.csv").len(), 6000);
+}
+
+#[test]
+fn soak_holds_in_each_mode_on_each_backend_and_far_out() {
+    let folder = Folder::with("soak", &[("yard.obj", YARD)]);
+    let far_out = "--rotation -20,35,10 --offset -5000,0,0 --svg a.svg";
+    for (backend, mode) in BACKENDS.into_iter().zip(["classic", "character", "free"]) {
+        let arguments =
+            format!("--backend {backend} --mode {mode} --moves 2000 --speed 30 {far_out}");
+        let printed = folder.avoid(&format!("soak yard.obj {arguments} --seed 7"), 0);
+        assert!(printed.contains(&format!("yard on {backend}, {mode} mode, 30 m/s, seed 7")));
+        assert!(printed.contains("moves     2000 "), "{printed}");
+    }
+    assert!(folder.read("a.svg").contains("class=\"way\""));
+    assert!(!folder.0.join("avoid-faults").exists());
+}
+
+#[test]
+fn soak_writes_faults_that_run_reproduces() {
+    // A guarded ledge stops the character although the level way is free, which counts as a stall.
+    let scene =
+        "mode = 'character'\nmax_drop = 0.5\n[[collider]]\nshape = 'mesh'\nfile = 'yard.obj'";
+    let folder = Folder::with("faults", &[("ledge.toml", scene), ("yard.obj", YARD)]);
+    let printed = folder.avoid("soak ledge.toml --moves 5000", 0);
+    let file = "avoid-faults/ledge-parry-character-5-seed1-1.toml";
+    assert!(printed.replace('\\', "/").contains(file), "{printed}");
+    assert!(
+        folder
+            .avoid(&format!("run {file}"), 1)
+            .contains("expect `pace`")
+    );
+}
+
+#[test]
+fn bad_input_is_status_2_with_its_cause() {
+    let files = [
+        ("wall.toml", WALL),
+        ("typo.toml", "\n\nraduis = 1"),
+        ("empty.toml", "# nothing"),
+        ("thin.toml", "\nradius = 0.005"),
+        ("far.toml", "\nstart = [1e6, 0, 0]\n[[input]]\nticks = 1"),
+        ("binary.obj", "\0\0\0"),
+        ("cut.obj", "v 0 0 0\nv 1 0"),
+        ("yard.obj", YARD),
+    ];
+    let folder = Folder::with("bad", &files);
+    for (file, limit) in [("huge.toml", MAX_SCENE_BYTES), ("huge.obj", MAX_OBJ_BYTES)] {
+        let file = fs::File::create(folder.0.join(file)).unwrap();
+        file.set_len(limit + 1).unwrap();
+    }
+    let cases = [
+        ("run gone.toml", "gone.toml: cannot be read"),
+        ("run typo.toml", "typo.toml, line 3: unknown field `raduis`"),
+        ("run thin.toml", "thin.toml, line 2: radius is 0.005"),
+        ("run far.toml", "far.toml, line 2: position reaches 1000000"),
+        ("run empty.toml", "is empty"),
+        ("run huge.toml", "over the limit of 16 MiB"),
+        ("run yard.obj", "`avoid soak yard.obj`"),
+        (
+            "run wall.toml --backend jolt",
+            "possible values: parry, rapier, avian",
+        ),
+        ("run wall.toml --csv gone/a.csv", "cannot be written"),
+        ("run wall.toml --svg wall.toml", "would be overwritten"),
+        ("soak binary.obj", "is not a text file"),
+        (
+            "soak cut.obj",
+            "cut.obj, line 2: a vertex needs three numbers",
+        ),
+        ("soak huge.obj", "over the limit of 256 MiB"),
+        ("soak yard.obj --speed nan", "above 0"),
+        ("soak yard.obj --moves 0", "--moves"),
+        ("soak yard.obj --offset 1,2", "three numbers"),
+        ("soak yard.obj --offset 1e6,0,0", "too coarse"),
+        ("soak yard.obj --radius 2", "under twice the radius"),
+    ];
+    for (arguments, cause) in cases {
+        let printed = folder.avoid(arguments, 2);
+        assert!(printed.contains(cause), "avoid {arguments}\n{printed}");
+    }
+    assert_eq!(folder.read("wall.toml"), WALL);
+    fs::remove_dir_all(&folder.0).unwrap();
+}

@@ -1,0 +1,73 @@
+//! OBJ files as tools export them, and broken ones.
+
+use avoidance_conformance::scene::Mesh;
+use avoidance_core::glam::Vec3;
+
+const CORNERS: &str = "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\n";
+
+fn triangles(text: &str) -> Vec<[Vec3; 3]> {
+    Mesh::from_obj(text).unwrap().corners().collect()
+}
+
+#[test]
+fn every_spelling_of_a_square_gives_the_same_triangles() {
+    let [a, b, c, d] = [Vec3::ZERO, Vec3::Z, Vec3::X + Vec3::Z, Vec3::X];
+    let quad = format!("{CORNERS}f 1 2 3 4\n");
+    let spellings = [
+        format!("{CORNERS}f 1 2 3\ng other\nf 1 3 4"),
+        format!("{CORNERS}vt 0\nvn nan nan nan\nf 1/1/1 2//1 3/1 4/9/9"),
+        format!("{CORNERS}f -4 -3 -2 -1\nv 9 9 9"),
+        format!("mtllib missing.mtl\nusemtl\no C:\\models\\\n{quad}l 1 2\np 1\ns off"),
+        format!("{CORNERS}f 1 2 \\\n 3 4 # the floor"),
+        format!("f 1 2 3 4\n{CORNERS}"),
+        format!("\u{feff}{}", quad.replace('\n', "\r\n")),
+        quad.replace('\n', "\r"),
+        quad.replace(' ', "\t "),
+        quad.replace("v 1 0 1", "v 1e0 -0 +1.0 0.5 0.5 0.5 1"),
+    ];
+    for text in spellings {
+        assert_eq!(triangles(&text), [[a, b, c], [a, c, d]], "{text:?}");
+    }
+}
+
+#[test]
+fn a_concave_face_covers_only_itself() {
+    // A wall of 3 by 3 with a doorway of 1 by 2, from each of its corners in turn.
+    let wall = "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 2 2 0\nv 2 0 0\nv 3 0 0\nv 3 3 0\nv 0 3 0\n";
+    for first in 0..8 {
+        let face: String = (0..8)
+            .map(|i| format!(" {}", (first + i) % 8 + 1))
+            .collect();
+        let areas = triangles(&format!("{wall}f{face}")).into_iter();
+        let area: f32 = areas
+            .map(|[a, b, c]| (b - a).cross(c - a).z / 2.0)
+            .inspect(|&area| assert!(area >= 0.0))
+            .sum();
+        assert_eq!(area, 7.0);
+    }
+}
+
+#[test]
+fn a_broken_file_is_refused_with_its_line_and_cause() {
+    let cases = [
+        ("v 1 2", "needs three numbers, but has 2"),
+        ("v 1,5 2,5 3,5", "not \"1,5\""),
+        ("v 0 nan 0", "not \"nan\""),
+        ("v 0 1e30 0", "not \"1e30\""),
+        ("f 1 2", "corners, but has 2"),
+        ("f 0 1 2", "counted from 1, not \"0\""),
+        ("f 1 2 x", "not \"x\""),
+        ("f 1 2 5", "uses vertex 5, but the file has 4"),
+        ("f 1 2 -5", "uses vertex -5"),
+    ];
+    for (line, cause) in cases {
+        let error = Mesh::from_obj(&format!("{CORNERS}{line}\nf 1 2 3")).unwrap_err();
+        assert!(
+            error.line == Some(5) && error.cause.contains(cause),
+            "{error}"
+        );
+    }
+    for text in ["", CORNERS, "solid cube\nendsolid"] {
+        assert!(Mesh::from_obj(text).unwrap_err().cause.contains("no faces"));
+    }
+}

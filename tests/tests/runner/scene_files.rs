@@ -1,0 +1,107 @@
+//! Scene files read back as they were written, and broken ones are refused by line.
+
+use avoidance_conformance::Scene;
+
+use super::ROOM;
+
+#[test]
+fn every_scenario_reads_back_as_it_was_written() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios");
+    let entries = |folder| {
+        std::fs::read_dir(folder)
+            .unwrap()
+            .map(|it| it.unwrap().path())
+    };
+    let groups = entries(std::path::PathBuf::from(folder)).filter(|path| path.is_dir());
+    let files: Vec<_> = groups.flat_map(entries).collect();
+    assert!(files.len() > 50);
+    for file in files {
+        let scene = Scene::load(&file).unwrap();
+        let again = Scene::from_toml(&scene.to_toml().unwrap());
+        assert!(again == Ok(scene), "{}", file.display());
+    }
+}
+
+#[test]
+fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
+    let saved = format!("\u{feff}{}", ROOM.replace('\n', "\r\n"));
+    assert_eq!(
+        Scene::from_toml(&saved).unwrap(),
+        Scene::from_toml(ROOM).unwrap()
+    );
+}
+
+#[test]
+fn a_bad_value_is_refused_with_its_line_and_cause() {
+    let cases = [
+        ("\nraduis = 1", 2, "unknown field `raduis`"),
+        ("mode = 'fly'", 1, "unknown variant `fly`"),
+        ("\nstart = [0, 0]", 2, "invalid length 2"),
+        ("start = [0, 0, 0, 0]", 1, "`start` takes three numbers"),
+        ("\n\nradius = nan", 3, "`radius` must be a finite number"),
+        ("tick_rate = 0", 1, "`tick_rate` must be above 0"),
+        ("\nheight = 0.5", 2, "under twice the radius"),
+        ("up_from = [0, 0, 0]", 1, "needs `mode = \"character\"`"),
+        (
+            "[[collider]]\nshape = 'box'\nsise = [1, 1, 1]",
+            3,
+            "unknown field `sise`",
+        ),
+        ("[[collider]]\nshape = 'box'", 1, "`size` is missing"),
+        (
+            "[[collider]]\nshape = 'plane'\nradius = 1",
+            3,
+            "no key of a plane",
+        ),
+        ("[[collider]]\nshape = 'blob'", 2, "is \"blob\", not box"),
+        (
+            "[[collider]]\nshape = 'mesh'\nfile = 'gone.obj'",
+            3,
+            "gone.obj: cannot be read",
+        ),
+        (
+            "[[collider]]\nshape = 'mesh'\nvertices = [[0, 0, 0]]\ntriangles = [[0, 0, 1]]",
+            4,
+            "uses vertex 1",
+        ),
+        (
+            "[[collider]]\nshape = 'hull'\npoints = [[0,0,0], [1,0,0], [0,1,0], [1,1,0]]",
+            3,
+            "one plane",
+        ),
+        (
+            "[[collider]]\nshape = 'plane'\nrepeat = [{ count = 999999, step = [1,0,0] }]",
+            3,
+            "to 100000",
+        ),
+        (
+            "[[input]]\nticks = 4000000000",
+            2,
+            "over the limit of 2000000",
+        ),
+        ("[[input]]\nticks = -1", 2, "expected u32"),
+        (
+            "[[input]]\nticks = 1\n[expect]\nat = 2",
+            4,
+            "from tick 1 to 1",
+        ),
+        (
+            "[[input]]\nticks = 1\n[expect]\ntouches = 'wall'",
+            4,
+            "no collider has that name",
+        ),
+        (
+            "[[input]]\nticks = 99999\n[[collider]]\nshape = 'plane'\nvelocity = [1, 0, 0]\n\
+             repeat = [{ count = 1000, step = [1, 0, 0] }]",
+            1,
+            "may last 10000 ticks",
+        ),
+    ];
+    for (text, line, cause) in cases {
+        let error = Scene::from_toml(text).unwrap_err();
+        assert!(
+            error.line == Some(line) && error.cause.contains(cause),
+            "{text}: {error}"
+        );
+    }
+}
