@@ -69,8 +69,13 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
             self.level(foot - point.as_dvec3())
         });
         let (outward, distance) = overhang.normalize_and_length();
-        // One that is already too far out may stay there.
-        let excess = (distance - OVERHANG * radius).min(moved.dot(outward));
+        // One that is already too far out may stay there, as long as it stands.
+        let mut excess = (distance - OVERHANG * radius).min(moved.dot(outward));
+        if stride.down.support.surface().is_none() {
+            excess = excess
+                .max(moved.length() * OVERHANG)
+                .max(self.body.tolerance);
+        }
         let has_floor = |spot: DVec3| {
             let over_surface = surface
                 .rise_to(spot, self.up)

@@ -81,7 +81,8 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
         let miss = |end: DVec3| self.level(end - from.at).distance(motion);
         let is_within_limit = tread.rise_to(landing.top(self.up), self.up) <= self.step_limit();
         let gains = miss(down.end.at) < miss(to_beat) - MIN_GAIN * motion.length();
-        (is_within_limit && gains).then_some(Stride {
+        let keeps_pace = self.keeps_pace(from.at, down.end.at, motion.length());
+        (is_within_limit && gains && keeps_pace).then_some(Stride {
             lift: Some(lift),
             across,
             down,

@@ -13,6 +13,10 @@ use crate::stages::{Contact, Nearby, Slide};
 use crate::support::List;
 use crate::support::math::sqrt;
 
+/// On the way down, a leaning wall may lengthen a stride by this much. More is a slide down a slope,
+/// which gravity must drive.
+const MAX_PACE: f64 = 1.009;
+
 pub(super) const STRIDE_QUERIES: usize = CROSS_QUERIES + STEP_UP_QUERIES + DESCENT_QUERIES;
 
 /// A stride that may still be thrown away.
@@ -31,10 +35,9 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
         if let Some(stride) = self.step_up(from, surface, motion, &across) {
             return stride;
         }
-        let gained = (across.slide.end.at - from.at).dot(self.up).max(0.0);
         Stride {
             lift: None,
-            down: self.snap(&across.slide.end, surface, gained, motion.length()),
+            down: self.snap(&across.slide.end, surface, from.at, motion.length()),
             across,
         }
     }
@@ -88,16 +91,23 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
         sqrt(1.0 + slope * slope).recip()
     }
 
-    /// Follows the ground down from `from`, after a stride of `length` from `surface` that `gained`
-    /// some height. Stays at `from` if there is none within the snap distance.
+    /// Whether going from `start` to `end` is no faster than a stride of `length`.
+    pub fn keeps_pace(&self, start: DVec3, end: DVec3, length: f64) -> bool {
+        self.level(end - start).length()
+            <= length * MAX_PACE + self.body.grid.length() + self.slack()
+    }
+
+    /// Follows the ground down from `from`, where a stride of `length` led from `start` on `surface`.
+    /// Stays at `from` if there is none within the snap distance.
     #[inline]
     pub fn snap(
         &self,
         from: &Nearby<Id>,
         surface: &Surface,
-        gained: f64,
+        start: DVec3,
         length: f64,
     ) -> Descent<Id> {
+        let gained = (from.at - start).dot(self.up).max(0.0);
         let snap = f64::from(self.config.snap) + self.slack();
         let reach = if self.config.flat_foot {
             snap.max(self.body.radius)
@@ -108,11 +118,11 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
         if down.end.at == from.at {
             return down;
         }
-        let shove = self.level(down.end.at - from.at).length();
+        let keeps_pace = self.keeps_pace(start, down.end.at, length);
         let is_followed = |end: &&Surface| {
             let top = end.top(self.up);
             let rise = (top - surface.top(self.up)).dot(self.up);
-            rise.max(surface.rise_to(top, self.up)) >= -snap && shove <= length + self.body.padding
+            rise.max(surface.rise_to(top, self.up)) >= -snap && keeps_pace
         };
         let stays_level = match down.support.surface().filter(is_followed) {
             Some(end) => self.holds_level(end, from.at),

@@ -140,7 +140,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
     fn regain(&mut self, stood_on: Option<&Surface>) {
         let is_lost = self.support.surface().is_none() && !self.walker.config.planar;
         if let Some(surface) = stood_on.filter(|_| is_lost) {
-            let down = self.walker.snap(&self.here, surface, 0.0, 0.0);
+            let down = self.walker.snap(&self.here, surface, self.here.at, 0.0);
             self.follow_down(&down);
         }
     }

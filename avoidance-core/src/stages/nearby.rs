@@ -37,7 +37,7 @@ impl<Id: Copy> Touch<Id> {
     }
 }
 
-/// Enough for the fan of triangles round a vertex, and walls beside it. Past this the deepest stay,
+/// Enough for every face of a corner and the edges beside them. Past this the deepest stay,
 /// so a position is never taken for clear when it is not.
 const MAX_TOUCHES: usize = 12;
 
@@ -72,12 +72,30 @@ impl<Id: Copy + Eq + core::fmt::Debug> Nearby<Id> {
                 point: overlap.point,
                 normal: overlap.normal,
             };
-            self.touches
-                .insert_sorted(touch, |a, b| order(body, a, b).is_lt());
+            self.add(body, touch);
         });
         if self.touches.len() > 1 {
             self.drop_ghosts(body);
         }
+    }
+
+    /// Keeps only the deepest touch from each direction. Else the many triangles of one wall could
+    /// crowd out the floor.
+    #[inline]
+    fn add(&mut self, body: &Body<Id>, touch: Touch<Id>) {
+        let precedes = |a: &Touch<Id>, b: &Touch<Id>| order(body, a, b).is_lt();
+        let direction = coarse(touch.normal);
+        if let Some(twin) =
+            (self.touches.iter()).position(|known| coarse(known.normal) == direction)
+        {
+            if !precedes(&touch, &self.touches[twin]) {
+                return;
+            }
+            let count = self.touches.len();
+            self.touches.copy_within(twin + 1.., twin);
+            self.touches.truncate(count - 1);
+        }
+        self.touches.insert_sorted(touch, precedes);
     }
 
     /// How deep the capsule is inside anything; 0 when clear.
@@ -104,6 +122,15 @@ impl<Id: Copy + Eq + core::fmt::Debug> Nearby<Id> {
         }
         self.touches.truncate(kept);
     }
+}
+
+/// A normal on a grid of about 0.06°. Unlike nearness, sharing a cell does not depend on which
+/// touch arrived first.
+#[inline]
+fn coarse(normal: Vec3) -> Vec3 {
+    /// `f32` values near this are 2⁻¹⁰ apart.
+    const GRID: f32 = 12_288.0;
+    normal + GRID
 }
 
 /// Deepest first. Ties go by geometry and then by motion, never by id or arrival.

@@ -16,13 +16,16 @@ const SETTLE_ROUNDS: usize = 5;
 /// The search starts from this many distances, in each of six directions.
 const RINGS: usize = 3;
 
+/// Each rounds one more edge.
+const TIGHTENINGS: usize = 3;
+
 /// More colliders than this round one capsule are a rubble that only its thinner probes can judge.
 const MAX_ENCLOSING: usize = 32;
 
 /// An overlap and a cast for each of the three probes of a way out.
 const WAY_QUERIES: usize = 6;
 const SEED_QUERIES: usize = 3 + SETTLE_ROUNDS + WAY_QUERIES;
-pub(crate) const RECOVERY_QUERIES: usize = (6 * RINGS + 3) * SEED_QUERIES;
+pub(crate) const RECOVERY_QUERIES: usize = (6 * RINGS + TIGHTENINGS + 3) * SEED_QUERIES;
 
 /// Makes `start` clear, unless the status says that it is stuck.
 ///
@@ -112,6 +115,20 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
         }
         if depth > self.body.tolerance {
             self.try_rings(full_reach / RINGS as f64);
+            self.tighten();
+        }
+    }
+
+    /// A face's plane may bar more than the face does, so look back from the best way out so far.
+    fn tighten(&mut self) {
+        for _ in 0..TIGHTENINGS {
+            let (Some(exit), reach) = (self.best, self.reach) else {
+                return;
+            };
+            self.try_from(exit.at);
+            if self.reach == reach {
+                return;
+            }
         }
     }
 

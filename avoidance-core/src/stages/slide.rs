@@ -11,7 +11,7 @@ use super::{Body, Contacts, Guide, Nearby, Observer, Touch};
 use crate::support::List;
 
 /// A corner takes three rounds. The rest serve long moves along bent walls.
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 16;
 
 /// A round casts once and overlaps twice at most, and a fall-back tests each round's corner.
 pub(crate) const SLIDE_QUERIES: usize = 4 * ROUNDS + FALL_BACK_QUERIES;

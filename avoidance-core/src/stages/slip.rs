@@ -89,13 +89,18 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
     /// that of an edge which the capsule passes freely, and must not deflect it.
     #[inline]
     pub fn add_certain(&mut self, nearby: &Nearby<Id>, motion: DVec3) {
-        for touch in nearby.touches.iter() {
-            let gap = -touch.depth();
-            let approach = -touch.normal().dot(motion);
+        let body = self.body;
+        let is_touching = |touch: &&Touch<Id>| -touch.depth() <= body.noise_along(touch.normal());
+        for touch in nearby.touches.iter().filter(is_touching) {
+            self.add(touch, nearby.at);
+        }
+        let mut slipped = None;
+        for touch in nearby.touches.iter().filter(|touch| !is_touching(touch)) {
+            let motion = *slipped.get_or_insert_with(|| self.solve(motion).unwrap_or_default());
+            let (gap, approach) = (-touch.depth(), -touch.normal().dot(motion));
             // Twice the steepness at which a straight path would graze a point across this gap.
-            let hits_its_point = approach > gap
-                && approach * approach * self.body.radius > 4.0 * gap * motion.length_squared();
-            if hits_its_point || gap <= self.body.noise_along(touch.normal()) {
+            let is_steep = approach * approach * body.radius > 4.0 * gap * motion.length_squared();
+            if approach > gap && is_steep {
                 self.add(touch, nearby.at);
             }
         }
