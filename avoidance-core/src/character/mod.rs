@@ -4,6 +4,7 @@
 //! promise holds for all of them.
 
 mod air;
+mod amble;
 mod carry;
 mod config;
 mod controller;

@@ -5,6 +5,7 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::air::AIR_QUERIES;
+use super::amble::AMBLE_QUERIES;
 use super::carry::Ride;
 use super::cross::{CROSS_QUERIES, Crossing, Steering};
 use super::descend::{DESCENT_QUERIES, Descent};
@@ -28,14 +29,15 @@ const MAX_STRIDES: usize = 16;
 
 const START_QUERIES: usize =
     4 + 2 * RECOVERY_QUERIES + SLIDE_QUERIES + SUPPORT_QUERIES + DESCENT_QUERIES;
-const WALK_QUERIES: usize = CROSS_QUERIES + SUPPORT_QUERIES + MAX_STRIDES * GUARDED_QUERIES;
+const WALK_QUERIES: usize =
+    AMBLE_QUERIES + CROSS_QUERIES + SUPPORT_QUERIES + MAX_STRIDES * GUARDED_QUERIES;
 pub(super) const TICK_QUERIES: usize = START_QUERIES + WALK_QUERIES + AIR_QUERIES;
 
 /// A step under way.
 pub(super) struct Tick<'a, Id, O: ?Sized> {
     pub walker: &'a Walker<'a, Id>,
     pub stepped: &'a mut Stepped<Id>,
-    observer: &'a mut O,
+    pub observer: &'a mut O,
     pub here: Nearby<Id>,
     pub support: Support<Id>,
     pub rise_speed: f64,
@@ -171,6 +173,9 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         let Some(&surface) = self.support.surface().filter(|_| motion != DVec3::ZERO) else {
             return motion;
         };
+        if self.amble(&surface, motion) {
+            return DVec3::ZERO;
+        }
         let count =
             ((motion.length() / (STRIDE * walker.body.radius)) as usize).min(MAX_STRIDES - 1) + 1;
         if count > 1 && walker.config.max_drop.is_none() {

@@ -17,6 +17,7 @@ mod solver;
 mod sweep;
 mod verify;
 
+pub(crate) use block::{Leg, block, needs_no_cast};
 pub(crate) use body::{Body, focused};
 pub(crate) use classic::classic;
 pub use config::Config;

@@ -175,15 +175,21 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
     /// The displacement nearest to `motion` that all planes allow.
     #[inline]
     pub fn solve(&self, motion: DVec3) -> Option<DVec3> {
-        if self.bounds.is_empty() {
-            return Some(motion);
-        }
-        let mut planes = [Plane::default(); MAX_PLANES];
-        for (plane, bound) in planes.iter_mut().zip(self.bounds.iter()) {
-            plane.normal = self.stretch(bound.normal, 1.0 / FREE_AXIS_WEIGHT);
-            plane.offset = bound.offset;
-        }
-        let solved = project(self.weigh(motion), &planes[..self.bounds.len()])?;
+        let plane = |bound: &Bound<Id>| Plane {
+            normal: self.stretch(bound.normal, 1.0 / FREE_AXIS_WEIGHT),
+            offset: bound.offset,
+        };
+        let solved = match &*self.bounds {
+            [] => return Some(motion),
+            [only] => project(self.weigh(motion), &[plane(only)])?,
+            bounds => {
+                let mut planes = [Plane::default(); MAX_PLANES];
+                for (slot, bound) in planes.iter_mut().zip(bounds) {
+                    *slot = plane(bound);
+                }
+                project(self.weigh(motion), &planes[..bounds.len()])?
+            }
+        };
         Some(self.stretch(solved, 1.0 / FREE_AXIS_WEIGHT))
     }
 

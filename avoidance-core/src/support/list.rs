@@ -3,18 +3,29 @@ use core::ops::{Deref, DerefMut};
 
 /// Up to `N` values on the stack.
 ///
-/// The first value fills every slot, so `T` needs no default and an empty list costs nothing.
+/// Spare slots hold copies of a value, so `T` needs no default. Most lists stay very short, and
+/// never pay for filling all `N`.
 #[derive(Clone, Copy)]
 pub(crate) struct List<T, const N: usize> {
-    slots: Option<[T; N]>,
+    slots: Slots<T, N>,
     len: usize,
+}
+
+/// A floor and a wall.
+const FEW: usize = 2;
+
+#[derive(Clone, Copy)]
+enum Slots<T, const N: usize> {
+    None,
+    Few([T; FEW]),
+    All([T; N]),
 }
 
 impl<T: Copy, const N: usize> List<T, N> {
     #[inline]
     pub const fn new() -> Self {
         Self {
-            slots: None,
+            slots: Slots::None,
             len: 0,
         }
     }
@@ -22,15 +33,23 @@ impl<T: Copy, const N: usize> List<T, N> {
     /// Appends `value`, and says whether there was room.
     #[inline]
     pub fn push(&mut self, value: T) -> bool {
-        if self.len == N {
-            return false;
-        }
         match &mut self.slots {
-            Some(slots) => slots[self.len] = value,
-            None => self.slots = Some([value; N]),
+            Slots::None => self.slots = Slots::Few([value; FEW]),
+            Slots::Few(slots) if self.len < FEW => slots[self.len] = value,
+            &mut Slots::Few(slots) => self.spread(&slots, value),
+            Slots::All(slots) if self.len < N => slots[self.len] = value,
+            Slots::All(_) => return false,
         }
         self.len += 1;
         true
+    }
+
+    #[cold]
+    fn spread(&mut self, few: &[T; FEW], next: T) {
+        const { assert!(N > FEW) };
+        let mut slots = [next; N];
+        slots[..FEW].copy_from_slice(few);
+        self.slots = Slots::All(slots);
     }
 
     /// Inserts `value` into a list that `precedes` keeps sorted. A full list loses its last value.
@@ -59,7 +78,11 @@ impl<T, const N: usize> Deref for List<T, N> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        self.slots.as_ref().map_or(&[], |slots| &slots[..self.len])
+        match &self.slots {
+            Slots::None => &[],
+            Slots::Few(slots) => &slots[..self.len],
+            Slots::All(slots) => &slots[..self.len],
+        }
     }
 }
 
@@ -67,8 +90,9 @@ impl<T, const N: usize> DerefMut for List<T, N> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.slots {
-            Some(slots) => &mut slots[..self.len],
-            None => &mut [],
+            Slots::None => &mut [],
+            Slots::Few(slots) => &mut slots[..self.len],
+            Slots::All(slots) => &mut slots[..self.len],
         }
     }
 }
