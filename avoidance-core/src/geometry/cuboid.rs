@@ -1,5 +1,6 @@
 use glam::{DMat3, DQuat, DVec3, Quat};
 
+use super::half_space::lowest_point;
 use super::{Axis, Obstacle, Separation, TOUCHING};
 
 /// A solid box.
@@ -36,20 +37,46 @@ impl Obstacle for Cuboid {
     #[inline]
     fn separation(&self, axis: &Axis) -> Separation {
         let (center, extents) = (axis.center - self.center, self.half_extents);
-        let Some(rotation) = &self.rotation else {
-            return separation(extents, center, axis.half).translated(self.center);
+        let found = match &self.rotation {
+            None => separation(extents, center, axis.half),
+            Some(rotation) => turned_separation(extents, rotation, center, axis.half),
         };
-        let inverse = rotation.transpose();
-        let mut found = separation(extents, inverse * center, inverse * axis.half);
-        found.point = *rotation * found.point + self.center;
-        found.normal = *rotation * found.normal;
-        found
+        found.translated(self.center)
     }
+}
+
+fn turned_separation(extents: DVec3, rotation: &DMat3, center: DVec3, half: DVec3) -> Separation {
+    let inverse = rotation.transpose();
+    let mut found = separation(extents, inverse * center, inverse * half);
+    (found.point, found.normal) = (*rotation * found.point, *rotation * found.normal);
+    found
 }
 
 /// The separation in the box's own frame.
 #[inline]
 fn separation(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
+    (over_face::<1>(extents, center, half))
+        .or_else(|| over_face::<0>(extents, center, half))
+        .or_else(|| over_face::<2>(extents, center, half))
+        .unwrap_or_else(|| anywhere(extents, center, half))
+}
+
+/// The usual case: the axis is clear of a face that looks along coordinate `K`, and its lowest
+/// point is over that face.
+#[inline]
+fn over_face<const K: usize>(extents: DVec3, center: DVec3, half: DVec3) -> Option<Separation> {
+    let distance = center[K].abs() - half[K].abs() - extents[K];
+    if distance <= 0.0 {
+        return None;
+    }
+    let side = 1.0_f64.copysign(center[K]);
+    let (mut point, mut normal) = (center + lowest_point(half, half[K] * side), DVec3::ZERO);
+    (point[K], normal[K]) = (extents[K] * side, side);
+    let is_over = point.abs().cmple(extents).all() && distance.is_finite();
+    is_over.then(|| Separation::new(distance, point, normal).with_face(true))
+}
+
+fn anywhere(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
     let nearest = nearest_on_axis(extents, center, half);
     let point = clamp(nearest, extents);
     let gap = nearest - point;
@@ -57,13 +84,9 @@ fn separation(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
     if gap.length_squared() <= TOUCHING * TOUCHING * size_squared {
         return penetration(extents, center, half);
     }
-    let is_outside = gap.cmpne(DVec3::ZERO);
-    if is_outside.bitmask().is_power_of_two() {
-        let normal = DVec3::select(is_outside, DVec3::ONE.copysign(gap), DVec3::ZERO);
-        return Separation::new(gap.element_sum().abs(), point, normal).with_face(true);
-    }
     let distance = gap.length();
-    Separation::new(distance, point, gap / distance)
+    let is_face = gap.cmpne(DVec3::ZERO).bitmask().is_power_of_two();
+    Separation::new(distance, point, gap / distance).with_face(is_face)
 }
 
 #[inline]

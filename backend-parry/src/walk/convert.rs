@@ -21,8 +21,8 @@ pub(super) fn wide(vector: Vector) -> DVec3 {
 }
 
 #[inline]
-pub(super) fn vector(wide: DVec3) -> Vector {
-    Vector::from_array(wide.as_vec3().to_array())
+pub(super) fn vector(lanes: Vec3A) -> Vector {
+    Vector::from_array(lanes.to_array())
 }
 
 #[inline]

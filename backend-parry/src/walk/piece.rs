@@ -77,9 +77,7 @@ struct Custom<'a>(&'a dyn SupportMap);
 
 impl Solid for Custom<'_> {
     fn farthest(&self, direction: DVec3) -> DVec3 {
-        wide(
-            self.0
-                .local_support_point_toward(vector(direction.normalize_or(DVec3::Y))),
-        )
+        let direction = vector(direction.normalize_or(DVec3::Y).as_vec3a());
+        wide(self.0.local_support_point_toward(direction))
     }
 }

@@ -1,16 +1,16 @@
 use avoidance_core::Capsule;
 use avoidance_core::geometry::Axis;
-use avoidance_core::glam::DVec3;
+use avoidance_core::glam::{DVec3, Vec3A};
 
 use super::convert::vector;
 use super::parry3d::bounding_volume::Aabb;
 use crate::convex::Frame;
 
 /// Boxes grow by this share of their coordinates: a few `f32` steps, for our rounding and the engine's.
-const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
+const ROUNDING: f32 = 6.0 * f32::EPSILON;
 
 /// How far a fence's normal may be off, in radians or in length, with room to spare.
-const FENCE_ROUNDING: f64 = 1e-5;
+const FENCE_ROUNDING: f32 = 1e-5;
 
 /// All that a capsule passes on its way from `axis - half_travel` to `axis + half_travel`.
 pub(super) struct Region {
@@ -41,19 +41,19 @@ impl Region {
 
     #[inline]
     pub fn aabb(&self) -> Aabb {
-        let (center, reach) = (self.axis.center, self.reach());
-        let reach = reach + (center.abs() + reach).element_sum() * ROUNDING;
+        let (center, reach) = (self.axis.center.as_vec3a(), self.reach());
+        let reach = reach + ((center.abs() + reach) * ROUNDING).element_sum();
         Aabb::new(vector(center - reach), vector(center + reach))
     }
 
     /// More than rounding can change a clearance by, anywhere in the region.
     #[inline]
     pub fn slack(&self) -> f32 {
-        (self.reach().element_sum() * FENCE_ROUNDING) as f32
+        (self.reach() * FENCE_ROUNDING).element_sum()
     }
 
     #[inline]
-    fn reach(&self) -> DVec3 {
-        self.axis.half.abs() + self.half_travel.abs() + self.radius
+    fn reach(&self) -> Vec3A {
+        (self.axis.half.abs() + self.half_travel.abs() + self.radius).as_vec3a()
     }
 }

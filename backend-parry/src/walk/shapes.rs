@@ -56,6 +56,8 @@ pub(super) fn take_apart<'a>(
     sink: &mut impl Sink<'a>,
 ) -> ControlFlow<()> {
     match shape.as_typed_shape() {
+        // The commonest collider is spared the general way's copies.
+        TypedShape::Cuboid(it) => sink.piece(cuboid(frame, it).sharp()),
         TypedShape::TriMesh(mesh) => trimesh(mesh, frame, region, sink),
         TypedShape::Polyline(line) => {
             visit_leaves(line.bvh(), &region.within(frame).aabb(), |index| {
@@ -80,7 +82,6 @@ pub(super) fn take_apart<'a>(
 
 #[inline]
 fn convex<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
-    let cuboid = |cuboid: &parry::Cuboid| Form::Cuboid(*frame, narrow(cuboid.half_extents));
     let frustum = |half_height, bottom_radius, top_radius| {
         Form::Frustum(
             *frame,
@@ -101,8 +102,7 @@ fn convex<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
         TypedShape::RoundTriangle(it) => {
             Form::Triangle(triangle(frame, &it.inner_shape)).rounded(it.border_radius)
         }
-        TypedShape::Cuboid(it) => cuboid(it).sharp(),
-        TypedShape::RoundCuboid(it) => cuboid(&it.inner_shape).rounded(it.border_radius),
+        TypedShape::RoundCuboid(it) => cuboid(frame, &it.inner_shape).rounded(it.border_radius),
         TypedShape::Cylinder(it) => cylinder(it).sharp(),
         TypedShape::RoundCylinder(it) => cylinder(&it.inner_shape).rounded(it.border_radius),
         TypedShape::Cone(it) => cone(it).sharp(),
@@ -123,6 +123,11 @@ fn convex<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
 pub(super) fn triangle(frame: &Frame, local: &parry::Triangle) -> Triangle {
     let place = |corner| frame.point(wide(corner));
     Triangle::new(place(local.a), place(local.b), place(local.c))
+}
+
+#[inline]
+fn cuboid(frame: &Frame, local: &parry::Cuboid) -> Form<'static> {
+    Form::Cuboid(*frame, narrow(local.half_extents))
 }
 
 #[inline]
