@@ -10,7 +10,7 @@ use avoidance_parry::parry3d::shape::{HeightField, SharedShape};
 use avoidance_parry::parry3d::utils::Array2;
 use avoidance_parry::{Capsule, Collider, Hit, PhysicsQuery, World};
 
-use crate::draw::{Draw, cast, overlaps, world_of};
+use crate::draw::{Draw, Query, cast, overlaps, world_of};
 
 fn hills(draw: &mut Draw, side: usize, scale: Vec3) -> HeightField {
     HeightField::new(
@@ -241,4 +241,27 @@ fn a_long_cast_looks_at_the_colliders_along_its_path_and_not_in_its_box() {
         "{hit:?}"
     );
     assert!(looks.get() < 20 * SIDE, "{} looks", looks.get());
+}
+
+#[test]
+fn no_query_allocates_on_any_shape_at_any_depth() {
+    let mut draw = Draw::new(1);
+    let world = world_of(clutter(&mut draw, Vec3::ZERO));
+    let mut deep = 0;
+    let heap = allocation_counter::measure(|| {
+        for _ in 0..1_000 {
+            let capsule = draw.capsule(Vec3::ZERO).translated(draw.vector() * 4.0);
+            let (direction, distance) = (draw.direction(), draw.pick([0.1, 100.0]));
+            let mut ask = |query: Query| {
+                cast(query, &capsule, direction, distance);
+                query.overlap_capsule(&capsule, &mut |overlap| {
+                    deep += usize::from(overlap.depth > capsule.radius());
+                });
+            };
+            ask(&world);
+            world.focus(&capsule, direction * distance, &mut ask);
+        }
+    });
+    assert_eq!(heap.count_total, 0);
+    assert!(deep > 100, "{deep} deep overlaps");
 }
