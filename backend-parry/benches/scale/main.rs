@@ -13,7 +13,7 @@ mod worlds;
 
 use std::hint::black_box;
 
-use avoidance_parry::glam::Vec3;
+use avoidance_parry::glam::Vec2;
 use avoidance_parry::{CapsuleShape, Config, Mover};
 
 use timing::{Job, Target, race, report};
@@ -65,12 +65,11 @@ fn colliders() {
 fn dash() {
     let world = &worlds::lanes();
     let mover = Mover::new(CapsuleShape::standing(0.4, 1.8), Config::default()).unwrap();
-    let diagonal = Vec3::new(1.0, 0.0, 1.0).normalize();
-    let dashes = [(Vec3::X, 700), (diagonal, 100), (diagonal, 1000)];
+    let diagonal = Vec2::ONE.normalize();
+    let dashes = [(Vec2::X, 700), (diagonal, 100), (diagonal, 1000)];
     let [straight, short, long] = race(dashes.map(|(direction, metres)| {
         Job::new(metres, move || {
-            let start = worlds::LANES_START;
-            let target = start + direction * metres as f32;
+            let [start, target] = [Vec2::ZERO, direction * metres as f32].map(worlds::over_lanes);
             let end = (mover.move_to(world, black_box(start), target).unwrap()).position();
             assert!(end.distance(target) < 0.01, "the lane is free");
         })
@@ -79,7 +78,7 @@ fn dash() {
     println!("  700 m along an axis {straight:>8.0} ns");
     println!("  100 m diagonally    {short:>8.0} ns");
     println!("  1 km diagonally     {long:>8.0} ns");
-    // A cost that followed the bounding box would give 10 and 600.
+    // A cost that followed the bounding box would give 10, and some hundreds.
     report("1 km over 100 m", long / short, Target::AtMost(2.0));
     report("diagonal over axis", long / straight, Target::AtMost(3.0));
 }

@@ -1,11 +1,12 @@
-use avoidance_parry::glam::{IVec3, Quat, Vec3};
+use avoidance_parry::glam::{IVec3, Quat, Vec2, Vec3};
 use avoidance_parry::parry3d::shape::SharedShape;
 use avoidance_parry::{Collider, World};
 use fastrand::Rng;
 
-/// Where the lanes of [`lanes`] start.
-pub const LANES_START: Vec3 = Vec3::new(-LANES_HALF_WIDTH, 0.0, -LANES_HALF_WIDTH);
 const LANES_HALF_WIDTH: f32 = 354.0;
+
+/// On level lanes, the triangles' flat boxes would spare a dash nearly all its work.
+const LANES_SLOPE: f32 = 0.1;
 
 /// Metres between two props.
 const SPACING: f32 = 3.0;
@@ -60,12 +61,19 @@ pub fn hills() -> World {
     world_of(terrain(128, height), 7_000)
 }
 
-/// Rough ground of a million triangles, with a level lane along one edge and one along a diagonal.
+/// Rough ground of a million triangles, with a smooth lane along one edge and one along a diagonal.
 pub fn lanes() -> World {
     let mut rng = Rng::with_seed(1);
     let height = |x: f32, z: f32| {
-        let is_lane = z <= LANES_START.z + 1.0 || (x - z).abs() <= 2.0;
-        if is_lane { 0.0 } else { 0.5 * rng.f32() }
+        let is_lane = z <= 1.0 - LANES_HALF_WIDTH || (x - z).abs() <= 2.0;
+        let roughness = if is_lane { 0.0 } else { 0.5 * rng.f32() };
+        roughness + LANES_SLOPE * (x + z)
     };
     world_of(terrain(LANES_HALF_WIDTH as u32, height), 0)
+}
+
+/// A point just over the lanes, measured from the corner where they start.
+pub fn over_lanes(from_corner: Vec2) -> Vec3 {
+    let Vec2 { x, y: z } = from_corner - LANES_HALF_WIDTH;
+    Vec3::new(x, LANES_SLOPE * (x + z) + 0.01, z)
 }

@@ -8,6 +8,7 @@ mod piece;
 mod region;
 mod shapes;
 mod surfaces;
+mod tree;
 
 use std::fmt::Debug;
 use std::ops::ControlFlow;
@@ -19,11 +20,11 @@ use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
 use super::parry3d;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Pose;
-use parry3d::partitioning::{Bvh, BvhNode, TraversalAction};
 use parry3d::shape::Shape;
 use piece::Piece;
 use region::Region;
 use shapes::EachPiece;
+pub use tree::visit_leaves;
 
 /// Takes a collider's id, its pose in the world and its shape, and breaks when it has seen enough.
 pub type Visitor<'f, 'a, Id> = dyn FnMut(Id, &Pose, &'a dyn Shape) -> ControlFlow<()> + 'f;
@@ -93,33 +94,4 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
     fn motion(&self, collider: C::Id) -> Option<Motion> {
         self.0.motion(collider)
     }
-}
-
-/// Calls `visit` with each leaf of `tree` whose box meets `aabb`, until it breaks.
-#[inline]
-pub fn visit_leaves(
-    tree: &Bvh,
-    aabb: &Aabb,
-    mut visit: impl FnMut(u32) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let [low, high] = [aabb.mins, aabb.maxs].map(convert::lanes);
-    let meets = |node: &BvhNode| {
-        (convert::lanes(node.mins()).cmple(high) & convert::lanes(node.maxs()).cmpge(low)).all()
-    };
-    let mut flow = ControlFlow::Continue(());
-    let visit: &mut dyn FnMut(u32) -> ControlFlow<()> = &mut visit;
-    tree.traverse(
-        #[inline(always)]
-        |node| {
-            if !meets(node) {
-                return TraversalAction::Prune;
-            }
-            if node.leaf_data().is_some_and(|leaf| visit(leaf).is_break()) {
-                flow = ControlFlow::Break(());
-                return TraversalAction::EarlyExit;
-            }
-            TraversalAction::Continue
-        },
-    );
-    flow
 }

@@ -13,7 +13,7 @@ use super::parry3d::shape::{
 use super::piece::{Form, Piece};
 use super::region::Region;
 use super::surfaces::{heightfield, trimesh};
-use super::visit_leaves;
+use super::tree::visit_region;
 use crate::convex::{Fence, Frame, Frustum};
 
 /// Receives the pieces of shapes that live for `'a`. Any method may break to end the walk.
@@ -59,18 +59,14 @@ pub(super) fn take_apart<'a>(
         // The commonest collider is spared the general way's copies.
         TypedShape::Cuboid(it) => sink.piece(cuboid(frame, it).sharp()),
         TypedShape::TriMesh(mesh) => trimesh(mesh, frame, region, sink),
-        TypedShape::Polyline(line) => {
-            visit_leaves(line.bvh(), &region.within(frame).aabb(), |index| {
-                let parry::Segment { a, b } = line.segment(index);
-                sink.piece(segment(frame, a, b).sharp())
-            })
-        }
-        TypedShape::Compound(parts) => {
-            visit_leaves(parts.bvh(), &region.within(frame).aabb(), |index| {
-                let (pose, part) = &parts.shapes()[index as usize];
-                take_apart(&**part, &frame.then(&convert::frame(pose)), region, sink)
-            })
-        }
+        TypedShape::Polyline(line) => visit_region(line.bvh(), &region.within(frame), |index| {
+            let parry::Segment { a, b } = line.segment(index);
+            sink.piece(segment(frame, a, b).sharp())
+        }),
+        TypedShape::Compound(parts) => visit_region(parts.bvh(), &region.within(frame), |index| {
+            let (pose, part) = &parts.shapes()[index as usize];
+            take_apart(&**part, &frame.then(&convert::frame(pose)), region, sink)
+        }),
         TypedShape::HeightField(field) => heightfield(field, frame, region, sink),
         TypedShape::Voxels(grid) => voxels(grid, frame, region, sink),
         typed => match convex(typed, frame) {
@@ -167,7 +163,7 @@ fn composite(
     region: &Region,
     sink: &mut EachPiece,
 ) -> ControlFlow<()> {
-    visit_leaves(parts.bvh(), &region.within(frame).aabb(), |index| {
+    visit_region(parts.bvh(), &region.within(frame), |index| {
         let mut flow = ControlFlow::Continue(());
         parts.map_part_at(index, &mut |pose, part, _| {
             let frame = pose.map_or(*frame, |pose| frame.then(&convert::frame(pose)));

@@ -8,7 +8,7 @@ use super::convert::lanes;
 use super::parry3d::shape::{HeightField, TriMesh, Triangle};
 use super::region::Region;
 use super::shapes::{Sink, triangle};
-use super::visit_leaves;
+use super::tree::visit_region;
 use crate::convex::{Fences, Frame};
 
 /// How far a heightfield's `f32` corners may lie from their grid lines, as a share of its width.
@@ -22,7 +22,7 @@ pub(super) fn trimesh<'a>(
 ) -> ControlFlow<()> {
     let local = region.within(frame);
     let mut sieve = Sieve::new(frame, &local);
-    visit_leaves(mesh.bvh(), &local.aabb(), |index| {
+    visit_region(mesh.bvh(), &local, |index| {
         sieve.add(mesh.triangle(index), sink)
     })?;
     sieve.empty(sink)
