@@ -1,6 +1,6 @@
 //! What a controller's step leaves behind.
 
-use avoidance_core::{CharacterState, Status};
+use avoidance_core::{CharacterState, Status, glam};
 
 use super::super::{Contact, Ground};
 use super::bevy::prelude::*;
@@ -114,12 +114,16 @@ impl ControllerOutput {
 }
 
 /// All that a controller remembers between steps. To roll back, restore this and the `Position`.
-/// To start afresh, as after a respawn, insert the default.
+/// To start afresh, as after a respawn, insert the default. Reflection does not see inside it, so a
+/// saved scene starts afresh too.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
-#[reflect(opaque, Component, Clone, Default, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(Component, Clone, Default, Debug, PartialEq)]
 pub struct ControllerState {
     /// Absent before the first step, and in the free mode.
+    #[reflect(ignore)]
     pub(super) character: Option<CharacterState>,
     /// The `Position` that the last step wrote. Any other is a teleport.
-    pub(super) position: Vec3,
+    #[reflect(ignore)]
+    pub(super) position: glam::Vec3,
 }

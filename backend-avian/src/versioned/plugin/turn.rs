@@ -41,7 +41,7 @@ impl Turn<'_, '_, '_> {
         };
         *state = ControllerState {
             character,
-            position: self.body.position,
+            position: self.body.position.to_core(),
         };
         let wished = self.input.wished_velocity(self.dt);
         Ok(Outcome {
@@ -111,7 +111,7 @@ impl Turn<'_, '_, '_> {
     fn resume(&self, character: &Character, before: &ControllerState) -> CharacterState {
         if let Some(state) = before.character
             && self.body.has_height(state.height())
-            && self.body.is_at(before.position)
+            && self.body.is_at(before.position.to_bevy())
         {
             return state;
         }
