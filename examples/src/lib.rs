@@ -2,4 +2,6 @@
 
 pub mod cli;
 mod compare;
+#[cfg(doctest)]
+mod manual;
 pub mod ports;
