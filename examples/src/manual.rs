@@ -5,3 +5,6 @@ mod bevy {}
 
 #[doc = include_str!("../../docs/migrating.md")]
 mod migrating {}
+
+#[doc = include_str!("../../docs/scenes.md")]
+mod scenes {}

@@ -188,19 +188,16 @@ fn soak_holds_in_each_mode_on_each_backend_and_far_out() {
 }
 
 #[test]
-fn soak_writes_faults_that_run_reproduces() {
-    // A guarded ledge stops the character although the level way is free, which counts as a stall.
+fn a_guarded_ledge_stalls_a_character_and_is_no_fault() {
     let scene =
         "mode = 'character'\nmax_drop = 0.5\n[[collider]]\nshape = 'mesh'\nfile = 'yard.obj'";
-    let folder = Folder::with("faults", &[("ledge.toml", scene), ("yard.obj", YARD)]);
+    let folder = Folder::with("ledge", &[("ledge.toml", scene), ("yard.obj", YARD)]);
     let printed = folder.avoid("soak ledge.toml --moves 5000", 0);
-    let file = "avoid-faults/ledge-parry-character-5-seed1-1.toml";
-    assert!(printed.replace('\\', "/").contains(file), "{printed}");
     assert!(
-        folder
-            .avoid(&format!("run {file}"), 1)
-            .contains("expect `pace`")
+        !printed.contains("stalled   0") && printed.contains("which 0 snagged"),
+        "{printed}"
     );
+    assert!(!folder.0.join("avoid-faults").exists());
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use avoidance_conformance::backend::Engine;
 use avoidance_conformance::scene::{Collider, Mesh, Mode};
 use avoidance_conformance::soak::{self, MAX_FAULTS, Soaked};
 use avoidance_conformance::{Scene, picture};
@@ -70,7 +71,11 @@ enum ModeName {
 }
 
 pub(super) fn execute(options: &Options) -> Result<Outcome, Error> {
-    let (path, engine) = (&options.level, options.backend.engine()?);
+    execute_on(options.backend.engine()?, options)
+}
+
+fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
+    let path = &options.level;
     let mut level = load(options)?;
     if let Some(file) = &options.svg {
         check_writable(file, path)?;
@@ -134,8 +139,8 @@ fn report(level: &Scene, soaked: &Soaked) {
     say(format_args!("  through   {}", soaked.through));
     say(format_args!("  stuck     {}", soaked.stuck));
     say(format_args!(
-        "  stalled   {} ({stalled:.4}%)",
-        soaked.stalled
+        "  stalled   {} ({stalled:.4}%), of which {} snagged",
+        soaked.stalled, soaked.snagged
     ));
     say(format_args!("  too fast  {}", soaked.too_fast));
 }
@@ -172,5 +177,69 @@ fn vector(text: &str) -> Result<Vec3, &'static str> {
     match text.split(',').map(finite).collect::<Vec<_>>()[..] {
         [Some(x), Some(y), Some(z)] => Ok(Vec3::new(x, y, z)),
         _ => Err("give three numbers with commas between them, such as 0,30,0"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use avoidance_conformance::backend::{Backend, Borrower};
+    use avoidance_conformance::backends::Parry;
+    use avoidance_conformance::play::play;
+    use avoidance_conformance::scene::{Body, Pose};
+    use avoidance_core::Motion;
+    use clap::Parser;
+
+    use super::super::{Arguments, Command};
+    use super::*;
+
+    /// An engine that loses every collider.
+    struct Forgetful(Parry);
+
+    impl Backend for Forgetful {
+        type Id = <Parry as Backend>::Id;
+        const NAME: &'static str = "forgetful";
+
+        fn new(scene: &Scene) -> Self {
+            Self(Parry::new(scene))
+        }
+
+        fn insert(&mut self, _: usize, _: &Body) -> Result<(), String> {
+            Ok(())
+        }
+
+        fn place(&mut self, _: usize, _: Pose, _: Option<Motion>) {}
+
+        fn remove(&mut self, _: usize) {}
+
+        fn lend(&mut self, borrower: &mut Borrower<Self::Id>) {
+            self.0.lend(borrower);
+        }
+    }
+
+    #[test]
+    fn each_fault_is_a_file_that_fails_again() {
+        let folder = std::env::temp_dir().join(format!("avoid-faults-{}", std::process::id()));
+        let (level, faults) = (folder.join("floor.obj"), folder.join("faults"));
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(&level, "v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3").unwrap();
+        let paths = [&level, &faults].map(|path| path.to_str().unwrap());
+        let words = [
+            "avoid", "soak", paths[0], "--faults", paths[1], "--moves", "200",
+        ];
+        let Some(Command::Soak(options)) = Arguments::parse_from(words).command else {
+            panic!("{words:?} is no soak");
+        };
+        let engine = Engine::of::<Forgetful>();
+        assert_eq!(execute_on(engine, &options).unwrap(), Outcome::Failed);
+
+        assert!(faults.join("floor-forgetful-free-5-seed1-1.toml").exists());
+        for file in fs::read_dir(&faults).unwrap() {
+            let scene = Scene::load(file.unwrap().path()).unwrap();
+            assert_eq!(
+                play(&scene, engine).unwrap().failures[0].to_string(),
+                scene.about
+            );
+        }
+        fs::remove_dir_all(folder).unwrap();
     }
 }

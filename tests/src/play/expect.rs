@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use avoidance_core::glam::{DVec3, Vec3};
 
 use super::measure::{
-    Met, Miss, NORMAL_ERROR, RESTING_GAP, Tolerance, among, equal, has_name, miss, number, vector,
+    Met, Miss, NORMAL_ERROR, RESTING_GAP, SPEED_SHARE, Tolerance, among, equal, has_name, miss,
+    number, vector,
 };
 use super::step::Step;
 use super::{Clause, Failure};
@@ -14,8 +15,6 @@ use crate::scene::{Expect, Footing, Scene, Want};
 
 /// The promise: a capsule that is still moves at most this many metres a tick.
 const STILL: f64 = 0.0001;
-/// The promise measures speeds to this share.
-const SPEED_SHARE: f64 = 0.01;
 /// How many degrees the sum of a platform's turns may be off.
 const TURN_ERROR: f64 = 0.1;
 /// `gap` looks this many metres round the capsule.

@@ -2,6 +2,7 @@
 
 use avoidance_core::glam::DVec3;
 
+use super::measure::{CONTRACT_ERROR, SPEED_SHARE};
 use super::step::Step;
 use super::{Clause, Failure};
 use crate::oracle::{Oracle, Pill};
@@ -11,12 +12,8 @@ use crate::scene::{Change, Mode, Scene, Standing, Timeline};
 const MAX_DEPTH: f64 = 0.001;
 /// The promise holds within this many metres. Beyond, an `f32` step is added to the depth.
 const PROMISED_RANGE: f64 = 8192.0;
-/// The contract lets an engine's depth be wrong by this many metres.
-const ENGINE_ERROR: f64 = 0.0002;
 /// A move that makes less than this share of a free level motion is stalled.
 pub(crate) const STALLED_SHARE: f64 = 0.1;
-/// The promise measures speed to this share.
-const SPEED_SHARE: f64 = 0.01;
 
 /// What the oracle makes of one move.
 #[derive(Debug, Default)]
@@ -142,7 +139,7 @@ impl<'a> Judge<'a> {
                 (true, true) => failure(Clause::Stuck, "to be freed or reported stuck", end),
             };
         }
-        if start.depth.max(end.depth) < max_depth - ENGINE_ERROR * self.oracle.unit() {
+        if start.depth.max(end.depth) < max_depth - CONTRACT_ERROR * self.oracle.unit() {
             let actual = format!("stuck, only {} deep", self.millimetres(end.depth));
             return Some(Failure::new(Clause::Stuck, step.tick, "a move", actual));
         }

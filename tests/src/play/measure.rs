@@ -8,6 +8,10 @@ use crate::scene::{Scene, Want};
 
 /// A capsule may rest this many metres off a surface.
 pub(super) const RESTING_GAP: f64 = 0.002;
+/// The contract: distances and depths are right to this many metres.
+pub(super) const CONTRACT_ERROR: f64 = 0.0002;
+/// The promise measures speeds to this share.
+pub(super) const SPEED_SHARE: f64 = 0.01;
 /// How far a unit normal may be from the right one.
 pub(super) const NORMAL_ERROR: f64 = 0.001;
 

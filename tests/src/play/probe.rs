@@ -3,13 +3,12 @@
 use avoidance_core::Capsule;
 use avoidance_core::glam::Vec3;
 
-use super::measure::{Met, NORMAL_ERROR, Tolerance, among, has_name, miss, number, vector};
+use super::measure::{
+    CONTRACT_ERROR, Met, NORMAL_ERROR, Tolerance, among, has_name, miss, number, vector,
+};
 use super::{Clause, Failure};
 use crate::backend::{SceneQuery, World};
 use crate::scene::{Probe, Scene};
-
-/// The contract: distances and depths are right to this many metres.
-const CONTRACT_ERROR: f64 = 0.0002;
 
 /// A hit with its distance, or an overlap with its depth.
 #[derive(Clone, Copy)]

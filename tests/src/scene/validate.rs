@@ -159,7 +159,11 @@ fn settings(scene: &Scene) -> Checked {
     positive("tick_rate", scene.tick_rate)?;
     positive("length_unit", scene.length_unit)?;
     not_negative("gravity", scene.gravity)?;
-    between("max_slope", scene.max_slope, 0.0, 90.0)?;
+    let cause = format_args!(
+        "must be from 0 to under 90 degrees, not {}",
+        scene.max_slope
+    );
+    require((0.0..90.0).contains(&scene.max_slope), "max_slope", cause)?;
     not_negative("max_step", scene.max_step)?;
     not_negative("snap", scene.snap)?;
     not_negative("max_drop", scene.max_drop.unwrap_or_default())?;

@@ -15,9 +15,11 @@ use walk::Walk;
 
 /// The most faults of each kind that are kept as scenes. The rest are counted.
 pub const MAX_FAULTS: usize = 100;
-/// The share of the free mover's moves that may be stalled, since a fall onto a slope can rightly
-/// undo a level motion.
+/// The share of the moves that may be stalled.
 const STALL_ALLOWANCE: f64 = 1e-5;
+/// A fall onto a slope can rightly undo a level motion. So that one such stall does not fail a short
+/// soak, their share is taken of this many moves at least.
+const MIN_MOVES_FOR_SHARE: u64 = 1_000_000;
 /// How many moves are kept for a picture.
 const SAMPLE_MOVES: u64 = 20_000;
 
@@ -66,24 +68,33 @@ pub struct Soaked {
     pub stuck: u64,
     /// Those that made under a tenth of a level motion that was free.
     pub stalled: u64,
+    /// The stalled ones that no slope, platform, guarded ledge or classic slip explains.
+    pub snagged: u64,
     /// Those that went farther than asked.
     pub too_fast: u64,
     /// The deepest that a move ended.
     pub max_depth: f64,
-    /// The first [`MAX_FAULTS`] of each kind. Classic mode stalls by design, which is no fault.
+    /// The first [`MAX_FAULTS`] of each kind.
     pub faults: Vec<Fault>,
     /// The first walks, for a picture.
     pub sample: Vec<Played>,
     mode: Mode,
+    /// The free mover's stalls that a slope explains, which are faults only if there are too many.
+    slides: Vec<Fault>,
 }
 
 impl Soaked {
-    /// Whether no move was inside, through, stuck or too fast, and at most 0.001% of the free
-    /// mover's were stalled.
+    /// Whether no move was inside, through, stuck or too fast, and at most 0.001% snagged. Of a
+    /// million moves or more, at most that share of the free mover's may be stalled for any reason.
     pub fn held(&self) -> bool {
-        let stalls = self.stalled as f64 > STALL_ALLOWANCE * self.moves as f64;
         self.inside + self.through + self.stuck + self.too_fast == 0
-            && !(stalls && self.mode == Mode::Free)
+            && self.snagged as f64 <= STALL_ALLOWANCE * self.moves as f64
+            && !self.stalls_too_often()
+    }
+
+    fn stalls_too_often(&self) -> bool {
+        let moves = self.moves.max(MIN_MOVES_FOR_SHARE);
+        self.mode == Mode::Free && self.stalled as f64 > STALL_ALLOWANCE * moves as f64
     }
 }
 
@@ -116,6 +127,9 @@ pub fn soak(
             soaked.sample.push(walk.into_played());
         }
         progress(soaked.moves);
+    }
+    if soaked.stalls_too_often() {
+        soaked.faults.append(&mut soaked.slides);
     }
     Ok(soaked)
 }

@@ -8,8 +8,8 @@ use crate::scene::{Scene, Shape};
 
 /// Most levels give a start within a few tries.
 const MAX_TRIES: usize = 2_000;
-/// The cosine of the steepest face to start on, about 45°.
-const FLAT_ENOUGH: f64 = 0.7;
+/// The cosine of the steepest face to start on, 60°.
+const FLAT_ENOUGH: f64 = 0.5;
 /// How often a face that is wound downward is taken.
 const BACK_SHARE: f32 = 0.15;
 
@@ -74,7 +74,7 @@ impl<'a> Spawner<'a> {
                 return None;
             }
             let point = point_in(self.floors[floor], random).as_vec3();
-            let start = point + up * level.radius * random.f32();
+            let start = point + up * level.radius * (2.0 * random.f32());
             let tip = frame.point(start).as_dvec3();
             let pill = Pill::standing(tip, axis, radius.into(), height.into());
             oracle.deepest(&pill).is_none().then_some(start)

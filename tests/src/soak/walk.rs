@@ -124,23 +124,26 @@ impl<'a> Walk<'a> {
         soaked.moves += 1;
         soaked.max_depth = soaked.max_depth.max(verdict.depth);
         let mut failures = verdict.failures;
-        failures.retain(|failure| failure.clause != Clause::Stalled);
         if step.status == Standing::Stuck && failures.iter().all(|it| it.clause != Clause::Stuck) {
             failures.push(Failure::new(Clause::Stuck, step.tick, "a move", "stuck"));
         }
-        let is_sound = failures.is_empty();
-        failures.extend(verdict.stalled.then(|| stall(step)));
+        let is_snag = |failure: &Failure| failure.clause == Clause::Stalled;
+        soaked.stalled += u64::from(verdict.stalled);
+        let is_explained = verdict.stalled && !failures.iter().any(is_snag);
+        if is_explained && self.level.mode == Mode::Free && soaked.slides.len() < MAX_FAULTS {
+            soaked.slides.push(self.fault(step, stall(step)));
+        }
+        let is_sound = failures.iter().all(is_snag);
         for failure in failures {
             let count = match failure.clause {
                 Clause::Inside => &mut soaked.inside,
                 Clause::Through => &mut soaked.through,
-                Clause::Stalled => &mut soaked.stalled,
+                Clause::Stalled => &mut soaked.snagged,
                 Clause::Speed => &mut soaked.too_fast,
                 _ => &mut soaked.stuck,
             };
             *count += 1;
-            let by_design = failure.clause == Clause::Stalled && self.level.mode == Mode::Classic;
-            if *count <= MAX_FAULTS as u64 && !by_design {
+            if *count <= MAX_FAULTS as u64 {
                 soaked.faults.push(self.fault(step, failure));
             }
         }

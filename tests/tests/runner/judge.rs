@@ -143,7 +143,7 @@ fn stalls_fail_the_free_movers_soak_and_their_scenes_fail_too() {
     let soaked = soaked(&level, engine, 1);
     let mut stalls = soaked.faults.iter();
     let stall = stalls.find(|fault| fault.failure.clause == Clause::Stalled);
-    assert!(soaked.stalled > 0 && !soaked.held());
+    assert!(soaked.snagged > 0 && !soaked.held());
     assert!(failed(&stall.unwrap().scene, engine).contains(&(Clause::Expect("pace"), 1)));
 }
 
