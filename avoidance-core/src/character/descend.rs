@@ -61,13 +61,23 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
 
     /// What is left of a unit fall along all that the capsule touches.
     fn way_down(&self, descent: &Descent<Id>) -> Option<DVec3> {
-        let touching = self.touching(&descent.end);
-        let way = clip(-self.up, touching.clone().map(Touch::normal));
+        // A gap that is left open would come and go as a touch.
+        let touching = (descent.end.touches.iter())
+            .filter(|touch| -touch.depth() <= self.body.noise_along(touch.normal()));
+        let last_stop = descent
+            .stops
+            .last()
+            .map(|(_, contact)| contact.normal.as_dvec3());
+        let last_stop = last_stop.filter(|_| touching.clone().next().is_none());
+        let way = clip(
+            -self.up,
+            touching.clone().map(Touch::normal).chain(last_stop),
+        );
         if way.length() > DEAD_END {
             return Some(way);
         }
         // Dead centre on a head, any side will do.
-        let is_on_a_head = touching.count() == 1;
+        let is_on_a_head = touching.count() <= 1;
         is_on_a_head.then(|| self.up.any_orthonormal_vector())
     }
 }

@@ -214,7 +214,9 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
         }
         match (inner, self.face_beside(point, outward)) {
             (_, Some(outer)) if outer.distance(normal) < SAME_NORMAL => (Hold::Face, normal),
-            (Some(inner), Some(outer)) if inner.distance(outer) < CURVED => (Hold::Face, normal),
+            (Some(inner), Some(outer)) if inner.distance(outer) < CURVED => {
+                (Hold::Face, (inner + outer).normalize())
+            }
             (Some(inner), Some(_)) => (Hold::Face, inner),
             (Some(face), None) | (None, Some(face)) => (Hold::Edge, face),
             (None, None) => (Hold::Edge, self.up),

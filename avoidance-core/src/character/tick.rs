@@ -228,6 +228,11 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
     #[inline]
     pub fn follow(&mut self, slide: &Slide<Id>) {
         slide.report(self.observer);
+        self.record(slide);
+    }
+
+    #[inline]
+    fn record(&mut self, slide: &Slide<Id>) {
         self.observer.passed(slide.end.at.as_vec3());
         for &contact in slide.contacts.iter() {
             self.stepped.contacts.add(contact);
@@ -236,7 +241,12 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
 
     #[inline]
     pub fn follow_across(&mut self, across: &Crossing<Id>) {
-        self.follow(&across.slide);
+        // Ground that only lifts the character has not blocked it.
+        match across.obstacles().next() {
+            Some(_) => across.slide.report(self.observer),
+            None => across.slide.report_path(self.observer),
+        }
+        self.record(&across.slide);
         self.velocity = across.clip(self.velocity);
         self.inherited = across.clip(self.inherited);
     }

@@ -16,6 +16,9 @@ const ROUNDS: usize = 16;
 /// A round casts once and overlaps twice at most, and a fall-back tests each round's corner.
 pub(crate) const SLIDE_QUERIES: usize = 4 * ROUNDS + FALL_BACK_QUERIES;
 
+/// Normals with this dot product, 25° apart, may be those of one round surface.
+const SAME_SIDE: f32 = 0.9;
+
 /// One checked move from a clear start.
 #[derive(Clone, Copy)]
 pub(crate) struct Slide<Id> {
@@ -52,15 +55,14 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         margin: f64,
     ) {
         let allowed_depth = body.allowed_depth(start.depth());
-        let verifier = Verifier {
+        let mut verifier = Verifier {
             body,
             allowed_depth,
             margin,
         };
         let mut slip = Slip::new(body, guide, start.at, allowed_depth);
         slip.add_certain(start, motion);
-        let mut stop = None;
-        let mut unreached = None;
+        let (mut stop, mut unreached, mut may_close_in) = (None, None, true);
         for round in 0..ROUNDS {
             let Some(displacement) = progress(&slip, motion) else {
                 break;
@@ -71,36 +73,51 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
             }
             let end = slip.round(displacement);
             if end == start.at {
-                self.corners.truncate(1);
-                self.corners.fill(start.at);
-                self.end = *start;
-                return;
+                return self.stay(start);
             }
             let from = stop.as_ref().unwrap_or(start);
             let leg = Leg::between(from.at, end);
-            let Err(obstruction) = self.travel(&verifier, from, &leg, end) else {
-                return;
-            };
-            let (touch, deep_at) = (obstruction.touch, leg.at(obstruction.distance));
-            let distance = obstruction.stop(body, &leg);
-            if distance > 0.0 {
-                stop = Some(body.probe(leg.at(distance)));
+            match self.travel(&verifier, from, &leg, end) {
+                Ok(()) if round > 0 && may_close_in && self.ends_loose(body) => {
+                    (stop, unreached, may_close_in) = (Some(self.end), None, false);
+                    slip.clear();
+                    slip.add_all(&self.end);
+                }
+                Ok(()) => return,
+                Err(obstruction) => {
+                    let distance = obstruction.stop(body, &leg);
+                    if distance > 0.0 {
+                        stop = Some(body.probe(leg.at(distance)));
+                    }
+                    let stop = stop.as_ref().unwrap_or(start);
+                    let deep_at = leg.at(obstruction.distance);
+                    slip.learn(stop, &obstruction.touch, deep_at, motion, displacement);
+                    unreached = Some(obstruction.touch);
+                    verifier.margin = body.padding;
+                }
             }
-            // Planes measured where the full capsule touches are truer than the thin hit's.
-            let from = stop.as_ref().unwrap_or(start);
-            slip.add_all(from);
-            if !slip.forbids(displacement) {
-                slip.add(&touch, deep_at);
+            let corner = stop.as_ref().unwrap_or(start).at;
+            if self.corners.last() != Some(&corner) {
+                self.corners.push(corner);
             }
-            if !slip.forbids(displacement) {
-                slip.add_firmly(&touch, deep_at);
-            }
-            if self.corners.last() != Some(&from.at) {
-                self.corners.push(from.at);
-            }
-            unreached = Some(touch);
         }
         self.fall_back(&verifier, start, unreached);
+    }
+
+    fn stay(&mut self, start: &Nearby<Id>) {
+        self.corners.truncate(1);
+        self.corners.fill(start.at);
+        self.end = *start;
+    }
+
+    /// Whether the end falls short of what blocked it. A round surface curves away from a plane that
+    /// was measured earlier on the way.
+    fn ends_loose(&self, body: &Body<Id>) -> bool {
+        let has_blocked = |touch: &Touch<Id>| {
+            (self.contacts.iter()).any(|contact| contact.normal.dot(touch.normal) > SAME_SIDE)
+        };
+        let has_gap = |touch: &Touch<Id>| -touch.depth() > body.noise_along(touch.normal());
+        (self.end.touches.iter()).any(|touch| has_gap(touch) && has_blocked(touch))
     }
 
     /// Blocks and verifies one leg, which ends at the rounded `end`.
@@ -156,6 +173,12 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
                 observer.slipped(stop.as_vec3(), self.end.at.as_vec3());
             }
         }
+        self.report_path(observer);
+    }
+
+    /// Tells `observer` where it went, and nothing of being blocked.
+    #[inline]
+    pub fn report_path(&self, observer: &mut (impl Observer<Id> + ?Sized)) {
         for corner in self.corners.iter() {
             observer.passed(corner.as_vec3());
         }

@@ -96,13 +96,38 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
         }
         let mut slipped = None;
         for touch in nearby.touches.iter().filter(|touch| !is_touching(touch)) {
-            let motion = *slipped.get_or_insert_with(|| self.solve(motion).unwrap_or_default());
+            let left = || self.solve(motion).unwrap_or_default() - (nearby.at - self.start);
+            let motion = *slipped.get_or_insert_with(left);
             let (gap, approach) = (-touch.depth(), -touch.normal().dot(motion));
             // Twice the steepness at which a straight path would graze a point across this gap.
             let is_steep = approach * approach * body.radius > 4.0 * gap * motion.length_squared();
             if approach > gap && is_steep {
                 self.add(touch, nearby.at);
             }
+        }
+    }
+
+    /// Adds the least that rules out `refused`, a slip toward `motion` that was blocked at `stop`
+    /// because it met `touch` at `deep_at`. Planes measured at the stop, where the full capsule
+    /// touches, are truer than the thin hit's.
+    pub fn learn(
+        &mut self,
+        stop: &Nearby<Id>,
+        touch: &Touch<Id>,
+        deep_at: DVec3,
+        motion: DVec3,
+        refused: DVec3,
+    ) {
+        self.add_certain(stop, motion);
+        if !self.forbids(refused) {
+            self.add_all(stop);
+        }
+        if !self.forbids(refused) {
+            self.add(touch, deep_at);
+        }
+        if !self.forbids(refused) {
+            // Too deep, so it may not rest there.
+            self.add_with(touch, deep_at, false);
         }
     }
 
@@ -117,11 +142,6 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
     #[inline]
     pub fn add(&mut self, touch: &Touch<Id>, at: DVec3) {
         self.add_with(touch, at, true);
-    }
-
-    /// Adds a surface that the capsule must end wholly in front of.
-    pub fn add_firmly(&mut self, touch: &Touch<Id>, at: DVec3) {
-        self.add_with(touch, at, false);
     }
 
     #[inline]
@@ -164,8 +184,13 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
         }
     }
 
+    /// Forgets every plane.
+    pub fn clear(&mut self) {
+        self.bounds.truncate(0);
+    }
+
     /// Whether the planes forbid `displacement`.
-    pub fn forbids(&self, displacement: DVec3) -> bool {
+    fn forbids(&self, displacement: DVec3) -> bool {
         let cuts = |bound: &Bound<Id>| {
             bound.offset - bound.normal.dot(displacement) > self.body.noise_along(DVec3::ZERO)
         };
