@@ -103,6 +103,7 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
             let is_steep = approach * approach * body.radius > 4.0 * gap * motion.length_squared();
             if approach > gap && is_steep {
                 self.add(touch, nearby.at);
+                slipped = None;
             }
         }
     }
