@@ -177,7 +177,11 @@ fn main() -> Result<()> {
     // The last snapshots are still on their way, so the client's end is its own prediction.
     let (truth, predicted) = (server.game.state, client.game.state);
     println!("server: {}", truth.position());
-    println!("client: {}, after {} rollbacks", predicted.position(), client.rollbacks);
+    println!(
+        "client: {}, after {} rollbacks",
+        predicted.position(),
+        client.rollbacks
+    );
     assert_eq!(predicted, truth);
     // Six lost inputs were jumps and six more were turns. With the blow, nothing else may differ.
     assert!((1..=13).contains(&client.rollbacks));

@@ -161,17 +161,32 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
         };
         let contact = flattest.contact();
         if self.is_walkable(flattest.normal()) {
-            return Support::Firm(contact.collider, self.surface_at(&contact, arrival));
+            let surface = self.surface_at(&contact, arrival);
+            let is_floor = |touch: &Touch<Id>| lean(touch) > lean(flattest);
+            if self.is_out_of_reach(&surface, arrival) && nearby.touches.iter().any(is_floor) {
+                return Support::Steep(contact);
+            }
+            return Support::Firm(contact.collider, surface);
         }
         let others = under.filter(|&touch| !core::ptr::eq(touch, flattest));
         let perch = |touch: &Touch<Id>| {
             let surface = self.perch(&touch.contact(), arrival)?;
-            Some(Support::Firm(touch.collider, surface))
+            (!self.is_out_of_reach(&surface, arrival))
+                .then_some(Support::Firm(touch.collider, surface))
         };
         (core::iter::once(flattest).chain(others).take(MAX_PERCHES))
             .find_map(perch)
             .or_else(|| self.cradle(nearby, flattest))
             .unwrap_or(Support::Steep(contact))
+    }
+
+    /// Whether `surface` is an edge over the step limit. Rounding can lift a foot that leans on one
+    /// just off the floor, which must not make it the ground.
+    #[inline]
+    fn is_out_of_reach(&self, surface: &Surface, arrival: Arrival) -> bool {
+        let is_too_high =
+            |base: &Surface| base.rise_to(surface.top(self.up), self.up) > self.step_limit();
+        surface.hold == Hold::Edge && matches!(arrival, Arrival::Walked(base) if is_too_high(base))
     }
 
     /// The surface at a `contact` whose own normal is walkable.

@@ -11,6 +11,7 @@ use super::footing::{Arrival, Hold, Surface};
 use super::stride::Stride;
 use super::walker::Walker;
 use crate::stages::{Contact, Nearby, SLIDE_QUERIES};
+use crate::support::math::sqrt;
 
 /// On steep stairs one stride can meet a second edge.
 const MAX_STEPS: usize = 2;
@@ -20,6 +21,9 @@ const MAX_CANDIDATES: usize = 3;
 
 /// A step is taken if it wins at least this share of the stride: more than rounding could.
 const MIN_GAIN: f64 = 1e-3;
+
+/// The share of a stride that is left to it however far it was shoved.
+const MIN_SHARE: f64 = 0.25;
 
 pub(super) const STEP_UP_QUERIES: usize =
     MAX_STEPS * (MAX_CANDIDATES * TREAD_QUERIES + SLIDE_QUERIES + CROSS_QUERIES + DESCENT_QUERIES);
@@ -61,7 +65,7 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
             .max_by(|a, b| height(a).total_cmp(&height(b)))
     }
 
-    /// The stride by way of `tread`, if it ends standing and nearer to its target than `to_beat`.
+    /// The stride by way of `tread`, if it ends standing and farther onto it than `to_beat`.
     fn climb(
         &'a self,
         from: &Nearby<Id>,
@@ -69,23 +73,41 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
         motion: DVec3,
         to_beat: DVec3,
     ) -> Option<Stride<'a, Id>> {
-        let height = (tread.top(self.up) - from.at).dot(self.up) + self.slack();
-        let lift = self.slide(from, self.up * height.max(0.0));
-        let left = motion - self.level(lift.end.at - from.at);
+        let (inward, length) = (
+            -self.level(tread.touch_normal.as_dvec3()).try_normalize()?,
+            motion.length(),
+        );
+        let lift = self.slide(
+            from,
+            self.up * self.lift_over(tread, from.at, inward, length),
+        );
+        // A wall that leans over the step shoves the head aside, which uses up some of the stride.
+        let shove = self.level(lift.end.at - from.at).length() / length;
+        let left = motion * sqrt((1.0 - shove * shove).max(0.0)).max(MIN_SHARE);
         let across = Steering::level(self).run_from(tread, &lift.end, left);
         let raised = &across.slide.end;
         let depth = (raised.at - from.at).dot(self.up).max(0.0) + f64::from(self.config.snap);
         let down = self.descend(raised, depth + self.slack(), Arrival::Climbed);
 
         let landing = down.support.surface()?;
-        let miss = |end: DVec3| self.level(end - from.at).distance(motion);
         let is_within_limit = tread.rise_to(landing.top(self.up), self.up) <= self.step_limit();
-        let gains = miss(down.end.at) < miss(to_beat) - MIN_GAIN * motion.length();
-        let keeps_pace = self.keeps_pace(from.at, down.end.at, motion.length());
+        let gains = (down.end.at - to_beat).dot(inward) > MIN_GAIN * length;
+        let keeps_pace = self.keeps_pace(lift.end.at, down.end.at, length);
         (is_within_limit && gains && keeps_pace).then_some(Stride {
             lift: Some(lift),
             across,
             down,
         })
+    }
+
+    /// The least that `feet` must rise for the round foot to clear the edge of `tread` through a
+    /// stride of `length`. Rising no more spares the head.
+    fn lift_over(&self, tread: &Surface, feet: DVec3, inward: DVec3, length: f64) -> f64 {
+        let (radius, to_edge) = (self.body.radius, tread.top(self.up) - feet);
+        let nearest = (to_edge.dot(inward) - length - self.slack())
+            .max(0.0)
+            .min(radius);
+        let sag = radius - sqrt(radius * radius - nearest * nearest);
+        (to_edge.dot(self.up) - sag + self.slack()).max(0.0)
     }
 }

@@ -255,21 +255,20 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
         (self.bounds.iter()).any(|other| other.normal.dot(bound.normal) < -FORGIVEN)
     }
 
-    /// The `f32` position for `displacement`. Far from the origin the nearest one may be too deep,
-    /// so then the one round it that is least behind any plane wins.
+    /// The `f32` position for `displacement`. The nearest one may be too deep: far from the origin,
+    /// or after many ticks that were all rounded inward. Then the one round it that is least behind
+    /// any plane wins.
     #[inline]
     pub fn round(&self, displacement: DVec3) -> DVec3 {
         let exact = self.start + displacement;
         let nearest = exact.as_vec3();
+        let harmless = self.body.allowed_depth(0.0) - self.body.noise_along(DVec3::ZERO);
         let depth = |point: Vec3| {
             let moved = point.as_dvec3() - self.start;
             let behind = |bound: &Bound<Id>| bound.surface - bound.normal.dot(moved);
-            let harmless = self.body.allowed_depth(0.0) - self.body.noise_along(DVec3::ZERO);
             self.bounds.iter().map(behind).fold(harmless, f64::max)
         };
-        let is_exact_enough =
-            (nearest.as_dvec3() - exact).abs().max_element() <= self.body.noise_along(DVec3::ZERO);
-        if is_exact_enough {
+        if depth(nearest) <= harmless {
             return nearest.as_dvec3();
         }
         let other = other_neighbour(exact, nearest);

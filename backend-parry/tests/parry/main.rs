@@ -6,6 +6,7 @@ mod draw;
 mod edits;
 mod paths;
 mod solids;
+mod walks;
 
 #[path = "."]
 mod v0_31 {
