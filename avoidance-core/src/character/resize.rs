@@ -13,7 +13,7 @@ use crate::stages::Body;
 pub enum Fit<Id> {
     /// There is.
     Fits,
-    /// This collider is most in the way.
+    /// This collider is in the way.
     Blocked(Id),
 }
 
@@ -58,6 +58,8 @@ impl Character {
         self.validate(&CharacterState { height, ..*state })?;
         let fit = if height <= state.height {
             Fit::Fits
+        } else if let Some(ceiling) = self.ceiling_within(world, state, height - state.height) {
+            Fit::Blocked(ceiling)
         } else {
             self.fits(world, state, state.position, height)?
         };
@@ -65,5 +67,23 @@ impl Character {
             state.height = height;
         }
         Ok(fit)
+    }
+
+    /// What the head would pass on its way up by `growth`. An overlap alone would miss it on an
+    /// engine that reports no deep ones.
+    fn ceiling_within<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &CharacterState,
+        growth: f32,
+    ) -> Option<W::ColliderId> {
+        let thin = self
+            .capsule(state)
+            .with_radius(self.radius() - self.config().mover.padding);
+        Some(
+            world
+                .capsule_cast(&thin, state.up, growth, &|_| true)?
+                .collider,
+        )
     }
 }

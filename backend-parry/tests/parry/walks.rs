@@ -16,6 +16,8 @@ struct Walk {
     radius: f32,
     speed: f32,
     dt: f32,
+    /// How much longer than asked a stride may be: rounding, or a leaning wall's shove.
+    excess: f32,
 }
 
 impl Walk {
@@ -35,6 +37,7 @@ impl Walk {
             radius: 0.2 + 0.4 * random.f32(),
             speed: [0.5, 1.5, 5.0, 12.0][random.usize(..4)],
             dt: 1.0 / rate,
+            excess: 1e-4,
             random,
         }
     }
@@ -66,6 +69,9 @@ impl Walk {
     fn side_wall(&mut self, z: f32, lean: f32) {
         let upright = Quat::from_rotation_x(lean - std::f32::consts::FRAC_PI_2);
         self.block(vec3(-60.0, 0.0, z), upright, 120.0);
+        if lean != 0.0 {
+            self.excess = 1e-3;
+        }
     }
 
     /// Walks from `start` for `seconds` on `heading`, and shows each tick's position and state.
@@ -106,7 +112,7 @@ impl Walk {
                 let pace = (position - last).with_y(0.0).length();
                 if !state.is_grounded() {
                     fault.get_or_insert(format!("airborne at {position}"));
-                } else if pace > self.speed * self.dt * 1.01 + 1e-4 {
+                } else if pace > self.speed * self.dt * 1.01 + self.excess {
                     fault.get_or_insert(format!("a stride of {pace} to {position}"));
                 }
                 last = position;
