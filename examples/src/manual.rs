@@ -8,3 +8,15 @@ mod migrating {}
 
 #[doc = include_str!("../../docs/scenes.md")]
 mod scenes {}
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../docs/stages.md")]
+mod stages {}
+
+#[doc = include_str!("../../docs/characters.md")]
+mod characters {}
+
+#[doc = include_str!("../../docs/moving-worlds.md")]
+mod moving_worlds {}
