@@ -31,7 +31,9 @@ impl Exam<'_> {
         };
         if let Some(owed) = owed.filter(|owed| owed.distance < earliest.distance) {
             let finding = Finding::new(NEAREST, self.tell_strike(&owed), self.tell_hit(hit));
-            return Err(finding.because([(true, "a farther hit is kept over the nearest")]));
+            let causes = self.causes_of_absence(owed.collider).into_iter();
+            let otherwise = (true, "a farther hit is kept over the nearest");
+            return Err(finding.because(causes.chain([otherwise])));
         }
         let exact = self.strike(question, 0.0, |it| it == hit.collider);
         let exact = exact.unwrap_or(earliest);

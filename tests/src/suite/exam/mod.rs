@@ -108,8 +108,15 @@ pub(super) fn examine(scene: &Scene, engine: Engine, aspects: &[Aspect]) -> Resu
             exam.advance(&mut worlds).map_err(refused)?;
         }
         for probe in scene.probes.iter().filter(|probe| probe.tick == tick) {
-            let verdict = exam.ask(&mut worlds, &Question::new(scene, probe));
-            verdict.map_err(|finding| fault(scene, probe, finding))?;
+            let question = Question::new(scene, probe);
+            if let Err(finding) = exam.ask(&mut worlds, &question) {
+                let miss = exam.finds_nothing(&question);
+                let probe = Probe {
+                    miss,
+                    ..probe.clone()
+                };
+                return Err(fault(scene, &probe, finding));
+            }
         }
     }
     Ok(())
@@ -118,6 +125,14 @@ pub(super) fn examine(scene: &Scene, engine: Engine, aspects: &[Aspect]) -> Resu
 impl Exam<'_> {
     fn judges(&self, aspect: Aspect) -> bool {
         self.aspects.contains(&aspect)
+    }
+
+    fn finds_nothing(&self, question: &Question) -> bool {
+        let accept = |collider| question.accepts(collider);
+        (self
+            .oracle
+            .cast(&question.pill(), question.travel(), accept))
+        .is_none()
     }
 
     /// The scene's world, and if order is judged, the same built in reverse.

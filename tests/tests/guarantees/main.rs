@@ -1,0 +1,39 @@
+//! What the suite cannot say of one backend at a time: that it bites, that the core needs no more
+//! than the contract, that the backends agree, and what a move costs.
+
+/// Makes a test for each of our backends from `fn name<B: Backend>()`.
+macro_rules! on_each_backend {
+    ($($name:ident),+ $(,)?) => {$(
+        mod $name {
+            use avoidance_conformance::backends::{Avian, Parry, Rapier};
+
+            #[test]
+            fn parry() {
+                super::$name::<Parry>();
+            }
+
+            #[test]
+            fn rapier() {
+                super::$name::<Rapier>();
+            }
+
+            #[test]
+            fn avian() {
+                super::$name::<Avian>();
+            }
+        }
+    )+};
+}
+
+mod agreement;
+mod allocation;
+mod awkward;
+mod batch;
+mod broken;
+mod doorway;
+mod listing;
+mod promise;
+mod query_counts;
+mod replay;
+mod twisted;
+mod walk;
