@@ -31,6 +31,9 @@ enum Asked {
 /// A rise under this share of the motion is the rounding of a level vector, and no jump.
 const LEVEL: f64 = 1e-5;
 
+/// A displacement in fewer seconds than this has no velocity that an `f32` is sure to hold.
+const INSTANT: f64 = 1e-12;
+
 /// An input, split along up.
 #[derive(Clone, Copy)]
 pub(super) struct Wish {
@@ -107,7 +110,7 @@ impl Input {
         match self.motion {
             Asked::Velocity(velocity) => Wish::steady(velocity.as_dvec3(), up, dt, 1.0),
             Asked::Displacement(displacement) => {
-                let rate = if self.dt.is_normal() { dt.recip() } else { 0.0 };
+                let rate = if dt > INSTANT { dt.recip() } else { 0.0 };
                 Wish::steady(displacement.as_dvec3(), up, 1.0, rate)
             }
             Asked::UnderGravity {

@@ -56,7 +56,7 @@ pub trait PhysicsQuery {
 
     /// Lets one broad-phase look-up serve all the queries of a move.
     ///
-    /// The mover is about to ask many questions near `capsule` and its way along `travel`. A backend
+    /// The mover is about to ask many questions near `capsule` and its slide along `travel`. A backend
     /// may gather what lies there and call `run`, once, with a view of itself that answers faster.
     /// The view must answer every query as `self` would, also one that leaves that region. If `run`
     /// is not called, which is the default, the mover asks `self`.

@@ -115,8 +115,7 @@ pub(crate) fn focused<W: PhysicsQuery + ?Sized>(
     travel: Vec3,
     task: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = W::ColliderId>),
 ) {
-    // A slip strays from the straight way, and probes reach one padding past the capsule.
-    let stray = travel.length().min(capsule.radius()) / 4.0;
-    let region = capsule.with_radius(capsule.radius() + 1.5 * config.padding + stray);
+    // Probes reach one padding past the capsule.
+    let region = capsule.with_radius(capsule.radius() + 1.5 * config.padding);
     with_focus(world, &region, travel, task);
 }
