@@ -34,7 +34,7 @@ impl Cuboid {
 }
 
 impl Obstacle for Cuboid {
-    #[inline]
+    #[inline(always)]
     fn separation(&self, axis: &Axis) -> Separation {
         let (center, extents) = (axis.center - self.center, self.half_extents);
         let found = match &self.rotation {
@@ -53,7 +53,7 @@ fn turned_separation(extents: DVec3, rotation: &DMat3, center: DVec3, half: DVec
 }
 
 /// The separation in the box's own frame.
-#[inline]
+#[inline(always)]
 fn separation(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
     (over_face::<1>(extents, center, half))
         .or_else(|| over_face::<0>(extents, center, half))

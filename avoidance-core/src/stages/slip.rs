@@ -147,7 +147,7 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
 
     #[inline]
     fn add_with(&mut self, touch: &Touch<Id>, at: DVec3, may_rest: bool) {
-        for normal in self.guide.normals(touch).into_iter().flatten() {
+        for &normal in self.guide.normals(touch).iter().flatten() {
             let surface = touch.depth() + normal.dot(at - self.start);
             let resting = -self.body.noise_along(normal)..=self.allowed_depth;
             let rests = may_rest && resting.contains(&surface);

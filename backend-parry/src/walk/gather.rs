@@ -46,7 +46,7 @@ impl<'a, Id> Solid<'a, Id> {
 struct Learning<'s, 'a, Id>(&'s Solid<'a, Id>, &'s DVec3);
 
 impl<Id> Obstacle for Learning<'_, '_, Id> {
-    #[inline]
+    #[inline(always)]
     fn separation(&self, axis: &Axis) -> Separation {
         let Self(solid, center) = *self;
         let found = solid.piece.separation(axis);

@@ -38,22 +38,32 @@ impl<'a> Form<'a> {
 }
 
 impl Obstacle for Piece<'_> {
+    #[inline(always)]
     fn separation(&self, axis: &Axis) -> Separation {
         let found = match &self.form {
-            Form::Triangle(triangle) => triangle.separation(axis),
-            Form::Segment(segment) => segment.separation(axis),
-            Form::HalfSpace(half_space) => half_space.separation(axis),
+            // Most floors and walls are such boxes, and cost less to measure than to call for.
             Form::Cuboid(frame, half_extents) if !frame.is_turned() => {
                 Cuboid::new(frame.origin(), *half_extents).separation(axis)
             }
+            form => form.separation(axis),
+        };
+        found.rounded(self.border.into())
+    }
+}
+
+impl Obstacle for Form<'_> {
+    fn separation(&self, axis: &Axis) -> Separation {
+        match self {
+            Form::Triangle(triangle) => triangle.separation(axis),
+            Form::Segment(segment) => segment.separation(axis),
+            Form::HalfSpace(half_space) => half_space.separation(axis),
             Form::Cuboid(frame, half_extents) => frame.separation(axis, |axis| {
                 Cuboid::new(DVec3::ZERO, *half_extents).separation(axis)
             }),
             Form::Frustum(frame, frustum) => frame.separation(axis, |axis| frustum.measure(axis)),
             Form::Hull(frame, points) => frame.separation(axis, |axis| Hull(points).measure(axis)),
             Form::Custom(frame, map) => frame.separation(axis, |axis| Custom(*map).measure(axis)),
-        };
-        found.rounded(self.border.into())
+        }
     }
 }
 
