@@ -36,7 +36,7 @@ impl Draw {
     fn new(seed: u64) -> Self {
         Self {
             rng: Rng::with_seed(seed),
-            on_grid: seed % 2 == 0,
+            on_grid: seed.is_multiple_of(2),
         }
     }
 
