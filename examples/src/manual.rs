@@ -20,3 +20,6 @@ mod characters {}
 
 #[doc = include_str!("../../docs/moving-worlds.md")]
 mod moving_worlds {}
+
+#[doc = include_str!("../../docs/backends.md")]
+mod backends {}

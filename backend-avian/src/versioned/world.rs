@@ -27,7 +27,8 @@ pub struct AvianWorld<'w, 's> {
     pub(super) trees: Res<'w, ColliderTrees>,
     colliders: Query<'w, 's, (Placement, &'static Collider), Without<ColliderDisabled>>,
     owners: Query<'w, 's, (&'static ColliderOf, &'static ColliderTransform)>,
-    bodies: Query<'w, 's, Placement, With<RigidBody>>,
+    /// avian moves colliders along only with a body that has children.
+    bodies: Query<'w, 's, Placement, (With<RigidBody>, With<Children>)>,
     movers: Query<'w, 's, Movement, (Without<RigidBodyDisabled>, Without<Sleeping>)>,
     parents: Query<'w, 's, &'static ChildOf>,
     families: Query<'w, 's, (), With<Children>>,

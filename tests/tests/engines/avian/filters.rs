@@ -1,3 +1,6 @@
+use avoidance_core::{Capsule, PhysicsQuery};
+
+use super::version::ToCore;
 use super::version::avian3d::prelude::*;
 use super::version::bevy::ecs::entity_disabling::Disabled;
 use super::version::bevy::prelude::*;
@@ -118,6 +121,26 @@ fn scale_counts_and_so_does_a_parents() {
         .insert(scaled.with_scale(Vec3::splat(2.0)));
     game.app.update();
     game.look(|view| assert_first(&view, child, 6.0));
+}
+
+#[test]
+fn a_stretched_slope_has_its_true_normal() {
+    let corners = vec![Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO];
+    let hull = Collider::convex_hull(corners.clone()).unwrap();
+    // parry scales a hull's stored normals as if they were points, so they must not be read.
+    for slope in [hull, Collider::trimesh(corners, vec![[0, 1, 2]])] {
+        let mut game = Avian::default();
+        game.spawn((slope, Transform::from_scale(Vec3::new(3.0, 6.0, 6.0))));
+        game.app.update();
+        // The face is 2x + y + z = 6.
+        let normal = Vec3::new(2.0, 1.0, 1.0).normalize();
+        let center = Vec3::new(1.0, 2.0, 2.0) + normal;
+        let ball = Capsule::new(center.to_core(), Vec3::ZERO.to_core(), 0.4);
+        let hit = game.look(|view| view.capsule_cast(&ball, -normal.to_core(), 1.0, &|_| true));
+        let hit = hit.unwrap();
+        assert!((hit.distance - 0.6).abs() < 2e-4, "{hit:?}");
+        assert!(hit.normal.abs_diff_eq(normal.to_core(), 1e-3), "{hit:?}");
+    }
 }
 
 #[test]
