@@ -89,14 +89,37 @@ fn faults(worlds: &[Standings], movers: &[Contender]) -> String {
     table(["Mover", "Deepest, mm", "Stalled"], rows)
 }
 
+/// Given our score and a peer's, the figures of both if the peer's is better.
+type Loss = fn(&Score, &Score) -> Option<String>;
+
+const LOSSES: [(&str, Loss); 3] = [
+    ("is faster", |ours, peer| {
+        let ratio = ours.ns_per_move / peer.ns_per_move;
+        (ratio > 1.0).then(|| format!("{ratio:.2}×"))
+    }),
+    ("ends less deep", |ours, peer| {
+        let unintended = (peer.max_depth_mm - peer.mover.slop() * 1e3).max(0.0);
+        let ours = ours.max_depth_mm;
+        (unintended + DEPTH_STEP_MM <= ours).then(|| format!("{unintended:.1} to {ours:.1} mm"))
+    }),
+    ("stalls less", |ours, peer| {
+        let (ours, peer) = (ours.stall_percent, peer.stall_percent);
+        (peer < ours).then(|| format!("{peer:.3}% to {ours:.3}%"))
+    }),
+];
+
+/// A line for each peer and each way in which it does better, with the worlds where it does.
 fn losses(worlds: &[Standings], pairings: &[Pairing]) -> Option<String> {
     let mut lines = String::new();
-    for world in worlds {
-        for (ours, peer) in pairings.iter().filter_map(|pairing| world.pair(pairing)) {
-            let ways = ways_better(ours, peer).join(", and ");
-            if !ways.is_empty() {
-                let (name, peer, ours) = (markdown::text(&world.world), peer.mover, ours.mover);
-                let _ = writeln!(lines, "- {name}: against {ours}, {peer} {ways}.");
+    for pairing @ Pairing { ours, peer, .. } in pairings {
+        for (way, loss) in LOSSES {
+            let place = |world: &Standings| {
+                let figures = world.pair(pairing).and_then(|(a, b)| loss(a, b))?;
+                Some(format!("{} ({figures})", markdown::text(&world.world)))
+            };
+            let places: Vec<_> = worlds.iter().filter_map(place).collect();
+            if !places.is_empty() {
+                let _ = writeln!(lines, "- {peer} {way} than {ours}: {}.", places.join(", "));
             }
         }
     }
@@ -104,26 +127,6 @@ fn losses(worlds: &[Standings], pairings: &[Pairing]) -> Option<String> {
         lines.push_str("Nowhere.\n");
     }
     (!pairings.is_empty()).then_some(lines)
-}
-
-fn ways_better(ours: &Score, peer: &Score) -> Vec<String> {
-    let mut ways = Vec::new();
-    if peer.ns_per_move < ours.ns_per_move {
-        let ratio = ours.ns_per_move / peer.ns_per_move;
-        ways.push(format!("is {ratio:.2} times as fast"));
-    }
-    let unintended = (peer.max_depth_mm - peer.mover.slop() * 1e3).max(0.0);
-    if unintended + DEPTH_STEP_MM <= ours.max_depth_mm {
-        let ours = ours.max_depth_mm;
-        ways.push(format!(
-            "sinks less ({unintended:.1} mm more than it means to, not {ours:.1})"
-        ));
-    }
-    if peer.stall_percent < ours.stall_percent {
-        let (peer, ours) = (peer.stall_percent, ours.stall_percent);
-        ways.push(format!("stalls less ({peer:.3}%, not {ours:.3}%)"));
-    }
-    ways
 }
 
 #[cfg(test)]
@@ -140,8 +143,11 @@ mod tests {
 
         let lost = [(AvoidanceParry, 200.0, 0.5, 0.2), (Box3d, 100.0, 5.1, 0.1)];
         let text = summary(&[won, standings("lost", &lost)]);
-        let losses = "- lost: against avoidance-parry, box3d is 2.00 times as fast, and sinks less \
-            (0.1 mm more than it means to, not 0.5), and stalls less (0.100%, not 0.200%).\n";
+        let losses = "\
+- box3d is faster than avoidance-parry: lost (2.00×).
+- box3d ends less deep than avoidance-parry: lost (0.1 to 0.5 mm).
+- box3d stalls less than avoidance-parry: lost (0.100% to 0.200%).
+";
         assert!(text.ends_with(&format!("better\n\n{losses}")), "{text}");
         assert!(text.contains(" 3.0× |") && text.contains(" 0.5× (short) |"));
     }
