@@ -37,6 +37,8 @@ pub enum Ability {
     Voxels,
     /// [`Shape::Compound`].
     Compound,
+    /// Triangles of a mesh that are a line or a point, and still block.
+    TrianglesWithoutArea,
     /// Colliders that are turned.
     Rotation,
     /// Sensors, left out unless asked for.
@@ -51,12 +53,17 @@ pub enum Ability {
     Edits,
     /// Reporting a collider's motion.
     Motion,
+    /// Meshes and heightfields that have a motion.
+    MovingMeshes,
     /// One overlap for each triangle or convex part.
     ContactPerPiece,
     /// Overlaps with the capsule's axis inside a solid or through a triangle.
     DeepOverlaps,
     /// The same answer in whatever order the colliders were inserted.
     StableTies,
+    /// Depths so exact that within a millimetre of a seam, the face still beats its neighbour's
+    /// edge. That takes more than `f32` arithmetic.
+    ExactSeams,
 }
 
 /// An engine's queries, with the scene index of each of its ids.
@@ -309,6 +316,9 @@ impl Scene {
         for collider in &self.colliders {
             shape_abilities(&collider.shape, &mut needed);
             let turns = [collider.rotation, collider.spin, self.frame.rotation];
+            let is_surface = matches!(collider.shape, Shape::Mesh(_) | Shape::Heightfield(_));
+            let mut edits = self.edits.iter().filter(|it| it.collider == collider.name);
+            let may_move = collider.moves() || edits.any(|edit| edit.velocity.is_some());
             let implied = [
                 (Ability::Rotation, turns != [Vec3::ZERO; 3]),
                 (Ability::Sensors, collider.sensor),
@@ -317,6 +327,7 @@ impl Scene {
                 (Ability::Disabled, collider.disabled),
                 (Ability::Edits, collider.moves()),
                 (Ability::Motion, collider.moves()),
+                (Ability::MovingMeshes, is_surface && may_move),
             ];
             needed.extend(
                 implied

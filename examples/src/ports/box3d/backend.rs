@@ -41,8 +41,10 @@ impl Backend for Box3d {
         Ability::Rounded,
         Ability::Plane,
         Ability::Voxels,
+        Ability::MovingMeshes,
         Ability::DeepOverlaps,
-        Ability::StableTies,
+        Ability::ExactSeams,
+        Ability::TrianglesWithoutArea,
     ];
 
     fn new(scene: &Scene) -> Self {

@@ -4,4 +4,8 @@ mod backend;
 mod query;
 
 pub use backend::Box3d;
-pub use query::{Box3dQuery, SLOP, to_glam};
+pub use query::Box3dQuery;
+pub(crate) use query::to_glam;
+
+#[cfg(test)]
+mod tests;

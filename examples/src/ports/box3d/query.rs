@@ -3,14 +3,14 @@ use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
 use boxddd::{MoverPlane, QueryFilter, ShapeCastInput, ShapeId, ShapeProxy, World};
 
 /// Box3D's casts stop this deep on purpose.
-pub const SLOP: f32 = 0.005;
+pub(super) const SLOP: f32 = 0.005;
 /// How far round the capsule a cast looks for planes. Box3D's cast may stop a quarter of the slop
 /// short, and treats a thinner capsule as if its radius were the slop: this covers both.
 const LOOKOUT: f32 = 0.008;
 /// A gap under this is a touch. The contract allows ten times as much.
 const TOUCHING: f32 = 2e-5;
 /// Box3D reports at most this many planes for one shape.
-const PLANE_LIMIT: usize = 64;
+pub(super) const PLANE_LIMIT: usize = 64;
 
 /// Why the queries below do not fail: the mover passes only finite numbers.
 const USABLE: &str = "a Box3D world answers queries, unless it is asked from one of its callbacks";
@@ -49,16 +49,11 @@ impl PhysicsQuery for Box3dQuery<'_> {
                 // There is no plane for a shape that the axis is inside.
                 return Some(rough);
             }
-            let mut step = LOOKOUT;
-            for piece in near {
-                let (gap, closing) = (LOOKOUT - piece.depth, -piece.normal.dot(direction));
-                if gap < TOUCHING && (closing > 0.0 || gap < -TOUCHING) {
-                    return Some(Hit::new(piece.collider, travel, piece.point, piece.normal));
-                }
-                if closing > 0.0 {
-                    step = step.min(gap / closing);
-                }
+            if let Some(hit) = first_touch(&near, direction, travel) {
+                return Some(hit);
             }
+            let step = (near.iter()).map(|piece| safe_step(piece, direction));
+            let step = step.fold(LOOKOUT, f32::min);
             travel = (travel + step).max(travel.next_up());
         }
         None
@@ -127,6 +122,28 @@ impl Box3dQuery<'_> {
     }
 }
 
+/// The hit among the pieces `near` a capsule that has come as far as `travel`, if it touches one.
+fn first_touch(near: &[Overlap<ShapeId>], direction: Vec3, travel: f32) -> Option<Hit<ShapeId>> {
+    let touching = near.iter().filter(|piece| {
+        let (gap, is_closing) = (LOOKOUT - piece.depth, piece.normal.dot(direction) < 0.0);
+        gap < if is_closing { TOUCHING } else { -TOUCHING }
+    });
+    // The smallest gap wins, so that at a seam the face beats its neighbour's edge.
+    let by_gap = touching.map(|it| Hit::new(it.collider, LOOKOUT - it.depth, it.point, it.normal));
+    let first = by_gap.reduce(|best, hit| if hit.precedes(&best) { hit } else { best })?;
+    Some(Hit::new(first.collider, travel, first.point, first.normal))
+}
+
+/// How far the capsule can go before it meets the plane that a convex `piece` lies behind.
+fn safe_step(piece: &Overlap<ShapeId>, direction: Vec3) -> f32 {
+    let closing = -piece.normal.dot(direction);
+    if closing > 0.0 {
+        (LOOKOUT - piece.depth) / closing
+    } else {
+        f32::INFINITY
+    }
+}
+
 /// Box3D measures from an origin, so nothing is rounded to the world's coordinates.
 fn origin_and_axis(capsule: &Capsule) -> ([f32; 3], [[f32; 3]; 2]) {
     let (center, half) = (capsule.offset(), capsule.half_axis());
@@ -146,6 +163,6 @@ fn to_overlap(capsule: &Capsule, radius: f32, found: &MoverPlane) -> Overlap<Sha
 }
 
 /// One of Box3D's vectors as one of the core's.
-pub fn to_glam(vector: boxddd::Vec3) -> Vec3 {
+pub(crate) fn to_glam(vector: boxddd::Vec3) -> Vec3 {
     Vec3::new(vector.x, vector.y, vector.z)
 }

@@ -117,3 +117,35 @@ impl PhysicsQuery for VoxelWorld {
         (grid.velocity != Vec3::ZERO).then(|| Motion::new(grid.velocity, Vec3::ZERO, grid.position))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use avoidance_conformance::backend::build;
+    use avoidance_conformance::oracle::{Oracle, Pill};
+    use avoidance_conformance::scene::{Collider, Scene, Shape};
+
+    use super::*;
+
+    #[test]
+    fn strides_miss_no_block_of_a_long_cast() {
+        let cell = |index: i32| IVec3::new(index * 37 % 61, index * 53 % 59, index * 29 % 67) - 30;
+        let size = Vec3::new(0.5, 0.25, 1.0);
+        let cells = (1..900).map(cell).collect();
+        let scene = Scene::of([Collider::new(Shape::Voxels { size, cells })]);
+        let (world, oracle) = (build::<VoxelWorld>(&scene).unwrap(), Oracle::new(&scene));
+
+        let capsule = Capsule::new(Vec3::new(0.1, 9.0, 0.2), Vec3::Y * 0.5, 0.4);
+        let mut hits = 0;
+        for index in 1000..1300 {
+            let way = (cell(index).as_vec3() * size - capsule.center()).normalize();
+            let truth = oracle.cast(&Pill::from(&capsule), way.as_dvec3() * 50.0, |_| true);
+            let found = world.capsule_cast(&capsule, way, 50.0, &|_| true);
+            assert_eq!(found.is_some(), truth.is_some(), "along {way}");
+            if let Some((found, truth)) = found.zip(truth) {
+                assert!((f64::from(found.distance) - truth.distance).abs() < 2e-4);
+                hits += 1;
+            }
+        }
+        assert!((1..300).contains(&hits), "some hit and some miss: {hits}");
+    }
+}
