@@ -23,3 +23,10 @@ mod moving_worlds {}
 
 #[doc = include_str!("../../docs/backends.md")]
 mod backends {}
+
+#[doc = include_str!("../../docs/performance.md")]
+mod performance {}
+
+#[cfg(feature = "box3d")]
+#[doc = include_str!("../../docs/porting.md")]
+mod porting {}
