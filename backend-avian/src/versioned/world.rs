@@ -89,6 +89,7 @@ impl AvianWorld<'_, '_> {
             return None;
         }
         let (_, local) = self.owners.get(child).ok()?;
+        #[allow(clippy::useless_conversion, reason = "avian 0.8 stores a bare `Quat`")]
         let local_rotation = Rotation::from(local.rotation).0;
         let position = body.position.0 + body.rotation.0 * local.translation;
         Some((position, (body.rotation.0 * local_rotation).normalize()))
