@@ -1,5 +1,4 @@
-//! Scenes, an independent oracle and a suite that certify any backend of the avoidance capsule
-//! mover.
+#![doc = include_str!("../README.md")]
 
 pub mod backend;
 pub mod backends;

@@ -20,7 +20,7 @@ pub struct Case {
 
 #[derive(Debug)]
 enum Task {
-    Clause(Clause),
+    Clause(Box<Clause>),
     /// The variants of a scenario, with their labels.
     Variants(Vec<(String, Scene)>),
     Random(Mode, u64),
@@ -39,7 +39,11 @@ pub fn cases(engine: Engine) -> Vec<Case> {
     };
     for clause in contract::clauses() {
         let name = format!("contract::{}", clause.name);
-        add(name, engine.missing(&clause.world), Task::Clause(clause));
+        add(
+            name,
+            engine.missing(&clause.world),
+            Task::Clause(clause.into()),
+        );
     }
     for (name, scene) in scenarios() {
         let missing = engine.missing(scene);
