@@ -18,7 +18,7 @@ use crate::geometry::Capsule;
 ///   the engine's own terms, and both methods leave out the same ones. Sensors are left out unless
 ///   the user asks for them.
 /// - The mover passes only finite capsules with a positive radius, which may be spheres, and may be
-///   as thin as a millimetre. It never calls the world from inside a callback, except for
+///   as thin as half a millimetre. It never calls the world from inside a callback, except for
 ///   [`motion`](Self::motion) and [`is_character`](Self::is_character).
 ///
 /// That much keeps the capsule from ending inside anything or passing through it. Three more

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::block::{Leg, block};
 use super::slip::Slip;
+use super::sweep::CLEARANCE;
 use super::{Body, Free, Guide, Nearby, Observer, Status, Touch};
 use crate::geometry::Capsule;
 use crate::support::List;
@@ -21,6 +22,9 @@ const TIGHTENINGS: usize = 3;
 
 /// More colliders than this round one capsule are a rubble that only its thinner probes can judge.
 const MAX_ENCLOSING: usize = 32;
+
+/// The radius that stands for the bare axis, as a share of the tolerance.
+const AXIS_RADIUS: f64 = 0.5;
 
 /// An overlap and a cast for each of the three probes of a way out.
 const WAY_QUERIES: usize = 6;
@@ -209,7 +213,7 @@ fn way_is_free<Id: Copy + Eq + Debug>(body: &Body<Id>, start: &Nearby<Id>, exit:
         return true;
     }
     let thin = body.capsule_at(start.at, body.radius - body.padding);
-    let axis = thin.with_radius(thin.radius().min(body.tolerance as f32));
+    let axis = thin.with_radius(thin.radius().min((AXIS_RADIUS * body.tolerance) as f32));
     let center = axis.with_half_axis(Vec3::ZERO);
     [thin, axis, center]
         .iter()
@@ -223,7 +227,7 @@ fn enters_something_new<Id: Copy + Eq + Debug>(
 ) -> bool {
     let mut enclosing = List::<Id, MAX_ENCLOSING>::new();
     let mut is_complete = true;
-    let touching = probe.with_radius(probe.radius() + body.tolerance as f32);
+    let touching = probe.with_radius(probe.radius() + (CLEARANCE * body.tolerance) as f32);
     body.world.overlap_capsule(&touching, &mut |overlap| {
         is_complete &= enclosing.contains(&overlap.collider) || enclosing.push(overlap.collider);
     });

@@ -11,7 +11,7 @@ use super::{Body, Free, Nearby, Touch};
 
 /// How much thinner than what is known to be clear the cast capsule is, as a share of the tolerance.
 /// It is just over a backend's permitted error, so that the rim of the foot catches an edge.
-const CLEARANCE: f64 = 0.25;
+pub(super) const CLEARANCE: f64 = 0.25;
 
 /// A verify for the short cut, then a cast and two verifies.
 pub(crate) const SWEEP_QUERIES: usize = 4;
