@@ -5,7 +5,7 @@ use avoidance_core::{DynamicBodies, DynamicBody, Error, Motion, Push};
 
 use super::avian3d::prelude::{
     ColliderOf, ComputedAngularInertia, ComputedCenterOfMass, ComputedMass, Forces, LockedAxes,
-    ReadRigidBodyForces, RigidBody, RigidBodyDisabled, WriteRigidBodyForces,
+    Position, ReadRigidBodyForces, RigidBody, RigidBodyDisabled, Rotation, WriteRigidBodyForces,
 };
 use super::bevy::ecs as bevy_ecs;
 use super::bevy::ecs::prelude::*;
@@ -29,6 +29,8 @@ pub struct AvianBodies<'w, 's> {
 #[derive(QueryData)]
 struct Build {
     kind: &'static RigidBody,
+    position: &'static Position,
+    rotation: &'static Rotation,
     mass: &'static ComputedMass,
     inertia: &'static ComputedAngularInertia,
     center_of_mass: &'static ComputedCenterOfMass,
@@ -71,8 +73,8 @@ impl DynamicBodies for AvianBodies<'_, '_> {
         if !build.kind.is_dynamic() {
             return None;
         }
-        let rotation = state.rotation().0;
-        let pivot = state.position().0 + rotation * build.center_of_mass.0;
+        let rotation = build.rotation.0;
+        let pivot = build.position.0 + rotation * build.center_of_mass.0;
         let (linear, angular) = (state.linear_velocity(), state.angular_velocity());
         let motion = Motion::new(linear.to_core(), angular.to_core(), pivot.to_core());
 

@@ -1,6 +1,7 @@
 use avoidance_core::{Capsule, PhysicsQuery};
 
 use super::version::ToCore;
+use super::version::avian3d::parry::shape::SharedShape;
 use super::version::avian3d::prelude::*;
 use super::version::bevy::ecs::entity_disabling::Disabled;
 use super::version::bevy::prelude::*;
@@ -126,7 +127,7 @@ fn scale_counts_and_so_does_a_parents() {
 #[test]
 fn a_stretched_slope_has_its_true_normal() {
     let corners = vec![Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO];
-    let hull = Collider::convex_hull(corners.clone()).unwrap();
+    let hull = Collider::from(SharedShape::convex_hull(&corners).unwrap());
     // parry scales a hull's stored normals as if they were points, so they must not be read.
     for slope in [hull, Collider::trimesh(corners, vec![[0, 1, 2]])] {
         let mut game = Avian::default();

@@ -67,6 +67,7 @@ impl Game for Avian {
 
     fn step(&mut self) {
         self.app.update();
+        self.refresh();
     }
 
     fn view<R>(&mut self, ask: impl FnOnce(&dyn PhysicsQuery<ColliderId = Entity>) -> R) -> R {

@@ -96,6 +96,10 @@ fn a_child_is_seen_with_its_body_although_avian_leaves_it_a_step_behind() {
             (stored - face - 0.5).abs() < 1e-3,
             "avian has it at {stored}"
         );
+        let (_, seen) = game.look(|view| first(&view)).unwrap();
+        assert!((seen - face).abs() < 1e-3, "the view has it at {seen}");
+        // On avian 0.8 its box in the tree lags too, so short queries need this.
+        game.refresh();
         game.look(|view| assert_first(&view, child, face));
     }
 }
