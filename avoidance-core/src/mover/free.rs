@@ -6,8 +6,8 @@ use super::{CapsuleShape, Moved, Request};
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::stages::{
-    Body, Config, Contacts, Free, Nearby, Observer, RECOVERY_QUERIES, SLIDE_QUERIES, Slide, Status,
-    classic, focused, recover,
+    Body, Config, Contacts, Free, Nearby, Observer, RECOVERY_QUERIES, SKIM_QUERIES, SLIDE_QUERIES,
+    Slide, Status, classic, focused, recover,
 };
 
 /// Moves a capsule so that it never enters a wall and slides along it instead.
@@ -22,7 +22,7 @@ pub struct Mover {
 
 impl Mover {
     /// The most casts and overlaps that a move makes from a clear start. Most make two or three.
-    pub const MAX_CLEAR_QUERIES: usize = 1 + SLIDE_QUERIES;
+    pub const MAX_CLEAR_QUERIES: usize = 1 + SKIM_QUERIES + SLIDE_QUERIES;
 
     /// The most casts and overlaps that any move makes, with the search for a way out.
     pub const MAX_QUERIES: usize = Self::MAX_CLEAR_QUERIES + RECOVERY_QUERIES;
@@ -129,7 +129,9 @@ impl Mover {
         } else {
             // Nothing follows, so the end is only searched for what is too deep.
             let margin = -body.allowed_depth(0.0) / 2.0;
-            slide.run(body, &Free, &start, motion, margin);
+            if slide.skim(body, &start, motion, margin).is_none() {
+                slide.run(body, &Free, &start, motion, margin);
+            }
         }
         slide.report(observer);
         moved.position = slide.end.at.as_vec3();

@@ -92,6 +92,12 @@ impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
         SURELY_CLEAR * self.tolerance
     }
 
+    /// The depth to which rounding may take an end that is then sure to pass the verify.
+    #[inline]
+    pub fn harmless_depth(&self) -> f64 {
+        self.allowed_depth(0.0) - self.noise_along(DVec3::ZERO)
+    }
+
     /// The depth at which a move may end when it starts `start_depth` deep. A capsule that is
     /// wedged within the tolerance must still be able to slide.
     #[inline]

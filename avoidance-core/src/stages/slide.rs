@@ -122,7 +122,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
 
     /// Blocks and verifies one leg, which ends at the rounded `end`.
     #[inline]
-    fn travel(
+    pub(super) fn travel(
         &mut self,
         verifier: &Verifier<Id>,
         from: &Nearby<Id>,

@@ -262,7 +262,7 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
     pub fn round(&self, displacement: DVec3) -> DVec3 {
         let exact = self.start + displacement;
         let nearest = exact.as_vec3();
-        let harmless = self.body.allowed_depth(0.0) - self.body.noise_along(DVec3::ZERO);
+        let harmless = self.body.harmless_depth();
         let depth = |point: Vec3| {
             let moved = point.as_dvec3() - self.start;
             let behind = |bound: &Bound<Id>| bound.surface - bound.normal.dot(moved);
