@@ -1,0 +1,76 @@
+//! A camera that follows the player, and the light.
+
+use avoidance_avian::v0_7::AvoidanceGizmos;
+use bevy::{
+    core_pipeline::tonemapping::Tonemapping, light::CascadeShadowConfigBuilder, prelude::*,
+};
+
+use crate::player::Player;
+
+/// From the point that it looks at to the camera, before it is turned.
+const BOOM: Vec3 = vec3(0.0, 7.5, 10.5);
+/// Radians a second.
+const TURN_SPEED: f32 = 2.0;
+/// How quickly it catches up, each second. The lag smooths stairs.
+const FOLLOW_RATE: f32 = 8.0;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(Color::srgb(0.10, 0.12, 0.16)))
+        .add_systems(Startup, (spawn, thicken_lines))
+        .add_systems(Update, follow);
+}
+
+#[derive(Component, Default)]
+pub struct Orbit {
+    pub heading: Quat,
+    focus: Vec3,
+}
+
+fn spawn(mut commands: Commands) {
+    commands.spawn((
+        Camera3d::default(),
+        // The default needs look-up tables that this small build of Bevy leaves out.
+        Tonemapping::None,
+        AmbientLight {
+            brightness: 350.0,
+            ..default()
+        },
+        Orbit::default(),
+    ));
+    let shadows = CascadeShadowConfigBuilder {
+        num_cascades: 1,
+        maximum_distance: 40.0,
+        ..default()
+    };
+    commands.spawn((
+        DirectionalLight {
+            illuminance: 2_600.0,
+            shadow_maps_enabled: true,
+            ..default()
+        },
+        shadows.build(),
+        Transform::from_xyz(-5.0, 10.0, 4.0).looking_at(Vec3::ZERO, Vec3::Y),
+    ));
+}
+
+fn thicken_lines(mut store: ResMut<GizmoConfigStore>) {
+    let (config, _) = store.config_mut::<AvoidanceGizmos>();
+    config.line.width = 4.0;
+}
+
+fn follow(
+    time: Res<Time>,
+    keys: Res<ButtonInput<KeyCode>>,
+    player: Single<&Transform, With<Player>>,
+    camera: Single<(&mut Transform, &mut Orbit), Without<Player>>,
+) {
+    let (mut transform, mut orbit) = camera.into_inner();
+    let turn = f32::from(keys.pressed(KeyCode::KeyQ)) - f32::from(keys.pressed(KeyCode::KeyE));
+    let turn = Quat::from_rotation_y(turn * TURN_SPEED * time.delta_secs());
+    orbit.heading = (orbit.heading * turn).normalize();
+    orbit
+        .focus
+        .smooth_nudge(&player.translation, FOLLOW_RATE, time.delta_secs());
+    *transform = Transform::from_translation(orbit.focus + orbit.heading * BOOM)
+        .looking_at(orbit.focus, Vec3::Y);
+}
