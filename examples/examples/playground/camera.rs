@@ -8,7 +8,9 @@ use bevy::{
 use crate::player::Player;
 
 /// From the point that it looks at to the camera, before it is turned.
-const BOOM: Vec3 = vec3(0.0, 7.5, 10.5);
+const BOOM: Vec3 = vec3(0.0, 8.5, 12.0);
+/// From the player to the point that it looks at, so that the way ahead fills the view.
+const LEAD: Vec3 = vec3(0.0, 0.0, -1.5);
 /// Radians a second.
 const TURN_SPEED: f32 = 2.0;
 /// How quickly it catches up, each second. The lag smooths stairs.
@@ -16,7 +18,7 @@ const FOLLOW_RATE: f32 = 8.0;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb(0.10, 0.12, 0.16)))
-        .add_systems(Startup, (spawn, thicken_lines))
+        .add_systems(Startup, (spawn, style_lines))
         .add_systems(Update, follow);
 }
 
@@ -53,9 +55,11 @@ fn spawn(mut commands: Commands) {
     ));
 }
 
-fn thicken_lines(mut store: ResMut<GizmoConfigStore>) {
+fn style_lines(mut store: ResMut<GizmoConfigStore>) {
     let (config, _) = store.config_mut::<AvoidanceGizmos>();
     config.line.width = 4.0;
+    // The lines run through the capsules' centres, which would hide them.
+    config.depth_bias = -1.0;
 }
 
 fn follow(
@@ -71,6 +75,6 @@ fn follow(
     orbit
         .focus
         .smooth_nudge(&player.translation, FOLLOW_RATE, time.delta_secs());
-    *transform = Transform::from_translation(orbit.focus + orbit.heading * BOOM)
-        .looking_at(orbit.focus, Vec3::Y);
+    let aim = orbit.focus + orbit.heading * LEAD;
+    *transform = Transform::from_translation(aim + orbit.heading * BOOM).looking_at(aim, Vec3::Y);
 }

@@ -33,7 +33,7 @@ fn fixed(props: &mut Props, name: &'static str, base: Vec3, size: Vec3) {
         .insert(RigidBody::Static);
 }
 
-/// A wall whose foot runs from `from` to `to`, as (x, z).
+/// A wall whose foot runs from `from` to `to`, as (x, z), with a post at each end.
 fn wall(props: &mut Props, name: &'static str, from: Vec2, to: Vec2) {
     let size = vec3(from.distance(to), 1.2, 0.3);
     let middle = from.midpoint(to);
@@ -42,6 +42,12 @@ fn wall(props: &mut Props, name: &'static str, from: Vec2, to: Vec2) {
     props
         .block(name, size, place, STONE)
         .insert(RigidBody::Static);
+    let post = Cylinder::new(size.z / 2.0, size.y);
+    for end in [from, to] {
+        props
+            .disc(name, post, vec3(end.x, 0.0, end.y), STONE)
+            .insert(RigidBody::Static);
+    }
 }
 
 fn yard(mut props: Props) {

@@ -8,11 +8,11 @@ use bevy::prelude::*;
 
 use crate::props::Props;
 
-const WALKERS: u8 = 12;
-const MIDDLE: Vec3 = vec3(8.5, 0.0, 8.5);
-const RING_RADIUS: f32 = 4.0;
+const WALKERS: u8 = 9;
+const MIDDLE: Vec3 = vec3(-8.0, 0.0, -1.8);
+const RING_RADIUS: f32 = 2.2;
 const SPEED: f32 = 1.5;
-const SECONDS_A_CROSSING: f32 = 8.0;
+const SECONDS_A_CROSSING: f32 = 5.0;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn)

@@ -8,8 +8,12 @@ use bevy::prelude::*;
 
 use crate::player::Player;
 
-const KEYS: &str = "WASD move   Shift run   Space jump or rise   X crouch or sink   Q E camera\n\
-                    C default or classic slip   F walk or fly   R restart";
+const KEYS: &str = "WASD   move, Shift to run\n\
+                    Space  jump or rise\n\
+                    X      crouch or sink\n\
+                    F      walk or fly\n\
+                    C      default or classic slip\n\
+                    Q E R  turn the camera, restart";
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn).add_systems(Update, update);
@@ -23,18 +27,21 @@ fn spawn(mut commands: Commands) {
     commands.spawn(panel(KEYS, auto(), px(12)));
 }
 
-fn panel(text: &str, top: Val, bottom: Val) -> impl Bundle {
+/// Text in one of the lower corners.
+fn panel(text: &str, left: Val, right: Val) -> impl Bundle {
+    let corner = Node {
+        position_type: PositionType::Absolute,
+        left,
+        right,
+        bottom: px(12),
+        padding: px(10).all(),
+        ..default()
+    };
     (
         Text::new(text),
         TextFont::from_font_size(17.0),
         BackgroundColor(Color::BLACK.with_alpha(0.75)),
-        Node {
-            position_type: PositionType::Absolute,
-            left: px(12),
-            top,
-            bottom,
-            ..default()
-        },
+        corner,
     )
 }
 
