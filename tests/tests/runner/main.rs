@@ -6,6 +6,7 @@ mod obj_files;
 mod picture;
 mod real_stairs;
 mod scene_files;
+mod stored_state;
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::Engine;
