@@ -83,9 +83,11 @@ fn restart(
     }
 }
 
+type ResizedPlayer = (With<Player>, Changed<Collider>);
+
 /// Crouching resizes the collider, and the mesh follows it.
 fn match_mesh(
-    player: Single<(&Collider, &Mesh3d), (With<Player>, Changed<Collider>)>,
+    player: Single<(&Collider, &Mesh3d), ResizedPlayer>,
     mut meshes: ResMut<Assets<Mesh>>,
 ) {
     let (collider, handle) = *player;
