@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::{
@@ -23,9 +24,9 @@ impl Mover {
     where
         W: PhysicsQuery<ColliderId: Send> + Sync + ?Sized,
     {
-        (requests.par_iter().with_min_len(MIN_SHARE))
-            .map(|&request| self.move_with(world, request, &mut ()))
-            .collect()
+        let items = requests.iter().map(|request| (request.position, request));
+        let run = |&request: &Request| self.move_with(world, request, &mut ());
+        by_place(items, self.shape().radius(), run)
     }
 }
 
@@ -47,9 +48,38 @@ impl Character {
     {
         let (count, matches) = (inputs.len() as f32, inputs.len() == states.len());
         crate::error::require("the number of inputs", count, matches, "that of the states")?;
-        let pairs = states.par_iter_mut().zip(inputs).with_min_len(MIN_SHARE);
-        Ok(pairs
-            .map(|(state, &input)| self.step(world, state, input))
-            .collect())
+        let items = (states.iter_mut().zip(inputs)).map(|pair| (pair.0.position(), pair));
+        let run = |(state, &input): (&mut CharacterState, &Input)| self.step(world, state, input);
+        Ok(by_place(items, self.radius(), run))
     }
+}
+
+/// Runs neighbours one after another, while their part of the world is in the cache. The results
+/// keep the order of `items`.
+fn by_place<Item: Send, T: Send>(
+    items: impl ExactSizeIterator<Item = (Vec3, Item)>,
+    cell_size: f32,
+    run: impl Fn(Item) -> T + Sync,
+) -> Vec<T> {
+    let mut results: Vec<Option<T>> = (0..items.len()).map(|_| None).collect();
+    let mut jobs: Vec<_> = (items.zip(&mut results))
+        .map(|((position, item), result)| (z_order(position / cell_size), item, result))
+        .collect();
+    jobs.par_sort_unstable_by_key(|job| job.0);
+    (jobs.into_par_iter().with_min_len(MIN_SHARE))
+        .for_each(|(_, item, result)| *result = Some(run(item)));
+    results.into_iter().map_while(|result| result).collect()
+}
+
+/// A number that is close for most points that are close: the bits of their cells, interleaved.
+fn z_order(point: Vec3) -> u64 {
+    let spread = |part: f32| {
+        // Each step halves the runs of bits, until they stand three apart.
+        let bits = u64::from(part as i32 as u16);
+        let bits = (bits | bits << 16) & 0x0000_ff00_00ff;
+        let bits = (bits | bits << 8) & 0x00f0_0f00_f00f;
+        let bits = (bits | bits << 4) & 0x0c30_c30c_30c3;
+        (bits | bits << 2) & 0x2492_4924_9249
+    };
+    spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2
 }

@@ -6,7 +6,7 @@ use crate::stages::Config;
 /// One move to make, for [`Mover::move_with`](crate::Mover::move_with).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Request {
-    pub(super) position: Vec3,
+    pub(crate) position: Vec3,
     goal: Goal,
     pub(super) anchor: Option<Vec3>,
 }

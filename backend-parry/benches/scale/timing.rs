@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// Each job counts with its best round, since noise only ever adds.
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 16;
 
 /// Work that can be repeated, and how many units it has.
 pub struct Job<'a> {
