@@ -61,7 +61,8 @@ fn by_place<Item: Send, T: Send>(
     cell_size: f32,
     run: impl Fn(Item) -> T + Sync,
 ) -> Vec<T> {
-    let mut results: Vec<Option<T>> = (0..items.len()).map(|_| None).collect();
+    // In parallel, since touching fresh memory would else hold up a large batch.
+    let mut results: Vec<Option<T>> = (0..items.len()).into_par_iter().map(|_| None).collect();
     let mut jobs: Vec<_> = (items.zip(&mut results))
         .map(|((position, item), result)| (z_order(position / cell_size), item, result))
         .collect();
