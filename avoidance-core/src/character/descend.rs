@@ -62,8 +62,7 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
     /// What is left of a unit fall along all that the capsule touches.
     fn way_down(&self, descent: &Descent<Id>) -> Option<DVec3> {
         // A gap that is left open would come and go as a touch.
-        let touching = (descent.end.touches.iter())
-            .filter(|touch| -touch.depth() <= self.body.noise_along(touch.normal()));
+        let touching = (descent.end.touches.iter()).filter(|touch| self.body.meets(touch));
         let last_stop = descent
             .stops
             .last()

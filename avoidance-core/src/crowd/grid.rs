@@ -3,9 +3,7 @@
 
 use alloc::vec::Vec;
 
-use glam::Vec3;
-
-type Cell = [i32; 3];
+use glam::{IVec3, Vec3};
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
@@ -20,14 +18,14 @@ pub(super) struct Grid {
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     bounds: (Vec3, Vec3),
-    cell: Cell,
+    cell: IVec3,
     next: Option<u32>,
 }
 
 /// Keeps most chains to one cell.
 const BUCKETS_PER_ENTRY: usize = 2;
 
-pub(super) fn meet(a: (Vec3, Vec3), b: (Vec3, Vec3)) -> bool {
+fn meet(a: (Vec3, Vec3), b: (Vec3, Vec3)) -> bool {
     a.0.cmple(b.1).all() && b.0.cmple(a.1).all()
 }
 
@@ -76,8 +74,8 @@ impl Grid {
     pub fn visit(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(u32)) {
         let low = self.cell_of((bounds.0 - self.largest).map(f32::next_down));
         let high = self.cell_of(bounds.1);
-        let cells = (0..3).map(|axis| f64::from(high[axis]) - f64::from(low[axis]) + 1.0);
-        if cells.product::<f64>() > self.entries.len() as f64 {
+        let cells = (high.as_dvec3() - low.as_dvec3() + 1.0).element_product();
+        if cells > self.entries.len() as f64 {
             for (index, entry) in self.entries.iter().enumerate() {
                 if entry.is_some_and(|entry| meet(entry.bounds, bounds)) {
                     visit(index as u32);
@@ -85,16 +83,16 @@ impl Grid {
             }
             return;
         }
-        for x in low[0]..=high[0] {
-            for y in low[1]..=high[1] {
-                for z in low[2]..=high[2] {
-                    self.visit_cell([x, y, z], bounds, &mut visit);
+        for x in low.x..=high.x {
+            for y in low.y..=high.y {
+                for z in low.z..=high.z {
+                    self.visit_cell(IVec3::new(x, y, z), bounds, &mut visit);
                 }
             }
         }
     }
 
-    fn visit_cell(&self, cell: Cell, bounds: (Vec3, Vec3), visit: &mut impl FnMut(u32)) {
+    fn visit_cell(&self, cell: IVec3, bounds: (Vec3, Vec3), visit: &mut impl FnMut(u32)) {
         let mut link = self.buckets[self.bucket_of(cell)];
         while let Some(index) = link
             && let Some(entry) = &self.entries[index as usize]
@@ -120,22 +118,21 @@ impl Grid {
         }
     }
 
-    fn link(&mut self, index: u32, bounds: (Vec3, Vec3), cell: Cell) {
+    fn link(&mut self, index: u32, bounds: (Vec3, Vec3), cell: IVec3) {
         let bucket = self.bucket_of(cell);
         let next = self.buckets[bucket].replace(index);
         self.entries[index as usize] = Some(Entry { bounds, cell, next });
     }
 
-    fn cell_of(&self, point: Vec3) -> Cell {
-        let cell = (point * self.cells_per_length).floor();
-        cell.to_array().map(|part| part as i32)
+    fn cell_of(&self, point: Vec3) -> IVec3 {
+        (point * self.cells_per_length).floor().as_ivec3()
     }
 
-    fn bucket_of(&self, cell: Cell) -> usize {
+    fn bucket_of(&self, cell: IVec3) -> usize {
         /// 2⁶⁴ over the golden ratio, whose multiples spread neighbouring cells evenly.
         const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
         let mix = |hash: u64, part: i32| (hash ^ part as u64).wrapping_mul(SPREAD).rotate_left(32);
-        cell.into_iter().fold(0, mix) as usize & (self.buckets.len() - 1)
+        cell.to_array().into_iter().fold(0, mix) as usize & (self.buckets.len() - 1)
     }
 }
 
@@ -145,11 +142,8 @@ mod tests {
 
     #[test]
     fn finds_what_a_search_of_all_boxes_finds() {
-        let mut state = 7_u32;
-        let mut next = move || {
-            state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            (state >> 8) as f32 / (1 << 24) as f32
-        };
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut next = || random.f32();
         let (mut grid, mut boxes, mut found) = (Grid::new(1.5), Vec::new(), 0);
         for _ in 0..4000 {
             let low = Vec3::new(next(), next() * 0.2, next()) * 20.0 - 10.0;

@@ -2,7 +2,7 @@ use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
 
-use super::{Config, Nearby};
+use super::{Config, Nearby, Touch};
 use crate::contract::{PhysicsQuery, with_focus};
 use crate::geometry::Capsule;
 use crate::support::math::floor_to_power_of_two;
@@ -80,10 +80,22 @@ impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
         nearby
     }
 
+    /// The distance that an exact backend's rounding alone can explain.
+    #[inline]
+    pub fn noise(&self) -> f64 {
+        NOISE * self.tolerance
+    }
+
+    /// Whether rounding alone can explain the gap to `touch`, if there is one.
+    #[inline]
+    pub fn meets(&self, touch: &Touch<Id>) -> bool {
+        -touch.depth() <= self.noise_along(touch.normal())
+    }
+
     /// The distance along `normal` that rounding alone can explain.
     #[inline]
     pub fn noise_along(&self, normal: DVec3) -> f64 {
-        NOISE * self.tolerance + normal.abs().dot(self.grid)
+        self.noise() + normal.abs().dot(self.grid)
     }
 
     /// The depth from which a start must be freed.
@@ -95,14 +107,14 @@ impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
     /// The depth to which rounding may take an end that is then sure to pass the verify.
     #[inline]
     pub fn harmless_depth(&self) -> f64 {
-        self.allowed_depth(0.0) - self.noise_along(DVec3::ZERO)
+        self.allowed_depth(0.0) - self.noise()
     }
 
     /// The depth at which a move may end when it starts `start_depth` deep. A capsule that is
     /// wedged within the tolerance must still be able to slide.
     #[inline]
     pub fn allowed_depth(&self, start_depth: f64) -> f64 {
-        let no_deeper = (start_depth + NOISE * self.tolerance).min(self.clear_depth());
+        let no_deeper = (start_depth + self.noise()).min(self.clear_depth());
         (no_deeper.max(start_depth)).max(REPAIR_FROM * self.tolerance)
     }
 }

@@ -31,8 +31,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         let displacement = project(motion, &[Plane { normal, offset }])?;
         let end = (start.at + displacement).as_vec3().as_dvec3();
         let end_depth = touch.depth() - normal.dot(end - start.at);
-        let rests = -touch.depth() <= body.noise_along(normal)
-            && touch.depth().max(end_depth) <= body.harmless_depth();
+        let rests = body.meets(touch) && touch.depth().max(end_depth) <= body.harmless_depth();
         if !rests || end == start.at || displacement.length_squared() > motion.length_squared() {
             return None;
         }

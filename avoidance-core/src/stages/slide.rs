@@ -116,8 +116,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         let has_blocked = |touch: &Touch<Id>| {
             (self.contacts.iter()).any(|contact| contact.normal.dot(touch.normal) > SAME_SIDE)
         };
-        let has_gap = |touch: &Touch<Id>| -touch.depth() > body.noise_along(touch.normal());
-        (self.end.touches.iter()).any(|touch| has_gap(touch) && has_blocked(touch))
+        (self.end.touches.iter()).any(|touch| !body.meets(touch) && has_blocked(touch))
     }
 
     /// Blocks and verifies one leg, which ends at the rounded `end`.

@@ -90,12 +90,11 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
     #[inline]
     pub fn add_certain(&mut self, nearby: &Nearby<Id>, motion: DVec3) {
         let body = self.body;
-        let is_touching = |touch: &&Touch<Id>| -touch.depth() <= body.noise_along(touch.normal());
-        for touch in nearby.touches.iter().filter(is_touching) {
+        for touch in nearby.touches.iter().filter(|touch| body.meets(touch)) {
             self.add(touch, nearby.at);
         }
         let mut slipped = None;
-        for touch in nearby.touches.iter().filter(|touch| !is_touching(touch)) {
+        for touch in nearby.touches.iter().filter(|touch| !body.meets(touch)) {
             let left = || self.solve(motion).unwrap_or_default() - (nearby.at - self.start);
             let motion = *slipped.get_or_insert_with(left);
             let (gap, approach) = (-touch.depth(), -touch.normal().dot(motion));
@@ -192,9 +191,8 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
 
     /// Whether the planes forbid `displacement`.
     fn forbids(&self, displacement: DVec3) -> bool {
-        let cuts = |bound: &Bound<Id>| {
-            bound.offset - bound.normal.dot(displacement) > self.body.noise_along(DVec3::ZERO)
-        };
+        let cuts =
+            |bound: &Bound<Id>| bound.offset - bound.normal.dot(displacement) > self.body.noise();
         self.bounds.iter().any(cuts)
     }
 

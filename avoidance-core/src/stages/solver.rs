@@ -108,13 +108,8 @@ mod tests {
 
     #[test]
     fn agrees_with_brute_force() {
-        let mut state = 1_u64;
-        let mut next = || {
-            state = state
-                .wrapping_mul(6_364_136_223_846_793_005)
-                .wrapping_add(1);
-            (state >> 11) as f64 / (1_u64 << 52) as f64 - 1.0
-        };
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut next = || random.f64() * 2.0 - 1.0;
         let (mut solved, mut refused) = (0, 0);
         for case in 0..5000 {
             let target = DVec3::new(next(), next(), next()) * 2.0;
