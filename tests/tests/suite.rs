@@ -5,6 +5,7 @@ use avoidance_conformance::backends;
 avoidance_conformance::suite!(
     backends::Parry,
     backends::Rapier,
+    #[cfg(feature = "avian")]
     backends::Avian,
     #[cfg(feature = "avian-0-8")]
     backends::avian_0_8::Avian,

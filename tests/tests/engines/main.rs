@@ -8,6 +8,7 @@ mod stepping;
 mod probe;
 mod rapier;
 
+#[cfg(feature = "avian")]
 #[path = "."]
 mod avian_0_7 {
     use avoidance_avian::v0_7 as version;

@@ -2,9 +2,9 @@
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::Engine;
-use avoidance_conformance::backends::{Avian, Parry, Rapier};
 use avoidance_conformance::play::{Row, record};
 
+use crate::engines::ENGINES;
 use crate::walk::first_and_last_variants;
 
 /// In metres.
@@ -16,22 +16,18 @@ fn rows(scene: &Scene, engine: Engine) -> Vec<Row> {
 }
 
 #[test]
-fn the_three_backends_stay_within_a_millimetre_in_every_scenario() {
-    let engines = [
-        Engine::of::<Parry>(),
-        Engine::of::<Rapier>(),
-        Engine::of::<Avian>(),
-    ];
+fn the_backends_stay_within_a_millimetre_in_every_scenario() {
+    let pairs = || (0..ENGINES.len()).flat_map(|other| (0..other).map(move |one| (one, other)));
     let mut faults = Vec::new();
     for (name, scene) in first_and_last_variants().filter(|(_, scene)| scene.ticks() > 0) {
-        let paths = engines.map(|engine| rows(&scene, engine));
+        let paths: Vec<_> = ENGINES.iter().map(|&engine| rows(&scene, engine)).collect();
         let differ = |(a, b): &(&Row, &Row)| {
             let is_near = a.position.distance(b.position) <= AGREEMENT * scene.world_unit();
             !is_near || (a.status, a.grounded) != (b.status, b.grounded)
         };
-        for (one, other) in [(0, 1), (0, 2), (1, 2)] {
+        for (one, other) in pairs() {
             if let Some((a, b)) = paths[one].iter().zip(&paths[other]).find(differ) {
-                let (one, other) = (engines[one].name(), engines[other].name());
+                let (one, other) = (ENGINES[one].name(), ENGINES[other].name());
                 faults.push(format!("{name}:\n  {one}: {a:?}\n  {other}: {b:?}"));
             }
         }

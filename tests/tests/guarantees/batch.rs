@@ -1,9 +1,7 @@
 //! A batch on rayon gives the bits of the serial loop, on each backend's own world.
 
-use avoidance_avian::v0_7::AvianWorld;
-use avoidance_avian::v0_7::bevy::ecs::system::SystemState;
 use avoidance_conformance::backend::build;
-use avoidance_conformance::backends::{Avian, Parry, Rapier};
+use avoidance_conformance::backends::{Parry, Rapier};
 use avoidance_conformance::scene::Mode;
 use avoidance_conformance::{Scene, suite};
 use avoidance_core::glam::{Vec3, vec3};
@@ -62,8 +60,13 @@ fn rapier() {
     gives_the_serial_bits(&avoidance_rapier::View::new(backend.world()));
 }
 
+#[cfg(feature = "avian")]
 #[test]
 fn avian() {
+    use avoidance_avian::v0_7::AvianWorld;
+    use avoidance_avian::v0_7::bevy::ecs::system::SystemState;
+    use avoidance_conformance::backends::Avian;
+
     let mut backend = build::<Avian>(&clutter()).unwrap();
     let world = backend.world_mut();
     let mut access = SystemState::<AvianWorld>::new(world);

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use avoidance_conformance::backend::Engine;
-use avoidance_conformance::backends::{Avian, Parry, Rapier};
 use avoidance_conformance::scene::{Body, Shape};
 use avoidance_conformance::{Ability, Scene, suite};
 
+use crate::engines::ENGINES;
 use crate::twisted::{Twist, twisted};
 
 /// It panics if it is given what it lacks.
@@ -75,11 +75,7 @@ fn a_report_counts_and_names_its_failures() {
 
 #[test]
 fn our_backends_skip_nothing() {
-    for engine in [
-        Engine::of::<Parry>(),
-        Engine::of::<Rapier>(),
-        Engine::of::<Avian>(),
-    ] {
+    for &engine in ENGINES {
         assert!(
             suite::cases(engine)
                 .iter()

@@ -5,7 +5,7 @@
 macro_rules! on_each_backend {
     ($($name:ident),+ $(,)?) => {$(
         mod $name {
-            use avoidance_conformance::backends::{Avian, Parry, Rapier};
+            use avoidance_conformance::backends::{Parry, Rapier};
 
             #[test]
             fn parry() {
@@ -17,13 +17,17 @@ macro_rules! on_each_backend {
                 super::$name::<Rapier>();
             }
 
+            #[cfg(feature = "avian")]
             #[test]
             fn avian() {
-                super::$name::<Avian>();
+                super::$name::<avoidance_conformance::backends::Avian>();
             }
         }
     )+};
 }
+
+#[path = "../common/engines.rs"]
+mod engines;
 
 mod agreement;
 mod allocation;

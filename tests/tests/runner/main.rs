@@ -1,5 +1,8 @@
 //! The player, the judge, the soak, the readers and the picture.
 
+#[path = "../common/engines.rs"]
+mod engines;
+
 mod expectations;
 mod judge;
 mod obj_files;

@@ -6,13 +6,11 @@ use std::io::Write;
 use std::path::Path;
 
 use avoidance_conformance::Scene;
-use avoidance_conformance::backend::Engine;
-use avoidance_conformance::backends::{Avian, Rapier};
 use avoidance_conformance::play::play;
 use avoidance_conformance::scene::{Collider, Expect, Input, Mesh, Mode, Want};
 use avoidance_core::glam::{Vec2, Vec3};
 
-use super::PARRY;
+use crate::engines::ENGINES;
 
 const LEVELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/levels");
 const SPEED: f32 = 3.0;
@@ -41,7 +39,7 @@ impl Flight<'_> {
         }
         let scene = self.scene(Mesh::load(file).unwrap());
         let mut failures = Vec::new();
-        for engine in [PARRY, Engine::of::<Rapier>(), Engine::of::<Avian>()] {
+        for &engine in ENGINES {
             for (label, variant) in scene.variants() {
                 let failed = play(&variant, engine).unwrap().failures.into_iter();
                 failures.extend(failed.map(|it| format!("{}, {label}: {it}", engine.name())));
