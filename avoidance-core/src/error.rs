@@ -56,7 +56,8 @@ pub enum Error {
     /// A character was given classic settings, whose slip cannot follow a floor.
     #[error("a character's mover settings must not be classic")]
     ClassicCharacter,
-    /// The member was removed from the crowd, or is another crowd's.
+    /// The crowd has no member with this id, as after it was removed. An id does not know its crowd,
+    /// so one from another crowd may name a member of this one.
     #[error("the crowd has no such member")]
     UnknownMember,
 }

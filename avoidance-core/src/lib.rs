@@ -18,15 +18,19 @@ mod mover;
 mod push;
 mod stages;
 mod support;
+#[cfg(test)]
+mod test_world;
+mod tolerances;
 
 pub use character::{
     Character, CharacterConfig, CharacterState, Fit, Gravity, Ground, Input, Stepped,
 };
-pub use contract::{Filtered, Hit, Motion, Overlap, PhysicsQuery};
+pub use contract::{Filtered, Motion, PhysicsQuery};
 #[cfg(feature = "alloc")]
 pub use crowd::{Crowd, CrowdId, MemberId};
 pub use error::Error;
 pub use geometry::Capsule;
+pub use geometry::answers::{Hit, Overlap};
 pub use glam;
 pub use mover::{CapsuleShape, Moved, Mover, Request};
 pub use push::{DynamicBodies, DynamicBody, Push};

@@ -5,6 +5,7 @@ use glam::{Mat3, Vec3};
 use crate::contract::Motion;
 use crate::error::{self, Error};
 use crate::stages::Contact;
+use crate::tolerances::GRAZING;
 
 /// How a dynamic body moves now, and how it answers an impulse. All is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,10 +124,6 @@ impl Push {
         Ok(())
     }
 }
-
-/// A velocity within this sine of a surface, 0.6°, runs along it. A resting body tilts by less, so
-/// walking on one does not keep it awake.
-const GRAZING: f32 = 0.01;
 
 fn wanted_impulse<B: DynamicBodies + ?Sized>(
     bodies: &B,

@@ -1,31 +1,21 @@
 //! The character: ground, slopes, steps, ledges and platforms, above the three stages.
 //!
-//! [`tick`] puts the parts of one step in order. Each part moves only through the stages, so the
-//! promise holds for all of them.
+//! Each module uses only those listed before it:
+//!
+//! - [`data`]: the public values that go in and come out.
+//! - [`context`]: what every part of a step shares.
+//! - [`ground`]: questions about what is underfoot. They move nothing.
+//! - [`moves`]: candidate moves, which may still be thrown away. They move only through the stages,
+//!   so the free mover's promise holds for each.
+//! - [`tick`]: the order of one step, and the record of the moves that it keeps.
+//! - [`controller`]: [`Character`], which checks its input and runs a tick.
 
-mod air;
-mod amble;
-mod carry;
-mod config;
+mod context;
 mod controller;
-mod cross;
-mod descend;
-mod feeler;
-mod footing;
-mod input;
-mod ledge;
-mod one_way;
-mod resize;
-mod state;
-mod step_up;
-mod stepped;
-mod stride;
+mod data;
+mod ground;
+mod moves;
 mod tick;
-mod walker;
 
-pub use config::CharacterConfig;
-pub use controller::Character;
-pub use input::{Gravity, Input};
-pub use resize::Fit;
-pub use state::CharacterState;
-pub use stepped::{Ground, Stepped};
+pub use controller::{Character, Fit};
+pub use data::{CharacterConfig, CharacterState, Gravity, Ground, Input, Stepped};

@@ -60,6 +60,7 @@ pub trait PhysicsQuery {
     /// may gather what lies there and call `run`, once, with a view of itself that answers faster.
     /// The view must answer every query as `self` would, also one that leaves that region. If `run`
     /// is not called, which is the default, the mover asks `self`.
+    #[doc(alias = "broad_phase")]
     #[allow(unused_variables)]
     fn focus(
         &self,

@@ -1,7 +1,8 @@
 use glam::{DMat3, DQuat, DVec3, Quat};
 
 use super::half_space::lowest_point;
-use super::{Axis, Obstacle, Separation, TOUCHING};
+use super::{Axis, Obstacle, Separation};
+use crate::tolerances::exact::NO_GAP;
 
 /// A solid box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +82,7 @@ fn anywhere(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
     let point = clamp(nearest, extents);
     let gap = nearest - point;
     let size_squared = center.length_squared() + half.length_squared();
-    if gap.length_squared() <= TOUCHING * TOUCHING * size_squared {
+    if gap.length_squared() <= NO_GAP * NO_GAP * size_squared {
         return penetration(extents, center, half);
     }
     let distance = gap.length();
@@ -139,7 +140,7 @@ fn penetration(extents: DVec3, center: DVec3, half: DVec3) -> Separation {
     // The first of equally short ways wins: up, then the other faces, then the edges.
     let faces = [DVec3::Y, DVec3::X, DVec3::Z];
     let edges = faces.map(|face| half.cross(face).try_normalize());
-    let tie = TOUCHING * (extents.element_sum() + half.length());
+    let tie = NO_GAP * (extents.element_sum() + half.length());
     let mut best = way_out(faces[0]);
     for line in faces[1..].iter().chain(edges.iter().flatten()) {
         let other = way_out(*line);

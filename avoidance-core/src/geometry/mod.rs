@@ -22,6 +22,7 @@
 //! far from the origin need no care. Every tolerance is a share of the sizes involved. Only
 //! arithmetic and square roots are used, which give the same bits in every build.
 
+pub(crate) mod answers;
 mod capsule;
 mod cuboid;
 mod half_space;
@@ -37,6 +38,3 @@ pub use obstacle::{Axis, Obstacle, Separation};
 pub use round::{Rounded, Sphere};
 pub use segment::Segment;
 pub use triangle::Triangle;
-
-/// A gap under this share of the sizes involved is mostly rounding, and has no usable direction.
-const TOUCHING: f64 = 1e-10;

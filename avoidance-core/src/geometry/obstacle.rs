@@ -1,22 +1,8 @@
 use glam::{DVec3, Vec3};
 
 use super::Capsule;
-use crate::contract::{Hit, Overlap};
-
-/// A sweep has arrived once the gap is under this share of the radius. The step that it still takes
-/// from there squares the error.
-const ARRIVED: f64 = 1e-7;
-
-/// The last step, which is not measured again, is at most this share of the radius. A longer one
-/// grazes the obstacle, and may have run off its end.
-const LAST_STEP: f64 = 1e-3;
-
-/// The share of a coordinate that `f64` arithmetic may have lost, with room to spare.
-const ROUNDING: f64 = 1e-14;
-
-/// A hit on an edge is reported late by this share of the radius and one `f32` step. Where tiles
-/// meet, the face under the capsule then beats its neighbour's edge, whose normal is tilted.
-const EDGE_DELAY: f64 = 1e-9;
+use super::answers::{Hit, Overlap};
+use crate::tolerances::exact::{ARRIVED, EDGE_DELAY, LAST_STEP, ROUNDING};
 
 /// The slowest sweep only touches a round surface, and quarters its gap with each step. This many
 /// steps take any gap down to rounding.

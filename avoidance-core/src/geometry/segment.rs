@@ -1,10 +1,7 @@
 use glam::DVec3;
 
-use super::{Axis, Obstacle, Separation, TOUCHING};
-
-/// Two lines count as parallel when the sine of their angle is under this. Taking them so is wrong
-/// by no more than that share of the axis's length.
-const PARALLEL: f64 = 1e-12;
+use super::{Axis, Obstacle, Separation};
+use crate::tolerances::exact::{NO_GAP, PARALLEL_LINES};
 
 /// A line segment, which may have no length. [`Rounded`](super::Rounded) makes a capsule of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +51,7 @@ impl Nearest {
         // Cross products stay exact for nearly parallel lines, where the usual dot products cancel.
         let normal = half.cross(edge);
         let skew = normal.length_squared();
-        let on_line = if skew > PARALLEL * PARALLEL * edge_squared * half_squared {
+        let on_line = if skew > PARALLEL_LINES * PARALLEL_LINES * edge_squared * half_squared {
             share(start.cross(edge).dot(normal), skew, -1.0)
         } else {
             0.0
@@ -80,7 +77,7 @@ impl Nearest {
     /// Their separation, unless they touch, as judged against the square of the sizes involved.
     #[inline]
     pub fn apart(&self, size_squared: f64) -> Option<Separation> {
-        if self.gap_squared <= TOUCHING * TOUCHING * size_squared {
+        if self.gap_squared <= NO_GAP * NO_GAP * size_squared {
             return None;
         }
         let distance = self.gap.length();
@@ -105,7 +102,7 @@ fn share(part: f64, whole: f64, least: f64) -> f64 {
 pub(super) fn across(half: DVec3, edge: DVec3) -> DVec3 {
     let normal = half.cross(edge);
     let sizes = half.length_squared() * edge.length_squared();
-    if normal.length_squared() > PARALLEL * PARALLEL * sizes {
+    if normal.length_squared() > PARALLEL_LINES * PARALLEL_LINES * sizes {
         return upward(normal.normalize(), half);
     }
     let Some(line) = half.try_normalize().or_else(|| edge.try_normalize()) else {
@@ -124,8 +121,8 @@ pub(super) fn across(half: DVec3, edge: DVec3) -> DVec3 {
 #[cold]
 pub(super) fn upward(normal: DVec3, half: DVec3) -> DVec3 {
     let along_axis = normal.dot(half.normalize_or_zero());
-    let leanings = [along_axis, normal.y, normal.x, normal.z];
-    match leanings.into_iter().find(|lean| lean.abs() > TOUCHING) {
+    let parts = [along_axis, normal.y, normal.x, normal.z];
+    match parts.into_iter().find(|part| part.abs() > NO_GAP) {
         Some(lean) if lean < 0.0 => -normal,
         _ => normal,
     }

@@ -3,12 +3,7 @@ use glam::DVec3;
 use super::half_space::lowest_point;
 use super::segment::{Nearest, across, upward};
 use super::{Axis, Obstacle, Separation};
-
-/// A triangle whose corner has a sine under this has no usable plane, and is only its three edges.
-const NO_AREA: f64 = 1e-9;
-
-/// Under this sine, rounding tilts the plane enough to show at the far end, unless it is set right.
-const SLIVER: f64 = 1e-4;
+use crate::tolerances::exact::{NO_AREA, SLIVER};
 
 /// A two-sided triangle, which may be a sliver or have no area.
 ///

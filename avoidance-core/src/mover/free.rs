@@ -6,8 +6,8 @@ use super::{CapsuleShape, Moved, Request};
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::stages::{
-    Body, Config, Contacts, Free, Nearby, Observer, RECOVERY_QUERIES, SKIM_QUERIES, SLIDE_QUERIES,
-    Slide, Status, classic, focused, recover,
+    Config, ContactSet, Contacts, DEPENETRATION_QUERIES, MoveContext, Observer,
+    SINGLE_PLANE_QUERIES, SLIDE_QUERIES, Slide, Status, TruePlanes, classic, depenetrate, focused,
 };
 
 /// Moves a capsule so that it never enters a wall and slides along it instead.
@@ -15,6 +15,7 @@ use crate::stages::{
 /// It knows no up, ground or gravity; [`Character`](crate::Character) adds those. It keeps no state,
 /// so one mover serves every capsule of its size, on any thread.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "move_and_slide", alias = "collide_and_slide")]
 pub struct Mover {
     shape: CapsuleShape,
     config: Config,
@@ -22,10 +23,10 @@ pub struct Mover {
 
 impl Mover {
     /// The most casts and overlaps that a move makes from a clear start. Most make two or three.
-    pub const MAX_CLEAR_QUERIES: usize = 1 + SKIM_QUERIES + SLIDE_QUERIES;
+    pub const MAX_CLEAR_QUERIES: usize = 1 + SINGLE_PLANE_QUERIES + SLIDE_QUERIES;
 
     /// The most casts and overlaps that any move makes, with the search for a way out.
-    pub const MAX_QUERIES: usize = Self::MAX_CLEAR_QUERIES + RECOVERY_QUERIES;
+    pub const MAX_QUERIES: usize = Self::MAX_CLEAR_QUERIES + DEPENETRATION_QUERIES;
 
     /// A mover for capsules of `shape`.
     ///
@@ -100,24 +101,24 @@ impl Mover {
             contacts: Contacts::new(),
         };
         focused(world, &capsule, &self.config, travel, &mut |world| {
-            let body = Body::new(world, capsule, &self.config);
-            self.run(&body, &request, &mut moved, observer);
+            let context = MoveContext::new(world, capsule, &self.config);
+            self.run(&context, &request, &mut moved, observer);
         });
         Ok(moved)
     }
 
     fn run<Id: Copy + Eq + Debug>(
         &self,
-        body: &Body<Id>,
+        context: &MoveContext<Id>,
         request: &Request,
         moved: &mut Moved<Id>,
         observer: &mut (impl Observer<Id> + ?Sized),
     ) {
         let is_classic = self.config.is_classic();
         let anchor = (request.anchor.filter(|_| is_classic)).map(|anchor| anchor.as_dvec3());
-        let mut start = Nearby::unmeasured(body.start());
-        start.measure(body, body.start(), body.padding);
-        moved.status = recover(body, &Free, &mut start, anchor, observer);
+        let mut start = ContactSet::unmeasured(context.start());
+        start.measure(context, context.start(), context.padding);
+        moved.status = depenetrate(context, &TruePlanes, &mut start, anchor, observer);
         if moved.status.is_stuck() {
             return;
         }
@@ -125,15 +126,19 @@ impl Mover {
         let mut slide = Slide::at(start.at);
         if is_classic {
             let min_slip = f64::from(self.config.min_slip);
-            classic(&mut slide, body, &start, motion, min_slip, anchor);
+            classic(&mut slide, context, &start, motion, min_slip, anchor);
         } else {
             // Nothing follows, so the end is only searched for what is too deep.
-            let margin = -body.allowed_depth(0.0) / 2.0;
-            if slide.skim(body, &start, motion, margin).is_none() {
-                slide.run(body, &Free, &start, motion, margin);
+            let margin = -context.allowed_depth(0.0) / 2.0;
+            if slide
+                .slide_on_single_plane(context, &start, motion, margin)
+                .is_none()
+            {
+                slide.run(context, &TruePlanes, &start, motion, margin);
             }
         }
         slide.report(observer);
+        debug_assert!(slide.end.depth() <= context.allowed_depth(start.depth()));
         moved.position = slide.end.at.as_vec3();
         moved.contacts = slide.contacts;
     }

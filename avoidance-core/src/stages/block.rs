@@ -4,18 +4,18 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::{Body, Nearby, Touch};
+use super::{ContactSet, MoveContext, NearContact};
 use crate::support::math::sqrt;
 
 /// A straight part of a move.
 #[derive(Clone, Copy)]
-pub(crate) struct Leg {
+pub(crate) struct PathSegment {
     pub from: DVec3,
     pub direction: DVec3,
     pub length: f64,
 }
 
-impl Leg {
+impl PathSegment {
     #[inline]
     pub fn between(from: DVec3, to: DVec3) -> Self {
         let (direction, length) = (to - from).normalize_and_length();
@@ -32,11 +32,11 @@ impl Leg {
     }
 }
 
-/// A place on a leg that the capsule's axis can reach, but where the full capsule is too deep.
+/// A place on a segment that the capsule's axis can reach, but where the full capsule is too deep.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstruction<Id> {
     pub distance: f64,
-    pub touch: Touch<Id>,
+    pub near: NearContact<Id>,
 }
 
 /// How far to step back from an edge, as a multiple of the least that clears it. Past 1, the stop
@@ -44,14 +44,14 @@ pub(crate) struct Obstruction<Id> {
 const STEP_BACK_FROM_EDGE: f64 = 1.4;
 
 impl<Id: Copy + Eq + Debug> Obstruction<Id> {
-    /// How far along `leg` the full capsule only touches the obstacle. The way back is part of what
+    /// How far along `segment` the full capsule only touches the obstacle. The way back is part of what
     /// was cast, so it cannot lead through anything.
-    pub fn stop(&self, body: &Body<Id>, leg: &Leg) -> f64 {
-        let depth = self.touch.depth();
-        let facing = -self.touch.normal().dot(leg.direction);
-        let reach = (body.radius - depth).max(0.0);
+    pub fn stop(&self, context: &MoveContext<Id>, segment: &PathSegment) -> f64 {
+        let depth = self.near.depth();
+        let facing = -self.near.normal().dot(segment.direction);
+        let reach = (context.radius - depth).max(0.0);
         let beside_squared = reach * reach * (1.0 - facing * facing);
-        let from_edge = sqrt(body.radius * body.radius - beside_squared) - reach * facing;
+        let from_edge = sqrt(context.radius * context.radius - beside_squared) - reach * facing;
         let mut back = STEP_BACK_FROM_EDGE * from_edge;
         if facing * back > depth {
             back = depth / facing;
@@ -60,37 +60,45 @@ impl<Id: Copy + Eq + Debug> Obstruction<Id> {
     }
 }
 
-/// Casts the thin capsule along `leg`, which starts at `from`.
+/// Casts the thin capsule along `segment`, which starts at `from`.
 pub(crate) fn block<Id: Copy + Eq + Debug>(
-    body: &Body<Id>,
-    from: &Nearby<Id>,
-    leg: &Leg,
+    context: &MoveContext<Id>,
+    from: &ContactSet<Id>,
+    segment: &PathSegment,
 ) -> Option<Obstruction<Id>> {
     // Engines may skip what a cast touches at its start, so cast only a radius known to be clear.
-    let thinner_by = body.padding.max(from.depth() + body.tolerance);
-    if let Some(&touch) = from.touches.first().filter(|_| thinner_by >= body.radius) {
+    let thinner_by = context.padding.max(from.depth() + context.tolerance);
+    if let Some(&near) = from
+        .contacts
+        .first()
+        .filter(|_| thinner_by >= context.radius)
+    {
         return Some(Obstruction {
             distance: 0.0,
-            touch,
+            near,
         });
     }
-    cast(body, leg, thinner_by)
+    cast(context, segment, thinner_by)
 }
 
 /// Casts a capsule that is `thinner_by` than the full one.
 pub(crate) fn cast<Id: Copy + Eq + Debug>(
-    body: &Body<Id>,
-    leg: &Leg,
+    context: &MoveContext<Id>,
+    segment: &PathSegment,
     thinner_by: f64,
 ) -> Option<Obstruction<Id>> {
-    let thin = body.capsule_at(leg.from, body.radius - thinner_by);
-    let direction = leg.direction.as_vec3();
-    let hit = (body.world).capsule_cast(&thin, direction, leg.length as f32, &|_| true)?;
+    debug_assert!(
+        thinner_by > 0.0,
+        "a cast must start clear of what the capsule rests on"
+    );
+    let thin = context.capsule_at(segment.from, context.radius - thinner_by);
+    let direction = segment.direction.as_vec3();
+    let hit = (context.world).capsule_cast(&thin, direction, segment.length as f32, &|_| true)?;
     // A hit at the very start may carry any geometry.
     let meaningful = hit.distance > 0.0 && hit.normal.is_normalized();
     Some(Obstruction {
-        distance: f64::from(hit.distance).max(0.0).min(leg.length),
-        touch: Touch {
+        distance: f64::from(hit.distance).max(0.0).min(segment.length),
+        near: NearContact {
             collider: hit.collider,
             depth: thinner_by as f32,
             point: if meaningful { hit.point } else { thin.center() },
@@ -99,10 +107,10 @@ pub(crate) fn cast<Id: Copy + Eq + Debug>(
     })
 }
 
-/// Whether a leg is so short that, with both ends clear, the thin capsule can hit nothing between.
+/// Whether a segment is so short that, with both ends clear, the thin capsule can hit nothing between.
 #[inline]
-pub(crate) fn needs_no_cast<Id>(body: &Body<Id>, leg: &Leg) -> bool {
+pub(crate) fn needs_no_cast<Id>(context: &MoveContext<Id>, segment: &PathSegment) -> bool {
     // Midway, an edge that both ends clear is at most length² / 8 radius deep: half the padding.
-    leg.length * leg.length <= 4.0 * body.radius * body.padding
-        && leg.length < body.radius - body.padding
+    segment.length * segment.length <= 4.0 * context.radius * context.padding
+        && segment.length < context.radius - context.padding
 }

@@ -14,12 +14,14 @@ pub struct Config {
     ///
     /// One long step can pass a thin frame that is up to twice this too narrow. A smaller padding
     /// needs a more exact engine, and shrinks the range of coordinates, which is ±65,536 by default.
+    #[doc(alias = "skin_width", alias = "margin")]
     pub padding: f32,
     /// How deep the capsule may end inside anything. A length; default 0.001, at most half the
     /// padding.
     ///
     /// Moves aim at a depth of 0 and repair from half of this. Below five times the engine's own
     /// error, repairs chase noise; a large one shows as sinking.
+    #[doc(alias = "slop")]
     pub tolerance: f32,
     /// The shortest slip in classic mode, which no other mode reads. A length; default 0.01.
     ///

@@ -1,33 +1,33 @@
-//! The three stages of a move: [`block`], [`slip`] and [`verify`], after [`recover`] has freed an
-//! overlapping start. [`slide`] runs them; [`classic`] runs them on the original's budget.
+//! The three stages of a move: [`block`], [`slip`] and [`verify`], after [`depenetrate`] has freed an
+//! overlapping start. [`slide`] loops over them; [`classic`] runs them on the original's budget.
 //!
 //! Positions here are `f64`, so that only the position that is returned gets rounded.
 
 mod block;
-mod body;
 mod classic;
 mod config;
-mod nearby;
+mod contact_set;
+mod context;
+mod depenetrate;
 mod observer;
 mod outcome;
-mod recover;
-mod skim;
+mod single_plane;
 mod slide;
 mod slip;
 mod solver;
 mod sweep;
 mod verify;
 
-pub(crate) use block::{Leg, block, needs_no_cast};
-pub(crate) use body::{Body, focused};
+pub(crate) use block::{PathSegment, block, needs_no_cast};
 pub(crate) use classic::classic;
 pub use config::Config;
-pub(crate) use nearby::{Nearby, Touch};
+pub(crate) use contact_set::{ContactSet, NearContact};
+pub(crate) use context::{MoveContext, focused};
+pub(crate) use depenetrate::{DEPENETRATION_QUERIES, depenetrate};
 pub use observer::Observer;
 pub use outcome::{Contact, Status};
 pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip};
-pub(crate) use recover::{RECOVERY_QUERIES, recover};
-pub(crate) use skim::SKIM_QUERIES;
+pub(crate) use single_plane::SINGLE_PLANE_QUERIES;
 pub(crate) use slide::{SLIDE_QUERIES, Slide};
-pub(crate) use slip::{Free, Guide};
+pub(crate) use slip::{PlaneRules, TruePlanes};
 pub(crate) use sweep::{SWEEP_QUERIES, sweep};

@@ -10,6 +10,7 @@ pub trait Observer<Id> {
     fn blocked(&mut self, start: Vec3, stop: Vec3) {}
 
     /// The red line: from where the capsule was blocked to where the slip took it.
+    #[doc(alias = "slid")]
     #[inline]
     fn slipped(&mut self, start: Vec3, end: Vec3) {}
 

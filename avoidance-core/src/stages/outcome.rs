@@ -2,6 +2,7 @@ use glam::{DVec3, Vec3};
 
 use super::solver::{Plane, project};
 use crate::support::List;
+use crate::tolerances::SAME_CONTACT_COS;
 
 /// Whether a move started clear, and if not, what came of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +11,7 @@ pub enum Status<Id> {
     /// It started and ended clear.
     Clear,
     /// It started inside something, took the shortest way out, and then moved.
+    #[doc(alias = "depenetrated")]
     Recovered,
     /// It started inside something and found no way out within reach. It did not move.
     Stuck {
@@ -54,9 +56,6 @@ impl<Id> Contact<Id> {
 /// A corner has three faces, and a move seldom meets more on its way there.
 pub(crate) const MAX_CONTACTS: usize = 8;
 
-/// Normals with this dot product, 0.08° apart, belong to one surface.
-const SAME_SURFACE: f32 = 0.999_999;
-
 /// The surfaces that blocked a move, each once.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Contacts<Id>(List<Contact<Id>, MAX_CONTACTS>);
@@ -69,7 +68,7 @@ impl<Id: Copy> Contacts<Id> {
     /// A full list gives up its last place, since the latest contact is where the capsule rests.
     #[inline]
     pub fn add(&mut self, contact: Contact<Id>) {
-        let same = |known: &&mut Contact<Id>| known.normal.dot(contact.normal) >= SAME_SURFACE;
+        let same = |known: &&mut Contact<Id>| known.normal.dot(contact.normal) >= SAME_CONTACT_COS;
         if let Some(known) = self.0.iter_mut().find(same) {
             *known = contact;
         } else if !self.0.push(contact) {

@@ -4,11 +4,12 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::block::{Leg, Obstruction, block, needs_no_cast};
-use super::slip::Slip;
+use super::block::{Obstruction, PathSegment, block, needs_no_cast};
+use super::slip::SlipPlanes;
 use super::verify::{FALL_BACK_QUERIES, Verifier};
-use super::{Body, Contacts, Guide, Nearby, Observer, Touch};
+use super::{ContactSet, Contacts, MoveContext, NearContact, Observer, PlaneRules};
 use crate::support::List;
+use crate::tolerances::SAME_SIDE_COS;
 
 /// A corner takes three rounds. The rest serve long moves along bent walls.
 const ROUNDS: usize = 16;
@@ -16,20 +17,47 @@ const ROUNDS: usize = 16;
 /// A round casts once and overlaps twice at most, and a fall-back tests each round's corner.
 pub(crate) const SLIDE_QUERIES: usize = 4 * ROUNDS + FALL_BACK_QUERIES;
 
-/// Normals with this dot product, 25° apart, may be those of one round surface.
-const SAME_SIDE: f32 = 0.9;
+/// The state of the slide loop between two rounds.
+#[derive(Clone, Copy)]
+enum Phase<Id> {
+    /// Only the planes at the start are known.
+    FirstTry,
+    /// The last end was blocked by this, so the next one slides along it.
+    Sliding(NearContact<Id>),
+    /// An end held, but short of the round surface that had blocked it. The planes were measured
+    /// again from there, which happens once in a move. It holds what has blocked it since.
+    ClosingGap(Option<NearContact<Id>>),
+}
+
+impl<Id: Copy> Phase<Id> {
+    fn blocked_by(self, near: NearContact<Id>) -> Self {
+        match self {
+            Self::FirstTry | Self::Sliding(_) => Self::Sliding(near),
+            Self::ClosingGap(_) => Self::ClosingGap(Some(near)),
+        }
+    }
+
+    /// What blocked the last round, if anything did.
+    fn blocker(self) -> Option<NearContact<Id>> {
+        match self {
+            Self::FirstTry => None,
+            Self::Sliding(near) => Some(near),
+            Self::ClosingGap(near) => near,
+        }
+    }
+}
 
 /// One checked move from a clear start.
 #[derive(Clone, Copy)]
 pub(crate) struct Slide<Id> {
     pub start: DVec3,
     /// The verified, rounded end.
-    pub end: Nearby<Id>,
+    pub end: ContactSet<Id>,
     pub contacts: Contacts<Id>,
     /// Where the path bends. The first is where it was blocked.
     pub corners: List<DVec3, { ROUNDS + 1 }>,
     /// What made it fall back, if it had to.
-    pub failure: Option<Touch<Id>>,
+    pub failure: Option<NearContact<Id>>,
 }
 
 impl<Id: Copy + Eq + Debug> Slide<Id> {
@@ -38,7 +66,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     pub fn at(start: DVec3) -> Self {
         Self {
             start,
-            end: Nearby::unmeasured(start),
+            end: ContactSet::unmeasured(start),
             contacts: Contacts::new(),
             corners: List::new(),
             failure: None,
@@ -46,65 +74,69 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     }
 
     /// Moves by as much of `motion` as the world allows. The end is measured out to `margin`.
+    ///
+    /// Each round solves the slip against all planes met so far, and tries to reach that end from the
+    /// last stop. What blocks it adds planes for the next round.
     pub fn run(
         &mut self,
-        body: &Body<Id>,
-        guide: &dyn Guide<Id>,
-        start: &Nearby<Id>,
+        context: &MoveContext<Id>,
+        rules: &dyn PlaneRules<Id>,
+        start: &ContactSet<Id>,
         motion: DVec3,
         margin: f64,
     ) {
-        let allowed_depth = body.allowed_depth(start.depth());
+        debug_assert!(self.start == start.at && motion.is_finite());
+        let allowed_depth = context.allowed_depth(start.depth());
         let mut verifier = Verifier {
-            body,
+            context,
             allowed_depth,
             margin,
         };
-        let mut slip = Slip::new(body, guide, start.at, allowed_depth);
+        let mut slip = SlipPlanes::new(context, rules, start.at, allowed_depth);
         slip.add_certain(start, motion);
-        let (mut stop, mut unreached, mut may_close_in) = (None, None, true);
-        for round in 0..ROUNDS {
+        let (mut last_stop, mut phase) = (None, Phase::FirstTry);
+        for _ in 0..ROUNDS {
             let Some(displacement) = progress(&slip, motion) else {
                 break;
             };
             slip.record_blockers(motion, displacement, &mut self.contacts);
-            if round == 0 && displacement != motion {
+            if matches!(phase, Phase::FirstTry) && displacement != motion {
                 self.corners.push(start.at);
             }
             let end = slip.round(displacement);
             if end == start.at {
                 return self.stay(start);
             }
-            let from = stop.as_ref().unwrap_or(start);
-            let leg = Leg::between(from.at, end);
-            match self.travel(&verifier, from, &leg, end) {
-                Ok(()) if round > 0 && may_close_in && self.ends_loose(body) => {
-                    (stop, unreached, may_close_in) = (Some(self.end), None, false);
+            let from = last_stop.as_ref().unwrap_or(start);
+            let segment = PathSegment::between(from.at, end);
+            match self.travel(&verifier, from, &segment, end) {
+                Ok(()) if matches!(phase, Phase::Sliding(_)) && self.ends_loose(context) => {
+                    (last_stop, phase) = (Some(self.end), Phase::ClosingGap(None));
                     slip.clear();
                     slip.add_all(&self.end);
                 }
                 Ok(()) => return,
                 Err(obstruction) => {
-                    let distance = obstruction.stop(body, &leg);
+                    let distance = obstruction.stop(context, &segment);
                     if distance > 0.0 {
-                        stop = Some(body.probe(leg.at(distance)));
+                        last_stop = Some(context.contacts_at(segment.at(distance)));
                     }
-                    let stop = stop.as_ref().unwrap_or(start);
-                    let deep_at = leg.at(obstruction.distance);
-                    slip.learn(stop, &obstruction.touch, deep_at, motion, displacement);
-                    unreached = Some(obstruction.touch);
-                    verifier.margin = body.padding;
+                    let stop = last_stop.as_ref().unwrap_or(start);
+                    let deep_at = segment.at(obstruction.distance);
+                    slip.add_blockers(stop, &obstruction.near, deep_at, motion, displacement);
+                    phase = phase.blocked_by(obstruction.near);
+                    verifier.margin = context.padding;
                 }
             }
-            let corner = stop.as_ref().unwrap_or(start).at;
+            let corner = last_stop.as_ref().unwrap_or(start).at;
             if self.corners.last() != Some(&corner) {
                 self.corners.push(corner);
             }
         }
-        self.fall_back(&verifier, start, unreached);
+        self.fall_back(&verifier, start, phase.blocker());
     }
 
-    fn stay(&mut self, start: &Nearby<Id>) {
+    fn stay(&mut self, start: &ContactSet<Id>) {
         self.corners.truncate(1);
         self.corners.fill(start.at);
         self.end = *start;
@@ -112,36 +144,38 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
 
     /// Whether the end falls short of what blocked it. A round surface curves away from a plane that
     /// was measured earlier on the way.
-    fn ends_loose(&self, body: &Body<Id>) -> bool {
-        let has_blocked = |touch: &Touch<Id>| {
-            (self.contacts.iter()).any(|contact| contact.normal.dot(touch.normal) > SAME_SIDE)
+    fn ends_loose(&self, context: &MoveContext<Id>) -> bool {
+        let has_blocked = |near: &NearContact<Id>| {
+            (self.contacts.iter()).any(|contact| contact.normal.dot(near.normal) > SAME_SIDE_COS)
         };
-        (self.end.touches.iter()).any(|touch| !body.meets(touch) && has_blocked(touch))
+        (self.end.contacts.iter()).any(|near| !context.is_touching(near) && has_blocked(near))
     }
 
-    /// Blocks and verifies one leg, which ends at the rounded `end`.
+    /// Blocks and verifies one segment, which ends at the rounded `end`.
     #[inline]
     pub(super) fn travel(
         &mut self,
         verifier: &Verifier<Id>,
-        from: &Nearby<Id>,
-        leg: &Leg,
+        from: &ContactSet<Id>,
+        segment: &PathSegment,
         end: DVec3,
     ) -> Result<(), Obstruction<Id>> {
-        let body = verifier.body;
-        let too_deep = |touch| Obstruction {
-            distance: leg.length,
-            touch,
+        let context = verifier.context;
+        let too_deep = |near| Obstruction {
+            distance: segment.length,
+            near,
         };
-        let is_short = needs_no_cast(body, leg) && from.depth() <= verifier.allowed_depth;
-        if is_short || leg.length == 0.0 {
-            return verifier.verify(end, &mut self.end).map_err(|touch| {
-                let is_shallow = touch.depth() < body.padding || leg.length == 0.0;
-                let hit = (!is_shallow).then(|| block(body, from, leg)).flatten();
-                hit.unwrap_or(too_deep(touch))
+        let is_short = needs_no_cast(context, segment) && from.depth() <= verifier.allowed_depth;
+        if is_short || segment.length == 0.0 {
+            return verifier.verify(end, &mut self.end).map_err(|near| {
+                let is_shallow = near.depth() < context.padding || segment.length == 0.0;
+                let hit = (!is_shallow)
+                    .then(|| block(context, from, segment))
+                    .flatten();
+                hit.unwrap_or(too_deep(near))
             });
         }
-        match block(body, from, leg) {
+        match block(context, from, segment) {
             Some(hit) => Err(hit),
             None => verifier.verify(end, &mut self.end).map_err(too_deep),
         }
@@ -151,15 +185,15 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     pub(super) fn fall_back(
         &mut self,
         verifier: &Verifier<Id>,
-        start: &Nearby<Id>,
-        cause: Option<Touch<Id>>,
+        start: &ContactSet<Id>,
+        cause: Option<NearContact<Id>>,
     ) {
         let (end, passed) = verifier.farthest(start, &self.corners);
         self.end = end;
         self.corners.truncate(passed);
         self.failure = cause;
-        if let Some(touch) = cause {
-            self.contacts.add(touch.contact());
+        if let Some(near) = cause {
+            self.contacts.add(near.contact());
         }
     }
 
@@ -181,8 +215,8 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         for corner in self.corners.iter() {
             observer.passed(corner.as_vec3());
         }
-        if let Some(touch) = self.failure {
-            observer.fail_safe(touch.collider, touch.depth);
+        if let Some(near) = self.failure {
+            observer.fail_safe(near.collider, near.depth);
         }
     }
 }
@@ -190,7 +224,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
 /// The slip toward `motion`: never longer than it, and never ending farther from its target than
 /// the start is. A steady push then cannot shake the capsule back and forth.
 #[inline]
-fn progress<Id: Copy + Eq + Debug>(slip: &Slip<Id>, motion: DVec3) -> Option<DVec3> {
+fn progress<Id: Copy + Eq + Debug>(slip: &SlipPlanes<Id>, motion: DVec3) -> Option<DVec3> {
     let displacement = slip.solve(motion)?;
     let (wished, got) = (slip.weigh(motion), slip.weigh(displacement));
     let (wished_squared, got_squared) = (wished.length_squared(), got.length_squared());

@@ -4,14 +4,16 @@ use core::fmt::Debug;
 
 use glam::{BVec3, DVec3, Vec3};
 
-use super::solver::{FORGIVEN, Plane, project};
-use super::{Body, Contact, Contacts, Nearby, Touch};
+use super::solver::{Plane, project};
+use super::{Contact, ContactSet, Contacts, MoveContext, NearContact};
 use crate::support::List;
+use crate::tolerances::{SAME_PLANE, SLOT_COS, SLOT_GIVE, SOLVER_SLOP, same_normal};
 
-/// Decides how a surface steers the capsule. This is all that the character changes in the stages.
-pub(crate) trait Guide<Id> {
-    /// The normals of the planes that stand for `touch`.
-    fn normals(&self, touch: &Touch<Id>) -> [Option<DVec3>; 2];
+/// Decides which planes stand for a surface when the capsule slides. A character uses this to make
+/// a vertical wall of a steep slope.
+pub(crate) trait PlaneRules<Id> {
+    /// The normals of the planes that stand for `near`.
+    fn normals(&self, near: &NearContact<Id>) -> [Option<DVec3>; 2];
 
     /// A direction along which the capsule gives way freely, before it gives up any other motion.
     fn free_axis(&self) -> Option<DVec3> {
@@ -19,13 +21,13 @@ pub(crate) trait Guide<Id> {
     }
 }
 
-/// Every surface is itself, and all directions are alike.
-pub(crate) struct Free;
+/// The free mover's rules: each surface is its own plane, and all directions are alike.
+pub(crate) struct TruePlanes;
 
-impl<Id: Copy> Guide<Id> for Free {
+impl<Id: Copy> PlaneRules<Id> for TruePlanes {
     #[inline]
-    fn normals(&self, touch: &Touch<Id>) -> [Option<DVec3>; 2] {
-        [Some(touch.normal()), None]
+    fn normals(&self, near: &NearContact<Id>) -> [Option<DVec3>; 2] {
+        [Some(near.normal()), None]
     }
 }
 
@@ -35,19 +37,9 @@ const MAX_PLANES: usize = 12;
 /// other motion lost, and as a power of two it adds no rounding.
 const FREE_AXIS_WEIGHT: f64 = 1.0 / 1024.0;
 
-/// Planes with a dot product under this, 8° from facing each other, form a slot.
-const FACING: f64 = -0.99;
-
-/// How deep the capsule may press into a slot's sides, as a share of the tolerance. Without it the
-/// least error in a normal makes a dead end of a slot that fits exactly.
-const SLOT_GIVE: f64 = 0.25;
-
-/// Normals that differ by less than this, squared, are one normal rounded twice.
-const SAME_NORMAL: f64 = 1e-12;
-
 /// A plane that bounds the displacement from the start.
 #[derive(Clone, Copy)]
-struct Bound<Id> {
+struct Constraint<Id> {
     normal: DVec3,
     /// The plane's offset where the capsule only touches.
     surface: f64,
@@ -57,63 +49,72 @@ struct Bound<Id> {
 }
 
 /// The planes that one move has met so far.
-pub(crate) struct Slip<'a, Id> {
-    body: &'a Body<'a, Id>,
-    guide: &'a dyn Guide<Id>,
+pub(crate) struct SlipPlanes<'a, Id> {
+    context: &'a MoveContext<'a, Id>,
+    rules: &'a dyn PlaneRules<Id>,
     free_axis: Option<DVec3>,
     start: DVec3,
     /// How far behind a plane the start may be and stay there.
     allowed_depth: f64,
-    bounds: List<Bound<Id>, MAX_PLANES>,
+    constraints: List<Constraint<Id>, MAX_PLANES>,
 }
 
-impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
+impl<'a, Id: Copy + Eq + Debug> SlipPlanes<'a, Id> {
     #[inline]
     pub fn new(
-        body: &'a Body<'a, Id>,
-        guide: &'a dyn Guide<Id>,
+        context: &'a MoveContext<'a, Id>,
+        rules: &'a dyn PlaneRules<Id>,
         start: DVec3,
         allowed_depth: f64,
     ) -> Self {
         Self {
-            body,
-            guide,
-            free_axis: guide.free_axis(),
+            context,
+            rules,
+            free_axis: rules.free_axis(),
             start,
             allowed_depth,
-            bounds: List::new(),
+            constraints: List::new(),
         }
     }
 
     /// Adds what touches the capsule, and what `motion` is sure to run into. Any other plane may be
     /// that of an edge which the capsule passes freely, and must not deflect it.
     #[inline]
-    pub fn add_certain(&mut self, nearby: &Nearby<Id>, motion: DVec3) {
-        let body = self.body;
-        for touch in nearby.touches.iter().filter(|touch| body.meets(touch)) {
-            self.add(touch, nearby.at);
+    pub fn add_certain(&mut self, nearby: &ContactSet<Id>, motion: DVec3) {
+        let context = self.context;
+        for near in nearby
+            .contacts
+            .iter()
+            .filter(|near| context.is_touching(near))
+        {
+            self.add(near, nearby.at);
         }
         let mut slipped = None;
-        for touch in nearby.touches.iter().filter(|touch| !body.meets(touch)) {
+        for near in nearby
+            .contacts
+            .iter()
+            .filter(|near| !context.is_touching(near))
+        {
             let left = || self.solve(motion).unwrap_or_default() - (nearby.at - self.start);
             let motion = *slipped.get_or_insert_with(left);
-            let (gap, approach) = (-touch.depth(), -touch.normal().dot(motion));
+            let (gap, approach) = (-near.depth(), -near.normal().dot(motion));
             // Twice the steepness at which a straight path would graze a point across this gap.
-            let is_steep = approach * approach * body.radius > 4.0 * gap * motion.length_squared();
+            let is_steep =
+                approach * approach * context.radius > 4.0 * gap * motion.length_squared();
             if approach > gap && is_steep {
-                self.add(touch, nearby.at);
+                self.add(near, nearby.at);
                 slipped = None;
             }
         }
     }
 
     /// Adds the least that rules out `refused`, a slip toward `motion` that was blocked at `stop`
-    /// because it met `touch` at `deep_at`. Planes measured at the stop, where the full capsule
+    /// because it met `near` at `deep_at`. Planes measured at the stop, where the full capsule
     /// touches, are truer than the thin hit's.
-    pub fn learn(
+    pub fn add_blockers(
         &mut self,
-        stop: &Nearby<Id>,
-        touch: &Touch<Id>,
+        stop: &ContactSet<Id>,
+        near: &NearContact<Id>,
         deep_at: DVec3,
         motion: DVec3,
         refused: DVec3,
@@ -123,101 +124,106 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
             self.add_all(stop);
         }
         if !self.forbids(refused) {
-            self.add(touch, deep_at);
+            self.add(near, deep_at);
         }
         if !self.forbids(refused) {
-            // Too deep, so it may not rest there.
-            self.add_with(touch, deep_at, false);
+            // The end was too deep in a surface that the start rests on, so push it out.
+            self.add_with(near, deep_at, false);
         }
     }
 
-    pub fn add_all(&mut self, nearby: &Nearby<Id>) {
-        for touch in nearby.touches.iter() {
-            self.add(touch, nearby.at);
+    pub fn add_all(&mut self, nearby: &ContactSet<Id>) {
+        for near in nearby.contacts.iter() {
+            self.add(near, nearby.at);
         }
     }
 
     /// Adds a surface that was measured with the capsule `at`. If the start rests on it, the capsule
     /// goes no deeper and is not pushed out either, so that it lies still.
     #[inline]
-    pub fn add(&mut self, touch: &Touch<Id>, at: DVec3) {
-        self.add_with(touch, at, true);
+    pub fn add(&mut self, near: &NearContact<Id>, at: DVec3) {
+        self.add_with(near, at, true);
     }
 
     #[inline]
-    fn add_with(&mut self, touch: &Touch<Id>, at: DVec3, may_rest: bool) {
-        for &normal in self.guide.normals(touch).iter().flatten() {
-            let surface = touch.depth() + normal.dot(at - self.start);
-            let resting = -self.body.noise_along(normal)..=self.allowed_depth;
-            let rests = may_rest && resting.contains(&surface);
-            self.insert(Bound {
+    fn add_with(&mut self, near: &NearContact<Id>, at: DVec3, may_rest: bool) {
+        for &normal in self.rules.normals(near).iter().flatten() {
+            let surface = near.depth() + normal.dot(at - self.start);
+            let is_touching = self
+                .context
+                .is_within(self.context.noise(), normal, surface);
+            let rests = may_rest && is_touching && surface <= self.allowed_depth;
+            self.insert(Constraint {
                 normal,
                 surface,
                 offset: if rests { 0.0 } else { surface },
-                contact: touch.contact(),
+                contact: near.contact(),
             });
         }
     }
 
     #[inline]
-    fn insert(&mut self, mut bound: Bound<Id>) {
-        let give = SLOT_GIVE * self.body.tolerance;
+    fn insert(&mut self, mut constraint: Constraint<Id>) {
+        let give = SLOT_GIVE * self.context.tolerance;
         let mut twin = None;
-        for (index, known) in self.bounds.iter_mut().enumerate() {
-            let is_tight = known.surface + bound.surface > -self.body.tolerance;
-            if known.normal.dot(bound.normal) < FACING && is_tight {
+        for (index, known) in self.constraints.iter_mut().enumerate() {
+            let is_tight = known.surface + constraint.surface > -self.context.tolerance;
+            if known.normal.dot(constraint.normal) < SLOT_COS && is_tight {
                 known.offset = known.offset.min(known.surface - give);
-                bound.offset = bound.offset.min(bound.surface - give);
-            } else if known.normal.distance_squared(bound.normal) < SAME_NORMAL {
+                constraint.offset = constraint.offset.min(constraint.surface - give);
+            } else if same_normal(known.normal, constraint.normal, SAME_PLANE) {
                 twin = Some(index);
             }
         }
         match twin {
-            Some(index) if bound.offset > self.bounds[index].offset => self.bounds[index] = bound,
+            Some(index) if constraint.offset > self.constraints[index].offset => {
+                self.constraints[index] = constraint
+            }
             Some(_) => {}
-            None if self.bounds.push(bound) => {}
+            None if self.constraints.push(constraint) => {}
             // The oldest plane is the likeliest to have been left behind.
             None => {
-                self.bounds.rotate_left(1);
-                self.bounds[MAX_PLANES - 1] = bound;
+                self.constraints.rotate_left(1);
+                self.constraints[MAX_PLANES - 1] = constraint;
             }
         }
     }
 
     /// Forgets every plane.
     pub fn clear(&mut self) {
-        self.bounds.truncate(0);
+        self.constraints.truncate(0);
     }
 
     /// Whether the planes forbid `displacement`.
     fn forbids(&self, displacement: DVec3) -> bool {
-        let cuts =
-            |bound: &Bound<Id>| bound.offset - bound.normal.dot(displacement) > self.body.noise();
-        self.bounds.iter().any(cuts)
+        let cuts = |constraint: &Constraint<Id>| {
+            constraint.offset - constraint.normal.dot(displacement) > self.context.noise()
+        };
+        self.constraints.iter().any(cuts)
     }
 
     /// The displacement nearest to `motion` that all planes allow.
     #[inline]
     pub fn solve(&self, motion: DVec3) -> Option<DVec3> {
-        let plane = |bound: &Bound<Id>| Plane {
-            normal: self.stretch(bound.normal, 1.0 / FREE_AXIS_WEIGHT),
-            offset: bound.offset,
+        let plane = |constraint: &Constraint<Id>| Plane {
+            normal: self.stretch(constraint.normal, 1.0 / FREE_AXIS_WEIGHT),
+            offset: constraint.offset,
         };
-        let solved = match &*self.bounds {
+        let solved = match &*self.constraints {
             [] => return Some(motion),
             [only] => project(self.weigh(motion), &[plane(only)])?,
-            bounds => {
+            constraints => {
                 let mut planes = [Plane::default(); MAX_PLANES];
-                for (slot, bound) in planes.iter_mut().zip(bounds) {
-                    *slot = plane(bound);
+                for (slot, constraint) in planes.iter_mut().zip(constraints) {
+                    *slot = plane(constraint);
                 }
-                project(self.weigh(motion), &planes[..bounds.len()])?
+                project(self.weigh(motion), &planes[..constraints.len()])?
             }
         };
         Some(self.stretch(solved, 1.0 / FREE_AXIS_WEIGHT))
     }
 
-    /// `vector` in the space where the guide's lengths are plain lengths.
+    /// `vector` in the space where the solver works, in which the free axis is shrunk.
     #[inline]
     pub fn weigh(&self, vector: DVec3) -> DVec3 {
         self.stretch(vector, FREE_AXIS_WEIGHT)
@@ -237,20 +243,21 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
         if displacement == motion {
             return;
         }
-        let slack = 2.0 * FORGIVEN * motion.abs().max_element();
+        let slack = 2.0 * SOLVER_SLOP * motion.abs().max_element();
         let lost = self.weigh(self.weigh(displacement - motion));
-        for bound in self.bounds.iter() {
-            let is_reached = bound.normal.dot(displacement) - bound.offset <= slack;
-            let opposes = bound.normal.dot(motion) < bound.offset || bound.normal.dot(lost) > 0.0;
-            if is_reached && (opposes || self.bounds.len() > 1 && self.is_wedge(bound)) {
-                contacts.add(bound.contact);
+        for constraint in self.constraints.iter() {
+            let is_reached = constraint.normal.dot(displacement) - constraint.offset <= slack;
+            let opposes = constraint.normal.dot(motion) < constraint.offset
+                || constraint.normal.dot(lost) > 0.0;
+            if is_reached && (opposes || self.constraints.len() > 1 && self.is_wedge(constraint)) {
+                contacts.add(constraint.contact);
             }
         }
     }
 
     /// In an acute corner a plane can bear load although the motion points away from it.
-    fn is_wedge(&self, bound: &Bound<Id>) -> bool {
-        (self.bounds.iter()).any(|other| other.normal.dot(bound.normal) < -FORGIVEN)
+    fn is_wedge(&self, constraint: &Constraint<Id>) -> bool {
+        (self.constraints.iter()).any(|other| other.normal.dot(constraint.normal) < -SOLVER_SLOP)
     }
 
     /// The `f32` position for `displacement`. The nearest one may be too deep: far from the origin,
@@ -260,11 +267,12 @@ impl<'a, Id: Copy + Eq + Debug> Slip<'a, Id> {
     pub fn round(&self, displacement: DVec3) -> DVec3 {
         let exact = self.start + displacement;
         let nearest = exact.as_vec3();
-        let harmless = self.body.harmless_depth();
+        let harmless = self.context.harmless_depth();
         let depth = |point: Vec3| {
             let moved = point.as_dvec3() - self.start;
-            let behind = |bound: &Bound<Id>| bound.surface - bound.normal.dot(moved);
-            self.bounds.iter().map(behind).fold(harmless, f64::max)
+            let behind =
+                |constraint: &Constraint<Id>| constraint.surface - constraint.normal.dot(moved);
+            self.constraints.iter().map(behind).fold(harmless, f64::max)
         };
         if depth(nearest) <= harmless {
             return nearest.as_dvec3();

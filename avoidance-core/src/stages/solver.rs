@@ -1,5 +1,6 @@
 //! The plane solver: a pure function that knows nothing of the world.
 
+use crate::tolerances::{PARALLEL_TO_PLANE, SOLVER_SLOP};
 use glam::DVec3;
 
 /// The points `x` with `normal · x >= offset`. The normal need not have unit length.
@@ -21,17 +22,10 @@ impl Plane {
     fn meet(&self, point: DVec3, direction: DVec3) -> Option<DVec3> {
         let rate = self.normal.dot(direction);
         let scale = self.normal.length_squared() * direction.length_squared();
-        (rate * rate > PARALLEL * PARALLEL * scale)
+        (rate * rate > PARALLEL_TO_PLANE * PARALLEL_TO_PLANE * scale)
             .then(|| point + direction * (self.depth(point) / rate))
     }
 }
-
-/// The sine below which a line counts as parallel to a plane: far under what `f32` normals resolve.
-const PARALLEL: f64 = 1e-10;
-
-/// The depth that is forgiven, as a share of the target's length. Normals come as `f32`, and their
-/// rounding must not make a funnel of a straight shaft.
-pub(crate) const FORGIVEN: f64 = 2e-7;
 
 /// The point nearest to `target` that is behind none of the `planes`, if there is one.
 ///
@@ -40,7 +34,7 @@ pub(crate) const FORGIVEN: f64 = 2e-7;
 #[inline]
 pub(crate) fn project(target: DVec3, planes: &[Plane]) -> Option<DVec3> {
     let size = |largest: f64, plane: &Plane| largest.max(plane.offset);
-    let forgiven = FORGIVEN * planes.iter().fold(target.abs().max_element(), size);
+    let forgiven = SOLVER_SLOP * planes.iter().fold(target.abs().max_element(), size);
     let mut best = target;
     for (index, face) in planes.iter().enumerate() {
         if face.depth(best) > forgiven {

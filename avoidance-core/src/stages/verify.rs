@@ -4,9 +4,9 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::{Body, Nearby, Touch};
+use super::{ContactSet, MoveContext, NearContact};
 
-/// How often the last leg is halved in search of a verified point.
+/// How often the last segment is halved in search of a verified point.
 const HALVINGS: usize = 4;
 
 /// The queries of a fall-back, beside one for each corner.
@@ -15,7 +15,7 @@ pub(crate) const FALL_BACK_QUERIES: usize = HALVINGS + 1;
 /// The test that the end of a move must pass.
 #[derive(Clone, Copy)]
 pub(crate) struct Verifier<'a, Id> {
-    pub body: &'a Body<'a, Id>,
+    pub context: &'a MoveContext<'a, Id>,
     pub allowed_depth: f64,
     /// How far beyond the capsule to look, for a caller that goes on from the end.
     pub margin: f64,
@@ -24,9 +24,13 @@ pub(crate) struct Verifier<'a, Id> {
 impl<Id: Copy + Eq + Debug> Verifier<'_, Id> {
     /// Measures the capsule `at` into `nearby`, and gives the deepest overlap if it is too deep.
     #[inline]
-    pub fn verify(&self, at: DVec3, nearby: &mut Nearby<Id>) -> Result<(), Touch<Id>> {
-        nearby.measure(self.body, at, self.margin);
-        match nearby.touches.first() {
+    pub fn verify(&self, at: DVec3, nearby: &mut ContactSet<Id>) -> Result<(), NearContact<Id>> {
+        debug_assert!(
+            at == at.as_vec3().as_dvec3(),
+            "the very `f32` position is verified"
+        );
+        nearby.measure(self.context, at, self.margin);
+        match nearby.contacts.first() {
             Some(deepest) if deepest.depth() > self.allowed_depth => Err(*deepest),
             _ => Ok(()),
         }
@@ -34,9 +38,9 @@ impl<Id: Copy + Eq + Debug> Verifier<'_, Id> {
 
     /// The farthest verified point of a swept path, whose `corners` follow the verified `start`,
     /// and how many corners lie before it.
-    pub fn farthest(&self, start: &Nearby<Id>, corners: &[DVec3]) -> (Nearby<Id>, usize) {
+    pub fn farthest(&self, start: &ContactSet<Id>, corners: &[DVec3]) -> (ContactSet<Id>, usize) {
         let verified = |at: DVec3| {
-            let mut nearby = Nearby::unmeasured(at);
+            let mut nearby = ContactSet::unmeasured(at);
             let outcome = self.verify(at.as_vec3().as_dvec3(), &mut nearby);
             outcome.is_ok().then_some(nearby)
         };

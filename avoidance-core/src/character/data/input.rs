@@ -2,6 +2,7 @@ use glam::{DVec3, Vec3};
 
 use super::CharacterState;
 use crate::error::{self, Error};
+use crate::tolerances::NO_RISE;
 
 /// What is asked of a character for one tick.
 ///
@@ -11,7 +12,7 @@ use crate::error::{self, Error};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Input {
     motion: Asked,
-    pub(super) dt: f32,
+    pub(crate) dt: f32,
     up: Option<Vec3>,
 }
 
@@ -28,20 +29,17 @@ enum Asked {
     },
 }
 
-/// A rise under this share of the motion is the rounding of a level vector, and no jump.
-const LEVEL: f64 = 1e-5;
-
 /// A displacement in fewer seconds than this has no velocity that an `f32` is sure to hold.
 const INSTANT: f64 = 1e-12;
 
 /// An input, split along up.
 #[derive(Clone, Copy)]
-pub(super) struct Wish {
-    /// The level displacement.
+pub(crate) struct Wish {
+    /// The horizontal displacement.
     pub stride: DVec3,
     /// The displacement along up.
     pub rise: f64,
-    /// The level velocity.
+    /// The horizontal velocity.
     pub velocity: DVec3,
     /// The speed along up at the tick's end.
     pub rise_speed: f64,
@@ -77,7 +75,7 @@ impl Input {
 
     /// The unit up for this tick.
     #[inline]
-    pub(super) fn up_for(&self, state: &CharacterState) -> Result<Vec3, Error> {
+    pub(crate) fn up_for(&self, state: &CharacterState) -> Result<Vec3, Error> {
         match self.up {
             Some(up) if up != state.up => error::direction("up", up),
             _ => Ok(state.up),
@@ -85,7 +83,7 @@ impl Input {
     }
 
     #[inline]
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         error::not_negative("dt", self.dt)?;
         match self.motion {
             Asked::Velocity(velocity) => error::finite_vector("velocity", velocity),
@@ -105,7 +103,7 @@ impl Input {
     }
 
     #[inline]
-    pub(super) fn split(&self, up: DVec3, is_supported: bool) -> Wish {
+    pub(crate) fn split(&self, up: DVec3, is_supported: bool) -> Wish {
         let dt = f64::from(self.dt);
         match self.motion {
             Asked::Velocity(velocity) => Wish::steady(velocity.as_dvec3(), up, dt, 1.0),
@@ -137,13 +135,13 @@ impl Wish {
     #[inline]
     fn steady(vector: DVec3, up: DVec3, to_length: f64, to_speed: f64) -> Self {
         let along = vector.dot(up);
-        let level = vector - up * along;
-        let is_level = along.abs() <= LEVEL * vector.abs().max_element();
-        let along = if is_level { 0.0 } else { along };
+        let horizontal = vector - up * along;
+        let is_horizontal = along.abs() <= NO_RISE * vector.abs().max_element();
+        let along = if is_horizontal { 0.0 } else { along };
         Self {
-            stride: level * to_length,
+            stride: horizontal * to_length,
             rise: along * to_length,
-            velocity: level * to_speed,
+            velocity: horizontal * to_speed,
             rise_speed: along * to_speed,
         }
     }

@@ -5,9 +5,10 @@ use crate::stages::{Contact, Contacts, Status};
 /// What is under a character.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "GroundState")]
 pub enum Ground<Id> {
     /// It stands. The normal is the surface's own, also where the foot rests on an edge. Between two
-    /// steep faces that cradle it, the normal is that of their crease.
+    /// steep faces that hold it, the normal is that of their crease.
     Walkable(Contact<Id>),
     /// It leans on something that cannot hold it, and slides down.
     TooSteep(Contact<Id>),
@@ -33,19 +34,20 @@ impl<Id: Copy> Ground<Id> {
 /// What happened in one step. The new position and velocity are in the
 /// [`CharacterState`](crate::CharacterState).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "CollisionFlags", alias = "EffectiveCharacterMovement")]
 pub struct Stepped<Id> {
-    pub(super) status: Status<Id>,
-    pub(super) contacts: Contacts<Id>,
-    pub(super) ground: Ground<Id>,
-    pub(super) was_grounded: bool,
-    pub(super) hit_ceiling: bool,
-    pub(super) step_height: f32,
-    pub(super) carried: Vec3,
-    pub(super) turn: Quat,
+    pub(crate) status: Status<Id>,
+    pub(crate) contacts: Contacts<Id>,
+    pub(crate) ground: Ground<Id>,
+    pub(crate) was_grounded: bool,
+    pub(crate) hit_ceiling: bool,
+    pub(crate) step_height: f32,
+    pub(crate) carried: Vec3,
+    pub(crate) turn: Quat,
 }
 
 impl<Id: Copy> Stepped<Id> {
-    pub(super) const fn new(was_grounded: bool) -> Self {
+    pub(crate) const fn new(was_grounded: bool) -> Self {
         Self {
             status: Status::Clear,
             contacts: Contacts::new(),

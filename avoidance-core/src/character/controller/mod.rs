@@ -1,13 +1,19 @@
+//! The character's public face.
+
+mod one_way;
+mod resize;
+
 use glam::{DVec3, Vec3};
 
+pub use self::resize::Fit;
+use super::context::CharacterContext;
+use super::data::{CharacterConfig, CharacterState, Input, Stepped};
 use super::tick::{TICK_QUERIES, Tick};
-use super::walker::Walker;
-use super::{CharacterConfig, CharacterState, Input, Stepped};
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::geometry::Capsule;
 use crate::mover::CapsuleShape;
-use crate::stages::{Body, Observer, focused};
+use crate::stages::{MoveContext, Observer, focused};
 use crate::support::math::sin_cos;
 
 /// A capsule that walks: it knows ground, slopes, steps, ledges and platforms.
@@ -17,6 +23,11 @@ use crate::support::math::sin_cos;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Settings", into = "Settings"))]
+#[doc(
+    alias = "CharacterController",
+    alias = "KinematicCharacterController",
+    alias = "CharacterVirtual"
+)]
 pub struct Character {
     radius: f32,
     height: f32,
@@ -110,15 +121,15 @@ impl Character {
         let mut stepped = Stepped::new(state.is_grounded());
         *state = start;
         focused(world, &capsule, &self.config.mover, travel, &mut |world| {
-            let body = Body::new(world, capsule, &self.config.mover);
-            let walker = Walker::new(body, up, &self.config, self.cos_max_slope);
-            Tick::new(&walker, &mut stepped, observer).run(state, &input);
+            let mover = MoveContext::new(world, capsule, &self.config.mover);
+            let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
+            Tick::new(&context, &mut stepped, observer).run(state, &input);
         });
         Ok(stepped)
     }
 
     #[inline]
-    pub(super) fn validate(&self, state: &CharacterState) -> Result<(), Error> {
+    fn validate(&self, state: &CharacterState) -> Result<(), Error> {
         state.validate(&self.config.mover)?;
         if state.height == self.height {
             return Ok(());
@@ -128,7 +139,7 @@ impl Character {
 
     /// `state` standing along `up`.
     #[inline]
-    pub(super) fn turned(&self, state: &CharacterState, up: Vec3) -> CharacterState {
+    fn turned(&self, state: &CharacterState, up: Vec3) -> CharacterState {
         let mut turned = CharacterState { up, ..*state };
         if up == state.up {
             return turned;

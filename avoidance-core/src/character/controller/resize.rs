@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::{Character, CharacterState};
+use super::Character;
+use crate::character::data::CharacterState;
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
-use crate::stages::Body;
+use crate::stages::MoveContext;
 
 /// Whether there is room for a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +37,11 @@ impl Character {
             ..*state
         };
         self.validate(&asked)?;
-        let body = Body::new(&world, self.capsule(&asked), &self.config().mover);
-        Ok(match body.probe(body.start()).touches.first() {
-            Some(deepest) if deepest.depth() > body.clear_depth() => Fit::Blocked(deepest.collider),
+        let mover = MoveContext::new(&world, self.capsule(&asked), &self.config().mover);
+        Ok(match mover.contacts_at(mover.start()).contacts.first() {
+            Some(deepest) if deepest.depth() > mover.depenetration_depth() => {
+                Fit::Blocked(deepest.collider)
+            }
             _ => Fit::Fits,
         })
     }
@@ -49,6 +52,7 @@ impl Character {
     /// # Errors
     ///
     /// As [`fits`](Self::fits).
+    #[doc(alias = "crouch")]
     pub fn resize<W: PhysicsQuery + ?Sized>(
         &self,
         world: &W,

@@ -21,18 +21,22 @@ pub struct CharacterConfig {
     ///
     /// Near 0 it slides off the least tilt. Near a right angle it runs up walls at great speed,
     /// since it keeps its level velocity.
+    #[doc(alias = "slope_limit")]
     pub max_slope: f32,
     /// The highest step to climb, from surface to surface. A length under the height; default 0.3.
     ///
     /// At 0 a lip of a centimetre stops it. A large one walks up onto tables and fences.
+    #[doc(alias = "step_offset", alias = "autostep")]
     pub max_step: f32,
     /// The deepest drop that it follows without leaving the ground. A length; default 0.3.
     ///
     /// At 0 it bounces down slopes and stairs. A large one jerks it down from ledges.
+    #[doc(alias = "snap_to_ground", alias = "stick_to_floor")]
     pub snap: f32,
     /// It does not walk off a drop higher than this, but may jump off. A length; default `None`.
     ///
     /// Under the rise of a stair, it refuses to go downstairs.
+    #[doc(alias = "ledge_guard")]
     pub max_drop: Option<f32>,
     /// Stands level on an edge until its whole width is past it, where the round foot would sink and
     /// roll off. Default off.
@@ -82,7 +86,7 @@ impl CharacterConfig {
         self
     }
 
-    pub(super) fn validate(&self, height: f32) -> Result<(), Error> {
+    pub(crate) fn validate(&self, height: f32) -> Result<(), Error> {
         if self.mover.is_classic() {
             return Err(Error::ClassicCharacter);
         }

@@ -4,39 +4,37 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::cross::{CROSS_QUERIES, Crossing, Steering};
 use super::descend::DESCENT_QUERIES;
-use super::feeler::TREAD_QUERIES;
-use super::footing::{Arrival, Hold, Surface};
+use super::lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
 use super::stride::Stride;
-use super::walker::Walker;
-use crate::stages::{Contact, Nearby, SLIDE_QUERIES};
+use crate::character::context::CharacterContext;
+use crate::character::data::{GroundFeature, Surface};
+use crate::character::ground::{Arrival, TREAD_QUERIES};
+use crate::stages::{Contact, ContactSet, SLIDE_QUERIES};
 use crate::support::math::sqrt;
+use crate::tolerances::MIN_GAIN;
 
 /// On steep stairs one stride can meet a second edge.
 const MAX_STEPS: usize = 2;
 
-/// How many low obstacles are felt for a tread.
+/// How many low obstacles are probed for a tread.
 const MAX_CANDIDATES: usize = 3;
-
-/// A step is taken if it wins at least this share of the stride: more than rounding could.
-const MIN_GAIN: f64 = 1e-3;
 
 /// The share of a stride that is left to it however far it was shoved.
 const MIN_SHARE: f64 = 0.25;
 
-pub(super) const STEP_UP_QUERIES: usize =
-    MAX_STEPS * (MAX_CANDIDATES * TREAD_QUERIES + SLIDE_QUERIES + CROSS_QUERIES + DESCENT_QUERIES);
+pub(crate) const STEP_UP_QUERIES: usize = MAX_STEPS
+    * (MAX_CANDIDATES * TREAD_QUERIES + SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES);
 
-impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
+impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// The stride over the step that stopped `blocked`, if there is one and that gets farther.
     #[inline]
     pub fn step_up(
         &'a self,
-        from: &Nearby<Id>,
+        from: &ContactSet<Id>,
         surface: &Surface,
         motion: DVec3,
-        blocked: &Crossing<Id>,
+        blocked: &LateralMove<Id>,
     ) -> Option<Stride<'a, Id>> {
         if self.config.max_step == 0.0 {
             return None;
@@ -50,7 +48,7 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
 
     /// The highest tread within the limit above `base`, among what stood in the way.
     #[inline]
-    fn next_tread(&self, blocked: &Crossing<Id>, base: &Surface) -> Option<Surface> {
+    fn next_tread(&self, blocked: &LateralMove<Id>, base: &Surface) -> Option<Surface> {
         let headroom = |contact: &Contact<Id>| {
             self.step_limit() - base.rise_to(contact.point.as_dvec3(), self.up)
         };
@@ -60,7 +58,7 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
             .take(MAX_CANDIDATES)
             .filter_map(|contact| {
                 let tread = self.tread(contact, headroom(contact))?;
-                Some(Surface::new(Hold::Edge, contact, tread))
+                Some(Surface::new(GroundFeature::Edge, contact, tread))
             })
             .max_by(|a, b| height(a).total_cmp(&height(b)))
     }
@@ -68,13 +66,15 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
     /// The stride by way of `tread`, if it ends standing and farther onto it than `to_beat`.
     fn climb(
         &'a self,
-        from: &Nearby<Id>,
+        from: &ContactSet<Id>,
         tread: &Surface,
         motion: DVec3,
         to_beat: DVec3,
     ) -> Option<Stride<'a, Id>> {
         let (inward, length) = (
-            -self.level(tread.touch_normal.as_dvec3()).try_normalize()?,
+            -self
+                .horizontal(tread.contact_normal.as_dvec3())
+                .try_normalize()?,
             motion.length(),
         );
         let lift = self.slide(
@@ -82,9 +82,9 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
             self.up * self.lift_over(tread, from.at, inward, length),
         );
         // A wall that leans over the step shoves the head aside, which uses up some of the stride.
-        let shove = self.level(lift.end.at - from.at).length() / length;
+        let shove = self.horizontal(lift.end.at - from.at).length() / length;
         let left = motion * sqrt((1.0 - shove * shove).max(0.0)).max(MIN_SHARE);
-        let across = Steering::level(self).run_from(tread, &lift.end, left);
+        let across = WalkPlaneRules::off_ground(self).run_from(tread, &lift.end, left);
         let raised = &across.slide.end;
         let depth = (raised.at - from.at).dot(self.up).max(0.0) + f64::from(self.config.snap);
         let down = self.descend(raised, depth + self.slack(), Arrival::Climbed);
@@ -103,7 +103,7 @@ impl<'a, Id: Copy + Eq + Debug> Walker<'a, Id> {
     /// The least that `feet` must rise for the round foot to clear the edge of `tread` through a
     /// stride of `length`. Rising no more spares the head.
     fn lift_over(&self, tread: &Surface, feet: DVec3, inward: DVec3, length: f64) -> f64 {
-        let (radius, to_edge) = (self.body.radius, tread.top(self.up) - feet);
+        let (radius, to_edge) = (self.mover.radius, tread.top(self.up) - feet);
         let nearest = (to_edge.dot(inward) - length - self.slack())
             .max(0.0)
             .min(radius);

@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Character, CharacterState, Input};
+use super::Character;
+use crate::character::data::{CharacterState, Input};
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
 use crate::support::List;
@@ -11,7 +12,7 @@ use crate::support::List;
 const MAX_PASSED: usize = 8;
 
 /// A platform's side lets the character through from this part of its normal along up: 60°.
-const MIN_LEAN: f64 = 0.5;
+const MIN_SOLID_UP_DOT: f64 = 0.5;
 
 impl Character {
     /// `world` as one step with `input` should see it, where the colliders for which `is_one_way` is
@@ -67,7 +68,7 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> OneWay<W, F> {
         let (foot, normal) = (&self.foot, normal.as_dvec3());
         let approach = velocity.as_dvec3().dot(normal).max(0.0) * foot.dt;
         let height = (foot.center - point.as_dvec3()).dot(normal);
-        normal.dot(foot.up) >= MIN_LEAN && height + approach >= foot.clearance
+        normal.dot(foot.up) >= MIN_SOLID_UP_DOT && height + approach >= foot.clearance
     }
 }
 

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::footing::Surface;
+use super::Surface;
 use crate::error::{self, Error};
 use crate::stages::Config;
 
@@ -12,17 +12,17 @@ use crate::stages::Config;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CharacterState {
-    pub(super) position: Vec3,
-    pub(super) velocity: Vec3,
+    pub(crate) position: Vec3,
+    pub(crate) velocity: Vec3,
     /// The level velocity of the platform that it last left.
-    pub(super) inherited: Vec3,
-    pub(super) up: Vec3,
-    pub(super) height: f32,
-    pub(super) ground: Option<Surface>,
+    pub(crate) inherited: Vec3,
+    pub(crate) up: Vec3,
+    pub(crate) height: f32,
+    pub(crate) ground: Option<Surface>,
 }
 
 impl CharacterState {
-    pub(super) const fn new(position: Vec3, height: f32) -> Self {
+    pub(crate) const fn new(position: Vec3, height: f32) -> Self {
         Self {
             position,
             velocity: Vec3::ZERO,
@@ -84,7 +84,7 @@ impl CharacterState {
 
     /// A state may have come from a file or a network.
     #[inline]
-    pub(super) fn validate(&self, config: &Config) -> Result<(), Error> {
+    pub(crate) fn validate(&self, config: &Config) -> Result<(), Error> {
         config.check_range("position", self.position)?;
         error::finite_vector("the state's velocity", self.velocity)?;
         error::finite_vector("the inherited velocity", self.inherited)?;

@@ -2,26 +2,15 @@ use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
 
-use super::{Config, Nearby, Touch};
+use super::Config;
 use crate::contract::{PhysicsQuery, with_focus};
 use crate::geometry::Capsule;
 use crate::support::math::floor_to_power_of_two;
-
-/// Depths and gaps under this share of the tolerance are an exact backend's rounding.
-const NOISE: f64 = 0.02;
-
-/// A move's end is repaired from this share of the tolerance on, which leaves a margin.
-const REPAIR_FROM: f64 = 0.5;
-
-/// The share of the tolerance that is left after a backend's permitted error of 0.2 mm.
-const SURELY_CLEAR: f64 = 0.8;
-
-/// Within this many paddings of a capsule's origin, its `f32` offset resolves under the noise.
-const OFFSET_RANGE: f64 = 1000.0;
+use crate::tolerances::{DEPENETRATION_DEPTH, FOCUS_MARGIN, NOISE, OFFSET_RANGE, REPAIR_DEPTH};
 
 /// The capsule in its world, for the length of one move.
 #[derive(Clone, Copy)]
-pub(crate) struct Body<'a, Id> {
+pub(crate) struct MoveContext<'a, Id> {
     pub world: &'a dyn PhysicsQuery<ColliderId = Id>,
     /// At the move's start, with the caller's position as its origin.
     pub capsule: Capsule,
@@ -29,10 +18,10 @@ pub(crate) struct Body<'a, Id> {
     pub padding: f64,
     pub tolerance: f64,
     /// The distance between neighbouring `f32` values here, on each axis.
-    pub grid: DVec3,
+    pub f32_ulp: DVec3,
 }
 
-impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
+impl<'a, Id: Copy + Eq + Debug> MoveContext<'a, Id> {
     #[inline]
     pub fn new(
         world: &'a dyn PhysicsQuery<ColliderId = Id>,
@@ -46,7 +35,7 @@ impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
             radius: f64::from(capsule.radius()),
             padding: f64::from(config.padding),
             tolerance: f64::from(config.tolerance),
-            grid: grid_at(extent),
+            f32_ulp: f32_ulp_at(extent),
         }
     }
 
@@ -67,17 +56,9 @@ impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
     }
 
     /// A sphere with its centre at `center`.
-    pub fn ball_at(&self, center: DVec3, radius: f64) -> Capsule {
+    pub fn sphere_at(&self, center: DVec3, radius: f64) -> Capsule {
         self.capsule_at(center - self.capsule.offset().as_dvec3(), radius)
             .with_half_axis(Vec3::ZERO)
-    }
-
-    /// What is within one padding of the capsule when it is `at`.
-    #[inline]
-    pub fn probe(&self, at: DVec3) -> Nearby<Id> {
-        let mut nearby = Nearby::unmeasured(at);
-        nearby.measure(self, at, self.padding);
-        nearby
     }
 
     /// The distance that an exact backend's rounding alone can explain.
@@ -86,22 +67,29 @@ impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
         NOISE * self.tolerance
     }
 
-    /// Whether rounding alone can explain the gap to `touch`, if there is one.
+    /// How far rounding a position to `f32` can move it along `normal`.
     #[inline]
-    pub fn meets(&self, touch: &Touch<Id>) -> bool {
-        -touch.depth() <= self.noise_along(touch.normal())
+    pub fn rounding_along(&self, normal: DVec3) -> f64 {
+        normal.abs().dot(self.f32_ulp)
     }
 
-    /// The distance along `normal` that rounding alone can explain.
+    /// The distance along `normal` that the backend's and the position's rounding can explain.
     #[inline]
     pub fn noise_along(&self, normal: DVec3) -> f64 {
-        self.noise() + normal.abs().dot(self.grid)
+        self.noise() + self.rounding_along(normal)
     }
 
-    /// The depth from which a start must be freed.
+    /// The one test of touching: whether a surface with this `normal` and `depth` is at most
+    /// `max_gap` away, but for the position's rounding.
     #[inline]
-    pub fn clear_depth(&self) -> f64 {
-        SURELY_CLEAR * self.tolerance
+    pub fn is_within(&self, max_gap: f64, normal: DVec3, depth: f64) -> bool {
+        -depth <= max_gap + self.rounding_along(normal)
+    }
+
+    /// The depth from which a start must be depenetrated.
+    #[inline]
+    pub fn depenetration_depth(&self) -> f64 {
+        DEPENETRATION_DEPTH * self.tolerance
     }
 
     /// The depth to which rounding may take an end that is then sure to pass the verify.
@@ -114,13 +102,13 @@ impl<'a, Id: Copy + Eq + Debug> Body<'a, Id> {
     /// wedged within the tolerance must still be able to slide.
     #[inline]
     pub fn allowed_depth(&self, start_depth: f64) -> f64 {
-        let no_deeper = (start_depth + self.noise()).min(self.clear_depth());
-        (no_deeper.max(start_depth)).max(REPAIR_FROM * self.tolerance)
+        let no_deeper = (start_depth + self.noise()).min(self.depenetration_depth());
+        (no_deeper.max(start_depth)).max(REPAIR_DEPTH * self.tolerance)
     }
 }
 
 #[inline]
-fn grid_at(point: Vec3) -> DVec3 {
+fn f32_ulp_at(point: Vec3) -> DVec3 {
     (point.map(floor_to_power_of_two) * f32::EPSILON).as_dvec3()
 }
 
@@ -133,7 +121,6 @@ pub(crate) fn focused<W: PhysicsQuery + ?Sized>(
     travel: Vec3,
     task: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = W::ColliderId>),
 ) {
-    // Probes reach one padding past the capsule.
-    let region = capsule.with_radius(capsule.radius() + 1.5 * config.padding);
+    let region = capsule.with_radius(capsule.radius() + FOCUS_MARGIN * config.padding);
     with_focus(world, &region, travel, task);
 }

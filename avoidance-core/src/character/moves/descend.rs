@@ -4,22 +4,20 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::footing::{Arrival, SUPPORT_QUERIES, Support};
-use super::walker::Walker;
-use crate::stages::{Contact, Nearby, SWEEP_QUERIES, Touch, clip, sweep};
+use crate::character::context::CharacterContext;
+use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support};
+use crate::stages::{Contact, ContactSet, NearContact, SWEEP_QUERIES, clip, sweep};
 use crate::support::List;
+use crate::tolerances::DEAD_END;
 
 /// Straight down, along a face, along a crease, and one to spare.
 const ROUNDS: usize = 4;
 
-/// A way down that keeps less than this share of the fall is a dead end.
-const DEAD_END: f64 = 1e-3;
-
-pub(super) const DESCENT_QUERIES: usize =
+pub(crate) const DESCENT_QUERIES: usize =
     SUPPORT_QUERIES + ROUNDS * (SWEEP_QUERIES + SUPPORT_QUERIES);
 
-pub(super) struct Descent<Id> {
-    pub end: Nearby<Id>,
+pub(crate) struct Descent<Id> {
+    pub end: ContactSet<Id>,
     pub support: Support<Id>,
     /// Where the path bends, and on what.
     pub stops: List<(DVec3, Contact<Id>), ROUNDS>,
@@ -27,10 +25,10 @@ pub(super) struct Descent<Id> {
     pub left: f64,
 }
 
-impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// Falls up to `distance`, sliding down what is too steep and stopping dead on what holds.
     #[inline]
-    pub fn descend(&self, from: &Nearby<Id>, distance: f64, arrival: Arrival) -> Descent<Id> {
+    pub fn descend(&self, from: &ContactSet<Id>, distance: f64, arrival: Arrival) -> Descent<Id> {
         let mut descent = Descent {
             end: *from,
             support: self.support(from, arrival),
@@ -48,12 +46,12 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
 
     fn fall_on(&self, descent: &mut Descent<Id>, arrival: Arrival) -> Option<()> {
         let way = self.way_down(descent)?;
-        let swept = sweep(&self.body, &descent.end, way * descent.left)?;
+        let swept = sweep(&self.mover, &descent.end, way * descent.left)?;
         descent.left -= swept.end.at.distance(descent.end.at) / way.length();
         descent.end = swept.end;
         descent.support = self.support(&descent.end, arrival);
         match swept.stopped_by {
-            Some(touch) => _ = descent.stops.push((descent.end.at, touch.contact())),
+            Some(near) => _ = descent.stops.push((descent.end.at, near.contact())),
             None => descent.left = 0.0,
         }
         Some(())
@@ -62,7 +60,7 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
     /// What is left of a unit fall along all that the capsule touches.
     fn way_down(&self, descent: &Descent<Id>) -> Option<DVec3> {
         // A gap that is left open would come and go as a touch.
-        let touching = (descent.end.touches.iter()).filter(|touch| self.body.meets(touch));
+        let touching = (descent.end.contacts.iter()).filter(|near| self.mover.is_touching(near));
         let last_stop = descent
             .stops
             .last()
@@ -70,12 +68,13 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
         let last_stop = last_stop.filter(|_| touching.clone().next().is_none());
         let way = clip(
             -self.up,
-            touching.clone().map(Touch::normal).chain(last_stop),
+            touching.clone().map(NearContact::normal).chain(last_stop),
         );
         if way.length() > DEAD_END {
             return Some(way);
         }
-        // Dead centre on a head, any side will do.
+        // One contact that bars the whole fall and is not ground is the top of another character's
+        // head. Step off it in any direction, or the character would balance there for good.
         let is_on_a_head = touching.count() <= 1;
         is_on_a_head.then(|| self.up.any_orthonormal_vector())
     }

@@ -4,24 +4,23 @@ use core::fmt::Debug;
 
 use glam::{DQuat, DVec3};
 
-use super::footing::Surface;
-use super::walker::Walker;
-use crate::contract::{Motion, Overlap, compare_vectors};
-use crate::stages::Nearby;
+use crate::character::context::CharacterContext;
+use crate::character::data::Surface;
+use crate::contract::{Motion, Overlap};
+use crate::geometry::answers::compare_vectors;
+use crate::stages::ContactSet;
 use crate::support::math::sin_cos;
-
-/// Motions that differ by less than this share are one body's, rounded twice.
-const SAME_MOTION: f32 = 1e-4;
+use crate::tolerances::SAME_MOTION;
 
 /// What a platform did over one tick.
 #[derive(Clone, Copy)]
-pub(super) struct Ride {
+pub(crate) struct PlatformMove {
     pub motion: Motion,
     pub turn: DQuat,
     dt: f64,
 }
 
-impl Ride {
+impl PlatformMove {
     fn new(motion: Motion, dt: f64) -> Self {
         let (axis, rate) = motion.angular.as_dvec3().normalize_and_length();
         let (sin, cos) = sin_cos(rate * dt / 2.0);
@@ -56,10 +55,10 @@ impl Ride {
     }
 }
 
-impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// The motion of `collider`, unless it stands still or its numbers are of no use.
     fn motion_of(&self, collider: Id) -> Option<Motion> {
-        self.body.world.motion(collider).filter(|motion| {
+        self.mover.world.motion(collider).filter(|motion| {
             let moves = motion.linear != glam::Vec3::ZERO || motion.angular != glam::Vec3::ZERO;
             moves && (motion.linear + motion.angular + motion.pivot).is_finite()
         })
@@ -70,34 +69,41 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
     /// The state holds no id, so the platform is known by its fit: moved along with it, the old
     /// footprint lies on its surface again.
     #[inline]
-    pub fn ride(&self, start: &Nearby<Id>, surface: &Surface, dt: f64) -> Option<Ride> {
+    pub fn find_platform(
+        &self,
+        start: &ContactSet<Id>,
+        surface: &Surface,
+        dt: f64,
+    ) -> Option<PlatformMove> {
         let mut under = start
-            .touches
+            .contacts
             .iter()
-            .filter(|touch| touch.normal().dot(self.up) > 0.0);
-        let is_still_there = (self.touching(start)).any(|touch| {
-            touch.point.distance_squared(surface.point)
-                <= (self.body.padding * self.body.padding) as f32
+            .filter(|near| near.normal().dot(self.up) > 0.0);
+        let is_still_there = (self.touching(start)).any(|near| {
+            near.point.distance_squared(surface.point)
+                <= (self.mover.padding * self.mover.padding) as f32
         });
-        if is_still_there && under.all(|touch| self.motion_of(touch.collider).is_none()) {
+        if is_still_there && under.all(|near| self.motion_of(near.collider).is_none()) {
             return None;
         }
-        let mut best: Option<(f64, DVec3, Option<Ride>)> = None;
-        let wide = self.body.capsule_at(start.at, 2.0 * self.body.radius);
-        self.body.world.overlap_capsule(&wide, &mut |overlap| {
-            let ride = self
+        let mut best: Option<(f64, DVec3, Option<PlatformMove>)> = None;
+        let wide = self.mover.capsule_at(start.at, 2.0 * self.mover.radius);
+        self.mover.world.overlap_capsule(&wide, &mut |overlap| {
+            let platform = self
                 .motion_of(overlap.collider)
-                .map(|motion| Ride::new(motion, dt));
-            let shift = ride.map_or(DVec3::ZERO, |ride| ride.shift(surface.point.as_dvec3()));
-            let Some(misfit) = self.misfit(&overlap, surface, shift) else {
+                .map(|motion| PlatformMove::new(motion, dt));
+            let shift = platform.map_or(DVec3::ZERO, |platform| {
+                platform.shift(surface.point.as_dvec3())
+            });
+            let Some(mismatch) = self.mismatch(&overlap, surface, shift) else {
                 return;
             };
             let beats = |&(known, known_shift, _): &(f64, DVec3, _)| {
                 let by_shift = compare_vectors(shift.as_vec3(), known_shift.as_vec3());
-                misfit.total_cmp(&known).then(by_shift).is_lt()
+                mismatch.total_cmp(&known).then(by_shift).is_lt()
             };
             if best.as_ref().is_none_or(beats) {
-                best = Some((misfit, shift, ride));
+                best = Some((mismatch, shift, platform));
             }
         });
         best?.2
@@ -105,12 +111,12 @@ impl<Id: Copy + Eq + Debug> Walker<'_, Id> {
 
     /// How far the character would be from touching this piece after a `shift`, if the piece can be
     /// the one that it stood on.
-    fn misfit(&self, overlap: &Overlap<Id>, surface: &Surface, shift: DVec3) -> Option<f64> {
-        let (normal, radius) = (overlap.normal.as_dvec3(), self.body.radius);
+    fn mismatch(&self, overlap: &Overlap<Id>, surface: &Surface, shift: DVec3) -> Option<f64> {
+        let (normal, radius) = (overlap.normal.as_dvec3(), self.mover.radius);
         let footprint = surface.point.as_dvec3() + shift;
         let off_plane = (footprint - overlap.point.as_dvec3()).dot(normal).abs();
         // Seen from where the character still is, an edge or a curve shows another plane.
-        let doubt = self.body.padding + shift.length_squared() / radius;
+        let doubt = self.mover.padding + shift.length_squared() / radius;
         let gap = radius - f64::from(overlap.depth) + shift.dot(normal);
         let can_be = off_plane <= doubt && normal.dot(self.up) > 0.0;
         (can_be && !self.is_character(overlap.collider)).then_some(gap.abs() + off_plane)

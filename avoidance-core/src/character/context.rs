@@ -1,0 +1,82 @@
+//! What every part of a step shares: the capsule, up, and the limits.
+
+use core::fmt::Debug;
+
+use glam::DVec3;
+
+use super::data::CharacterConfig;
+use crate::stages::{ContactSet, MoveContext, NearContact, Slide, TruePlanes};
+use crate::tolerances::{HEIGHT_SLACK, SLOPE_SLACK, SUPPORT_GAP};
+
+/// The character in its world, for the length of one step.
+pub(super) struct CharacterContext<'a, Id> {
+    pub mover: MoveContext<'a, Id>,
+    pub up: DVec3,
+    pub config: &'a CharacterConfig,
+    /// The least part along up of a walkable normal.
+    pub walkable_up_dot: f64,
+}
+
+impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
+    #[inline]
+    pub fn new(
+        mover: MoveContext<'a, Id>,
+        up: DVec3,
+        config: &'a CharacterConfig,
+        cos: f64,
+    ) -> Self {
+        debug_assert!(up.is_normalized());
+        Self {
+            mover,
+            up,
+            config,
+            walkable_up_dot: cos * (1.0 - SLOPE_SLACK),
+        }
+    }
+
+    /// `vector` without its part along up.
+    #[inline]
+    pub fn horizontal(&self, vector: DVec3) -> DVec3 {
+        vector - self.up * vector.dot(self.up)
+    }
+
+    #[inline]
+    pub fn is_walkable(&self, normal: DVec3) -> bool {
+        normal.dot(self.up) >= self.walkable_up_dot
+    }
+
+    #[inline]
+    pub fn is_character(&self, collider: Id) -> bool {
+        self.mover.world.is_character(collider)
+    }
+
+    /// The contacts of `nearby` that are close enough to support the character.
+    #[inline]
+    pub fn touching<'n>(
+        &'n self,
+        nearby: &'n ContactSet<Id>,
+    ) -> impl Iterator<Item = &'n NearContact<Id>> + Clone {
+        let max_gap = SUPPORT_GAP * self.mover.tolerance;
+        (nearby.contacts.iter())
+            .filter(move |near| self.mover.is_within(max_gap, near.normal(), near.depth()))
+    }
+
+    /// The doubt in a height that is measured between two points of the world.
+    #[inline]
+    pub fn slack(&self) -> f64 {
+        HEIGHT_SLACK * self.mover.tolerance + self.mover.rounding_along(self.up)
+    }
+
+    /// The highest rise that counts as within the step limit.
+    #[inline]
+    pub fn step_limit(&self) -> f64 {
+        f64::from(self.config.max_step).max(self.mover.tolerance) + self.slack()
+    }
+
+    /// A move of the free mover.
+    pub fn slide(&self, from: &ContactSet<Id>, motion: DVec3) -> Slide<Id> {
+        let mut slide = Slide::at(from.at);
+        slide.run(&self.mover, &TruePlanes, from, motion, self.mover.padding);
+        slide
+    }
+}

@@ -1,0 +1,151 @@
+//! The horizontal part of a move. Walkable surfaces lift the character at no cost to its pace, and all
+//! others act as vertical walls.
+
+use core::fmt::Debug;
+
+use glam::DVec3;
+
+use crate::character::context::CharacterContext;
+use crate::character::data::{GroundFeature, Surface};
+use crate::stages::{
+    Contact, ContactSet, MAX_CONTACTS, NearContact, PlaneRules, SLIDE_QUERIES, Slide, clip,
+};
+use crate::tolerances::{NO_WALL, VERTICAL};
+
+/// The head glides under a ceiling that is within 45° of level.
+const CEILING_UP_DOT: f64 = -core::f64::consts::FRAC_1_SQRT_2;
+
+pub(crate) const LATERAL_QUERIES: usize = 2 * SLIDE_QUERIES + MAX_CONTACTS;
+
+/// How surfaces steer a horizontal move.
+#[derive(Clone, Copy)]
+pub(crate) struct WalkPlaneRules<'a, Id> {
+    context: &'a CharacterContext<'a, Id>,
+    /// The normal of the plane that the foot moves in.
+    floor: DVec3,
+    /// In a crease, the motion. Its two sides would else jam on the least error in their normals.
+    along_crease: Option<DVec3>,
+    /// Makes a wall of all that is over the step limit above this.
+    base: Option<Surface>,
+}
+
+impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
+    /// For a move in the air, or in planar mode.
+    pub fn off_ground(context: &'a CharacterContext<'a, Id>) -> Self {
+        Self {
+            context,
+            floor: context.up,
+            along_crease: None,
+            base: None,
+        }
+    }
+
+    /// For `motion` on `surface`.
+    #[inline]
+    pub fn on(context: &'a CharacterContext<'a, Id>, surface: &Surface, motion: DVec3) -> Self {
+        let mut rules = Self::off_ground(context);
+        if surface.feature == GroundFeature::Crease {
+            rules.floor = surface.normal.as_dvec3();
+            rules.along_crease = Some(motion);
+        } else if context.is_walkable(surface.contact_normal.as_dvec3()) {
+            rules.floor = surface.contact_normal.as_dvec3();
+        }
+        rules
+    }
+
+    /// The vertical wall that stands where the surface at `contact` cuts the floor, if that surface
+    /// may not lift the character or press it down.
+    #[inline]
+    fn wall(&self, contact: &Contact<Id>) -> Option<DVec3> {
+        let (context, normal) = (self.context, contact.normal.as_dvec3());
+        let up_dot = normal.dot(context.up);
+        let is_too_high = |base: &Surface| {
+            base.rise_to(contact.point.as_dvec3(), context.up) > context.step_limit()
+        };
+        let is_passable = (context.is_walkable(normal)
+            && !self.base.as_ref().is_some_and(is_too_high))
+            || up_dot < CEILING_UP_DOT;
+        if is_passable && !context.config.planar && !context.is_character(contact.collider) {
+            return None;
+        }
+        let wall = normal - self.floor * (up_dot / self.floor.dot(context.up));
+        let opposes = |motion: DVec3| wall.dot(motion) < -VERTICAL * motion.length();
+        (wall.length_squared() > NO_WALL * NO_WALL && self.along_crease.is_none_or(opposes))
+            .then_some(wall)
+    }
+
+    #[inline]
+    pub fn run(&self, from: &ContactSet<Id>, motion: DVec3) -> LateralMove<'a, Id> {
+        let mover = &self.context.mover;
+        let mut lateral = LateralMove {
+            slide: Slide::at(from.at),
+            rules: *self,
+        };
+        lateral.slide.run(mover, self, from, motion, mover.padding);
+        lateral
+    }
+
+    /// Like [`run`](Self::run), but the round foot does not roll onto an edge that is over the step
+    /// limit above `base`.
+    #[inline]
+    pub fn run_from(
+        &self,
+        base: &Surface,
+        from: &ContactSet<Id>,
+        motion: DVec3,
+    ) -> LateralMove<'a, Id> {
+        let context = self.context;
+        let is_high_edge = |contact: &Contact<Id>| {
+            let point = contact.point.as_dvec3();
+            context.is_walkable(contact.normal.as_dvec3())
+                && base.rise_to(point, context.up) > context.step_limit()
+                && (context.outward(contact))
+                    .is_some_and(|outward| context.face_beside(point, outward).is_none())
+        };
+        let mut lateral = self.run(from, motion);
+        if lateral.slide.contacts.iter().any(is_high_edge) {
+            let base = Some(*base);
+            lateral = Self { base, ..*self }.run(from, motion);
+        }
+        lateral
+    }
+}
+
+impl<Id: Copy + Eq + Debug> PlaneRules<Id> for WalkPlaneRules<'_, Id> {
+    #[inline]
+    fn normals(&self, near: &NearContact<Id>) -> [Option<DVec3>; 2] {
+        let wall = self.wall(&near.contact());
+        let is_vertical = near.normal().dot(self.context.up).abs() < VERTICAL;
+        let wall_is_enough = self.context.config.planar || (is_vertical && wall.is_some());
+        [wall, (!wall_is_enough).then(|| near.normal())]
+    }
+
+    #[inline]
+    fn free_axis(&self) -> Option<DVec3> {
+        (!self.context.config.planar).then_some(self.context.up)
+    }
+}
+
+/// A horizontal move that was made.
+pub(crate) struct LateralMove<'a, Id> {
+    pub slide: Slide<Id>,
+    rules: WalkPlaneRules<'a, Id>,
+}
+
+impl<Id: Copy + Eq + Debug> LateralMove<'_, Id> {
+    /// The contacts that stood in the way.
+    #[inline]
+    pub fn obstacles(&self) -> impl Iterator<Item = &Contact<Id>> {
+        (self.slide.contacts.iter()).filter(|contact| self.rules.wall(contact).is_some())
+    }
+
+    /// What the walls leave of a horizontal `velocity`.
+    #[inline]
+    pub fn clip(&self, velocity: DVec3) -> DVec3 {
+        if self.slide.contacts.is_empty() || velocity == DVec3::ZERO {
+            return velocity;
+        }
+        let walls = (self.slide.contacts.iter()).filter_map(|contact| self.rules.wall(contact));
+        clip(velocity, walls)
+    }
+}

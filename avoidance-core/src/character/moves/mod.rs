@@ -1,0 +1,14 @@
+//! The character's moves. Each gives a candidate, which the tick keeps or throws away.
+
+mod descend;
+mod lateral;
+mod ledge;
+mod snap;
+mod step_up;
+mod stride;
+mod walk;
+
+pub(super) use descend::{DESCENT_QUERIES, Descent};
+pub(super) use lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
+pub(super) use ledge::{GUARDED_QUERIES, LedgeNormals};
+pub(super) use stride::Stride;

@@ -1,0 +1,168 @@
+use core::cmp::Ordering;
+
+use glam::{DVec3, Vec3};
+
+use super::{Contact, MoveContext};
+use crate::geometry::answers::compare_vectors;
+use crate::support::List;
+use crate::tolerances::NORMAL_CELL;
+
+/// One piece of the world, measured from the full capsule.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NearContact<Id> {
+    pub collider: Id,
+    /// Negative where there is a gap.
+    pub depth: f32,
+    pub point: Vec3,
+    pub normal: Vec3,
+}
+
+impl<Id: Copy> NearContact<Id> {
+    #[inline]
+    pub fn depth(&self) -> f64 {
+        f64::from(self.depth)
+    }
+
+    #[inline]
+    pub fn normal(&self) -> DVec3 {
+        self.normal.as_dvec3()
+    }
+
+    #[inline]
+    pub fn contact(&self) -> Contact<Id> {
+        Contact {
+            collider: self.collider,
+            point: self.point,
+            normal: self.normal,
+        }
+    }
+}
+
+/// Enough for every face of a corner and the edges beside them. Past this the deepest stay,
+/// so a position is never taken for clear when it is not.
+const MAX_NEAR_CONTACTS: usize = 12;
+
+impl<Id: Copy + Eq + core::fmt::Debug> MoveContext<'_, Id> {
+    /// What is within one padding of the capsule when it is `at`.
+    #[inline]
+    pub fn contacts_at(&self, at: DVec3) -> ContactSet<Id> {
+        let mut nearby = ContactSet::unmeasured(at);
+        nearby.measure(self, at, self.padding);
+        nearby
+    }
+
+    /// Whether rounding alone can explain the gap to `near`, if there is one.
+    #[inline]
+    pub fn is_touching(&self, near: &NearContact<Id>) -> bool {
+        self.is_within(self.noise(), near.normal(), near.depth())
+    }
+}
+
+/// What the capsule overlaps or nearly touches at one position, deepest first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ContactSet<Id> {
+    pub at: DVec3,
+    pub contacts: List<NearContact<Id>, MAX_NEAR_CONTACTS>,
+}
+
+impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
+    /// An empty set, for [`measure`](Self::measure) to fill.
+    #[inline]
+    pub fn unmeasured(at: DVec3) -> Self {
+        Self {
+            at,
+            contacts: List::new(),
+        }
+    }
+
+    /// Asks the world for everything within `margin` of the capsule when it is `at`.
+    #[inline]
+    pub fn measure(&mut self, context: &MoveContext<Id>, at: DVec3, margin: f64) {
+        self.at = at;
+        self.contacts.truncate(0);
+        let capsule = context.capsule_at(at, context.radius + margin);
+        let widened = capsule.radius() - context.radius as f32;
+        context.world.overlap_capsule(&capsule, &mut |overlap| {
+            let near = NearContact {
+                collider: overlap.collider,
+                depth: overlap.depth - widened,
+                point: overlap.point,
+                normal: overlap.normal,
+            };
+            self.add(context, near);
+        });
+        if self.contacts.len() > 1 {
+            self.drop_ghost_contacts(context);
+        }
+    }
+
+    /// Keeps only the deepest contact from each direction. Else the many triangles of one wall could
+    /// crowd out the floor.
+    #[inline]
+    fn add(&mut self, context: &MoveContext<Id>, near: NearContact<Id>) {
+        let precedes = |a: &NearContact<Id>, b: &NearContact<Id>| order(context, a, b).is_lt();
+        let direction = normal_cell(near.normal);
+        if let Some(twin) =
+            (self.contacts.iter()).position(|known| normal_cell(known.normal) == direction)
+        {
+            if !precedes(&near, &self.contacts[twin]) {
+                return;
+            }
+            let count = self.contacts.len();
+            self.contacts.copy_within(twin + 1.., twin);
+            self.contacts.truncate(count - 1);
+        }
+        self.contacts.insert_sorted(near, precedes);
+    }
+
+    /// How deep the capsule is inside anything; 0 when clear.
+    #[inline]
+    pub fn depth(&self) -> f64 {
+        (self.contacts.first()).map_or(0.0, |deepest| deepest.depth().max(0.0))
+    }
+
+    /// Beside a seam, the next tile's edge looks like a tilted plane that would trip the capsule.
+    /// Such a ghost contact is known by its point, which lies on or behind a deeper contact's plane.
+    fn drop_ghost_contacts(&mut self, context: &MoveContext<Id>) {
+        let contacts = &mut *self.contacts;
+        let mut kept = 1;
+        for index in 1..contacts.len() {
+            let near = contacts[index];
+            let hides = |deeper: &NearContact<Id>| {
+                let height = deeper.normal.dot(near.point - deeper.point);
+                f64::from(height) <= context.noise_along(deeper.normal())
+            };
+            if !contacts[..kept].iter().any(hides) {
+                contacts[kept] = near;
+                kept += 1;
+            }
+        }
+        self.contacts.truncate(kept);
+    }
+}
+
+/// The cell of a fine grid that `normal` lies in. Unlike nearness, sharing a cell does not depend
+/// on which contact arrived first.
+#[inline]
+fn normal_cell(normal: Vec3) -> Vec3 {
+    /// Adding this rounds to the grid, since `f32` values near it are one cell apart.
+    const SHIFT: f32 = 1.5 * NORMAL_CELL / f32::EPSILON;
+    normal + SHIFT
+}
+
+/// Deepest first. Ties go by geometry and then by motion, never by id or arrival.
+#[inline]
+fn order<Id: Copy + Eq + core::fmt::Debug>(
+    context: &MoveContext<Id>,
+    a: &NearContact<Id>,
+    b: &NearContact<Id>,
+) -> Ordering {
+    let velocity = |near: &NearContact<Id>| {
+        let motion = context.world.motion(near.collider);
+        motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(near.point))
+    };
+    (b.depth.total_cmp(&a.depth))
+        .then_with(|| compare_vectors(a.normal, b.normal))
+        .then_with(|| compare_vectors(a.point, b.point))
+        .then_with(|| compare_vectors(velocity(a), velocity(b)))
+}
