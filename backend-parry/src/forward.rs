@@ -1,9 +1,9 @@
-/// The methods of a `PhysicsQuery` that hands every question to a `Walk`, given as
-/// `|this| walk of this`. The three backends share it, and it is not for other crates.
+/// Implements the methods of `PhysicsQuery` by forwarding each to a `Walk`. The argument is written
+/// like a closure from `self` to that `Walk`. Only the three backends should use it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! query_by_walk {
-    (|$this:ident| $walk:expr) => {
+    (|$this:ident| $query:expr) => {
         fn capsule_cast(
             &self,
             capsule: &$crate::Capsule,
@@ -12,7 +12,7 @@ macro_rules! query_by_walk {
             accept: &dyn Fn(Self::ColliderId) -> bool,
         ) -> Option<$crate::Hit<Self::ColliderId>> {
             let $this = self;
-            $walk.capsule_cast(capsule, direction, distance, accept)
+            $query.capsule_cast(capsule, direction, distance, accept)
         }
 
         fn overlap_capsule(
@@ -21,7 +21,7 @@ macro_rules! query_by_walk {
             visit: &mut dyn FnMut($crate::Overlap<Self::ColliderId>),
         ) {
             let $this = self;
-            $walk.overlap_capsule(capsule, visit);
+            $query.overlap_capsule(capsule, visit);
         }
 
         fn focus(
@@ -31,12 +31,12 @@ macro_rules! query_by_walk {
             run: &mut dyn FnMut(&dyn $crate::PhysicsQuery<ColliderId = Self::ColliderId>),
         ) {
             let $this = self;
-            $walk.focus(capsule, travel, run);
+            $query.focus(capsule, travel, run);
         }
 
         fn motion(&self, collider: Self::ColliderId) -> Option<$crate::Motion> {
             let $this = self;
-            $walk.motion(collider)
+            $query.motion(collider)
         }
     };
 }

@@ -4,6 +4,8 @@
 #[cfg(any(feature = "parry-0-31", feature = "parry-0-27"))]
 mod convex;
 mod forward;
+#[cfg(any(feature = "parry-0-31", feature = "parry-0-27"))]
+mod tolerances;
 #[cfg(feature = "parry-0-27")]
 pub mod v0_27;
 #[cfg(feature = "parry-0-31")]

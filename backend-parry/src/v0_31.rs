@@ -1,8 +1,8 @@
-//! The walk over parry 0.31's shapes, for the backend of an engine that stands on it.
+//! Capsule queries against parry 0.31's shapes, for the backend of an engine that is built on it.
 
 pub use parry3d;
 
-#[path = "walk/mod.rs"]
-pub(crate) mod walk;
+#[path = "query/mod.rs"]
+mod query;
 
-pub use walk::{Colliders, Visitor, Walk, visit_leaves};
+pub use query::{Colliders, Visitor, Walk, visit_leaves};

@@ -3,7 +3,7 @@
 use avoidance_parry::{CharacterState, ColliderHandle, Crowd, Input, Stepped};
 use rayon::ThreadPoolBuilder;
 
-use crate::timing::{Job, Target, race, report};
+use crate::timing::{Job, Target, report, time_interleaved};
 use crate::walkers::Walkers;
 use crate::worlds;
 
@@ -19,7 +19,7 @@ const REACH: f32 = 120.0;
 pub fn count() {
     let world = worlds::hills();
     let pools = [1, 2].map(|count| ThreadPoolBuilder::new().num_threads(count).build().unwrap());
-    let times: [_; 2 * COUNTS.len()] = race(std::array::from_fn(|index| {
+    let times: [_; 2 * COUNTS.len()] = time_interleaved(std::array::from_fn(|index| {
         let (count, pool) = (COUNTS[index / 2], &pools[index % 2]);
         let mut walkers = Walkers::new(&world, count, REACH);
         Job::new(STEPS, move || {

@@ -16,7 +16,7 @@ use std::hint::black_box;
 use avoidance_parry::glam::Vec2;
 use avoidance_parry::{CapsuleShape, Config, Mover};
 
-use timing::{Job, Target, race, report};
+use timing::{Job, Target, report, time_interleaved};
 use walkers::Walkers;
 
 fn main() {
@@ -49,7 +49,7 @@ fn colliders() {
     const TICKS: usize = 10;
     let worlds = [1_000, 1_000_000].map(worlds::props);
     let mut groups = (worlds.each_ref()).map(|world| Walkers::new(world, WALKERS, 30.0));
-    let [small, large] = race(groups.each_mut().map(|walkers| {
+    let [small, large] = time_interleaved(groups.each_mut().map(|walkers| {
         Job::new(WALKERS * TICKS, move || {
             (0..TICKS).for_each(|_| walkers.step_each());
         })
@@ -67,7 +67,7 @@ fn dash() {
     let mover = Mover::new(CapsuleShape::standing(0.4, 1.8), Config::default()).unwrap();
     let diagonal = Vec2::ONE.normalize();
     let dashes = [(Vec2::X, 700), (diagonal, 100), (diagonal, 1000)];
-    let [straight, short, long] = race(dashes.map(|(direction, metres)| {
+    let [straight, short, long] = time_interleaved(dashes.map(|(direction, metres)| {
         Job::new(metres, move || {
             let [start, target] = [Vec2::ZERO, direction * metres as f32].map(worlds::over_lanes);
             let end = (mover.move_to(world, black_box(start), target).unwrap()).position();

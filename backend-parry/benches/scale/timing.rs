@@ -1,4 +1,4 @@
-//! Times jobs in turns, so that a slow spell of the machine falls on all alike.
+//! Times jobs in interleaved rounds, so that load on the machine slows all of them alike.
 
 use std::time::{Duration, Instant};
 
@@ -19,7 +19,7 @@ impl<'a> Job<'a> {
 }
 
 /// The nanoseconds that each job takes for one unit.
-pub fn race<const N: usize>(mut jobs: [Job; N]) -> [f64; N] {
+pub fn time_interleaved<const N: usize>(mut jobs: [Job; N]) -> [f64; N] {
     let mut best = [Duration::MAX; N];
     for _ in 0..ROUNDS {
         for (job, best) in jobs.iter_mut().zip(&mut best) {

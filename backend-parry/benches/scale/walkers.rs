@@ -12,7 +12,7 @@ const SPEED: f32 = 5.0;
 const PUSH_DOWN: f32 = 2.0;
 
 /// They turn round after this many ticks, and so stay in the world.
-const LEG_TICKS: usize = 60;
+const TICKS_EACH_WAY: usize = 60;
 
 /// Characters in no spatial order, who each run to and fro along a heading of their own.
 pub struct Walkers<'w> {
@@ -55,7 +55,10 @@ impl<'w> Walkers<'w> {
     /// The states, and their inputs for the next tick.
     pub fn next_tick(&mut self) -> (&mut [CharacterState], &[Input]) {
         self.ticks += 1;
-        (&mut self.states, &self.inputs[self.ticks / LEG_TICKS % 2])
+        (
+            &mut self.states,
+            &self.inputs[self.ticks / TICKS_EACH_WAY % 2],
+        )
     }
 
     pub fn step_each(&mut self) {

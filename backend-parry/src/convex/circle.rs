@@ -1,20 +1,21 @@
-//! The least of a function over a circle of directions.
+//! Minimises a function over a circle of directions.
 
 use avoidance_core::glam::DVec3;
 
-/// Samples are about 3° apart, which tells the few hollows of a convex outline from each other.
+/// Samples are about 3° apart, close enough to separate the few local minima of a convex outline.
 const SAMPLES: usize = 128;
 
-/// Each step halves the range round a hollow, so these take it to a billionth of a radian.
-const HALVINGS: usize = 26;
+/// Each step halves the range round a local minimum, so these narrow it to a billionth of a radian.
+const REFINEMENTS: usize = 26;
 
-/// The unit direction at right angles to the unit `pole` for which `cost` is least.
-pub(super) fn least(pole: DVec3, cost: &dyn Fn(DVec3) -> f64) -> DVec3 {
+/// The unit direction perpendicular to the unit `pole` for which `cost` is least. It samples the
+/// whole circle, refines each local minimum, and returns the best.
+pub(super) fn minimize_on_circle(pole: DVec3, cost: &dyn Fn(DVec3) -> f64) -> DVec3 {
     let (x, y) = pole.any_orthonormal_pair();
-    // Going round a square needs no trigonometry, whose bits differ between machines.
+    // Directions come from points on a square, because `sin` and `cos` differ between machines.
     let sample = |turns: f64| {
-        let zigzag = |turns: f64| (4.0 * (turns - turns.floor()) - 2.0).abs() - 1.0;
-        let direction = (x * zigzag(turns) + y * zigzag(turns - 0.25)).normalize();
+        let triangle_wave = |turns: f64| (4.0 * (turns - turns.floor()) - 2.0).abs() - 1.0;
+        let direction = (x * triangle_wave(turns) + y * triangle_wave(turns - 0.25)).normalize();
         Sample {
             turns,
             direction,
@@ -23,20 +24,20 @@ pub(super) fn least(pole: DVec3, cost: &dyn Fn(DVec3) -> f64) -> DVec3 {
     };
     let spacing = 1.0 / SAMPLES as f64;
     let samples: [_; SAMPLES] = std::array::from_fn(|index| sample(index as f64 * spacing));
-    let is_hollow = |&index: &usize| {
+    let is_local_minimum = |&index: &usize| {
         let neighbours = [index + 1, index + SAMPLES - 1].map(|next| samples[next % SAMPLES].cost);
         neighbours.iter().all(|&next| samples[index].cost <= next)
     };
-    let bottom = |index: usize| {
+    let refine = |index: usize| {
         let (mut best, mut step) = (samples[index], spacing);
-        for _ in 0..HALVINGS {
+        for _ in 0..REFINEMENTS {
             step /= 2.0;
             best = (best.cheaper(sample(best.turns - step))).cheaper(sample(best.turns + step));
         }
         best
     };
-    let bottoms = (0..SAMPLES).filter(is_hollow).map(bottom);
-    bottoms.fold(samples[0], Sample::cheaper).direction
+    let minima = (0..SAMPLES).filter(is_local_minimum).map(refine);
+    minima.fold(samples[0], Sample::cheaper).direction
 }
 
 #[derive(Clone, Copy)]

@@ -1,35 +1,36 @@
-//! The shortest way out of a convex set, by growing a polytope inside it.
+//! Penetration depth by the expanding polytope algorithm (EPA).
 
 use arrayvec::ArrayVec;
 use avoidance_core::glam::DVec3;
 
+use crate::tolerances::EPA_COPLANAR;
+
 /// Enough to find the depth in a round shape to a hundred-thousandth of its radius.
-const MAX_CORNERS: usize = 160;
+const MAX_VERTICES: usize = 160;
 
-/// A closed surface of triangles has fewer than twice as many faces as corners.
-const MAX_FACES: usize = 2 * MAX_CORNERS;
+/// A closed surface of triangles has fewer than twice as many faces as vertices.
+const MAX_FACES: usize = 2 * MAX_VERTICES;
 
-/// A corner is in a face's plane when it is within this share of the set's size of it.
-const IN_PLANE: f64 = 1e-11;
-
-/// The least distance from the origin to the surface of a convex set that holds it, and the unit
-/// direction of it. `farthest` gives the set's farthest point in a direction.
+/// The distance from the origin to the surface of a convex set that contains it, and the unit normal
+/// there. `support` is the set's support function.
 ///
-/// The distance is always the set's true reach in that direction, so it is a way out even where
-/// the search ends early.
-pub(super) fn way_out(farthest: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) {
-    let mut best = (farthest(DVec3::Y).y, DVec3::Y);
-    let mut polytope = match Polytope::inside(farthest) {
+/// It starts from a tetrahedron, and expands the face closest to the origin until that face lies on
+/// the surface. The depth is always the set's true extent along the normal, so moving by it ends the
+/// overlap even if the search runs out of vertices first.
+pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) {
+    let mut best = (support(DVec3::Y).y, DVec3::Y);
+    let mut polytope = match Polytope::tetrahedron(support) {
         Ok(polytope) => polytope,
-        Err(across) => return (farthest(across).dot(across), across),
+        // A set with no volume, such as a segment against a flat hull, has no polytope to expand.
+        Err(flat_normal) => return (support(flat_normal).dot(flat_normal), flat_normal),
     };
-    while let Some(face) = polytope.nearest_face() {
-        let corner = farthest(face.normal);
-        let reach = corner.dot(face.normal);
-        if reach < best.0 - polytope.tolerance {
-            best = (reach, face.normal);
+    while let Some(face) = polytope.closest_face() {
+        let vertex = support(face.normal);
+        let depth = vertex.dot(face.normal);
+        if depth < best.0 - polytope.tolerance {
+            best = (depth, face.normal);
         }
-        if best.0 - face.distance <= 2.0 * polytope.tolerance || polytope.grow(corner).is_none() {
+        if best.0 - face.distance <= 2.0 * polytope.tolerance || polytope.expand(vertex).is_none() {
             break;
         }
     }
@@ -38,51 +39,52 @@ pub(super) fn way_out(farthest: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) {
 
 #[derive(Clone, Copy)]
 struct Face {
-    corners: [usize; 3],
+    vertices: [usize; 3],
     /// Unit length, outward.
     normal: DVec3,
     distance: f64,
 }
 
 struct Polytope {
-    corners: ArrayVec<DVec3, MAX_CORNERS>,
+    vertices: ArrayVec<DVec3, MAX_VERTICES>,
     faces: ArrayVec<Face, MAX_FACES>,
     tolerance: f64,
 }
 
 impl Polytope {
-    /// A tetrahedron in the set, or else a direction in which the set has no thickness.
-    fn inside(farthest: &dyn Fn(DVec3) -> DVec3) -> Result<Self, DVec3> {
-        let a = farthest(DVec3::Y);
-        let farthest_off = |lines: &[DVec3]| {
+    /// A tetrahedron inside the set. If the set is flat, the error is a direction in which it has no
+    /// thickness.
+    fn tetrahedron(support: &dyn Fn(DVec3) -> DVec3) -> Result<Self, DVec3> {
+        let a = support(DVec3::Y);
+        let farthest_from_a = |lines: &[DVec3]| {
             let ends = lines.iter().flat_map(|&line| [line, -line]);
-            ends.map(|direction| (direction, farthest(direction)))
-                .map(|(direction, corner)| (direction.dot(corner - a), corner))
+            ends.map(|direction| (direction, support(direction)))
+                .map(|(direction, vertex)| (direction.dot(vertex - a), vertex))
                 .fold(
                     (0.0, a),
                     |best, next| if next.0 > best.0 { next } else { best },
                 )
         };
-        let (size, b) = farthest_off(&DVec3::AXES);
-        let tolerance = IN_PLANE * size;
-        let (aside, other_side) = (b - a)
+        let (size, b) = farthest_from_a(&DVec3::AXES);
+        let tolerance = EPA_COPLANAR * size;
+        let (tangent, bitangent) = (b - a)
             .try_normalize()
             .ok_or(DVec3::Y)?
             .any_orthonormal_pair();
-        let (width, c) = farthest_off(&[aside, other_side]);
+        let (width, c) = farthest_from_a(&[tangent, bitangent]);
         let normal = (b - a).cross(c - a).try_normalize();
-        let normal = normal.filter(|_| width > tolerance).ok_or(aside)?;
-        let (thickness, d) = farthest_off(&[normal]);
+        let normal = normal.filter(|_| width > tolerance).ok_or(tangent)?;
+        let (thickness, d) = farthest_from_a(&[normal]);
         if thickness <= tolerance {
             return Err(normal);
         }
-        let corners = if normal.dot(d - a) < 0.0 {
+        let vertices = if normal.dot(d - a) < 0.0 {
             [a, b, c, d]
         } else {
             [a, c, b, d]
         };
         let mut polytope = Self {
-            corners: corners.into_iter().collect(),
+            vertices: vertices.into_iter().collect(),
             faces: ArrayVec::new(),
             tolerance,
         };
@@ -92,41 +94,42 @@ impl Polytope {
         Ok(polytope)
     }
 
-    fn nearest_face(&self) -> Option<Face> {
+    fn closest_face(&self) -> Option<Face> {
         self.faces
             .iter()
             .copied()
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    fn add_face(&mut self, corners: [usize; 3]) -> Option<()> {
-        let [a, b, c] = corners.map(|index| self.corners[index]);
+    fn add_face(&mut self, vertices: [usize; 3]) -> Option<()> {
+        let [a, b, c] = vertices.map(|index| self.vertices[index]);
         let normal = (b - a).cross(c - a).try_normalize()?;
         let distance = normal.dot(a);
         self.faces
             .try_push(Face {
-                corners,
+                vertices,
                 normal,
                 distance,
             })
             .ok()
     }
 
-    /// Replaces the faces that `corner` sees by a fan round it. `None` when it can grow no further.
-    fn grow(&mut self, corner: DVec3) -> Option<()> {
-        let index = self.corners.len();
-        self.corners.try_push(corner).ok()?;
+    /// Replaces the faces that are visible from `vertex` by a fan from it to their horizon. Returns
+    /// `None` if a buffer is full or a new face is degenerate.
+    fn expand(&mut self, vertex: DVec3) -> Option<()> {
+        let index = self.vertices.len();
+        self.vertices.try_push(vertex).ok()?;
         let mut horizon = ArrayVec::<[usize; 2], { 3 * MAX_FACES }>::new();
         self.faces.retain(|face| {
-            let is_seen = face.normal.dot(corner) - face.distance > self.tolerance;
-            let [a, b, c] = face.corners;
-            for [from, to] in [[a, b], [b, c], [c, a]].into_iter().filter(|_| is_seen) {
+            let is_visible = face.normal.dot(vertex) - face.distance > self.tolerance;
+            let [a, b, c] = face.vertices;
+            for [from, to] in [[a, b], [b, c], [c, a]].into_iter().filter(|_| is_visible) {
                 match horizon.iter().position(|&edge| edge == [to, from]) {
                     Some(shared) => _ = horizon.swap_remove(shared),
                     None => horizon.push([from, to]),
                 }
             }
-            !is_seen
+            !is_visible
         });
         horizon
             .into_iter()

@@ -1,39 +1,41 @@
+//! A shape's local coordinate frame.
+
 use avoidance_core::geometry::{Axis, Separation};
 use avoidance_core::glam::{DQuat, DVec3, Quat, Vec3};
 
-/// A pose in `f64`, so that a turned mesh far from the origin keeps its seams closed.
+/// A pose in `f64`, so that a rotated mesh far from the origin keeps its seams closed.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     translation: DVec3,
-    /// `None` along the world's axes, which saves turning every point.
+    /// `None` for the identity, which saves rotating every point.
     rotation: Option<DQuat>,
 }
 
 impl Frame {
     #[inline]
     pub fn new(translation: Vec3, rotation: Quat) -> Self {
-        let is_turned = rotation.xyz() != Vec3::ZERO;
+        let is_rotated = rotation.xyz() != Vec3::ZERO;
         Self {
             translation: translation.as_dvec3(),
-            rotation: is_turned.then(|| rotation.as_dquat().normalize()),
+            rotation: is_rotated.then(|| rotation.as_dquat().normalize()),
         }
     }
 
     #[inline]
-    pub fn is_turned(&self) -> bool {
+    pub fn is_rotated(&self) -> bool {
         self.rotation.is_some()
     }
 
     #[inline]
-    pub fn origin(&self) -> DVec3 {
+    pub fn translation(&self) -> DVec3 {
         self.translation
     }
 
-    /// The frame of a part that is placed within this one.
+    /// The world frame of a part whose frame relative to this one is `part`.
     #[inline]
-    pub fn then(&self, part: &Self) -> Self {
+    pub fn compose(&self, part: &Self) -> Self {
         Self {
-            translation: self.point(part.translation),
+            translation: self.point_to_world(part.translation),
             rotation: match (self.rotation, part.rotation) {
                 (Some(outer), Some(inner)) => Some(outer * inner),
                 (outer, inner) => outer.or(inner),
@@ -41,44 +43,48 @@ impl Frame {
         }
     }
 
-    /// This frame, moved to one of its own points.
+    /// This frame with its origin moved to the local `point`.
     #[inline]
-    pub fn at(&self, point: DVec3) -> Self {
+    pub fn translated_local(&self, point: DVec3) -> Self {
         Self {
-            translation: self.point(point),
+            translation: self.point_to_world(point),
             rotation: self.rotation,
         }
     }
 
     #[inline]
-    pub fn point(&self, local: DVec3) -> DVec3 {
-        self.vector(local) + self.translation
+    pub fn point_to_world(&self, local: DVec3) -> DVec3 {
+        self.vector_to_world(local) + self.translation
     }
 
     #[inline]
-    pub fn vector(&self, local: DVec3) -> DVec3 {
+    pub fn vector_to_world(&self, local: DVec3) -> DVec3 {
         self.rotation.map_or(local, |rotation| rotation * local)
     }
 
     #[inline]
-    pub fn local_axis(&self, world: &Axis) -> Axis {
+    pub fn axis_to_local(&self, world: &Axis) -> Axis {
         Axis {
-            center: self.local_vector(world.center - self.translation),
-            half: self.local_vector(world.half),
+            center: self.vector_to_local(world.center - self.translation),
+            half: self.vector_to_local(world.half),
         }
     }
 
     #[inline]
-    pub fn local_vector(&self, world: DVec3) -> DVec3 {
+    pub fn vector_to_local(&self, world: DVec3) -> DVec3 {
         (self.rotation).map_or(world, |rotation| rotation.conjugate() * world)
     }
 
-    /// A separation in the world, from one that `measure` takes in this frame.
+    /// Runs `in_local` on `axis` in this frame, and returns its result in world space.
     #[inline]
-    pub fn separation(&self, axis: &Axis, measure: impl FnOnce(&Axis) -> Separation) -> Separation {
-        let mut found = measure(&self.local_axis(axis));
-        found.point = self.point(found.point);
-        found.normal = self.vector(found.normal);
+    pub fn separation(
+        &self,
+        axis: &Axis,
+        in_local: impl FnOnce(&Axis) -> Separation,
+    ) -> Separation {
+        let mut found = in_local(&self.axis_to_local(axis));
+        found.point = self.point_to_world(found.point);
+        found.normal = self.vector_to_world(found.normal);
         found
     }
 }

@@ -1,75 +1,79 @@
-//! The distance from an axis to a convex solid, by the Gilbert-Johnson-Keerthi method.
+//! The distance from a capsule's axis to a convex shape, by the Gilbert-Johnson-Keerthi algorithm.
 
 use avoidance_core::geometry::{Axis, Separation};
 use avoidance_core::glam::DVec3;
 
-use super::{Corner, Solid, TOUCHING};
-
-/// The search ends when a step could gain less than this share of the sizes involved.
-const CONVERGED: f64 = 1e-13;
+use super::support::{Support, SupportPoint};
+use crate::tolerances::{GJK_CONVERGED, GJK_DEGENERATE_SINE, TOUCHING};
 
 /// A hull needs a handful of steps, and a curved shape a few dozen.
 const MAX_STEPS: usize = 96;
 
-/// Three corners are in line, or four in a plane, when the sine between them is under this.
-const FLAT: f64 = 1e-11;
-
-/// The separation of `axis` from `solid`, or `None` if they touch.
-pub(super) fn apart(solid: &impl Solid, axis: &Axis) -> Option<Separation> {
-    let first = Corner::toward(solid, axis, axis.center);
+/// The separation of `axis` from `shape`, or `None` if they touch.
+///
+/// Each step adds the support point toward the origin to the simplex, and reduces the simplex to its
+/// feature closest to the origin.
+pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis) -> Option<Separation> {
+    let first = SupportPoint::toward(shape, axis, axis.center);
     let size = first.offset.length() + axis.half.length();
     let mut simplex = Simplex::point(first);
     for _ in 0..MAX_STEPS {
-        let distance = simplex.nearest.length();
+        let distance = simplex.closest.length();
         if distance <= TOUCHING * size {
             return None;
         }
-        let corner = Corner::toward(solid, axis, -simplex.nearest);
-        if simplex.nearest.dot(simplex.nearest - corner.offset) <= CONVERGED * size * distance {
+        let vertex = SupportPoint::toward(shape, axis, -simplex.closest);
+        if simplex.closest.dot(simplex.closest - vertex.offset) <= GJK_CONVERGED * size * distance {
             break;
         }
-        let next = simplex.with(corner)?;
-        // A gain too small for the distance to show can still straighten the normal.
-        if next.nearest.length() > distance + CONVERGED * size || next.nearest == simplex.nearest {
+        let next = simplex.with_vertex(vertex)?;
+        // Stop if rounding made the step worse or it changed nothing. A step of equal distance is
+        // kept, because it can still improve the normal.
+        if next.closest.length() > distance + GJK_CONVERGED * size
+            || next.closest == simplex.closest
+        {
             break;
         }
         simplex = next;
     }
-    let distance = simplex.nearest.length();
+    let distance = simplex.closest.length();
     (distance > TOUCHING * size).then(|| {
-        let [a, b, c] = simplex.corners.map(|corner| corner.on_solid);
+        let [a, b, c] = simplex.vertices.map(|vertex| vertex.on_shape);
         let weights = simplex.weights;
         let point = a * weights.x + b * weights.y + c * weights.z;
-        Separation::new(distance, point, simplex.nearest / -distance)
+        Separation::new(distance, point, simplex.closest / -distance)
             .with_face(a != b && b != c && c != a)
     })
 }
 
-/// The point, edge or triangle of corners that holds the nearest point to the origin so far.
+/// The point, edge or triangle of support points that is closest to the origin so far.
 #[derive(Clone, Copy)]
 struct Simplex {
-    /// Those past `len` repeat another, with no weight.
-    corners: [Corner; 3],
+    /// Entries past `len` repeat an earlier one, and have no weight.
+    vertices: [SupportPoint; 3],
     len: usize,
+    /// The barycentric coordinates of `closest`.
     weights: DVec3,
-    nearest: DVec3,
+    closest: DVec3,
 }
 
 impl Simplex {
     #[inline]
-    fn point(a: Corner) -> Self {
+    fn point(a: SupportPoint) -> Self {
         Self {
-            corners: [a; 3],
+            vertices: [a; 3],
             len: 1,
             weights: DVec3::X,
-            nearest: a.offset,
+            closest: a.offset,
         }
     }
 
-    /// The nearest part after adding `new`, which is always in it. `None` if they enclose the origin.
+    /// Adds `new`, and returns the closest of the features that it forms with the old vertices.
+    /// Returns `None` if they form a tetrahedron that encloses the origin.
     #[inline]
-    fn with(&self, new: Corner) -> Option<Self> {
-        let [a, b, c] = self.corners;
+    fn with_vertex(&self, new: SupportPoint) -> Option<Self> {
+        debug_assert!((1..=3).contains(&self.len));
+        let [a, b, c] = self.vertices;
         match self.len {
             1 => Some(Self::edge(new, a)),
             2 => Some(Self::triangle(new, a, b)),
@@ -77,12 +81,12 @@ impl Simplex {
                 .into_iter()
                 .filter(|(a, b, opposite)| may_face_origin([new, *a, *b], opposite.offset))
                 .map(|(a, b, _)| Self::triangle(new, a, b))
-                .reduce(Self::nearer),
+                .reduce(Self::closer),
         }
     }
 
     #[inline]
-    fn edge(new: Corner, old: Corner) -> Self {
+    fn edge(new: SupportPoint, old: SupportPoint) -> Self {
         let edge = old.offset - new.offset;
         let (along, length_squared) = (-new.offset.dot(edge), edge.length_squared());
         if along <= 0.0 {
@@ -91,37 +95,42 @@ impl Simplex {
         if along >= length_squared {
             return Self::point(old);
         }
-        let share = along / length_squared;
+        let weight = along / length_squared;
         Self {
-            corners: [new, old, old],
+            vertices: [new, old, old],
             len: 2,
-            weights: DVec3::new(1.0 - share, share, 0.0),
-            // Unlike the weighted sum, this is square to the edge however short it is.
-            nearest: edge.cross(new.offset.cross(edge)) / length_squared,
+            weights: DVec3::new(1.0 - weight, weight, 0.0),
+            // Unlike the weighted sum, this stays perpendicular to the edge even when it is tiny.
+            closest: edge.cross(new.offset.cross(edge)) / length_squared,
         }
     }
 
-    fn triangle(new: Corner, a: Corner, b: Corner) -> Self {
+    fn triangle(new: SupportPoint, a: SupportPoint, b: SupportPoint) -> Self {
         let (to_a, to_b) = (a.offset - new.offset, b.offset - new.offset);
         let normal = to_a.cross(to_b);
         let area_squared = normal.length_squared();
-        let share_a = to_b.cross(new.offset).dot(normal);
-        let share_b = new.offset.cross(to_a).dot(normal);
-        let has_area = area_squared > FLAT * FLAT * to_a.length_squared() * to_b.length_squared();
-        if !has_area || share_a <= 0.0 || share_b <= 0.0 || share_a + share_b > area_squared {
-            return Self::edge(new, a).nearer(Self::edge(new, b));
+        let weight_a = to_b.cross(new.offset).dot(normal);
+        let weight_b = new.offset.cross(to_a).dot(normal);
+        let has_area = area_squared
+            > GJK_DEGENERATE_SINE
+                * GJK_DEGENERATE_SINE
+                * to_a.length_squared()
+                * to_b.length_squared();
+        if !has_area || weight_a <= 0.0 || weight_b <= 0.0 || weight_a + weight_b > area_squared {
+            return Self::edge(new, a).closer(Self::edge(new, b));
         }
         Self {
-            corners: [new, a, b],
+            vertices: [new, a, b],
             len: 3,
-            weights: DVec3::new(area_squared - share_a - share_b, share_a, share_b) / area_squared,
-            nearest: normal * (normal.dot(new.offset) / area_squared),
+            weights: DVec3::new(area_squared - weight_a - weight_b, weight_a, weight_b)
+                / area_squared,
+            closest: normal * (normal.dot(new.offset) / area_squared),
         }
     }
 
     #[inline]
-    fn nearer(self, other: Self) -> Self {
-        if other.nearest.length_squared() < self.nearest.length_squared() {
+    fn closer(self, other: Self) -> Self {
+        if other.closest.length_squared() < self.closest.length_squared() {
             other
         } else {
             self
@@ -129,12 +138,16 @@ impl Simplex {
     }
 }
 
-/// Whether the origin is outside this face of a tetrahedron, or the tetrahedron too flat to tell.
+/// Whether the origin is outside this face of a tetrahedron, or that is too flat to tell.
 #[inline]
-fn may_face_origin([a, b, c]: [Corner; 3], opposite: DVec3) -> bool {
+fn may_face_origin([a, b, c]: [SupportPoint; 3], opposite: DVec3) -> bool {
     let normal = (b.offset - a.offset).cross(c.offset - a.offset);
     let inward = opposite - a.offset;
     let height = normal.dot(inward);
     height * normal.dot(a.offset) > 0.0
-        || height * height <= FLAT * FLAT * normal.length_squared() * inward.length_squared()
+        || height * height
+            <= GJK_DEGENERATE_SINE
+                * GJK_DEGENERATE_SINE
+                * normal.length_squared()
+                * inward.length_squared()
 }

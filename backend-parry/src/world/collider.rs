@@ -1,3 +1,5 @@
+//! One collider of the world.
+
 use avoidance_core::Motion;
 use avoidance_core::glam::{Quat, Vec3};
 use parry3d::math::Pose;
@@ -36,7 +38,7 @@ impl Collider {
         self
     }
 
-    /// Turns the shape about its origin.
+    /// Rotates the shape about its origin.
     #[must_use]
     pub fn with_rotation(mut self, rotation: Quat) -> Self {
         self.pose.rotation = rotation;
@@ -82,7 +84,7 @@ impl Collider {
         self.pose.translation
     }
 
-    /// How the shape is turned about its origin.
+    /// How the shape is rotated about its origin.
     pub fn rotation(&self) -> Quat {
         self.pose.rotation
     }

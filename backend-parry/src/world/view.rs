@@ -1,33 +1,41 @@
+//! A filtered view of the world, and the queries on both.
+
 use std::ops::ControlFlow;
 
 use avoidance_core::{Motion, PhysicsQuery};
 use parry3d::bounding_volume::Aabb;
 
-use super::{Collider, ColliderHandle, World};
+use super::arena::ColliderHandle;
+use super::collider::Collider;
+use super::collision_world::World;
 use crate::v0_31::{Colliders, Visitor, Walk};
 
 /// A [`World`] as one character sees it. It costs nothing to make, so make one for each move.
+#[doc(alias = "QueryFilter")]
 #[derive(Clone, Copy, Debug)]
 pub struct View<'w> {
     world: &'w World,
     mask: u32,
-    has_sensors: bool,
+    includes_sensors: bool,
     excluded_owner: Option<u64>,
     excluded: Option<ColliderHandle>,
 }
 
-impl<'w> View<'w> {
+impl World {
+    /// A view of all solid colliders, to narrow by layers and owner.
     #[inline]
-    pub(super) fn new(world: &'w World) -> Self {
-        Self {
-            world,
+    pub fn view(&self) -> View<'_> {
+        View {
+            world: self,
             mask: u32::MAX,
-            has_sensors: false,
+            includes_sensors: false,
             excluded_owner: None,
             excluded: None,
         }
     }
+}
 
+impl View<'_> {
     /// Sees only colliders that are on one of the layers in `mask`.
     #[inline]
     #[must_use]
@@ -40,7 +48,7 @@ impl<'w> View<'w> {
     #[inline]
     #[must_use]
     pub fn with_sensors(mut self) -> Self {
-        self.has_sensors = true;
+        self.includes_sensors = true;
         self
     }
 
@@ -61,27 +69,27 @@ impl<'w> View<'w> {
     }
 
     #[inline]
-    fn sees(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+    fn accepts(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         collider.layers & self.mask != 0
-            && (self.has_sensors || !collider.is_sensor)
+            && (self.includes_sensors || !collider.is_sensor)
             && (collider.owner.is_none() || collider.owner != self.excluded_owner)
             && self.excluded != Some(handle)
     }
 }
 
-/// Keeps the broad phase out of the view's public methods.
-struct Seen<'w>(View<'w>);
+/// Implements [`Colliders`] for a view. It is a separate type so that `near` is not a public method.
+struct BroadPhase<'w>(View<'w>);
 
-impl Colliders for Seen<'_> {
+impl Colliders for BroadPhase<'_> {
     type Id = ColliderHandle;
 
     fn near<'a>(&'a self, aabb: &Aabb, visit: &mut Visitor<'_, 'a, ColliderHandle>) {
         let Self(view) = self;
         _ = view
             .world
-            .index
-            .visit(aabb, |slot| match view.world.in_slot(slot) {
-                Some((handle, collider)) if view.sees(handle, collider) => {
+            .tree
+            .visit(aabb, |slot| match view.world.colliders.in_slot(slot) {
+                Some((handle, collider)) if view.accepts(handle, collider) => {
                     visit(handle, &collider.pose, &*collider.shape)
                 }
                 _ => ControlFlow::Continue(()),
@@ -96,11 +104,11 @@ impl Colliders for Seen<'_> {
 impl PhysicsQuery for View<'_> {
     type ColliderId = ColliderHandle;
 
-    crate::query_by_walk!(|view| Walk(&Seen(*view)));
+    crate::query_by_walk!(|view| Walk(&BroadPhase(*view)));
 }
 
 impl PhysicsQuery for World {
     type ColliderId = ColliderHandle;
 
-    crate::query_by_walk!(|world| Walk(&Seen(world.view())));
+    crate::query_by_walk!(|world| Walk(&BroadPhase(world.view())));
 }

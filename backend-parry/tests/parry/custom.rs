@@ -11,16 +11,16 @@ use avoidance_parry::parry3d::shape::{
 use avoidance_parry::v0_31::{Colliders, Visitor, Walk};
 use avoidance_parry::{Capsule, PhysicsQuery, World, WorldError};
 
-use crate::draw::{Draw, cast, overlaps, world_of};
+use crate::random::{Random, cast, overlaps, world_of};
 
-/// Hides what kind a shape is. Unless it is open, it hides its support map and its parts too.
+/// Wraps a shape as a custom one. It offers the support map and parts only if `exposes_geometry`.
 #[derive(Clone)]
-struct Disguised {
+struct CustomShape {
     inner: SharedShape,
-    is_open: bool,
+    exposes_geometry: bool,
 }
 
-impl RayCast for Disguised {
+impl RayCast for CustomShape {
     fn cast_local_ray_and_get_normal(
         &self,
         ray: &Ray,
@@ -31,7 +31,7 @@ impl RayCast for Disguised {
     }
 }
 
-impl PointQuery for Disguised {
+impl PointQuery for CustomShape {
     fn project_local_point(&self, point: Vec3, solid: bool) -> PointProjection {
         self.inner.project_local_point(point, solid)
     }
@@ -40,7 +40,7 @@ impl PointQuery for Disguised {
     }
 }
 
-impl Shape for Disguised {
+impl Shape for CustomShape {
     fn compute_local_aabb(&self) -> Aabb {
         self.inner.compute_local_aabb()
     }
@@ -69,14 +69,18 @@ impl Shape for Disguised {
         0.0
     }
     fn as_support_map(&self) -> Option<&dyn SupportMap> {
-        self.inner.as_support_map().filter(|_| self.is_open)
+        self.inner
+            .as_support_map()
+            .filter(|_| self.exposes_geometry)
     }
     fn as_composite_shape(&self) -> Option<&(dyn CompositeShape + Sync)> {
-        self.inner.as_composite_shape().filter(|_| self.is_open)
+        self.inner
+            .as_composite_shape()
+            .filter(|_| self.exposes_geometry)
     }
 }
 
-impl Colliders for Disguised {
+impl Colliders for CustomShape {
     type Id = ();
 
     fn near<'a>(&'a self, _: &Aabb, visit: &mut Visitor<'_, 'a, ()>) {
@@ -85,7 +89,7 @@ impl Colliders for Disguised {
 }
 
 #[test]
-fn support_maps_and_composites_answer_as_the_shapes_that_they_hide() {
+fn support_maps_and_composites_answer_as_the_shapes_that_they_wrap() {
     let parts = vec![
         (Pose::from_translation(Vec3::X), SharedShape::ball(1.0)),
         (Pose::IDENTITY, SharedShape::cone(1.0, 1.0)),
@@ -97,24 +101,28 @@ fn support_maps_and_composites_answer_as_the_shapes_that_they_hide() {
         SharedShape::compound(parts),
     ] {
         let known = world_of([inner.clone()]);
-        let hidden = world_of([SharedShape::new(Disguised {
+        let custom = world_of([SharedShape::new(CustomShape {
             inner,
-            is_open: true,
+            exposes_geometry: true,
         })]);
-        let mut draw = Draw::new(1);
+        let mut random = Random::new(1);
         for _ in 0..500 {
-            let (direction, aim) = (draw.direction(), draw.vector() * 0.2);
-            let start = draw.capsule(aim - direction * 6.0);
+            let (direction, aim) = (random.direction(), random.vector() * 0.2);
+            let start = random.capsule(aim - direction * 6.0);
             let [hit, expected] =
-                [&hidden, &known].map(|world| cast(world, &start, direction, 9.0).unwrap());
+                [&custom, &known].map(|world| cast(world, &start, direction, 9.0).unwrap());
             let error = (hit.distance - expected.distance) * expected.normal.dot(direction);
             assert!(
                 error.abs() < 2e-4 && hit.normal.distance(expected.normal) < 0.01,
                 "{hit:?}, {expected:?}"
             );
-            let sunk = start.translated(direction * (hit.distance + draw.pick([0.1, 0.5])));
-            let [depth, expected] = [&hidden, &known]
-                .map(|world| overlaps(world, &sunk).first().map_or(0.0, |it| it.depth));
+            let penetrating =
+                start.translated(direction * (hit.distance + random.pick([0.1, 0.5])));
+            let [depth, expected] = [&custom, &known].map(|world| {
+                overlaps(world, &penetrating)
+                    .first()
+                    .map_or(0.0, |it| it.depth)
+            });
             assert!((depth - expected).abs() < 2e-4, "{depth}, {expected}");
         }
     }
@@ -122,9 +130,9 @@ fn support_maps_and_composites_answer_as_the_shapes_that_they_hide() {
 
 #[test]
 fn a_shape_that_cannot_be_measured_is_refused_or_solid_but_never_empty() {
-    let opaque = Disguised {
+    let opaque = CustomShape {
         inner: SharedShape::ball(1.0),
-        is_open: false,
+        exposes_geometry: false,
     };
     let shape = SharedShape::new(opaque.clone());
     for shape in [

@@ -1,3 +1,5 @@
+//! Edits of the stand-alone world, its filters and its errors.
+
 use avoidance_parry::glam::{Quat, Vec3};
 use avoidance_parry::parry3d::math::Pose;
 use avoidance_parry::parry3d::shape::{ShapeType, SharedShape};
@@ -5,7 +7,7 @@ use avoidance_parry::{
     Capsule, Collider, ColliderHandle, Motion, PhysicsQuery, View, World, WorldError,
 };
 
-use crate::draw::{Draw, Query, cast, world_of};
+use crate::random::{Query, Random, cast, world_of};
 
 const PROBE: Capsule = Capsule::new(Vec3::ZERO, Vec3::ZERO, 0.5);
 
@@ -14,11 +16,11 @@ fn block_at(distance: f32) -> Collider {
     Collider::new(SharedShape::cuboid(0.5, 0.5, 0.5)).with_position(Vec3::X * (distance + 1.0))
 }
 
-fn ahead(query: Query) -> Option<f32> {
+fn hit_distance(query: Query) -> Option<f32> {
     cast(query, &PROBE, Vec3::X, 100.0).map(|hit| hit.distance)
 }
 
-fn touched(query: Query, capsule: &Capsule) -> Vec<ColliderHandle> {
+fn overlapped(query: Query, capsule: &Capsule) -> Vec<ColliderHandle> {
     let mut found = Vec::new();
     query.overlap_capsule(capsule, &mut |overlap| found.push(overlap.collider));
     found.sort();
@@ -28,28 +30,28 @@ fn touched(query: Query, capsule: &Capsule) -> Vec<ColliderHandle> {
 #[test]
 fn the_next_query_sees_each_edit() -> Result<(), WorldError> {
     let mut world = World::new();
-    assert_eq!(ahead(&world), None);
+    assert_eq!(hit_distance(&world), None);
     let block = world.insert(block_at(3.0))?;
-    assert_eq!(ahead(&world), Some(3.0));
+    assert_eq!(hit_distance(&world), Some(3.0));
     world.set_position(block, Vec3::X * 50.0)?;
-    assert_eq!(ahead(&world), Some(49.0));
+    assert_eq!(hit_distance(&world), Some(49.0));
     world.set_shape(block, SharedShape::halfspace(Vec3::NEG_X))?;
-    assert_eq!(ahead(&world), Some(49.5));
+    assert_eq!(hit_distance(&world), Some(49.5));
     world.set_position(block, Vec3::new(20.0, 9000.0, 0.0))?;
-    assert_eq!(ahead(&world), Some(19.5));
+    assert_eq!(hit_distance(&world), Some(19.5));
     world.set_shape(block, SharedShape::cuboid(1.0, 1.0, 8.0))?;
-    assert_eq!(ahead(&world), None);
+    assert_eq!(hit_distance(&world), None);
     world.set_pose(block, Vec3::X * 20.0, Quat::from_xyzw(0.5, 0.5, 0.5, 0.5))?;
-    assert_eq!(ahead(&world), Some(11.5));
+    assert_eq!(hit_distance(&world), Some(11.5));
     world.set_sensor(block, true)?;
-    assert_eq!(ahead(&world), None);
+    assert_eq!(hit_distance(&world), None);
     world.set_layers(block, 0b10)?;
     assert_eq!(
-        ahead(&world.view().with_sensors().with_mask(0b10)),
+        hit_distance(&world.view().with_sensors().with_mask(0b10)),
         Some(11.5)
     );
     world.remove(block)?;
-    assert!(world.is_empty() && ahead(&world.view().with_sensors()).is_none());
+    assert!(world.is_empty() && hit_distance(&world.view().with_sensors()).is_none());
     Ok(())
 }
 
@@ -70,7 +72,7 @@ fn an_old_handle_does_not_name_the_collider_that_took_its_place() {
         world.remove(old).err(),
         Some(WorldError::UnknownHandle(old))
     );
-    assert_eq!(ahead(&world.view().excluding(old)), Some(2.0));
+    assert_eq!(hit_distance(&world.view().excluding(old)), Some(2.0));
     assert_eq!(
         world.motion(new),
         Some(Motion::new(Vec3::X, Vec3::Y, Vec3::X * 3.0))
@@ -97,9 +99,9 @@ fn a_view_filters_casts_and_overlaps_alike() {
         (view.excluding_owner(7).with_mask(1), &[4]),
     ];
     for (view, seen) in cases {
-        assert_eq!(ahead(&view), Some(seen[0] as f32 + 1.0));
+        assert_eq!(hit_distance(&view), Some(seen[0] as f32 + 1.0));
         let expected: Vec<_> = seen.iter().map(|&index| handles[index]).collect();
-        assert_eq!(touched(&view, &PROBE.with_radius(20.0)), expected);
+        assert_eq!(overlapped(&view, &PROBE.with_radius(20.0)), expected);
     }
 }
 
@@ -152,7 +154,7 @@ fn bad_input_is_refused_by_name_and_changes_nothing() {
         );
     }
     assert_eq!(
-        (world.len(), ahead(&world), world.motion(block)),
+        (world.len(), hit_distance(&world), world.motion(block)),
         (1, Some(3.0), None)
     );
 }
@@ -167,19 +169,19 @@ fn queries_that_are_not_finite_find_nothing_and_end() {
         );
         assert_eq!(cast(&world, &PROBE, Vec3::splat(bad), 9.0), None);
         assert_eq!(cast(&world, &PROBE, Vec3::Y, bad), None);
-        assert_eq!(touched(&world, &PROBE.translated(Vec3::splat(bad))), []);
+        assert_eq!(overlapped(&world, &PROBE.translated(Vec3::splat(bad))), []);
     }
 }
 
 #[test]
 fn the_tree_follows_any_run_of_edits() {
     for seed in 0..20 {
-        let (mut draw, mut world) = (Draw::new(seed), World::new());
+        let (mut random, mut world) = (Random::new(seed), World::new());
         let mut balls: Vec<(ColliderHandle, Vec3)> = Vec::new();
-        let most = draw.pick([3, 300]);
+        let most = random.pick([3, 300]);
         for _ in 0..3_000 {
-            let (spot, index) = (draw.vector() * 6.0, draw.0.usize(..most));
-            match (draw.0.u32(..100), balls.get_mut(index)) {
+            let (spot, index) = (random.vector() * 6.0, random.0.usize(..most));
+            match (random.0.u32(..100), balls.get_mut(index)) {
                 (0, _) => world.optimize(),
                 (_, None) => balls.push((
                     world
@@ -189,16 +191,16 @@ fn the_tree_follows_any_run_of_edits() {
                 )),
                 (..30, _) => _ = world.remove(balls.swap_remove(index).0).unwrap(),
                 (_, Some((handle, center))) => {
-                    *center = draw.pick([spot, *center + spot / 48.0]);
+                    *center = random.pick([spot, *center + spot / 48.0]);
                     world.set_position(*handle, *center).unwrap();
                 }
             }
-            let probe = balls.first().map_or(spot, |ball| ball.1) + draw.vector();
+            let probe = balls.first().map_or(spot, |ball| ball.1) + random.vector();
             let near = balls.iter().filter(|ball| ball.1.distance(probe) < 1.1);
             let mut expected: Vec<_> = near.map(|ball| ball.0).collect();
             expected.sort();
             assert_eq!(
-                touched(&world, &PROBE.translated(probe)),
+                overlapped(&world, &PROBE.translated(probe)),
                 expected,
                 "seed {seed}"
             );
@@ -210,13 +212,13 @@ fn the_tree_follows_any_run_of_edits() {
 #[test]
 fn many_colliders_may_share_one_spot() {
     let world = world_of((0..5_000).map(|_| block_at(3.0)));
-    assert_eq!(ahead(&world), Some(3.0));
+    assert_eq!(hit_distance(&world), Some(3.0));
 }
 
 #[test]
 fn threads_share_a_world() {
     let world = world_of([block_at(3.0)]);
     let view = world.view();
-    let found = std::thread::scope(|scope| scope.spawn(|| ahead(&view)).join().unwrap());
+    let found = std::thread::scope(|scope| scope.spawn(|| hit_distance(&view)).join().unwrap());
     assert_eq!(found, Some(3.0));
 }

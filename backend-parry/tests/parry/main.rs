@@ -1,12 +1,12 @@
-//! The walk over parry's shapes, and the stand-alone world.
+//! Queries against parry's shapes, and the stand-alone world.
 #![cfg(feature = "parry-0-31")]
 
+mod character;
+mod convex;
+mod culling;
 mod custom;
-mod draw;
 mod edits;
-mod paths;
-mod solids;
-mod walks;
+mod random;
 
 #[path = "."]
 mod v0_31 {

@@ -15,9 +15,9 @@ use super::version::{Colliders, Visitor, Walk};
 const TOLERANCE: f32 = 2e-5;
 
 /// A world of one collider.
-struct Lone(Pose, SharedShape);
+struct SingleCollider(Pose, SharedShape);
 
-impl Colliders for Lone {
+impl Colliders for SingleCollider {
     type Id = ();
 
     fn near<'a>(&'a self, _: &Aabb, visit: &mut Visitor<'_, 'a, ()>) {
@@ -25,7 +25,7 @@ impl Colliders for Lone {
     }
 }
 
-impl Lone {
+impl SingleCollider {
     fn at(x: f32, y: f32, z: f32, shape: SharedShape) -> Self {
         Self(Pose::translation(x, y, z), shape)
     }
@@ -69,7 +69,7 @@ fn field(height: impl Fn(f32) -> f32) -> SharedShape {
 
 #[test]
 fn a_grazing_cast_meets_a_thin_wall_by_its_face() {
-    let wall = Lone::at(0.0, 2.5, 0.45, SharedShape::cuboid(5.0, 2.5, 0.05));
+    let wall = SingleCollider::at(0.0, 2.5, 0.45, SharedShape::cuboid(5.0, 2.5, 0.05));
     for degrees in [0.2_f32, 1.0, 5.0] {
         let (sin, cos) = degrees.to_radians().sin_cos();
         let feet = Vec3::new(-4.0, 0.0, -4.0 * sin);
@@ -80,9 +80,9 @@ fn a_grazing_cast_meets_a_thin_wall_by_its_face() {
 }
 
 #[test]
-fn a_box_of_any_size_has_a_level_top() {
+fn a_box_of_any_size_has_a_horizontal_top() {
     for half in [5.0, 50.0, 500.0] {
-        let floor = Lone::at(0.0, -half, 0.0, SharedShape::cuboid(half, half, half));
+        let floor = SingleCollider::at(0.0, -half, 0.0, SharedShape::cuboid(half, half, half));
         for spot in 0..100 {
             let [x, z] = [spot % 10, spot / 10].map(|step| (step as f32 - 4.5) * 0.21 * half);
             floor.assert_hit(Vec3::new(x, 2.0, z), Vec3::Y * -5.0, 2.0, Vec3::Y);
@@ -92,7 +92,7 @@ fn a_box_of_any_size_has_a_level_top() {
 
 #[test]
 fn depth_is_steady_while_the_axis_enters_a_box() {
-    let floor = Lone::at(0.0, -50.0, 0.0, SharedShape::cuboid(50.0, 50.0, 50.0));
+    let floor = SingleCollider::at(0.0, -50.0, 0.0, SharedShape::cuboid(50.0, 50.0, 50.0));
     for center in (-50..=50).map(|step| step as f32 / 100.0) {
         floor.assert_overlaps(Vec3::new(3.0, center - 0.9, -7.0), 0.9 - center, Vec3::Y);
     }
@@ -100,7 +100,7 @@ fn depth_is_steady_while_the_axis_enters_a_box() {
 
 #[test]
 fn a_heightfield_overlaps_and_its_far_hill_is_hit() {
-    let ground = Lone::at(0.0, 0.0, 0.0, field(|x| (x - 15.0).max(0.0)));
+    let ground = SingleCollider::at(0.0, 0.0, 0.0, field(|x| (x - 15.0).max(0.0)));
     for [x, z] in [[0.0, 0.0], [0.5, 0.5], [3.3, -7.1]] {
         ground.assert_overlaps(Vec3::new(x, -0.05, z), 0.05, Vec3::Y);
     }
@@ -115,7 +115,7 @@ fn a_mesh_beam_stops_the_side_and_then_the_head() {
         .unwrap()
         .to_trimesh();
     let beam = SharedShape::trimesh(corners, triangles).unwrap();
-    let with_underside = |y: f32| Lone::at(2.5, y + 0.5, 0.0, beam.clone());
+    let with_underside = |y: f32| SingleCollider::at(2.5, y + 0.5, 0.0, beam.clone());
     with_underside(1.2).assert_hit(Vec3::ZERO, Vec3::X * 5.0, 1.6, Vec3::NEG_X);
     let ahead = 0.12_f32.sqrt();
     let from_edge = Vec3::new(-ahead, -0.2, 0.0) / 0.4;
@@ -153,7 +153,7 @@ fn a_millimetre_over_any_shape_only_a_cast_downward_hits() {
     ];
     for (top, shape) in tops {
         println!("{:?}", shape.shape_type());
-        let (floor, feet) = (Lone::at(0.0, -top, 0.0, shape), Vec3::Y * 0.001);
+        let (floor, feet) = (SingleCollider::at(0.0, -top, 0.0, shape), Vec3::Y * 0.001);
         assert_eq!(floor.cast(feet, Vec3::Y), None);
         assert_eq!(floor.cast(feet, Vec3::X), None);
         floor.assert_hit(feet, Vec3::NEG_Y, 0.001, Vec3::Y);

@@ -1,5 +1,5 @@
-//! Trees, grids, legs, fences and the focus are only short cuts: each must give the bits that
-//! measuring every piece does.
+//! Trees, grids, cast sections, cull planes and the focus cache are only optimisations. Each must
+//! give the same bits as testing every piece.
 
 use std::cell::Cell;
 
@@ -10,29 +10,29 @@ use avoidance_parry::parry3d::shape::{HeightField, SharedShape};
 use avoidance_parry::parry3d::utils::Array2;
 use avoidance_parry::{Capsule, Collider, Hit, PhysicsQuery, World};
 
-use crate::draw::{Draw, Query, cast, overlaps, world_of};
+use crate::random::{Query, Random, cast, overlaps, world_of};
 
-fn hills(draw: &mut Draw, side: usize, scale: Vec3) -> HeightField {
+fn hills(random: &mut Random, side: usize, scale: Vec3) -> HeightField {
     HeightField::new(
         Array2::new(
             side,
             side,
-            (0..side * side).map(|_| draw.number()).collect(),
+            (0..side * side).map(|_| random.number()).collect(),
         ),
         scale,
     )
 }
 
 /// Triangles of all sizes, with slivers and points among them.
-fn soup(draw: &mut Draw) -> SharedShape {
+fn triangle_soup(random: &mut Random) -> SharedShape {
     let mut vertices = Vec::new();
     for _ in 0..400 {
         let (a, size) = (
-            draw.vector() * 6.0,
-            draw.pick([0.0, 0.01, 0.5, 0.5, 1.0, 1.0, 1.0, 3.0]),
+            random.vector() * 6.0,
+            random.pick([0.0, 0.01, 0.5, 0.5, 1.0, 1.0, 1.0, 3.0]),
         );
-        let (b, c) = (a + draw.vector() * size, a + draw.vector() * size);
-        vertices.extend([a, b, draw.pick([c, c, c, a.lerp(b, 0.3)])]);
+        let (b, c) = (a + random.vector() * size, a + random.vector() * size);
+        vertices.extend([a, b, random.pick([c, c, c, a.lerp(b, 0.3)])]);
     }
     vertices[..3].copy_from_slice(
         &[
@@ -49,17 +49,25 @@ fn soup(draw: &mut Draw) -> SharedShape {
     .unwrap()
 }
 
-fn voxel_keys(draw: &mut Draw) -> Vec<IVec3> {
+fn voxel_keys(random: &mut Random) -> Vec<IVec3> {
     let all = (0..24 * 24 * 24).map(|i| IVec3::new(i % 24, i / 24 % 24, i / 576) - 12);
-    all.filter(|_| draw.0.u32(..30) == 0).collect()
+    all.filter(|_| random.0.u32(..30) == 0).collect()
 }
 
 /// Compares random queries round `origin` with the best of all `pieces`.
-fn agrees_with_every_piece(draw: &mut Draw, world: &World, origin: Vec3, pieces: &[impl Obstacle]) {
+fn agrees_with_every_piece(
+    random: &mut Random,
+    world: &World,
+    origin: Vec3,
+    pieces: &[impl Obstacle],
+) {
     let mut hits = 0;
     for _ in 0..60 {
-        let capsule = draw.capsule(origin).translated(draw.vector() * 7.0);
-        let (direction, distance) = (draw.direction(), draw.pick([0.3, 3.0, 30.0, f32::INFINITY]));
+        let capsule = random.capsule(origin).translated(random.vector() * 7.0);
+        let (direction, distance) = (
+            random.direction(),
+            random.pick([0.3, 3.0, 30.0, f32::INFINITY]),
+        );
         let all = pieces
             .iter()
             .filter_map(|piece| piece.sweep(&capsule, direction, distance, ()));
@@ -83,12 +91,15 @@ fn agrees_with_every_piece(draw: &mut Draw, world: &World, origin: Vec3, pieces:
 #[test]
 fn meshes_and_heightfields_answer_as_all_their_triangles_do() {
     for seed in 0..80 {
-        let mut draw = Draw::new(seed);
-        let (origin, rotation) = (draw.vector() * draw.pick([0.0, 5000.0]), draw.rotation());
-        let mirror = Vec3::from_array([(); 3].map(|()| draw.pick([1.0, 1.0, -1.0])));
+        let mut random = Random::new(seed);
+        let (origin, rotation) = (
+            random.vector() * random.pick([0.0, 5000.0]),
+            random.rotation(),
+        );
+        let mirror = Vec3::from_array([(); 3].map(|()| random.pick([1.0, 1.0, -1.0])));
         let (field, mesh) = (
-            hills(&mut draw, 21, Vec3::new(12.0, 1.0, 17.0) * mirror),
-            soup(&mut draw),
+            hills(&mut random, 21, Vec3::new(12.0, 1.0, 17.0) * mirror),
+            triangle_soup(&mut random),
         );
         let surfaces: [(Vec<_>, _); 2] = [
             (field.triangles().collect(), SharedShape::new(field)),
@@ -105,7 +116,7 @@ fn meshes_and_heightfields_answer_as_all_their_triangles_do() {
             let world = world_of([Collider::new(shape)
                 .with_position(origin)
                 .with_rotation(rotation)]);
-            agrees_with_every_piece(&mut draw, &world, origin, &pieces);
+            agrees_with_every_piece(&mut random, &world, origin, &pieces);
         }
     }
 }
@@ -114,8 +125,8 @@ fn meshes_and_heightfields_answer_as_all_their_triangles_do() {
 fn voxels_compounds_and_the_worlds_tree_answer_as_all_their_boxes_do() {
     let size = Vec3::new(0.5, 0.25, 0.75);
     for seed in 0..20 {
-        let mut draw = Draw::new(seed);
-        let (keys, origin) = (voxel_keys(&mut draw), (draw.vector() * 5000.0).round());
+        let mut random = Random::new(seed);
+        let (keys, origin) = (voxel_keys(&mut random), (random.vector() * 5000.0).round());
         let centers: Vec<_> = keys
             .iter()
             .map(|key| (key.as_vec3() + 0.5) * size)
@@ -135,21 +146,21 @@ fn voxels_compounds_and_the_worlds_tree_answer_as_all_their_boxes_do() {
             world_of([placed(SharedShape::compound(parts), Vec3::ZERO)]),
             world_of(centers.iter().map(|&it| placed(block.clone(), it))),
         ] {
-            agrees_with_every_piece(&mut draw, &world, origin, &pieces);
+            agrees_with_every_piece(&mut random, &world, origin, &pieces);
         }
     }
 }
 
-fn clutter(draw: &mut Draw, origin: Vec3) -> Vec<Collider> {
+fn clutter(random: &mut Random, origin: Vec3) -> Vec<Collider> {
     let cloud: Vec<_> = Vec3::AXES
         .into_iter()
-        .chain([Vec3::splat(-0.5), draw.vector()])
+        .chain([Vec3::splat(-0.5), random.vector()])
         .collect();
     let mut shapes = vec![
-        soup(draw),
-        SharedShape::new(hills(draw, 40, Vec3::new(8.0, 0.2, 8.0))),
-        SharedShape::voxels(Vec3::splat(0.5), &voxel_keys(draw)),
-        SharedShape::polyline((0..30).map(|_| draw.vector() * 4.0).collect(), None),
+        triangle_soup(random),
+        SharedShape::new(hills(random, 40, Vec3::new(8.0, 0.2, 8.0))),
+        SharedShape::voxels(Vec3::splat(0.5), &voxel_keys(random)),
+        SharedShape::polyline((0..30).map(|_| random.vector() * 4.0).collect(), None),
     ];
     for _ in 0..8 {
         shapes.extend([
@@ -164,8 +175,8 @@ fn clutter(draw: &mut Draw, origin: Vec3) -> Vec<Collider> {
     }
     let mut place = |shape| {
         Collider::new(shape)
-            .with_position(origin + draw.vector() * 4.0)
-            .with_rotation(draw.rotation())
+            .with_position(origin + random.vector() * 4.0)
+            .with_rotation(random.rotation())
     };
     let floor =
         Collider::new(SharedShape::halfspace(Vec3::Y)).with_position(origin - Vec3::Y * 4.0);
@@ -176,26 +187,26 @@ fn clutter(draw: &mut Draw, origin: Vec3) -> Vec<Collider> {
 fn neither_the_focus_nor_the_order_of_colliders_changes_a_bit() {
     let mut focused = 0;
     for seed in 0..40 {
-        let mut draw = Draw::new(seed);
-        let origin = draw.vector() * draw.pick([0.0, 5000.0]);
-        let colliders = clutter(&mut draw, origin);
+        let mut random = Random::new(seed);
+        let origin = random.vector() * random.pick([0.0, 5000.0]);
+        let colliders = clutter(&mut random, origin);
         let (reversed, world) = (
             world_of(colliders.iter().rev().cloned()),
             world_of(colliders),
         );
         for _ in 0..100 {
-            let start = draw.capsule(origin).translated(draw.vector() * 4.0);
-            let travel = draw.vector() * draw.pick([0.0, 0.05, 0.5, 2.0]);
+            let start = random.capsule(origin).translated(random.vector() * 4.0);
+            let travel = random.vector() * random.pick([0.0, 0.05, 0.5, 2.0]);
             world.focus(&start, travel, &mut |near| {
                 focused += 1;
                 for _ in 0..12 {
-                    let other = draw.capsule(origin).translated(start.offset());
+                    let other = random.capsule(origin).translated(start.offset());
                     let capsule =
-                        draw.pick([start, start, start.with_radius(start.radius() * 0.9), other]);
-                    let capsule = capsule.translated(travel * draw.number().abs());
+                        random.pick([start, start, start.with_radius(start.radius() * 0.9), other]);
+                    let capsule = capsule.translated(travel * random.number().abs());
                     let (direction, distance) = (
-                        draw.direction(),
-                        travel.length() * draw.pick([0.1, 0.5, 4.0]),
+                        random.direction(),
+                        travel.length() * random.pick([0.1, 0.5, 4.0]),
                     );
                     let expected = cast(&reversed, &capsule, direction, distance);
                     assert_eq!(
@@ -227,9 +238,9 @@ fn a_long_cast_looks_at_the_colliders_along_its_path_and_not_in_its_box() {
     let wall =
         place((SIDE, SIDE)).with_rotation(Quat::from_rotation_y(std::f32::consts::FRAC_PI_4));
     let world = world_of(spots.map(place).chain([wall]));
-    let looks = Cell::new(0);
+    let visits = Cell::new(0);
     let count = |_| {
-        looks.update(|looks| looks + 1);
+        visits.update(|visits| visits + 1);
         true
     };
     let capsule = Capsule::new(Vec3::ZERO, Vec3::Y * 0.5, 0.4);
@@ -240,18 +251,18 @@ fn a_long_cast_looks_at_the_colliders_along_its_path_and_not_in_its_box() {
         (hit.distance - (400.0 * 2.0_f32.sqrt() - 0.65)).abs() < 2e-4,
         "{hit:?}"
     );
-    assert!(looks.get() < 20 * SIDE, "{} looks", looks.get());
+    assert!(visits.get() < 20 * SIDE, "{} visits", visits.get());
 }
 
 #[test]
 fn no_query_allocates_on_any_shape_at_any_depth() {
-    let mut draw = Draw::new(1);
-    let world = world_of(clutter(&mut draw, Vec3::ZERO));
+    let mut random = Random::new(1);
+    let world = world_of(clutter(&mut random, Vec3::ZERO));
     let mut deep = 0;
     let heap = allocation_counter::measure(|| {
         for _ in 0..1_000 {
-            let capsule = draw.capsule(Vec3::ZERO).translated(draw.vector() * 4.0);
-            let (direction, distance) = (draw.direction(), draw.pick([0.1, 100.0]));
+            let capsule = random.capsule(Vec3::ZERO).translated(random.vector() * 4.0);
+            let (direction, distance) = (random.direction(), random.pick([0.1, 100.0]));
             let mut ask = |query: Query| {
                 cast(query, &capsule, direction, distance);
                 query.overlap_capsule(&capsule, &mut |overlap| {

@@ -1,25 +1,25 @@
-//! Each convex shape against what its farthest points alone imply.
+//! Each convex shape against a reference that uses only its support function.
 
 use avoidance_parry::glam::{DQuat, DVec3, Vec3};
 use avoidance_parry::parry3d::shape::SharedShape;
 use avoidance_parry::{Capsule, Collider, World};
 
-use crate::draw::{Draw, cast, overlaps, world_of};
+use crate::random::{Random, cast, overlaps, world_of};
 
 /// A tenth of what the contract allows.
 const TOLERANCE: f64 = 2e-5;
 
-/// The hull of some level discs, grown by a border. A disc of no radius is a point.
-struct Truth {
+/// The hull of some horizontal discs, grown by a border. A disc of no radius is a point.
+struct Reference {
     discs: Vec<(Vec3, f32)>,
     border: f32,
     rotation: DQuat,
     position: DVec3,
 }
 
-impl Truth {
+impl Reference {
     /// The gap between the shape and `capsule` along the unit `normal`. The greatest over all normals
-    /// is their distance, or less their depth.
+    /// is their distance, or minus their penetration depth.
     fn gap(&self, capsule: &Capsule, normal: DVec3) -> f64 {
         let local = self.rotation.inverse() * normal;
         let reach = |&(center, radius): &(Vec3, f32)| {
@@ -33,10 +33,10 @@ impl Truth {
 
     /// The greatest gap that a random search finds, starting from `normal`.
     fn best_gap(&self, capsule: &Capsule, mut normal: DVec3) -> f64 {
-        let (mut draw, mut best) = (Draw::new(1), self.gap(capsule, normal));
+        let (mut random, mut best) = (Random::new(1), self.gap(capsule, normal));
         for step in 0..400 {
             let other =
-                (normal + draw.vector().as_dvec3() * 4.0 * 0.5_f64.powi(step % 20)).normalize();
+                (normal + random.vector().as_dvec3() * 4.0 * 0.5_f64.powi(step % 20)).normalize();
             let gap = self.gap(capsule, other);
             if gap > best {
                 (best, normal) = (gap, other);
@@ -46,14 +46,14 @@ impl Truth {
     }
 }
 
-fn solid(draw: &mut Draw) -> (World, Truth, Capsule) {
-    let scale = draw.pick([0.1, 1.0, 1.0, 10.0]);
+fn random_case(random: &mut Random) -> (World, Reference, Capsule) {
+    let scale = random.pick([0.1, 1.0, 1.0, 10.0]);
     let Vec3 {
         x: radius,
         y: half,
         z: depth,
-    } = (draw.vector().abs() + 0.125) * scale;
-    let border = draw.pick([0.0, 0.0, 0.25]);
+    } = (random.vector().abs() + 0.125) * scale;
+    let border = random.pick([0.0, 0.0, 0.25]);
     let rims = |top| vec![(Vec3::Y * -half, radius), (Vec3::Y * half, top)];
     let corners = (0..8)
         .map(|i| Vec3::from_array([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })));
@@ -61,7 +61,7 @@ fn solid(draw: &mut Draw) -> (World, Truth, Capsule) {
         .map(|sign| sign * Vec3::new(radius, half, depth))
         .collect();
     let points = |points: &[Vec3]| points.iter().map(|&point| (point, 0.0)).collect();
-    let (shape, discs) = match (draw.0.u32(..5), border > 0.0) {
+    let (shape, discs) = match (random.0.u32(..5), border > 0.0) {
         (0, false) => (SharedShape::cylinder(half, radius), rims(radius)),
         (0, true) => (
             SharedShape::round_cylinder(half, radius, border),
@@ -75,9 +75,9 @@ fn solid(draw: &mut Draw) -> (World, Truth, Capsule) {
             points(&corners),
         ),
         _ => {
-            let extra = draw.pick([0, 3, 40]);
-            let mut cloud = corners[..draw.pick([5, 8])].to_vec();
-            cloud.extend((0..extra).map(|_| draw.direction() * scale));
+            let extra = random.pick([0, 3, 40]);
+            let mut cloud = corners[..random.pick([5, 8])].to_vec();
+            cloud.extend((0..extra).map(|_| random.direction() * scale));
             let shape = SharedShape::round_convex_hull(&cloud, border).unwrap();
             let hull = &shape.as_round_convex_polyhedron().unwrap().inner_shape;
             let discs = points(hull.points());
@@ -91,9 +91,12 @@ fn solid(draw: &mut Draw) -> (World, Truth, Capsule) {
             )
         }
     };
-    let (position, rotation) = (draw.vector() * draw.pick([0.0, 5000.0]), draw.rotation());
-    let offset = draw.vector() * (scale + 0.5) * draw.pick([0.01, 1.0, 1.0, 2.0]);
-    let truth = Truth {
+    let (position, rotation) = (
+        random.vector() * random.pick([0.0, 5000.0]),
+        random.rotation(),
+    );
+    let offset = random.vector() * (scale + 0.5) * random.pick([0.01, 1.0, 1.0, 2.0]);
+    let reference = Reference {
         discs,
         border,
         rotation: rotation.as_dquat().normalize(),
@@ -102,14 +105,18 @@ fn solid(draw: &mut Draw) -> (World, Truth, Capsule) {
     let world = world_of([Collider::new(shape)
         .with_position(position)
         .with_rotation(rotation)]);
-    (world, truth, draw.capsule(position).translated(offset))
+    (
+        world,
+        reference,
+        random.capsule(position).translated(offset),
+    )
 }
 
 #[test]
-fn overlaps_give_the_shortest_way_out_at_any_depth() {
+fn overlaps_give_the_least_penetration_at_any_depth() {
     let (mut shallow, mut deep) = (0, 0);
     for seed in 0..12_000 {
-        let (world, truth, capsule) = solid(&mut Draw::new(seed));
+        let (world, reference, capsule) = random_case(&mut Random::new(seed));
         // So wide that it always overlaps, to have the distance measured too.
         let capsule = capsule.with_radius(40.0);
         let [overlap] = overlaps(&world, &capsule)[..] else {
@@ -120,8 +127,8 @@ fn overlaps_give_the_shortest_way_out_at_any_depth() {
             f64::from(overlap.depth),
         );
         let errors = [
-            truth.gap(&capsule, normal),
-            truth.best_gap(&capsule, normal),
+            reference.gap(&capsule, normal),
+            reference.best_gap(&capsule, normal),
         ]
         .map(|gap| (gap + depth).abs());
         assert!(
@@ -129,7 +136,7 @@ fn overlaps_give_the_shortest_way_out_at_any_depth() {
             "seed {seed}: {errors:?}, {overlap:?}"
         );
         let at_point = Capsule::new(overlap.point, Vec3::ZERO, 0.0);
-        let off_surface = truth.best_gap(&at_point, normal).abs();
+        let off_surface = reference.best_gap(&at_point, normal).abs();
         assert!(
             off_surface < TOLERANCE + f64::from(overlap.point.length() * f32::EPSILON),
             "seed {seed}: {off_surface}"
@@ -150,9 +157,9 @@ fn overlaps_give_the_shortest_way_out_at_any_depth() {
 fn casts_stop_at_a_touch_and_miss_nothing() {
     let mut hits = 0;
     for seed in 0..8_000 {
-        let mut draw = Draw::new(seed);
-        let (world, truth, aim) = solid(&mut draw);
-        let direction = draw.direction();
+        let mut random = Random::new(seed);
+        let (world, reference, aim) = random_case(&mut random);
+        let direction = random.direction();
         let start = aim.translated(direction * -64.0);
         let Some(hit) = cast(&world, &start, direction, 128.0) else {
             let depth = overlaps(&world, &aim).first().map_or(0.0, |it| it.depth);
@@ -167,7 +174,10 @@ fn casts_stop_at_a_touch_and_miss_nothing() {
             start.translated(direction * hit.distance),
             hit.normal.as_dvec3().normalize(),
         );
-        let gaps = [truth.gap(&end, normal), truth.best_gap(&end, normal)];
+        let gaps = [
+            reference.gap(&end, normal),
+            reference.best_gap(&end, normal),
+        ];
         assert!(
             gaps.iter().all(|gap| gap.abs() < TOLERANCE),
             "seed {seed}: {gaps:?}"
@@ -179,7 +189,7 @@ fn casts_stop_at_a_touch_and_miss_nothing() {
 }
 
 #[test]
-fn the_side_of_a_cylinder_and_of_a_hull_give_steady_level_normals() {
+fn the_side_of_a_cylinder_and_of_a_hull_give_steady_horizontal_normals() {
     let prism: Vec<_> = [-3.0, 3.0]
         .into_iter()
         .flat_map(|y| [[2.0, y, -9.0], [2.0, y, 9.0], [-4.0, y, 0.0]])
@@ -187,9 +197,9 @@ fn the_side_of_a_cylinder_and_of_a_hull_give_steady_level_normals() {
         .collect();
     let hull = world_of([SharedShape::convex_hull(&prism).unwrap()]);
     let cylinder = world_of([SharedShape::cylinder(3.0, 2.0)]);
-    let mut draw = Draw::new(1);
+    let mut random = Random::new(1);
     for _ in 0..2_000 {
-        let Vec3 { x: angle, y, z } = draw.vector() * 3.0;
+        let Vec3 { x: angle, y, z } = random.vector() * 3.0;
         let outward = Vec3::new(angle.cos(), 0.0, angle.sin());
         let normal_at =
             |world, center| overlaps(world, &Capsule::new(center, Vec3::Y * 0.5, 0.4))[0].normal;

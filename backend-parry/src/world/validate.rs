@@ -1,12 +1,10 @@
-//! What the world refuses, and why.
+//! Validates poses, velocities and shapes before they enter the world.
 
 use avoidance_core::glam::{Quat, Vec3};
 use parry3d::shape::{CompositeShape, Shape, ShapeType, TypedShape};
 
-use super::ColliderHandle;
-
-/// How far a rotation's squared length may be from 1. Long chains of products drift less than this.
-const ROTATION_DRIFT: f32 = 0.01;
+use super::arena::ColliderHandle;
+use crate::tolerances::ROTATION_DRIFT;
 
 /// Why a [`World`](super::World) refused an edit. It is then unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -89,9 +87,9 @@ pub(super) fn shape(shape: &dyn Shape) -> Result<(), WorldError> {
 fn parts(composite: &dyn CompositeShape) -> Result<(), WorldError> {
     composite.bvh().leaves(|_| true).try_for_each(|index| {
         let mut checked = Ok(());
-        composite.map_part_at(index, &mut |placed, part, _| {
-            let placed = placed.map_or(Ok(()), |it| pose(it.translation, it.rotation));
-            checked = placed.and_then(|()| shape(part));
+        composite.map_part_at(index, &mut |part_pose, part, _| {
+            let pose_checked = part_pose.map_or(Ok(()), |it| pose(it.translation, it.rotation));
+            checked = pose_checked.and_then(|()| shape(part));
         });
         checked
     })

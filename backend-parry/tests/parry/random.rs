@@ -5,10 +5,10 @@ use avoidance_parry::{Capsule, Collider, ColliderHandle, Hit, Overlap, PhysicsQu
 
 pub type Query<'a> = &'a dyn PhysicsQuery<ColliderId = ColliderHandle>;
 
-/// Even seeds draw from a coarse grid, where things are parallel, coincide and just touch.
-pub struct Draw(pub fastrand::Rng, bool);
+/// Even seeds snap numbers to a coarse grid, so that shapes are often parallel, coincident or touching.
+pub struct Random(pub fastrand::Rng, bool);
 
-impl Draw {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(fastrand::Rng::with_seed(seed), seed.is_multiple_of(2))
     }

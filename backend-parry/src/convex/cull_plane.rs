@@ -1,0 +1,246 @@
+//! Separating planes that cull pieces cheaply before the exact test, four at a time.
+//!
+//! A cull plane is computed in `f32`, and then pushed out until its piece is certainly behind it. An
+//! imprecise plane culls less, but never a piece that the exact test would hit, so culling changes
+//! no result.
+
+use std::ops::{Add, Mul, Sub};
+
+use avoidance_core::glam::{Mat4, Vec3A, Vec4};
+
+use crate::tolerances::CULL_OFFSET_ROUNDING;
+
+/// A plane that a piece lies behind: no point of it is farther along `normal` than `offset`.
+#[derive(Clone, Copy)]
+pub(crate) struct CullPlane {
+    pub normal: Vec3A,
+    pub offset: f32,
+}
+
+impl CullPlane {
+    /// Culls nothing.
+    pub const UNKNOWN: Self = Self {
+        normal: Vec3A::ZERO,
+        offset: f32::INFINITY,
+    };
+
+    /// A lower bound on the piece's distance from the axis `center ± half`.
+    #[inline]
+    pub fn min_distance(&self, center: Vec3A, half: Vec3A) -> f32 {
+        self.normal.dot(center) - self.normal.dot(half).abs() - self.offset
+    }
+}
+
+/// Four cull planes, one in each SIMD lane.
+#[derive(Clone, Copy)]
+pub(crate) struct CullPlaneX4 {
+    normal: Vec3x4,
+    offset: Vec4,
+}
+
+impl CullPlaneX4 {
+    /// Culls everything, for lanes that hold no piece.
+    pub const EMPTY: Self = Self {
+        normal: Vec3x4 {
+            x: Vec4::ZERO,
+            y: Vec4::ZERO,
+            z: Vec4::ZERO,
+        },
+        offset: Vec4::NEG_INFINITY,
+    };
+
+    /// Planes between four triangles and the axis from `-half` to `half`.
+    ///
+    /// Each has two candidates: the triangle's own plane, and the plane that faces the axis from the
+    /// closest edge. The one that leaves the axis farther away is kept.
+    #[inline]
+    pub fn of_triangles([a, b, c]: &[[Vec3A; 4]; 3], half: Vec3A) -> Self {
+        let (a, b, c) = (
+            Vec3x4::transpose(*a),
+            Vec3x4::transpose(*b),
+            Vec3x4::transpose(*c),
+        );
+        let axis = Vec3x4::splat(half);
+        let inverse_squared = 1.0 / half.length_squared().max(f32::MIN_POSITIVE);
+        // The vector from the edge to the axis, between the closest points of the two segments.
+        let from_edge = |start: Vec3x4, edge: Vec3x4| {
+            let (edge_squared, edge_dot_axis) = (edge.dot(edge), edge.dot(axis));
+            let (along_axis, along_edge) = (start.dot(axis), start.dot(edge));
+            let denominator = edge_squared * half.length_squared() - edge_dot_axis * edge_dot_axis;
+            let on_axis = clamp_fraction(
+                (along_axis * edge_squared - along_edge * edge_dot_axis) / denominator,
+                -1.0,
+            );
+            let on_edge =
+                clamp_fraction((on_axis * edge_dot_axis - along_edge) / edge_squared, 0.0);
+            let on_axis = clamp_fraction(
+                (along_axis + on_edge * edge_dot_axis) * inverse_squared,
+                -1.0,
+            );
+            axis * on_axis - (start + edge * on_edge)
+        };
+        let closer = |p: Vec3x4, q: Vec3x4| Vec3x4::select_min((p, p.dot(p)), (q, q.dot(q)));
+        let gap = closer(
+            closer(from_edge(a, b - a), from_edge(b, c - b)),
+            from_edge(c, a - c),
+        );
+        let face_normal = (b - a).cross(c - a);
+        let facing = Vec4::select(
+            face_normal.dot(a).cmpgt(Vec4::ZERO),
+            Vec4::NEG_ONE,
+            Vec4::ONE,
+        );
+
+        // Gives the normal, the offset, and how far the axis reaches behind the plane.
+        let bounding_plane = |toward: Vec3x4, sign: Vec4| {
+            // `MIN_POSITIVE` keeps the normal from exceeding unit length when the square underflows.
+            let normal = toward * (sign / (toward.dot(toward) + f32::MIN_POSITIVE).sqrt());
+            let offset = normal.dot(a).max(normal.dot(b)).max(normal.dot(c));
+            (normal, offset, offset + normal.dot(axis).abs())
+        };
+        let (edge, face) = (
+            bounding_plane(gap, Vec4::ONE),
+            bounding_plane(face_normal, facing),
+        );
+        let is_edge = edge.2.cmplt(face.2);
+        let max_abs = a.max_abs().max(b.max_abs()).max(c.max_abs());
+        Self {
+            normal: Vec3x4::select_min((edge.0, edge.2), (face.0, face.2)),
+            offset: Vec4::select(is_edge, edge.1, face.1) + max_abs * CULL_OFFSET_ROUNDING,
+        }
+    }
+
+    /// A lower bound on each piece's distance from the axis `center ± half`.
+    #[inline]
+    pub fn min_distance(&self, center: Vec3A, half: Vec3A) -> Vec4 {
+        self.distance_change(center) - self.distance_change(half).abs() - self.offset
+    }
+
+    /// How much each distance grows when the axis moves by `travel`.
+    #[inline]
+    pub fn distance_change(&self, travel: Vec3A) -> Vec4 {
+        self.normal.dot(Vec3x4::splat(travel))
+    }
+
+    #[inline]
+    pub fn get(&self, lane: usize) -> CullPlane {
+        let Vec3x4 { x, y, z } = &self.normal;
+        CullPlane {
+            normal: Vec3A::new(x[lane], y[lane], z[lane]),
+            offset: self.offset[lane],
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, lane: usize, plane: CullPlane) {
+        let Vec3x4 { x, y, z } = &mut self.normal;
+        [x[lane], y[lane], z[lane]] = plane.normal.to_array();
+        self.offset[lane] = plane.offset;
+    }
+
+    /// The lanes whose piece may be within `radius` of the axis. A NaN distance is not culled.
+    #[inline]
+    pub fn unculled_lanes(min_distance: Vec4, radius: f32) -> impl Iterator<Item = usize> {
+        let mut lanes = (!min_distance.cmpgt(Vec4::splat(radius))).bitmask();
+        std::iter::from_fn(move || {
+            let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % 4)?;
+            lanes &= lanes - 1;
+            Some(lane)
+        })
+    }
+}
+
+/// Clamps `fraction` between `min` and 1. The NaN that a zero-length segment yields becomes `min`.
+#[inline]
+fn clamp_fraction(fraction: Vec4, min: f32) -> Vec4 {
+    fraction.max(Vec4::splat(min)).min(Vec4::ONE)
+}
+
+/// Four vectors, one in each SIMD lane.
+#[derive(Clone, Copy)]
+struct Vec3x4 {
+    x: Vec4,
+    y: Vec4,
+    z: Vec4,
+}
+
+impl Vec3x4 {
+    #[inline]
+    fn splat(vector: Vec3A) -> Self {
+        let [x, y, z] = vector.to_array().map(Vec4::splat);
+        Self { x, y, z }
+    }
+
+    #[inline]
+    fn transpose([a, b, c, d]: [Vec3A; 4]) -> Self {
+        let rows =
+            Mat4::from_cols(a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0)).transpose();
+        Self {
+            x: rows.x_axis,
+            y: rows.y_axis,
+            z: rows.z_axis,
+        }
+    }
+
+    /// In each lane, the vector with the lower cost. It takes costs and not a mask, because the
+    /// mask's type changes when an engine's `enhanced-determinism` switches glam to scalar maths.
+    #[inline]
+    fn select_min((a, a_cost): (Self, Vec4), (b, b_cost): (Self, Vec4)) -> Self {
+        a.zip(b, |a, b| Vec4::select(a_cost.cmplt(b_cost), a, b))
+    }
+
+    #[inline]
+    fn zip(self, other: Self, join: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
+        Self {
+            x: join(self.x, other.x),
+            y: join(self.y, other.y),
+            z: join(self.z, other.z),
+        }
+    }
+
+    #[inline]
+    fn dot(self, other: Self) -> Vec4 {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline]
+    fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y * other.z - self.z * other.y,
+            y: self.z * other.x - self.x * other.z,
+            z: self.x * other.y - self.y * other.x,
+        }
+    }
+
+    #[inline]
+    fn max_abs(self) -> Vec4 {
+        self.x.abs().max(self.y.abs()).max(self.z.abs())
+    }
+}
+
+impl Add for Vec3x4 {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, Vec4::add)
+    }
+}
+
+impl Sub for Vec3x4 {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, Vec4::sub)
+    }
+}
+
+impl Mul<Vec4> for Vec3x4 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, scale: Vec4) -> Self {
+        self.zip(self, |lanes, _| lanes * scale)
+    }
+}

@@ -1,0 +1,151 @@
+//! Capsule casts against the whole world.
+
+use std::ops::ControlFlow;
+
+use avoidance_core::geometry::Obstacle;
+use avoidance_core::glam::Vec3;
+use avoidance_core::{Capsule, Hit};
+
+use super::collector::CallbackCollector;
+use super::colliders::Colliders;
+use super::convert::to_frame;
+use super::decompose::decompose;
+use super::piece::Piece;
+use super::region::Region;
+use crate::tolerances::HIT_DISTANCE_ROUNDING;
+
+/// A section that visits more colliders, pieces and cells than this is retried at a quarter length.
+const SECTION_BUDGET: usize = 128;
+
+/// A section that visits fewer than this is followed by one of twice the length.
+const SPARSE_SECTION: usize = SECTION_BUDGET / 4;
+
+/// No section is shorter than this share of the distance searched so far, which bounds their number.
+const MIN_SECTION_SHARE: f64 = 1.0 / 4096.0;
+
+/// The first hit of `capsule` on the colliders that `accept` allows.
+#[inline]
+pub(super) fn cast_capsule<C: Colliders>(
+    colliders: &C,
+    capsule: &Capsule,
+    direction: Vec3,
+    distance: f32,
+    accept: &dyn Fn(C::Id) -> bool,
+) -> Option<Hit<C::Id>> {
+    Cast::new(capsule, direction, distance).search_world(colliders, accept)
+}
+
+/// A cast in progress, and its earliest hit so far.
+pub(super) struct Cast<'c, Id> {
+    pub capsule: &'c Capsule,
+    pub direction: Vec3,
+    /// Shrinks to each new best hit, so that later pieces are rejected sooner.
+    pub distance: f32,
+    pub best: Option<Hit<Id>>,
+}
+
+impl<'c, Id: Copy> Cast<'c, Id> {
+    #[inline]
+    pub fn new(capsule: &'c Capsule, direction: Vec3, distance: f32) -> Self {
+        Self {
+            capsule,
+            direction,
+            distance,
+            best: None,
+        }
+    }
+
+    /// Sweeps the capsule against one piece, and keeps the hit if it is the earliest so far.
+    #[inline]
+    pub fn test_piece(&mut self, piece: &impl Obstacle, collider: Id) {
+        if let Some(hit) = piece.sweep(self.capsule, self.direction, self.distance, collider)
+            && self.best.is_none_or(|best| hit.precedes(&best))
+        {
+            self.distance = hit.distance;
+            self.best = Some(hit);
+        }
+    }
+
+    /// Searches the path one section at a time, from its start, until a hit or the end is reached.
+    ///
+    /// The bounding box of a long diagonal cast can hold most of the world. Short sections where the
+    /// world is dense keep the cost in proportion to what lies along the path. Each piece is still
+    /// swept from the cast's start, so the choice of sections does not affect the result.
+    fn search_world<C: Colliders<Id = Id>>(
+        mut self,
+        colliders: &C,
+        accept: &dyn Fn(Id) -> bool,
+    ) -> Option<Hit<Id>> {
+        let at_start = Region::around(self.capsule);
+        let size = 2.0 * (at_start.radius + at_start.axis.half.length());
+        let is_finite = (at_start.axis.center + size + self.direction.as_dvec3()).is_finite();
+        if !is_finite || self.distance.is_nan() {
+            return None;
+        }
+        let (mut searched, mut length) = (0.0, f64::INFINITY);
+        loop {
+            let remaining = f64::from(self.distance.clamp(0.0, f32::MAX / 4.0)) - searched;
+            let shortest = size
+                .max(searched * MIN_SECTION_SHARE)
+                .max(f32::MIN_POSITIVE.into());
+            length = length.max(shortest).min(remaining);
+            // A section that cannot be shortened gets no limit, or it would be retried for ever.
+            let budget = if length > shortest {
+                SECTION_BUDGET
+            } else {
+                usize::MAX
+            };
+            let work = self.search_section(colliders, accept, searched, length, budget);
+            if work > budget {
+                length /= 4.0;
+                continue;
+            }
+            searched += length;
+            if length >= remaining || searched >= f64::from(self.distance) {
+                return self.best;
+            }
+            if work < SPARSE_SECTION {
+                length *= 2.0;
+            }
+        }
+    }
+
+    /// Tests the pieces along one section, and returns the work done. It gives up as soon as that
+    /// exceeds `budget`.
+    fn search_section<C: Colliders<Id = Id>>(
+        &mut self,
+        colliders: &C,
+        accept: &dyn Fn(Id) -> bool,
+        start: f64,
+        length: f64,
+        budget: usize,
+    ) -> usize {
+        let mut region = Region::around(self.capsule);
+        region.half_travel = self.direction.as_dvec3() * (0.5 * length);
+        region.axis.center += self.direction.as_dvec3() * start + region.half_travel;
+        region.radius += (start + length) * f64::from(HIT_DISTANCE_ROUNDING);
+        let mut work = 0;
+        let mut count_work = || {
+            work += 1;
+            if work > budget {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        colliders.near(&region.aabb(), &mut |collider, pose, shape| {
+            count_work()?;
+            if !accept(collider) {
+                return ControlFlow::Continue(());
+            }
+            let mut collector = CallbackCollector(&mut |piece: Option<&Piece>| {
+                if let Some(piece) = piece {
+                    self.test_piece(piece, collider);
+                }
+                count_work()
+            });
+            decompose(shape, &to_frame(pose), &region, &mut collector)
+        });
+        work
+    }
+}

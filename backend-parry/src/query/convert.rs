@@ -1,0 +1,42 @@
+//! Converts between parry's maths types and the core's, which may come from different versions of glam.
+
+use avoidance_core::geometry::Triangle;
+use avoidance_core::glam::{DVec3, Quat, Vec3, Vec3A};
+
+use super::parry3d::math::{Pose, Vector};
+use super::parry3d::shape;
+use crate::convex::Frame;
+
+#[inline]
+pub(super) fn to_vec3(vector: Vector) -> Vec3 {
+    Vec3::from_array(vector.to_array())
+}
+
+#[inline]
+pub(super) fn to_vec3a(vector: Vector) -> Vec3A {
+    to_vec3(vector).into()
+}
+
+#[inline]
+pub(super) fn to_dvec3(vector: Vector) -> DVec3 {
+    to_vec3(vector).as_dvec3()
+}
+
+#[inline]
+pub(super) fn to_parry(vector: Vec3A) -> Vector {
+    Vector::from_array(vector.to_array())
+}
+
+#[inline]
+pub(super) fn to_frame(pose: &Pose) -> Frame {
+    Frame::new(
+        to_vec3(pose.translation),
+        Quat::from_array(pose.rotation.to_array()),
+    )
+}
+
+#[inline]
+pub(super) fn to_world_triangle(frame: &Frame, local: &shape::Triangle) -> Triangle {
+    let to_world = |vertex| frame.point_to_world(to_dvec3(vertex));
+    Triangle::new(to_world(local.a), to_world(local.b), to_world(local.c))
+}

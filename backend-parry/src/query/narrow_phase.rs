@@ -1,0 +1,51 @@
+//! The public entry point to the queries.
+
+use avoidance_core::glam::Vec3;
+use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
+
+use super::cast::cast_capsule;
+use super::colliders::Colliders;
+use super::focus::focus;
+use super::overlap::overlap_capsule;
+
+/// The narrow phase: an exact [`PhysicsQuery`] over any [`Colliders`]. It is named for walking
+/// through a shape's parts, and has nothing to do with a character's walking.
+///
+/// It decomposes every shape into convex pieces and tests each on its own, without allocating.
+/// A custom shape is read through its support map or its parts. One that offers neither is treated
+/// as its bounding box.
+#[doc(alias = "NarrowPhase", alias = "ShapeQuery")]
+#[derive(Debug)]
+pub struct Walk<'a, C>(pub &'a C);
+
+impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
+    type ColliderId = C::Id;
+
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(C::Id) -> bool,
+    ) -> Option<Hit<C::Id>> {
+        cast_capsule(self.0, capsule, direction, distance, accept)
+    }
+
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<C::Id>)) {
+        overlap_capsule(self.0, capsule, visit);
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = C::Id>),
+    ) {
+        focus(self.0, capsule, travel, run);
+    }
+
+    #[inline]
+    fn motion(&self, collider: C::Id) -> Option<Motion> {
+        self.0.motion(collider)
+    }
+}

@@ -1,0 +1,108 @@
+//! The convex pieces that every shape is decomposed into.
+
+use avoidance_core::geometry::{Axis, Cuboid, HalfSpace, Obstacle, Segment, Separation, Triangle};
+use avoidance_core::glam::{DVec3, Vec3};
+
+use super::convert::{to_dvec3, to_parry};
+use super::parry3d::math::Vector;
+use super::parry3d::shape::SupportMap;
+use crate::convex::{Convex, Frame, Support, TaperedCylinder};
+
+/// One convex part of a collider, in the world: every point within `border_radius` of `primitive`.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub primitive: Primitive<'a>,
+    pub border_radius: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Primitive<'a> {
+    Triangle(Triangle),
+    Segment(Segment),
+    HalfSpace(HalfSpace),
+    /// The vector holds its half extents.
+    Cuboid(Frame, Vec3),
+    TaperedCylinder(Frame, TaperedCylinder),
+    Hull(Frame, &'a [Vector]),
+    Custom(Frame, &'a dyn SupportMap),
+}
+
+impl<'a> Primitive<'a> {
+    #[inline]
+    pub fn unrounded(self) -> Piece<'a> {
+        self.rounded(0.0)
+    }
+
+    #[inline]
+    pub fn rounded(self, border_radius: f32) -> Piece<'a> {
+        Piece {
+            primitive: self,
+            border_radius,
+        }
+    }
+}
+
+impl Obstacle for Piece<'_> {
+    #[inline(always)]
+    fn separation(&self, axis: &Axis) -> Separation {
+        let found = match &self.primitive {
+            // Most floors and walls are axis-aligned boxes, whose test is cheaper than a function call.
+            Primitive::Cuboid(frame, half_extents) if !frame.is_rotated() => {
+                Cuboid::new(frame.translation(), *half_extents).separation(axis)
+            }
+            primitive => primitive.separation(axis),
+        };
+        found.rounded(self.border_radius.into())
+    }
+}
+
+impl Obstacle for Primitive<'_> {
+    fn separation(&self, axis: &Axis) -> Separation {
+        match self {
+            Primitive::Triangle(triangle) => triangle.separation(axis),
+            Primitive::Segment(segment) => segment.separation(axis),
+            Primitive::HalfSpace(half_space) => half_space.separation(axis),
+            Primitive::Cuboid(frame, half_extents) => frame.separation(axis, |axis| {
+                Cuboid::new(DVec3::ZERO, *half_extents).separation(axis)
+            }),
+            Primitive::TaperedCylinder(frame, cylinder) => {
+                frame.separation(axis, |axis| cylinder.separation(axis))
+            }
+            Primitive::Hull(frame, points) => {
+                frame.separation(axis, |axis| Hull(points).separation(axis))
+            }
+            Primitive::Custom(frame, map) => {
+                frame.separation(axis, |axis| Custom(*map).separation(axis))
+            }
+        }
+    }
+}
+
+struct Hull<'a>(&'a [Vector]);
+
+impl Convex for Hull<'_> {}
+
+impl Support for Hull<'_> {
+    #[inline]
+    fn support(&self, direction: DVec3) -> DVec3 {
+        let mut best = (f64::NEG_INFINITY, &Vector::ZERO);
+        for point in self.0 {
+            let extent = to_dvec3(*point).dot(direction);
+            if extent > best.0 {
+                best = (extent, point);
+            }
+        }
+        to_dvec3(*best.1)
+    }
+}
+
+struct Custom<'a>(&'a dyn SupportMap);
+
+impl Convex for Custom<'_> {}
+
+impl Support for Custom<'_> {
+    fn support(&self, direction: DVec3) -> DVec3 {
+        let direction = to_parry(direction.normalize_or(DVec3::Y).as_vec3a());
+        to_dvec3(self.0.local_support_point_toward(direction))
+    }
+}

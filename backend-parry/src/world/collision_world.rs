@@ -1,0 +1,175 @@
+//! The world's colliders, and the edits that keep its tree up to date.
+
+use avoidance_core::glam::{Quat, Vec3};
+use parry3d::math::Pose;
+use parry3d::shape::SharedShape;
+
+use super::arena::{Arena, ColliderHandle};
+use super::collider::Collider;
+use super::tree::ColliderTree;
+use super::validate::{self, WorldError};
+
+/// Colliders in a tree, for servers and custom engines. The next query sees every edit.
+///
+/// The world itself is a [`PhysicsQuery`](avoidance_core::PhysicsQuery) over all its solid
+/// colliders, and [`view`](Self::view) filters them. Queries only read, so threads can share it.
+#[derive(Clone, Debug, Default)]
+pub struct World {
+    pub(super) colliders: Arena,
+    pub(super) tree: ColliderTree,
+}
+
+impl World {
+    /// An empty world.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a [`Collider`], or a bare shape at the origin.
+    ///
+    /// # Errors
+    ///
+    /// If its pose, velocity or shape is invalid, or it is a custom shape with no support map or parts.
+    pub fn insert(&mut self, collider: impl Into<Collider>) -> Result<ColliderHandle, WorldError> {
+        let collider: Collider = collider.into();
+        validate::pose(collider.position(), collider.rotation())?;
+        validate::velocity(collider.linear_velocity, collider.angular_velocity)?;
+        validate::shape(&*collider.shape)?;
+        let (handle, collider) = self.colliders.insert(collider);
+        self.tree.insert(handle.slot, collider);
+        Ok(handle)
+    }
+
+    /// Takes a collider out, and gives it back.
+    ///
+    /// # Errors
+    ///
+    /// If it was already removed.
+    pub fn remove(&mut self, handle: ColliderHandle) -> Result<Collider, WorldError> {
+        let removed = (self.colliders.remove(handle)).ok_or(WorldError::UnknownHandle(handle))?;
+        self.tree.remove(handle.slot);
+        Ok(removed)
+    }
+
+    /// Puts a collider somewhere else. To carry characters along, also [set its
+    /// velocity](Self::set_velocity).
+    ///
+    /// # Errors
+    ///
+    /// If it was removed, the position is not finite, or the rotation is not a unit quaternion.
+    pub fn set_pose(
+        &mut self,
+        handle: ColliderHandle,
+        position: Vec3,
+        rotation: Quat,
+    ) -> Result<(), WorldError> {
+        validate::pose(position, rotation)?;
+        let collider = find(&mut self.colliders, handle)?;
+        collider.pose = Pose::from_parts(position, rotation);
+        self.tree.update(handle.slot, collider);
+        Ok(())
+    }
+
+    /// Like [`set_pose`](Self::set_pose), and keeps its rotation.
+    ///
+    /// # Errors
+    ///
+    /// If it was removed, or the position is not finite.
+    pub fn set_position(
+        &mut self,
+        handle: ColliderHandle,
+        position: Vec3,
+    ) -> Result<(), WorldError> {
+        let rotation = find(&mut self.colliders, handle)?.rotation();
+        self.set_pose(handle, position, rotation)
+    }
+
+    /// Says how a collider moved over the tick that brought it to its pose, which is how it carries
+    /// characters. `angular` is the axis of rotation through its position, scaled by radians a second.
+    /// The world never moves a collider by itself.
+    ///
+    /// # Errors
+    ///
+    /// If it was removed, or a velocity is not finite.
+    pub fn set_velocity(
+        &mut self,
+        handle: ColliderHandle,
+        linear: Vec3,
+        angular: Vec3,
+    ) -> Result<(), WorldError> {
+        validate::velocity(linear, angular)?;
+        let collider = find(&mut self.colliders, handle)?;
+        (collider.linear_velocity, collider.angular_velocity) = (linear, angular);
+        Ok(())
+    }
+
+    /// Gives a collider another shape.
+    ///
+    /// # Errors
+    ///
+    /// If it was removed, or [`insert`](Self::insert) would refuse the shape.
+    pub fn set_shape(
+        &mut self,
+        handle: ColliderHandle,
+        shape: SharedShape,
+    ) -> Result<(), WorldError> {
+        validate::shape(&*shape)?;
+        let collider = find(&mut self.colliders, handle)?;
+        collider.shape = shape;
+        self.tree.remove(handle.slot);
+        self.tree.insert(handle.slot, collider);
+        Ok(())
+    }
+
+    /// Puts a collider on other layers. On none, no query sees it.
+    ///
+    /// # Errors
+    ///
+    /// If it was removed.
+    pub fn set_layers(&mut self, handle: ColliderHandle, layers: u32) -> Result<(), WorldError> {
+        find(&mut self.colliders, handle).map(|collider| collider.layers = layers)
+    }
+
+    /// Makes a collider a sensor or solid.
+    ///
+    /// # Errors
+    ///
+    /// If it was removed.
+    pub fn set_sensor(
+        &mut self,
+        handle: ColliderHandle,
+        is_sensor: bool,
+    ) -> Result<(), WorldError> {
+        find(&mut self.colliders, handle).map(|collider| collider.is_sensor = is_sensor)
+    }
+
+    /// Rebuilds the tree, which makes queries a little faster after a level is loaded or much of
+    /// it has moved. It changes no answer, and is never required.
+    pub fn optimize(&mut self) {
+        self.tree.rebuild();
+    }
+
+    /// The collider of `handle`, unless it was removed.
+    pub fn get(&self, handle: ColliderHandle) -> Option<&Collider> {
+        self.colliders.get(handle)
+    }
+
+    /// Every collider with its handle.
+    pub fn iter(&self) -> impl Iterator<Item = (ColliderHandle, &Collider)> {
+        self.colliders.iter()
+    }
+
+    /// How many colliders there are.
+    pub fn len(&self) -> usize {
+        self.colliders.len()
+    }
+
+    /// Whether there are no colliders.
+    pub fn is_empty(&self) -> bool {
+        self.colliders.len() == 0
+    }
+}
+
+fn find(colliders: &mut Arena, handle: ColliderHandle) -> Result<&mut Collider, WorldError> {
+    (colliders.get_mut(handle)).ok_or(WorldError::UnknownHandle(handle))
+}
