@@ -1,3 +1,5 @@
+//! Pushing rapier's dynamic bodies.
+
 use avoidance_core::glam::{Mat3, Vec3};
 use avoidance_core::{Contact, DynamicBodies, DynamicBody, Error, Motion, Push};
 use rapier3d::prelude::{
@@ -63,7 +65,7 @@ impl DynamicBodies for RapierBodies<'_> {
     }
 }
 
-/// After a step these are the velocities of that step, also for a body that is moved by
+/// The body's velocity over rapier's last step. rapier also computes one for a body that is moved by
 /// `set_next_kinematic_position`.
 #[inline]
 pub(crate) fn motion_of(body: &RigidBody) -> Motion {

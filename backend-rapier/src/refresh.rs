@@ -1,17 +1,20 @@
+//! Updates rapier's broad phase between its steps.
+
 use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose};
 
 /// Makes queries see the colliders that were inserted, teleported or reshaped since the last step,
 /// without simulating anything. It visits every collider once.
 ///
-/// Prefer it to `PhysicsWorld::detect_collisions` in a world that you also step. That call uses up
-/// rapier's notes of new bodies, and a dynamic body inserted before it stays frozen.
+/// Prefer it to `PhysicsWorld::detect_collisions` in a world that you also step. That call clears
+/// rapier's list of new bodies, so a dynamic body inserted before it stays frozen.
 pub fn refresh(world: &mut PhysicsWorld) {
-    let strayed = |(handle, collider): (ColliderHandle, &Collider)| {
+    let stale_pose = |(handle, collider): (ColliderHandle, &Collider)| {
         let body = world.bodies.get(collider.parent()?)?;
         let pose = body.position() * collider.position_wrt_parent()?;
         (pose != *collider.position()).then_some((handle, pose))
     };
-    let moves: Vec<(ColliderHandle, Pose)> = world.colliders.iter().filter_map(strayed).collect();
+    let moves: Vec<(ColliderHandle, Pose)> =
+        world.colliders.iter().filter_map(stale_pose).collect();
     for (handle, pose) in moves {
         world.colliders[handle].set_position(pose);
     }

@@ -1,3 +1,5 @@
+//! A filtered view of the user's rapier world, and the queries on it.
+
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -22,17 +24,17 @@ pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
     tree: &'w Bvh,
     bodies: &'w RigidBodySet,
     colliders: &'w ColliderSet,
-    rules: Rules,
+    filter: ViewFilter,
     predicate: Option<&'w P>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Rules {
-    has_sensors: bool,
+struct ViewFilter {
+    includes_sensors: bool,
     mask: Option<Group>,
     excluded: Option<ColliderHandle>,
     excluded_owner: Option<RigidBodyHandle>,
-    /// The fields of the user's `QueryFilter`, which itself is never `Sync`.
+    /// The fields of the user's `QueryFilter`, copied because that type is never `Sync`.
     flags: QueryFilterFlags,
     groups: Option<InteractionGroups>,
     filtered_collider: Option<ColliderHandle>,
@@ -59,7 +61,7 @@ impl<'w> View<'w> {
             tree: pipeline.bvh,
             bodies: pipeline.bodies,
             colliders: pipeline.colliders,
-            rules: Rules::default(),
+            filter: ViewFilter::default(),
             predicate: None,
         }
     }
@@ -70,7 +72,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_mask(mut self, mask: Group) -> Self {
-        self.rules.mask = Some(mask);
+        self.filter.mask = Some(mask);
         self
     }
 
@@ -79,7 +81,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_groups(mut self, groups: InteractionGroups) -> Self {
-        self.rules.groups = Some(groups);
+        self.filter.groups = Some(groups);
         self
     }
 
@@ -87,7 +89,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_sensors(mut self) -> Self {
-        self.rules.has_sensors = true;
+        self.filter.includes_sensors = true;
         self
     }
 
@@ -95,7 +97,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn excluding_owner(mut self, body: RigidBodyHandle) -> Self {
-        self.rules.excluded_owner = Some(body);
+        self.filter.excluded_owner = Some(body);
         self
     }
 
@@ -103,7 +105,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn excluding(mut self, collider: ColliderHandle) -> Self {
-        self.rules.excluded = Some(collider);
+        self.filter.excluded = Some(collider);
         self
     }
 
@@ -111,11 +113,11 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_filter(mut self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>> {
-        self.rules.flags = filter.flags;
-        self.rules.groups = filter.groups;
-        self.rules.filtered_collider = filter.exclude_collider;
-        self.rules.filtered_body = filter.exclude_rigid_body;
-        self.asking(filter.predicate)
+        self.filter.flags = filter.flags;
+        self.filter.groups = filter.groups;
+        self.filter.filtered_collider = filter.exclude_collider;
+        self.filter.filtered_body = filter.exclude_rigid_body;
+        self.replace_predicate(filter.predicate)
     }
 
     /// Sees only colliders for which `predicate` is true. It replaces an earlier predicate, also
@@ -126,24 +128,24 @@ impl<'w, P: ?Sized> View<'w, P> {
     where
         Q: Fn(ColliderHandle, &Collider) -> bool + ?Sized,
     {
-        self.asking(Some(predicate))
+        self.replace_predicate(Some(predicate))
     }
 
     #[inline]
-    fn asking<Q: ?Sized>(self, predicate: Option<&'w Q>) -> View<'w, Q> {
+    fn replace_predicate<Q: ?Sized>(self, predicate: Option<&'w Q>) -> View<'w, Q> {
         View {
             tree: self.tree,
             bodies: self.bodies,
             colliders: self.colliders,
-            rules: self.rules,
+            filter: self.filter,
             predicate,
         }
     }
 }
 
-impl Rules {
+impl ViewFilter {
     #[inline]
-    fn admit(&self, bodies: &RigidBodySet, handle: ColliderHandle, collider: &Collider) -> bool {
+    fn accepts(&self, bodies: &RigidBodySet, handle: ColliderHandle, collider: &Collider) -> bool {
         let filter = QueryFilter {
             flags: self.flags,
             groups: self.groups,
@@ -152,30 +154,30 @@ impl Rules {
             predicate: None,
         };
         let memberships = collider.collision_groups().memberships;
-        // rapier only disables a body's colliders in its next step, so the body is asked too.
-        let admit_body = |body| {
+        // rapier only disables a body's colliders in its next step, so check the body too.
+        let accepts_body = |body| {
             self.excluded_owner != Some(body) && bodies.get(body).is_none_or(RigidBody::is_enabled)
         };
         collider.is_enabled()
-            && (self.has_sensors || !collider.is_sensor())
+            && (self.includes_sensors || !collider.is_sensor())
             && self.excluded != Some(handle)
             && self.mask.is_none_or(|mask| mask.intersects(memberships))
             && filter.test(bodies, handle, collider)
-            && collider.parent().is_none_or(admit_body)
+            && collider.parent().is_none_or(accepts_body)
     }
 }
 
-/// Keeps the broad phase out of the view's public methods.
-struct Seen<'v, 'w, P: ?Sized>(&'v View<'w, P>);
+/// Implements [`Colliders`] for a view. It is a separate type so that `near` is not a public method.
+struct BroadPhase<'v, 'w, P: ?Sized>(&'v View<'w, P>);
 
-impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for Seen<'_, '_, P> {
+impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for BroadPhase<'_, '_, P> {
     type Id = ColliderHandle;
 
     fn near<'a>(&'a self, aabb: &Aabb, visit: &mut Visitor<'_, 'a, ColliderHandle>) {
         let Self(view) = self;
         _ = visit_leaves(view.tree, aabb, |slot| {
             if let Some((collider, handle)) = view.colliders.get_unknown_gen(slot)
-                && view.rules.admit(view.bodies, handle, collider)
+                && view.filter.accepts(view.bodies, handle, collider)
                 && view.predicate.is_none_or(|keep| keep(handle, collider))
             {
                 return visit(handle, collider.position(), collider.shape());
@@ -194,7 +196,7 @@ impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for Seen<'_, '
 impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> PhysicsQuery for View<'_, P> {
     type ColliderId = ColliderHandle;
 
-    avoidance_parry::query_by_walk!(|view| Walk(&Seen(view)));
+    avoidance_parry::query_by_walk!(|view| Walk(&BroadPhase(view)));
 }
 
 impl<P: ?Sized> Clone for View<'_, P> {
@@ -207,6 +209,6 @@ impl<P: ?Sized> Copy for View<'_, P> {}
 
 impl<P: ?Sized> fmt::Debug for View<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("View").field("rules", &self.rules)).finish_non_exhaustive()
+        (f.debug_struct("View").field("filter", &self.filter)).finish_non_exhaustive()
     }
 }
