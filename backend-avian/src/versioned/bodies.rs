@@ -21,13 +21,13 @@ use super::{Contact, ToBevy, ToCore};
 #[derive(SystemParam)]
 pub struct AvianBodies<'w, 's> {
     owners: Query<'w, 's, &'static ColliderOf>,
-    bodies: Query<'w, 's, (Forces, Build), Without<RigidBodyDisabled>>,
+    bodies: Query<'w, 's, (Forces, BodyData), Without<RigidBodyDisabled>>,
     /// Kept between calls, so that converting contacts allocates only once.
     contacts: Local<'s, Vec<avoidance_core::Contact<Entity>>>,
 }
 
 #[derive(QueryData)]
-struct Build {
+struct BodyData {
     kind: &'static RigidBody,
     position: &'static Position,
     rotation: &'static Rotation,
@@ -69,19 +69,20 @@ impl DynamicBodies for AvianBodies<'_, '_> {
 
     fn body(&self, collider: Entity) -> Option<DynamicBody> {
         let owner = self.owners.get(collider).ok()?.body;
-        let (state, build) = self.bodies.get(owner).ok()?;
-        if !build.kind.is_dynamic() {
+        let (state, data) = self.bodies.get(owner).ok()?;
+        if !data.kind.is_dynamic() {
             return None;
         }
-        let rotation = build.rotation.0;
-        let pivot = build.position.0 + rotation * build.center_of_mass.0;
+        let rotation = data.rotation.0;
+        let pivot = data.position.0 + rotation * data.center_of_mass.0;
         let (linear, angular) = (state.linear_velocity(), state.angular_velocity());
         let motion = Motion::new(linear.to_core(), angular.to_core(), pivot.to_core());
 
-        let (slides, turns) = freedom(build.locks.copied().unwrap_or_default());
-        let tensor = build.inertia.rotated(rotation).inverse();
-        let [x, y, z] = Vec3::AXES.map(|axis| (tensor * (axis * turns) * turns).to_core());
-        let inverse_mass = (slides * build.mass.inverse()).to_core();
+        let (linear_mask, angular_mask) = unlocked_axes(data.locks.copied().unwrap_or_default());
+        let tensor = data.inertia.rotated(rotation).inverse();
+        let [x, y, z] =
+            Vec3::AXES.map(|axis| (tensor * (axis * angular_mask) * angular_mask).to_core());
+        let inverse_mass = (linear_mask * data.mass.inverse()).to_core();
         Some(DynamicBody::new(
             motion,
             inverse_mass,
@@ -91,26 +92,26 @@ impl DynamicBodies for AvianBodies<'_, '_> {
 
     fn apply_impulse(&mut self, collider: Entity, impulse: glam::Vec3, point: glam::Vec3) {
         if let Ok(owner) = self.owners.get(collider)
-            && let Ok((mut forces, build)) = self.bodies.get_mut(owner.body)
-            && build.kind.is_dynamic()
+            && let Ok((mut forces, data)) = self.bodies.get_mut(owner.body)
+            && data.kind.is_dynamic()
         {
             forces.apply_linear_impulse_at_point(impulse.to_bevy(), point.to_bevy());
         }
     }
 }
 
-/// 1 for each axis along which, and about which, a body may move; else 0.
-fn freedom(locks: LockedAxes) -> (Vec3, Vec3) {
-    let free = |locked: [bool; 3]| Vec3::from_array(locked.map(|is| f32::from(!is)));
-    let slides = free([
+/// The masks for translation and rotation, with 1 on each free axis and 0 on each locked one.
+fn unlocked_axes(locks: LockedAxes) -> (Vec3, Vec3) {
+    let mask = |locked: [bool; 3]| Vec3::from_array(locked.map(|is| f32::from(!is)));
+    let linear_mask = mask([
         locks.is_translation_x_locked(),
         locks.is_translation_y_locked(),
         locks.is_translation_z_locked(),
     ]);
-    let turns = free([
+    let angular_mask = mask([
         locks.is_rotation_x_locked(),
         locks.is_rotation_y_locked(),
         locks.is_rotation_z_locked(),
     ]);
-    (slides, turns)
+    (linear_mask, angular_mask)
 }

@@ -1,10 +1,10 @@
-//! Between Bevy's vectors and the core's, which may come from different versions of glam.
+//! Converts between Bevy's vectors and the core's, which may come from different versions of glam.
 
 use avoidance_core::glam;
 
 use super::bevy::math::{Quat, Vec3};
 
-/// Turns one of Bevy's values into the core's, bit for bit.
+/// Converts one of Bevy's values into the core's, bit for bit.
 pub trait ToCore {
     /// The core's type.
     type Core;
@@ -13,7 +13,7 @@ pub trait ToCore {
     fn to_core(self) -> Self::Core;
 }
 
-/// Turns one of the core's values into Bevy's, bit for bit.
+/// Converts one of the core's values into Bevy's, bit for bit.
 pub trait ToBevy {
     /// Bevy's type.
     type Bevy;

@@ -3,8 +3,11 @@
 //! Nothing in here names a version: `avian3d` and `bevy` come from the module that includes it, so
 //! paths start at `super`, never at `crate`. Bevy's derives cannot find a renamed dependency, and
 //! need `bevy::ecs` in scope as `bevy_ecs`, and `bevy::reflect` as `bevy_reflect`.
+//!
+//! Bevy scenes store a reflected type by its module path and its field names, private ones included.
+//! Moving or renaming a type that derives `Reflect`, or a module that holds one, breaks saved scenes.
 
-use super::{avian3d, bevy, walk};
+use super::{avian3d, bevy, parry_query};
 
 mod bodies;
 mod convert;

@@ -5,13 +5,13 @@ use std::ops::ControlFlow;
 
 use avoidance_core::{Motion, PhysicsQuery};
 
-use super::AvianWorld;
 use super::avian3d::collider_tree::ColliderTreeProxy;
 use super::avian3d::parry::bounding_volume::Aabb;
 use super::avian3d::parry::math::Pose;
 use super::avian3d::prelude::{ColliderAabb, CollisionLayers, LayerMask, SpatialQueryFilter};
 use super::bevy::ecs::entity::Entity;
-use super::walk::{Colliders, Visitor, Walk};
+use super::parry_query::{Colliders, Visitor, Walk};
+use super::world::AvianWorld;
 
 /// An [`AvianWorld`] as one character sees it. It costs nothing to make, so make one for each move.
 ///
@@ -20,33 +20,38 @@ use super::walk::{Colliders, Visitor, Walk};
 #[derive(Clone, Copy)]
 pub struct View<'w> {
     world: &'w AvianWorld<'w, 'w>,
-    rules: Rules<'w>,
+    filter: ViewFilter<'w>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Rules<'w> {
-    has_sensors: bool,
+struct ViewFilter<'w> {
+    includes_sensors: bool,
     mask: Option<LayerMask>,
     layers: Option<CollisionLayers>,
-    filter: Option<&'w SpatialQueryFilter>,
+    query_filter: Option<&'w SpatialQueryFilter>,
     excluded: Option<Entity>,
     excluded_owner: Option<Entity>,
-    /// The owner again if it has children. Without any, no collider's ancestors need a look.
+    /// The excluded owner, if it has children. `None` skips the search through each collider's ancestors.
     excluded_ancestor: Option<Entity>,
 }
 
-impl<'w> View<'w> {
+impl AvianWorld<'_, '_> {
+    /// Sees every solid collider, with or without a rigid body.
     #[inline]
-    pub(super) fn new(world: &'w AvianWorld<'w, 'w>) -> Self {
-        let rules = Rules::default();
-        Self { world, rules }
+    pub fn view(&self) -> View<'_> {
+        View {
+            world: self,
+            filter: ViewFilter::default(),
+        }
     }
+}
 
+impl<'w> View<'w> {
     /// Sees only colliders that are members of one of the layers in `mask`.
     #[inline]
     #[must_use]
     pub fn with_mask(mut self, mask: impl Into<LayerMask>) -> Self {
-        self.rules.mask = Some(mask.into());
+        self.filter.mask = Some(mask.into());
         self
     }
 
@@ -55,7 +60,7 @@ impl<'w> View<'w> {
     #[inline]
     #[must_use]
     pub fn with_layers(mut self, layers: CollisionLayers) -> Self {
-        self.rules.layers = Some(layers);
+        self.filter.layers = Some(layers);
         self
     }
 
@@ -63,7 +68,7 @@ impl<'w> View<'w> {
     #[inline]
     #[must_use]
     pub fn with_filter(mut self, filter: &'w SpatialQueryFilter) -> Self {
-        self.rules.filter = Some(filter);
+        self.filter.query_filter = Some(filter);
         self
     }
 
@@ -71,7 +76,7 @@ impl<'w> View<'w> {
     #[inline]
     #[must_use]
     pub fn with_sensors(mut self) -> Self {
-        self.rules.has_sensors = true;
+        self.filter.includes_sensors = true;
         self
     }
 
@@ -80,8 +85,8 @@ impl<'w> View<'w> {
     #[inline]
     #[must_use]
     pub fn excluding_owner(mut self, owner: Entity) -> Self {
-        self.rules.excluded_owner = Some(owner);
-        self.rules.excluded_ancestor = self.world.has_children(owner).then_some(owner);
+        self.filter.excluded_owner = Some(owner);
+        self.filter.excluded_ancestor = self.world.has_children(owner).then_some(owner);
         self
     }
 
@@ -89,28 +94,28 @@ impl<'w> View<'w> {
     #[inline]
     #[must_use]
     pub fn excluding(mut self, collider: Entity) -> Self {
-        self.rules.excluded = Some(collider);
+        self.filter.excluded = Some(collider);
         self
     }
 
-    /// The tree's own record of a collider answers all but the last test, with no look-up.
+    /// All tests but the last read only the tree's proxy, which saves an ECS look-up for each collider.
     #[inline]
-    fn sees(&self, proxy: &ColliderTreeProxy) -> bool {
-        let (rules, entity, layers) = (&self.rules, proxy.collider, proxy.layers);
-        (rules.has_sensors || !proxy.is_sensor())
-            && rules.excluded != Some(entity)
-            && (rules.excluded_owner).is_none_or(|it| entity != it && proxy.body != Some(it))
-            && (rules.mask).is_none_or(|mask| mask & layers.memberships != LayerMask::NONE)
-            && rules.layers.is_none_or(|own| own.interacts_with(layers))
-            && (rules.filter).is_none_or(|filter| filter.test(entity, layers))
-            && (rules.excluded_ancestor).is_none_or(|it| !self.world.descends_from(entity, it))
+    fn accepts(&self, proxy: &ColliderTreeProxy) -> bool {
+        let (filter, entity, layers) = (&self.filter, proxy.collider, proxy.layers);
+        (filter.includes_sensors || !proxy.is_sensor())
+            && filter.excluded != Some(entity)
+            && (filter.excluded_owner).is_none_or(|it| entity != it && proxy.body != Some(it))
+            && (filter.mask).is_none_or(|mask| mask & layers.memberships != LayerMask::NONE)
+            && filter.layers.is_none_or(|own| own.interacts_with(layers))
+            && (filter.query_filter).is_none_or(|filter| filter.test(entity, layers))
+            && (filter.excluded_ancestor).is_none_or(|it| !self.world.descends_from(entity, it))
     }
 }
 
-/// Keeps the broad phase out of the view's public methods.
-struct Seen<'v, 'w>(&'v View<'w>);
+/// Implements [`Colliders`] for a view. It is a separate type so that `near` is not a public method.
+struct BroadPhase<'v, 'w>(&'v View<'w>);
 
-impl Colliders for Seen<'_, '_> {
+impl Colliders for BroadPhase<'_, '_> {
     type Id = Entity;
 
     fn near<'a>(&'a self, aabb: &Aabb, visit: &mut Visitor<'_, 'a, Entity>) {
@@ -120,7 +125,7 @@ impl Colliders for Seen<'_, '_> {
         for tree in view.world.trees.iter_trees() {
             tree.aabb_traverse(ColliderAabb { min, max }.into(), |id| {
                 if let Some(proxy) = tree.get_proxy(id)
-                    && view.sees(proxy)
+                    && view.accepts(proxy)
                     && let Some(found) = view.world.collider(proxy.collider, proxy.body)
                 {
                     let (collider, (position, rotation)) = found;
@@ -143,11 +148,11 @@ impl Colliders for Seen<'_, '_> {
 impl PhysicsQuery for View<'_> {
     type ColliderId = Entity;
 
-    avoidance_parry::query_by_walk!(|view| Walk(&Seen(view)));
+    avoidance_parry::query_by_walk!(|view| Walk(&BroadPhase(view)));
 }
 
 impl fmt::Debug for View<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("View").field("rules", &self.rules)).finish_non_exhaustive()
+        (f.debug_struct("View").field("filter", &self.filter)).finish_non_exhaustive()
     }
 }

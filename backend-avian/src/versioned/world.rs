@@ -14,7 +14,7 @@ use super::bevy::ecs::prelude::*;
 use super::bevy::ecs::query::QueryData;
 use super::bevy::ecs::system::{SystemChangeTick, SystemParam};
 use super::bevy::math::{Quat, Vec3};
-use super::{ToCore, View};
+use super::convert::ToCore;
 
 /// A read-only system parameter over your avian world. [`view`](Self::view) gives what a mover needs.
 ///
@@ -25,24 +25,24 @@ use super::{ToCore, View};
 #[derive(SystemParam)]
 pub struct AvianWorld<'w, 's> {
     pub(super) trees: Res<'w, ColliderTrees>,
-    colliders: Query<'w, 's, (Placement, &'static Collider), Without<ColliderDisabled>>,
+    colliders: Query<'w, 's, (PoseData, &'static Collider), Without<ColliderDisabled>>,
     owners: Query<'w, 's, (&'static ColliderOf, &'static ColliderTransform)>,
-    /// avian moves colliders along only with a body that has children.
-    bodies: Query<'w, 's, Placement, (With<RigidBody>, With<Children>)>,
-    movers: Query<'w, 's, Movement, (Without<RigidBodyDisabled>, Without<Sleeping>)>,
+    /// Only bodies with children, because avian updates the collider poses of no others.
+    bodies: Query<'w, 's, PoseData, (With<RigidBody>, With<Children>)>,
+    awake_bodies: Query<'w, 's, MotionData, (Without<RigidBodyDisabled>, Without<Sleeping>)>,
     parents: Query<'w, 's, &'static ChildOf>,
-    families: Query<'w, 's, (), With<Children>>,
+    with_children: Query<'w, 's, (), With<Children>>,
     ticks: SystemChangeTick,
 }
 
 #[derive(QueryData)]
-struct Placement {
+struct PoseData {
     position: Ref<'static, Position>,
     rotation: Ref<'static, Rotation>,
 }
 
 #[derive(QueryData)]
-struct Movement {
+struct MotionData {
     kind: &'static RigidBody,
     position: &'static Position,
     rotation: &'static Rotation,
@@ -52,12 +52,6 @@ struct Movement {
 }
 
 impl AvianWorld<'_, '_> {
-    /// Sees every solid collider, with or without a rigid body.
-    #[inline]
-    pub fn view(&self) -> View<'_> {
-        View::new(self)
-    }
-
     /// A collider, and where it is now. `body` is the rigid body that it is attached to.
     #[inline]
     pub(super) fn collider(
@@ -66,21 +60,21 @@ impl AvianWorld<'_, '_> {
         body: Option<Entity>,
     ) -> Option<(&Collider, (Vec3, Quat))> {
         let (own, collider) = self.colliders.get(entity).ok()?;
-        let carried = body
+        let from_body = body
             .filter(|&body| body != entity)
-            .and_then(|body| self.carried_pose(entity, &own, body));
+            .and_then(|body| self.pose_from_body(entity, &own, body));
         Some((
             collider,
-            carried.unwrap_or((own.position.0, own.rotation.0)),
+            from_body.unwrap_or((own.position.0, own.rotation.0)),
         ))
     }
 
-    /// Where a child collider is, if its body has moved since avian last placed it. avian places
-    /// children at the start of a step, so after the step they are one tick behind.
-    fn carried_pose(
+    /// A child collider's pose computed from its body's, if the body has moved since avian last updated
+    /// the child. avian does that at the start of a step, so after the step children are a tick behind.
+    fn pose_from_body(
         &self,
         child: Entity,
-        own: &PlacementItem,
+        own: &PoseDataItem,
         body: Entity,
     ) -> Option<(Vec3, Quat)> {
         let body = self.bodies.get(body).ok()?;
@@ -95,25 +89,25 @@ impl AvianWorld<'_, '_> {
         Some((position, (body.rotation.0 * local_rotation).normalize()))
     }
 
-    /// The child colliders that avian has yet to move after their bodies, and where to.
-    pub(super) fn lagging(
+    /// Each of `children` whose pose is behind its body's, with the pose that it should have.
+    pub(super) fn stale_child_poses(
         &self,
         children: impl Iterator<Item = Entity>,
     ) -> Vec<(Entity, Vec3, Quat)> {
-        let lagging = |child| {
+        let if_stale = |child| {
             let ((own, _), (of, _)) = (
                 self.colliders.get(child).ok()?,
                 self.owners.get(child).ok()?,
             );
-            let (position, rotation) = self.carried_pose(child, &own, of.body)?;
+            let (position, rotation) = self.pose_from_body(child, &own, of.body)?;
             Some((child, position, rotation))
         };
-        children.filter_map(lagging).collect()
+        children.filter_map(if_stale).collect()
     }
 
     pub(super) fn motion(&self, collider: Entity) -> Option<Motion> {
         let (of, _) = self.owners.get(collider).ok()?;
-        let body = self.movers.get(of.body).ok()?;
+        let body = self.awake_bodies.get(of.body).ok()?;
         let (linear, angular) = (body.linear.0, body.angular.0);
         let pivot = body.position.0 + body.rotation.0 * body.center_of_mass.0;
         (!body.kind.is_static() && [linear, angular] != [Vec3::ZERO; 2])
@@ -121,7 +115,7 @@ impl AvianWorld<'_, '_> {
     }
 
     pub(super) fn has_children(&self, entity: Entity) -> bool {
-        self.families.contains(entity)
+        self.with_children.contains(entity)
     }
 
     pub(super) fn descends_from(&self, entity: Entity, ancestor: Entity) -> bool {
@@ -129,11 +123,11 @@ impl AvianWorld<'_, '_> {
     }
 }
 
-impl PlacementItem<'_, '_> {
+impl PoseDataItem<'_, '_> {
     fn last_moved(&self, now: Tick) -> Tick {
-        let (moved, turned) = (self.position.last_changed(), self.rotation.last_changed());
-        if turned.is_newer_than(moved, now) {
-            turned
+        let (moved, rotated) = (self.position.last_changed(), self.rotation.last_changed());
+        if rotated.is_newer_than(moved, now) {
+            rotated
         } else {
             moved
         }

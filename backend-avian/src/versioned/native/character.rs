@@ -6,7 +6,7 @@ use super::super::bevy::reflect::{self as bevy_reflect, Reflect};
 use super::super::{ToBevy, ToCore};
 use super::Contact;
 
-twin! {
+wrapper! {
     /// The core's [`Character`](avoidance_core::Character), in Bevy's vectors.
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     Character(avoidance_core::Character)
@@ -72,7 +72,7 @@ impl Character {
     }
 }
 
-twin! {
+wrapper! {
     /// The core's [`CharacterState`](avoidance_core::CharacterState), in Bevy's vectors.
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     CharacterState(avoidance_core::CharacterState)
@@ -102,12 +102,15 @@ impl CharacterState {
         self.0.up().to_bevy()
     }
 
-    /// Puts the lowest point at `feet`, unchecked. The next step frees it from an overlap.
+    /// Puts the lowest point at `feet`, unchecked, and leaves the character at rest and off the
+    /// ground. The next step frees it from an overlap.
     pub fn teleport(&mut self, feet: Vec3) {
         self.0.teleport(feet.to_core());
     }
 
-    /// Replaces the velocity, as for a knock-back.
+    /// Replaces the velocity. [`Gravity`] keeps only its part along up, so this can launch the
+    /// character or cut a jump short. For a horizontal knock-back, add it to the wished velocity on
+    /// each tick that it lasts.
     pub fn set_velocity(&mut self, velocity: Vec3) {
         self.0.set_velocity(velocity.to_core());
     }
@@ -119,7 +122,7 @@ impl CharacterState {
     }
 }
 
-twin! {
+wrapper! {
     /// The core's [`Input`](avoidance_core::Input), in Bevy's vectors.
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     Input(avoidance_core::Input)
@@ -146,7 +149,7 @@ impl Input {
     }
 }
 
-twin! {
+wrapper! {
     /// The core's [`Gravity`](avoidance_core::Gravity), in Bevy's vectors. It is not avian's
     /// resource of the same name, and does not read that.
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -159,13 +162,13 @@ impl Gravity {
         Self(avoidance_core::Gravity::new(acceleration))
     }
 
-    /// The level part of `wish` with gravity added, and a take-off at `jump` if it is grounded.
+    /// The horizontal part of `wish` with gravity added, and a take-off at `jump` if it is grounded.
     pub fn input(&self, state: &CharacterState, wish: Vec3, jump: Option<f32>, dt: f32) -> Input {
         Input(self.0.input(&state.0, wish.to_core(), jump, dt))
     }
 }
 
-twin! {
+wrapper! {
     /// The core's [`Stepped`](avoidance_core::Stepped), in Bevy's vectors.
     Stepped<Id>(avoidance_core::Stepped<Id>)
 }
@@ -182,11 +185,13 @@ impl<Id: Copy> Stepped<Id> {
     }
 
     /// How far its platform carried it.
+    #[doc(alias = "platform_displacement")]
     pub fn carried(&self) -> Vec3 {
         self.0.carried().to_bevy()
     }
 
-    /// How its platform turned it.
+    /// How its platform rotated during the step. Apply it to the character's facing.
+    #[doc(alias = "platform_rotation")]
     pub fn turn(&self) -> Quat {
         self.0.turn().to_bevy()
     }

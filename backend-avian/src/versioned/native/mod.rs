@@ -3,7 +3,7 @@
 //! Each wraps the core's value and dereferences to it, so only what has a vector is restated.
 
 /// Declares a wrapper of a core type, with the conversions both ways.
-macro_rules! twin {
+macro_rules! wrapper {
     ($(#[$attribute:meta])* $name:ident $(<$id:ident>)? ($core:ty)) => {
         $(#[$attribute])*
         #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,8 +27,8 @@ macro_rules! twin {
 
         impl $(<$id>)? From<$name $(<$id>)?> for $core {
             #[inline]
-            fn from(twin: $name $(<$id>)?) -> Self {
-                twin.0
+            fn from(wrapper: $name $(<$id>)?) -> Self {
+                wrapper.0
             }
         }
     };

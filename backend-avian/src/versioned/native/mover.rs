@@ -4,7 +4,7 @@ use super::super::bevy::math::{Quat, Vec3};
 use super::super::{ToBevy, ToCore};
 use super::Contact;
 
-twin! {
+wrapper! {
     /// The core's [`CapsuleShape`](avoidance_core::CapsuleShape), in Bevy's vectors.
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     CapsuleShape(avoidance_core::CapsuleShape)
@@ -34,14 +34,14 @@ impl CapsuleShape {
         Self(self.0.with_offset(offset.to_core()))
     }
 
-    /// Turns the axis and the offset about the position.
+    /// Rotates the axis and the offset about the position.
     #[must_use]
     pub fn with_rotation(self, rotation: Quat) -> Self {
         Self(self.0.with_rotation(rotation.to_core()))
     }
 }
 
-twin! {
+wrapper! {
     /// The core's [`Mover`](avoidance_core::Mover), in Bevy's vectors.
     Mover(avoidance_core::Mover)
 }
@@ -61,6 +61,7 @@ impl Mover {
     /// # Errors
     ///
     /// As the core's [`move_with`](avoidance_core::Mover::move_with).
+    #[doc(alias = "move_and_slide")]
     #[inline]
     pub fn move_by<W: PhysicsQuery + ?Sized>(
         &self,
@@ -90,7 +91,7 @@ impl Mover {
     }
 }
 
-twin! {
+wrapper! {
     /// The core's [`Moved`](avoidance_core::Moved), in Bevy's vectors.
     #[must_use = "the mover keeps no state: store the new position yourself"]
     Moved<Id>(avoidance_core::Moved<Id>)

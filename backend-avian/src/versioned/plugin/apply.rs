@@ -1,20 +1,20 @@
-//! What the controllers' steps do to avian's world.
+//! Writes the results of the controllers' steps to avian's world.
 
 use avoidance_core::Push;
 
 use super::super::AvianBodies;
+use super::active::ActiveControllers;
 use super::avian3d::{prelude::*, schedule::LastPhysicsTick};
 use super::bevy::prelude::*;
-use super::roster::Roster;
-use super::schedule::Step;
+use super::timestep::PendingTime;
 use super::warnings::Warnings;
 use super::{CharacterController, ControllerOutput};
 
 type Controlled = (With<CharacterController>, Without<RigidBodyDisabled>);
 
-/// Hides the controllers' velocities from the solver, which would move them unchecked, and would
-/// have them shove a body of any mass.
-pub(super) fn hold_still(mut bodies: Query<(&RigidBody, &mut LinearVelocity), Controlled>) {
+/// Zeroes the controllers' velocities before avian's solver runs. Otherwise the solver would move
+/// them through walls, and would let them push a body of any mass.
+pub(super) fn zero_velocities(mut bodies: Query<(&RigidBody, &mut LinearVelocity), Controlled>) {
     for (body, mut velocity) in &mut bodies {
         if body.is_kinematic() {
             *velocity = LinearVelocity::ZERO;
@@ -23,54 +23,57 @@ pub(super) fn hold_still(mut bodies: Query<(&RigidBody, &mut LinearVelocity), Co
 }
 
 pub(super) fn push_bodies(
-    roster: Res<Roster>,
-    step: Res<Step>,
+    active: Res<ActiveControllers>,
+    pending: Res<PendingTime>,
     length_unit: Res<PhysicsLengthUnit>,
     controllers: Query<(&CharacterController, &ControllerOutput)>,
     mut bodies: AvianBodies,
     mut warnings: Warnings,
 ) {
-    for entry in &roster.entries {
-        if let Some(outcome) = &entry.outcome
+    for entry in &active.entries {
+        if let Some(result) = &entry.result
             && let Ok((controller, output)) = controllers.get(entry.entity)
         {
-            let (contacts, velocity) =
-                (output.contacts().iter().copied(), outcome.pushing_velocity);
+            let (contacts, velocity) = (output.contacts().iter().copied(), result.pushing_velocity);
             let pushed = Push::new(controller.push_force * length_unit.0)
-                .and_then(|push| bodies.push(&push, contacts, velocity, step.seconds));
+                .and_then(|push| bodies.push(&push, contacts, velocity, pending.seconds));
             if let Err(error) = pushed {
-                warnings.fault(entry.entity, &error.into());
+                warnings.error(entry.entity, &error.into());
             }
         }
     }
 }
 
-pub(super) fn place_controllers(
-    roster: Res<Roster>,
-    step: Res<Step>,
+pub(super) fn write_results(
+    active: Res<ActiveControllers>,
+    pending: Res<PendingTime>,
     mut bodies: Query<(&mut Position, &mut LinearVelocity, &mut Collider)>,
 ) {
-    for entry in &roster.entries {
-        if let Some(outcome) = &entry.outcome
+    debug_assert!(
+        pending.seconds > 0.0,
+        "the set runs only after avian has stepped"
+    );
+    for entry in &active.entries {
+        if let Some(result) = &entry.result
             && let Ok((mut position, mut velocity, mut collider)) = bodies.get_mut(entry.entity)
         {
-            velocity.0 = (outcome.body.position - position.0) / step.seconds;
-            position.0 = outcome.body.position;
-            if outcome.resized {
-                outcome.body.write_shape(&mut collider);
+            velocity.0 = (result.capsule.position - position.0) / pending.seconds;
+            position.0 = result.capsule.position;
+            if result.resized {
+                result.capsule.write_shape(&mut collider);
             }
         }
     }
 }
 
-/// Dates the move into avian's step. avian lets a `Position` that changed after its step win over
-/// the `Transform`, which would undo every teleport by `Transform`.
-pub(super) fn leave_room_for_teleports(
-    roster: Res<Roster>,
+/// Marks each `Position` as changed during avian's step. avian prefers a `Position` that changed
+/// after its step to the `Transform`, which would undo every teleport made through the `Transform`.
+pub(super) fn backdate_position_changes(
+    active: Res<ActiveControllers>,
     last_step: Res<LastPhysicsTick>,
     mut positions: Query<&mut Position>,
 ) {
-    for entry in &roster.entries {
+    for entry in &active.entries {
         if let Ok(mut position) = positions.get_mut(entry.entity) {
             position.set_last_changed(last_step.0);
         }

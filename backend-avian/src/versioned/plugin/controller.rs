@@ -5,11 +5,11 @@ use avoidance_core::{CharacterConfig, Config};
 use super::avian3d::prelude::*;
 use super::bevy::ecs::{lifecycle::HookContext, world::DeferredWorld};
 use super::bevy::prelude::*;
-use super::body::Fault;
-use super::warnings::Warned;
+use super::error::ControllerError;
+use super::warnings::Reported;
 use super::{ControllerInput, ControllerOutput, ControllerState, bevy_ecs, bevy_reflect};
 
-/// Has the [`AvoidancePlugin`](super::AvoidancePlugin) move this entity.
+/// A kinematic character controller, which the [`AvoidancePlugin`](super::AvoidancePlugin) moves.
 ///
 /// Write the wished velocity to its [`ControllerInput`], and read what happened from its
 /// [`ControllerOutput`]. The capsule is the entity's own `Collider`, which must be a capsule or a
@@ -28,7 +28,8 @@ use super::{ControllerInput, ControllerOutput, ControllerState, bevy_ecs, bevy_r
     RigidBody::Kinematic,
     Collider::capsule(0.4, 1.0)
 )]
-#[component(on_remove = release)]
+#[doc(alias = "KinematicCharacterController")]
+#[component(on_remove = on_controller_removed)]
 #[non_exhaustive]
 pub struct CharacterController {
     /// Whether it walks or flies. Walks by default.
@@ -39,16 +40,19 @@ pub struct CharacterController {
     /// taken whole, for games that apply their own gravity.
     pub gravity: f32,
     /// The steepest ground that it walks on, in radians; 45° by default.
+    #[doc(alias = "slope_limit")]
     pub max_slope: f32,
     /// The highest step that it climbs; 0.3 by default, and 0 climbs none.
+    #[doc(alias = "step_offset")]
     pub max_step: f32,
     /// How far it follows ground that falls away; 0.3 by default.
+    #[doc(alias = "snap_to_ground")]
     pub snap: f32,
     /// The deepest drop that it walks off. `None`, the default, walks off any.
     pub max_drop: Option<f32>,
-    /// Stands level on an edge, where a round foot would roll off. Off by default.
+    /// Stands on an edge at the ledge's height, where a round foot would roll off. Off by default.
     pub flat_foot: bool,
-    /// Keeps the wished speed along a slope, and not across the level. Off by default.
+    /// Keeps the wished speed along a slope, and not horizontally. Off by default.
     pub constant_ground_speed: bool,
     /// Never changes height, for top-down games. Off by default.
     pub planar: bool,
@@ -58,6 +62,7 @@ pub struct CharacterController {
     /// body blocks it like a wall.
     pub push_force: f32,
     /// How much thinner than the collider the cast capsule is; 0.01 by default. See [`Config`].
+    #[doc(alias = "skin_width")]
     pub padding: f32,
     /// The deepest overlap that counts as touching; 0.001 by default. See [`Config`].
     pub tolerance: f32,
@@ -76,6 +81,7 @@ pub enum ControllerMode {
 }
 
 /// How a free mover slides.
+#[doc(alias = "Slide")]
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Default, Debug, PartialEq)]
 #[non_exhaustive]
@@ -109,8 +115,8 @@ impl Default for CharacterController {
     }
 }
 
-/// Stops the body, which avian would otherwise move on through walls at its last velocity.
-fn release(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+/// Stops the body, or avian would keep moving it through walls at its last velocity.
+fn on_controller_removed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if world.get(entity) == Some(&RigidBody::Kinematic)
         && let Some(mut velocity) = world.get_mut::<LinearVelocity>(entity)
     {
@@ -119,8 +125,8 @@ fn release(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(mut state) = world.get_mut::<ControllerState>(entity) {
         *state = ControllerState::default();
     }
-    if let Some(mut warned) = world.get_resource_mut::<Warned>() {
-        warned.forget(entity);
+    if let Some(mut reported) = world.get_resource_mut::<Reported>() {
+        reported.forget(entity);
     }
 }
 
@@ -161,11 +167,11 @@ impl CharacterController {
     }
 
     /// Checks the settings that the core never sees.
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn validate(&self) -> Result<(), ControllerError> {
         let settings = [("gravity", self.gravity), ("push_force", self.push_force)];
         let is_bad = |(_, value): &(&str, f32)| !(0.0..f32::INFINITY).contains(value);
         match settings.into_iter().find(is_bad) {
-            Some((name, value)) => Err(Fault::BadSetting(name, value)),
+            Some((name, value)) => Err(ControllerError::BadSetting(name, value)),
             None => Ok(()),
         }
     }

@@ -1,4 +1,4 @@
-//! What happened to a controller, for observers and message readers alike.
+//! The events of a controller. Each is sent both to observers and as a message.
 
 use avoidance_core::Status;
 
@@ -29,7 +29,7 @@ pub struct ControllerLanded {
     pub velocity: Vec3,
 }
 
-/// A controller has jumped, or walked off its ground.
+/// A controller no longer stands on walkable ground, as after a jump or walking off a ledge.
 #[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ControllerLeftGround {
@@ -51,24 +51,29 @@ pub struct ControllerStuck {
 
 /// Events wait here until the positions are written, so that an observer's teleport is not undone.
 #[derive(Resource, Default)]
-pub(super) struct Outbox {
+pub(super) struct EventQueue {
     hits: Vec<ControllerHit>,
     landings: Vec<ControllerLanded>,
     departures: Vec<ControllerLeftGround>,
     stuck: Vec<ControllerStuck>,
 }
 
-impl Outbox {
+impl EventQueue {
     /// Queues an event for each change between two steps' outputs.
-    pub fn compare(&mut self, entity: Entity, before: &ControllerOutput, now: &ControllerOutput) {
+    pub fn queue_changes(
+        &mut self,
+        entity: Entity,
+        before: &ControllerOutput,
+        now: &ControllerOutput,
+    ) {
         for (index, &contact) in now.contacts.iter().enumerate() {
             let repeats = |other: &Contact| other.collider == contact.collider;
             let known = before.contacts.iter().chain(&now.contacts[..index]);
-            if !known.chain(before.footing().as_ref()).any(repeats) {
+            if !known.chain(before.walkable_ground().as_ref()).any(repeats) {
                 self.hits.push(ControllerHit { entity, contact });
             }
         }
-        match (before.footing(), now.footing()) {
+        match (before.walkable_ground(), now.walkable_ground()) {
             (None, Some(ground)) => self.landings.push(ControllerLanded {
                 entity,
                 ground,
@@ -89,11 +94,11 @@ impl Outbox {
     }
 }
 
-pub(super) fn send(mut outbox: ResMut<Outbox>, mut commands: Commands) {
-    send_all(&mut outbox.hits, &mut commands);
-    send_all(&mut outbox.landings, &mut commands);
-    send_all(&mut outbox.departures, &mut commands);
-    send_all(&mut outbox.stuck, &mut commands);
+pub(super) fn send(mut queue: ResMut<EventQueue>, mut commands: Commands) {
+    send_all(&mut queue.hits, &mut commands);
+    send_all(&mut queue.landings, &mut commands);
+    send_all(&mut queue.departures, &mut commands);
+    send_all(&mut queue.stuck, &mut commands);
 }
 
 fn send_all<E>(events: &mut Vec<E>, commands: &mut Commands)

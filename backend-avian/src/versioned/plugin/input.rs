@@ -12,13 +12,13 @@ use super::{bevy_ecs, bevy_reflect};
 #[reflect(Component, Default, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ControllerInput {
-    /// The wished velocity, which holds until it is changed. Under gravity, only its level part counts.
+    /// The wished velocity, which holds until it is changed. Under gravity, only its horizontal part counts.
     pub velocity: Vec3,
     /// A take-off speed along up. The next step clears it, and jumps if it starts on the ground
     /// and under gravity.
     pub jump: Option<f32>,
-    /// A further way to go, for root motion and dashes. The next step adds it to what the velocity
-    /// asks for, and clears it. Under gravity, only its level part counts.
+    /// An extra displacement, for root motion and dashes. The next step adds it to what the velocity
+    /// asks for, and clears it. Under gravity, only its horizontal part counts.
     pub displacement: Vec3,
     /// The wished height from tip to tip, for crouching, which holds until it is changed. As soon as
     /// there is room, the `Collider` is resized with its feet planted. Not for the free mode.
@@ -34,12 +34,12 @@ impl ControllerInput {
         }
     }
 
-    /// The velocity that goes all the wished way in `dt` seconds.
+    /// The wished velocity, plus the velocity that covers the displacement in `dt` seconds.
     pub(super) fn wished_velocity(&self, dt: f32) -> Vec3 {
         self.velocity + self.displacement / dt
     }
 
-    /// Takes this step's input, and leaves the parts that hold.
+    /// Returns this step's input, and clears the jump and the displacement, which apply only once.
     pub(super) fn take(&mut self) -> Self {
         let taken = *self;
         self.jump = None;

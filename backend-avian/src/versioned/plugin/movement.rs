@@ -1,15 +1,16 @@
-//! Moves the controllers one after another, each seeing where the ones before it went.
+//! Moves the controllers one after another, so that each collides with the new positions of those
+//! before it.
 
 use avoidance_core::{CrowdId, Filtered};
 
 use super::super::{AvianWorld, ToCore};
+use super::active::ActiveControllers;
 use super::avian3d::prelude::*;
 use super::bevy::prelude::*;
-use super::events::Outbox;
-use super::roster::Roster;
-use super::schedule::Step;
-use super::trace::{Diagnostics, Trace};
-use super::turn::Turn;
+use super::controller_step::ControllerStep;
+use super::diagnostics::{Diagnostics, StepRecorder};
+use super::events::EventQueue;
+use super::timestep::PendingTime;
 use super::{CharacterController, ControllerInput, ControllerOutput, ControllerState};
 
 type Controller = (
@@ -21,18 +22,18 @@ type Controller = (
 
 pub(super) fn move_controllers(
     world: AvianWorld,
-    (step, length_unit): (Res<Step>, Res<PhysicsLengthUnit>),
-    mut roster: ResMut<Roster>,
+    (pending, length_unit): (Res<PendingTime>, Res<PhysicsLengthUnit>),
+    mut active: ResMut<ActiveControllers>,
     mut controllers: Query<Controller>,
-    mut outbox: ResMut<Outbox>,
+    mut events: ResMut<EventQueue>,
     mut diagnostics: Diagnostics,
     mut next: Local<ControllerOutput>,
 ) {
-    let Roster {
+    let ActiveControllers {
         entries,
         crowd: Some(crowd),
         members,
-    } = &mut *roster
+    } = &mut *active
     else {
         return;
     };
@@ -42,33 +43,37 @@ pub(super) fn move_controllers(
             continue;
         };
         let view = (world.view().with_layers(entry.layers)).excluding_owner(entity);
-        let scenery = Filtered::new(view, |collider| !members.owns(collider));
-        let seen = Filtered::new(crowd.over(&scenery, Some(entry.member)), |id| match id {
-            CrowdId::World(_) => true,
-            CrowdId::Member(member) => members.block_each_other(member, entry.member),
-        });
-        let turn = Turn {
+        // Controllers' colliders in avian are a step behind, so the crowd's capsules replace them.
+        let non_members = Filtered::new(view, |collider| !members.has_collider(collider));
+        let obstacles = Filtered::new(
+            crowd.over(&non_members, Some(entry.member)),
+            |id| match id {
+                CrowdId::World(_) => true,
+                CrowdId::Member(member) => members.block_each_other(member, entry.member),
+            },
+        );
+        let step = ControllerStep {
             controller,
             input: input.take(),
-            body: entry.body,
-            dt: step.seconds,
+            capsule: entry.capsule,
+            dt: pending.seconds,
             length_unit: length_unit.0,
-            trace: Trace::new(entity, &seen, members, &mut diagnostics),
+            recorder: StepRecorder::new(entity, &obstacles, members, &mut diagnostics),
         };
-        let taken = turn.take(&seen, &mut state, &mut next);
-        drop(seen);
-        let placed = taken.and_then(|outcome| {
-            let body = &outcome.body;
-            crowd.set(entry.member, body.shape().at(body.position.to_core()))?;
-            Ok(outcome)
+        let stepped = step.run(&obstacles, &mut state, &mut next);
+        drop(obstacles);
+        let updated = stepped.and_then(|result| {
+            let capsule = &result.capsule;
+            crowd.set(entry.member, capsule.shape().at(capsule.position.to_core()))?;
+            Ok(result)
         });
-        match placed {
-            Ok(outcome) => {
-                entry.outcome = Some(outcome);
-                outbox.compare(entity, &output, &next);
+        match updated {
+            Ok(result) => {
+                entry.result = Some(result);
+                events.queue_changes(entity, &output, &next);
                 std::mem::swap(&mut *output, &mut *next);
             }
-            Err(error) => diagnostics.warnings.fault(entity, &error.into()),
+            Err(error) => diagnostics.warnings.error(entity, &error.into()),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a controller's step leaves behind.
+//! The components that a controller's step writes.
 
 use avoidance_core::{CharacterState, Status, glam};
 
@@ -10,7 +10,7 @@ use super::{bevy_ecs, bevy_reflect};
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 pub struct ControllerOutput {
-    #[reflect(ignore, default = "clear")]
+    #[reflect(ignore, default = "default_status")]
     pub(super) status: Status<Entity>,
     pub(super) ground: Ground,
     pub(super) contacts: Vec<Contact>,
@@ -22,14 +22,14 @@ pub struct ControllerOutput {
     pub(super) resize_blocker: Option<Entity>,
 }
 
-fn clear() -> Status<Entity> {
+fn default_status() -> Status<Entity> {
     Status::Clear
 }
 
 impl Default for ControllerOutput {
     fn default() -> Self {
         Self {
-            status: clear(),
+            status: default_status(),
             ground: Ground::Airborne,
             contacts: Vec::new(),
             velocity: Vec3::ZERO,
@@ -55,7 +55,7 @@ impl ControllerOutput {
 
     /// Whether it stands on walkable ground.
     pub fn is_grounded(&self) -> bool {
-        self.footing().is_some()
+        self.walkable_ground().is_some()
     }
 
     /// What blocked it, other controllers included.
@@ -80,12 +80,14 @@ impl ControllerOutput {
     }
 
     /// How far a platform carried it.
+    #[doc(alias = "platform_displacement")]
     pub fn carried(&self) -> Vec3 {
         self.carried
     }
 
-    /// How its platform turned. The plugin never rotates the entity: apply this to its facing, or to
+    /// How its platform rotated. The plugin never rotates the entity: apply this to its facing, or to
     /// the camera.
+    #[doc(alias = "platform_rotation")]
     pub fn turn(&self) -> Quat {
         self.turn
     }
@@ -95,7 +97,7 @@ impl ControllerOutput {
         self.resize_blocker
     }
 
-    /// Back to the default, but keeps the contacts' memory.
+    /// Resets to the default, and keeps the contacts' allocation.
     pub(super) fn reset(&mut self) {
         let mut contacts = std::mem::take(&mut self.contacts);
         contacts.clear();
@@ -105,7 +107,7 @@ impl ControllerOutput {
         };
     }
 
-    pub(super) fn footing(&self) -> Option<Contact> {
+    pub(super) fn walkable_ground(&self) -> Option<Contact> {
         match self.ground {
             Ground::Walkable(contact) => Some(contact),
             _ => None,

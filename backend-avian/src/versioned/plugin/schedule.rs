@@ -1,13 +1,14 @@
-//! Where the plugin's systems stand around avian's step.
+//! The plugin, and the order of its systems around avian's step.
 
 use super::super::refresh;
 use super::avian3d::prelude::*;
 use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
+use super::timestep::{self, PendingTime};
 use super::{
     CharacterController, ControllerHit, ControllerInput, ControllerLanded, ControllerLeftGround,
-    ControllerOutput, ControllerState, ControllerStuck, DebugLines, apply, bevy_ecs, events, lines,
-    movement, roster, warnings,
+    ControllerOutput, ControllerState, ControllerStuck, DebugLines, active, apply, bevy_ecs,
+    debug_lines, events, movement, warnings,
 };
 
 /// Moves every entity that has a [`CharacterController`], once for each of avian's steps.
@@ -48,12 +49,6 @@ pub enum AvoidanceSystems {
     Report,
 }
 
-/// The seconds that avian has stepped and the controllers have not yet followed.
-#[derive(Resource, Default)]
-pub(super) struct Step {
-    pub seconds: f32,
-}
-
 impl Plugin for AvoidancePlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<CharacterController>()
@@ -64,10 +59,10 @@ impl Plugin for AvoidancePlugin {
             .add_message::<ControllerLanded>()
             .add_message::<ControllerLeftGround>()
             .add_message::<ControllerStuck>()
-            .init_resource::<Step>()
-            .init_resource::<roster::Roster>()
-            .init_resource::<events::Outbox>()
-            .init_resource::<warnings::Warned>();
+            .init_resource::<PendingTime>()
+            .init_resource::<active::ActiveControllers>()
+            .init_resource::<events::EventQueue>()
+            .init_resource::<warnings::Reported>();
         self.add_systems(app);
     }
 
@@ -89,22 +84,24 @@ impl AvoidancePlugin {
                 .before(PhysicsSystems::Last),
         );
         let moves = (
+            // Child colliders are a step behind their bodies until this.
             refresh,
-            roster::enrol,
+            active::collect_controllers,
             movement::move_controllers,
             apply::push_bodies,
-            apply::place_controllers,
+            apply::write_results,
+            // Lets avian's own queries find the controllers where they now are.
             refresh,
-            apply::leave_room_for_teleports,
+            apply::backdate_position_changes,
         );
         let reports = (
             events::send,
-            lines::expire.run_if(resource_exists::<DebugLines>),
-            finish_step,
+            debug_lines::expire.run_if(resource_exists::<DebugLines>),
+            timestep::clear,
         );
         app.configure_sets(
             self.schedule,
-            sets.run_if(|step: Res<Step>| step.seconds > 0.0),
+            sets.run_if(|pending: Res<PendingTime>| pending.seconds > 0.0),
         )
         .add_systems(
             self.schedule,
@@ -118,19 +115,10 @@ impl AvoidancePlugin {
         )
         .add_systems(
             PhysicsSchedule,
-            (begin_step, apply::hold_still)
+            (timestep::accumulate, apply::zero_velocities)
                 .after(PhysicsStepSystems::First)
                 .before(PhysicsStepSystems::BroadPhase)
                 .ambiguous_with_all(),
         );
     }
-}
-
-/// Runs inside avian's step, so it follows pauses, slow motion and steps taken by hand.
-fn begin_step(time: Res<Time>, mut step: ResMut<Step>) {
-    step.seconds += time.delta_secs();
-}
-
-fn finish_step(mut step: ResMut<Step>) {
-    step.seconds = 0.0;
 }

@@ -6,52 +6,52 @@ use std::mem::{Discriminant, discriminant};
 use super::bevy::ecs::{entity::EntityHashMap, system::SystemParam};
 use super::bevy::prelude::*;
 use super::bevy_ecs;
-use super::body::Fault;
+use super::error::ControllerError;
 
-/// What has been said about each controller.
+/// The messages that have already been logged for each controller.
 #[derive(Resource, Default)]
-pub(super) struct Warned(EntityHashMap<HashSet<Topic>>);
+pub(super) struct Reported(EntityHashMap<HashSet<MessageKey>>);
 
-impl Warned {
+impl Reported {
     pub fn forget(&mut self, controller: Entity) {
         self.0.remove(&controller);
     }
 }
 
 #[derive(PartialEq, Eq, Hash)]
-enum Topic {
+enum MessageKey {
     Obstacle(Entity),
     // By kind, because the values in the message may change on every step.
-    Fault(Discriminant<Fault>),
-    Refusal(Discriminant<avoidance_core::Error>),
+    Plugin(Discriminant<ControllerError>),
+    Core(Discriminant<avoidance_core::Error>),
 }
 
 #[derive(SystemParam)]
 pub(super) struct Warnings<'w, 's> {
-    warned: ResMut<'w, Warned>,
+    reported: ResMut<'w, Reported>,
     hierarchy: Query<'w, 's, (Option<&'static Name>, Option<&'static ChildOf>)>,
 }
 
 impl Warnings<'_, '_> {
-    pub fn fault(&mut self, entity: Entity, fault: &Fault) {
-        let topic = match fault {
-            Fault::Refused(error) => Topic::Refusal(discriminant(error)),
-            _ => Topic::Fault(discriminant(fault)),
+    pub fn error(&mut self, entity: Entity, error: &ControllerError) {
+        let key = match error {
+            ControllerError::Core(error) => MessageKey::Core(discriminant(error)),
+            _ => MessageKey::Plugin(discriminant(error)),
         };
-        if self.warned.0.entry(entity).or_default().insert(topic) {
+        if self.reported.0.entry(entity).or_default().insert(key) {
             let who = self.describe(entity);
-            error!("the CharacterController of {who} is not moved: {fault}");
+            error!("the CharacterController of {who} is not moved: {error}");
         }
     }
 
     pub fn fail_safe(&mut self, entity: Entity, obstacle: Entity, depth: f32) {
-        let topics = self.warned.0.entry(entity).or_default();
-        if !topics.insert(Topic::Obstacle(obstacle)) {
+        let keys = self.reported.0.entry(entity).or_default();
+        if !keys.insert(MessageKey::Obstacle(obstacle)) {
             return;
         }
-        // A long-lived player outlasts many obstacles.
-        topics.retain(|topic| match topic {
-            Topic::Obstacle(obstacle) => self.hierarchy.contains(*obstacle),
+        // Drop despawned obstacles, or the set would grow for as long as the controller lives.
+        keys.retain(|key| match key {
+            MessageKey::Obstacle(obstacle) => self.hierarchy.contains(*obstacle),
             _ => true,
         });
         let (who, what) = (self.describe(entity), self.describe(obstacle));

@@ -12,7 +12,7 @@ fn a_lift_carries_it_with_no_lag() {
         let velocity = vec3(1., 6. * (3. * step as f32 * DT).sin(), 0.);
         game.get_mut::<LinearVelocity>(lift).0 = velocity;
         game.run(1);
-        assert_near(game.feet(player) - game.place(lift), [0., 0.5, 0.], REST);
+        assert_near(game.feet(player) - game.position(lift), [0., 0.5, 0.], REST);
         assert!(game.output(player).is_grounded());
         assert_near(game.output(player).carried(), (velocity * DT).into(), REST);
     }
@@ -57,9 +57,9 @@ fn pushed(mass: f32, push_force: f32) -> f32 {
     let shape = block([1., 0., -1.], [3., 1., 1.]);
     let body = game.spawn((RigidBody::Dynamic, Mass(mass), shape));
     game.walk(player, Vec3::X * 2., 2 * RATE);
-    let gap = game.place(body).x - 1.0 - (game.place(player).x + 0.4);
+    let gap = game.position(body).x - 1.0 - (game.position(player).x + 0.4);
     assert!(gap >= -0.001, "{gap}");
-    game.place(body).x - 2.0
+    game.position(body).x - 2.0
 }
 
 #[test]
@@ -83,6 +83,6 @@ fn walking_on_a_crate_does_not_drag_it() {
     let player = game.player(vec3(-1., 1.1, 0.));
     game.run(RATE);
     game.walk(player, Vec3::X * 2., RATE);
-    assert_near(game.place(body), [0., 0.5, 0.], 0.005);
+    assert_near(game.position(body), [0., 0.5, 0.], 0.005);
     assert_near(game.feet(player), [1., 1., 0.], 0.005);
 }

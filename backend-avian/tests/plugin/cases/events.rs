@@ -6,19 +6,19 @@ use super::log;
 use super::prelude::*;
 
 /// What an observer on the entity saw, and what a message reader did.
-struct Heard<E>([Arc<Mutex<Vec<E>>>; 2]);
+struct Received<E>([Arc<Mutex<Vec<E>>>; 2]);
 
-impl<E: EntityEvent + Message + Copy + PartialEq + std::fmt::Debug> Heard<E> {
+impl<E: EntityEvent + Message + Copy + PartialEq + std::fmt::Debug> Received<E> {
     fn on(game: &mut Game, entity: Entity) -> Self {
-        let heard = Self(default());
-        let [observed, read] = heard.0.clone();
+        let received = Self(default());
+        let [observed, read] = received.0.clone();
         game.entity(entity)
             .observe(move |event: On<E>| observed.lock().unwrap().push(*event));
         game.0
             .add_systems(Update, move |mut reader: MessageReader<E>| {
                 read.lock().unwrap().extend(reader.read());
             });
-        heard
+        received
     }
 
     #[track_caller]
@@ -39,7 +39,7 @@ impl<E: EntityEvent + Message + Copy + PartialEq + std::fmt::Debug> Heard<E> {
 #[test]
 fn a_hit_is_sent_once_for_each_meeting() {
     let (mut game, player) = Game::on_a_floor();
-    let hits = Heard::<ControllerHit>::on(&mut game, player);
+    let hits = Received::<ControllerHit>::on(&mut game, player);
     let wall = game.wall(2.0);
     for _ in 0..2 {
         game.walk(player, vec3(3., 0., 1.), RATE);
@@ -53,8 +53,8 @@ fn a_hit_is_sent_once_for_each_meeting() {
 #[test]
 fn a_jump_leaves_the_ground_once_and_lands_once() {
     let (mut game, player) = Game::on_a_floor();
-    let departures = Heard::<ControllerLeftGround>::on(&mut game, player);
-    let landings = Heard::<ControllerLanded>::on(&mut game, player);
+    let departures = Received::<ControllerLeftGround>::on(&mut game, player);
+    let landings = Received::<ControllerLanded>::on(&mut game, player);
     game.input(player).jump = Some(6.0);
     game.walk(player, Vec3::X, 2 * RATE);
     assert_eq!(departures.take_one().entity, player);
@@ -85,7 +85,7 @@ fn an_observer_may_teleport_or_despawn_it() {
 #[test]
 fn stuck_is_sent_once_until_it_has_been_free() {
     let (mut game, player) = Game::on_a_floor();
-    let stuck = Heard::<ControllerStuck>::on(&mut game, player);
+    let stuck = Received::<ControllerStuck>::on(&mut game, player);
     let rock = game.spawn(block([10., 0., -5.], [20., 10., 5.]));
     for _ in 0..2 {
         game.entity(player).insert(standing_at(vec3(15., 4., 0.)));

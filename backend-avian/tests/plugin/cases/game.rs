@@ -23,7 +23,7 @@ impl Game {
     }
 
     pub fn with(setup: impl FnOnce(&mut App) -> &mut App) -> Self {
-        super::log::listen();
+        super::log::capture();
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin));
         setup(&mut app).finish();
@@ -99,12 +99,12 @@ impl Game {
     }
 
     /// The world position that a renderer would see.
-    pub fn place(&self, entity: Entity) -> Vec3 {
+    pub fn position(&self, entity: Entity) -> Vec3 {
         self.get::<GlobalTransform>(entity).translation()
     }
 
     pub fn feet(&self, entity: Entity) -> Vec3 {
-        self.place(entity) - Vec3::Y * HALF_HEIGHT
+        self.position(entity) - Vec3::Y * HALF_HEIGHT
     }
 }
 

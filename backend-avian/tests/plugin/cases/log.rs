@@ -21,7 +21,7 @@ impl io::Write for ThreadWriter {
     }
 }
 
-pub fn listen() {
+pub fn capture() {
     // Only the first test to get here installs it.
     let _ = tracing_subscriber::fmt()
         .with_max_level(Level::WARN)

@@ -22,7 +22,7 @@ fn the_capsule_is_the_entitys_collider() {
             let place = Transform::from_xyz(0., 2., 0.).with_scale(Vec3::splat(scale));
             let player = game.spawn((controller, collider.clone(), place));
             game.walk(player, vec3(4., -4., 0.), RATE);
-            assert_near(game.place(player), rest, REST);
+            assert_near(game.position(player), rest, REST);
         }
     }
 }
@@ -32,7 +32,7 @@ fn a_replaced_collider_counts_at_once() {
     let (mut game, player) = Game::on_a_floor();
     game.entity(player).insert(Collider::sphere(0.2));
     game.run(RATE);
-    assert_near(game.place(player), [0., 0.2, 0.], REST);
+    assert_near(game.position(player), [0., 0.2, 0.], REST);
 }
 
 #[test]

@@ -35,9 +35,9 @@ fn interpolation_fills_the_frames_between_steps() {
     game.set_steps_a_frame(0.25);
     game.walk(player, Vec3::X * 4., 8);
     for _ in 0..RATE {
-        let before = game.place(player);
+        let before = game.position(player);
         game.run(1);
-        assert_near(game.place(player) - before, [DT, 0., 0.], 1e-5);
+        assert_near(game.position(player) - before, [DT, 0., 0.], 1e-5);
     }
     // 72 frames are 18 steps, whatever was drawn in between.
     assert!((game.get::<Position>(player).x - 18. * 4. * DT).abs() < 1e-5);
@@ -52,7 +52,7 @@ fn an_interpolated_teleport_is_not_smeared() {
     game.get_mut::<Transform>(player).translation.x = 30.0;
     for _ in 0..12 {
         game.run(1);
-        assert_eq!(game.place(player).x, 30.0);
+        assert_eq!(game.position(player).x, 30.0);
     }
 }
 
@@ -68,7 +68,7 @@ fn under_a_turned_and_scaled_parent_it_still_moves_in_world_space() {
     );
     let player = game.spawn((CharacterController::default(), ChildOf(parent)));
     game.walk(player, vec3(3., 0., 1.), 2 * RATE);
-    assert_near(game.place(player), [22. - 0.8, 1.8, 2.], REST);
+    assert_near(game.position(player), [22. - 0.8, 1.8, 2.], REST);
 }
 
 #[test]

@@ -8,7 +8,7 @@ fn one_component_falls_and_stands() {
     let floor = game.spawn(block([-5., -4., -5.], [5., -3., 5.]));
     let player = game.spawn(CharacterController::default());
     game.run(RATE / 4);
-    assert_near(game.place(player), [0., -20. / 32., 0.], 1e-4);
+    assert_near(game.position(player), [0., -20. / 32., 0.], 1e-4);
     assert_eq!(game.output(player).ground(), Ground::Airborne);
 
     game.run(RATE);
@@ -73,7 +73,7 @@ fn up_is_the_entitys_own() {
     let place = Transform::from_xyz(0., 4., 0.).with_rotation(lying);
     let player = game.spawn((CharacterController::default(), place));
     game.walk(player, Vec3::Y, RATE);
-    assert_near(game.place(player), [3. - HALF_HEIGHT, 5., 0.], REST);
+    assert_near(game.position(player), [3. - HALF_HEIGHT, 5., 0.], REST);
     assert!(game.output(player).is_grounded());
 }
 
@@ -90,7 +90,7 @@ fn crouches_under_a_beam_and_stands_once_there_is_room() {
         ));
         let top = |game: &Game| {
             let capsule = game.get::<Collider>(player).shape_scaled().as_capsule();
-            game.place(player).y + capsule.unwrap().local_aabb().maxs.y
+            game.position(player).y + capsule.unwrap().local_aabb().maxs.y
         };
         game.input(player).height = Some(1.0);
         game.walk(player, Vec3::X * 3., RATE);
@@ -149,7 +149,7 @@ fn a_game_in_centimetres_needs_only_avians_length_unit() {
         Transform::from_xyz(0., 150., 0.),
     ));
     game.walk(player, Vec3::X * 300., 2 * RATE);
-    assert_near(game.place(player), [360., 115., 0.], 100. * REST);
+    assert_near(game.position(player), [360., 115., 0.], 100. * REST);
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn restoring_the_state_and_position_replays_the_same_bits() {
     let play = |game: &mut Game| -> Vec<_> {
         let step = |_| {
             game.run(1);
-            game.place(player).to_array().map(f32::to_bits)
+            game.position(player).to_array().map(f32::to_bits)
         };
         (0..RATE).map(step).collect()
     };

@@ -1,61 +1,49 @@
 //! The capsule that an entity's collider describes.
 
-use avoidance_core::{CapsuleShape, Error};
+use avoidance_core::CapsuleShape;
 
 use super::super::ToCore;
 use super::avian3d::prelude::*;
 use super::bevy::prelude::*;
+use super::error::ControllerError;
 
-/// The sine of the lean up to which a capsule counts as upright, which allows for rounding alone.
-const UPRIGHT_LEAN: f32 = 1e-4;
+/// A capsule is upright if the sine of its tilt is at most this, which allows only for rounding.
+const UPRIGHT_SINE: f32 = 1e-4;
 
-/// The share by which a height may change on its way through a scaled collider and back.
-const SAME_HEIGHT: f32 = 1e-5;
+/// The relative error in a height that is written to a scaled collider and read back.
+const HEIGHT_ROUNDING: f32 = 1e-5;
 
-/// The share by which a position may change on its way through a parent's transform and back.
-const SAME_PLACE: f32 = 4.0 * f32::EPSILON;
+/// The relative error in a position that is converted to a parent's space and back.
+const POSITION_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
-/// Why a controller cannot be moved.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("it has no `{0}`")]
-    Missing(&'static str),
-    #[error("its body is `RigidBody::{0:?}`, and must be `RigidBody::Kinematic`")]
-    NotKinematic(RigidBody),
-    #[error("its `Collider` is a {0}, and must be a capsule or a sphere")]
-    NotACapsule(String),
-    #[error("its scale is {0}, and must be the same on every axis to leave it a capsule")]
-    Squashed(Vec3),
-    #[error("its capsule must lie along the entity's Y axis, unless the mode is `Free`")]
-    NotUpright,
-    #[error("its {0} is {1}, but must be finite and 0 or more")]
-    BadSetting(&'static str, f32),
-    #[error(transparent)]
-    Refused(#[from] Error),
-}
-
-/// A collider's capsule, scaled and in the entity's own frame, with the entity's place in the world.
+/// A collider's capsule, scaled and in the entity's own frame, with the entity's pose in the world.
 #[derive(Clone, Copy)]
-pub(super) struct Body {
+pub(super) struct EntityCapsule {
     pub position: Vec3,
     rotation: Quat,
-    centre: Vec3,
+    center: Vec3,
     half_axis: Vec3,
     pub radius: f32,
 }
 
-impl Body {
-    pub fn new(collider: &Collider, position: Vec3, rotation: Quat) -> Result<Self, Fault> {
+impl EntityCapsule {
+    pub fn new(
+        collider: &Collider,
+        position: Vec3,
+        rotation: Quat,
+    ) -> Result<Self, ControllerError> {
         let Some(([a, b], radius)) = axis_and_radius(collider.shape_scaled()) else {
             return Err(match axis_and_radius(collider.shape()) {
-                Some(_) => Fault::Squashed(collider.scale()),
-                None => Fault::NotACapsule(format!("{:?}", collider.shape().shape_type())),
+                Some(_) => ControllerError::NonUniformScale(collider.scale()),
+                None => {
+                    ControllerError::NotACapsule(format!("{:?}", collider.shape().shape_type()))
+                }
             });
         };
         Ok(Self {
             position,
             rotation,
-            centre: a.midpoint(b),
+            center: a.midpoint(b),
             half_axis: (a - b) / 2.0,
             radius,
         })
@@ -67,11 +55,11 @@ impl Body {
     }
 
     pub fn has_height(&self, height: f32) -> bool {
-        (self.height() - height).abs() <= SAME_HEIGHT * self.height()
+        (self.height() - height).abs() <= HEIGHT_ROUNDING * self.height()
     }
 
     pub fn is_at(&self, position: Vec3) -> bool {
-        let rounding = SAME_PLACE * position.abs().max_element();
+        let rounding = POSITION_ROUNDING * position.abs().max_element();
         self.position.abs_diff_eq(position, rounding)
     }
 
@@ -80,12 +68,12 @@ impl Body {
     }
 
     pub fn is_upright(&self) -> bool {
-        self.half_axis.xz().length() <= UPRIGHT_LEAN * self.half_axis.y.abs()
+        self.half_axis.xz().length() <= UPRIGHT_SINE * self.half_axis.y.abs()
     }
 
-    /// The way from the entity's position to the capsule's centre.
+    /// The vector from the entity's position to the capsule's centre.
     pub fn offset(&self) -> Vec3 {
-        self.rotation * self.centre
+        self.rotation * self.center
     }
 
     /// The lowest point of an upright capsule.
@@ -93,7 +81,7 @@ impl Body {
         self.position + self.to_feet()
     }
 
-    pub fn stand_at(&mut self, feet: Vec3) {
+    pub fn set_feet(&mut self, feet: Vec3) {
         self.position = feet - self.to_feet();
     }
 
@@ -111,14 +99,14 @@ impl Body {
 
     /// Changes an upright capsule's height, and leaves its feet and the entity's position as they are.
     pub fn resize(&mut self, height: f32) {
-        self.centre.y += (height - self.height()) / 2.0;
+        self.center.y += (height - self.height()) / 2.0;
         self.half_axis = Vec3::Y * (height / 2.0 - self.radius);
     }
 
     /// Makes this capsule the shape of `collider`, which keeps its scale.
     pub fn write_shape(&self, collider: &mut Collider) {
         let scale = collider.scale().x.abs();
-        let [a, b] = [self.half_axis, -self.half_axis].map(|end| (self.centre + end) / scale);
+        let [a, b] = [self.half_axis, -self.half_axis].map(|end| (self.center + end) / scale);
         let unscaled = Collider::capsule_endpoints(self.radius / scale, a, b);
         collider.set_shape(unscaled.shape().clone());
     }

@@ -1,11 +1,11 @@
-//! Passes what the core observes on to the debug lines and the log.
+//! Turns the core's `Observer` callbacks into debug lines and warnings.
 
 use avoidance_core::{CrowdId, Observer, PhysicsQuery, glam};
 
 use super::super::ToBevy;
 use super::bevy::ecs::system::SystemParam;
 use super::bevy::prelude::*;
-use super::roster::Members;
+use super::members::CrowdMembers;
 use super::warnings::Warnings;
 use super::{DebugLine, DebugLineKind, DebugLines, bevy_ecs};
 
@@ -16,26 +16,26 @@ pub(super) struct Diagnostics<'w, 's> {
     time: Res<'w, Time>,
 }
 
-/// The observer of one controller's step.
-pub(super) struct Trace<'a, 'w, 's> {
+/// The core's [`Observer`] for one controller's step.
+pub(super) struct StepRecorder<'a, 'w, 's> {
     entity: Entity,
-    /// The way from the points that the core reports to the capsule's centre.
-    pub to_centre: Vec3,
+    /// The vector from the points that the core reports to the capsule's centre.
+    pub to_center: Vec3,
     world: &'a dyn PhysicsQuery<ColliderId = CrowdId<Entity>>,
-    pub members: &'a Members,
+    pub members: &'a CrowdMembers,
     diagnostics: &'a mut Diagnostics<'w, 's>,
 }
 
-impl<'a, 'w, 's> Trace<'a, 'w, 's> {
+impl<'a, 'w, 's> StepRecorder<'a, 'w, 's> {
     pub fn new(
         entity: Entity,
         world: &'a dyn PhysicsQuery<ColliderId = CrowdId<Entity>>,
-        members: &'a Members,
+        members: &'a CrowdMembers,
         diagnostics: &'a mut Diagnostics<'w, 's>,
     ) -> Self {
         Self {
             entity,
-            to_centre: Vec3::ZERO,
+            to_center: Vec3::ZERO,
             world,
             members,
             diagnostics,
@@ -49,15 +49,15 @@ impl<'a, 'w, 's> Trace<'a, 'w, 's> {
             let line = DebugLine {
                 entity: self.entity,
                 kind,
-                start: start.to_bevy() + self.to_centre,
-                end: end.to_bevy() + self.to_centre,
+                start: start.to_bevy() + self.to_center,
+                end: end.to_bevy() + self.to_center,
             };
             lines.push(self.diagnostics.time.elapsed(), line);
         }
     }
 }
 
-impl Observer<CrowdId<Entity>> for Trace<'_, '_, '_> {
+impl Observer<CrowdId<Entity>> for StepRecorder<'_, '_, '_> {
     fn blocked(&mut self, start: glam::Vec3, stop: glam::Vec3) {
         self.line(DebugLineKind::Blocked, start, stop);
     }
@@ -67,7 +67,7 @@ impl Observer<CrowdId<Entity>> for Trace<'_, '_, '_> {
     }
 
     fn fail_safe(&mut self, collider: CrowdId<Entity>, depth: f32) {
-        // Getting out of a moving obstacle is how it is pushed, and no fault.
+        // A moving obstacle pushes a controller by overlapping it, so that needs no warning.
         if self.world.motion(collider).is_some() {
             return;
         }

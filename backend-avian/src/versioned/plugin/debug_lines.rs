@@ -1,4 +1,4 @@
-//! The recent yellow and red lines, kept apart from whatever draws them.
+//! The recent debug lines. They are stored apart from `gizmos`, so that games can draw them otherwise.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -14,7 +14,7 @@ pub struct DebugLines {
     lines: VecDeque<(Duration, DebugLine)>,
 }
 
-/// One stage of one move, between two places of the capsule's centre.
+/// One stage of one move, between two positions of the capsule's centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DebugLine {

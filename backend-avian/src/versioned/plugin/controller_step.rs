@@ -1,4 +1,4 @@
-//! One controller's step: from its components to the core, and back.
+//! One controller's step: converts its components to the core's types, moves it, and converts back.
 
 use avoidance_core::{
     Character, CharacterState, CrowdId, Error, Fit, Gravity, Input, Mover, PhysicsQuery, Request,
@@ -7,92 +7,101 @@ use avoidance_core::{
 
 use super::super::{Contact, Ground, ToBevy, ToCore};
 use super::bevy::prelude::*;
-use super::body::Body;
-use super::roster::Outcome;
-use super::trace::Trace;
+use super::capsule::EntityCapsule;
+
+use super::diagnostics::StepRecorder;
 use super::{
     CharacterController, ControllerInput, ControllerMode, ControllerOutput, ControllerState,
 };
 
 type Id = CrowdId<Entity>;
 
-pub(super) struct Turn<'a, 'w, 's> {
+pub(super) struct ControllerStep<'a, 'w, 's> {
     pub controller: &'a CharacterController,
     pub input: ControllerInput,
-    pub body: Body,
+    pub capsule: EntityCapsule,
     pub dt: f32,
     pub length_unit: f32,
-    pub trace: Trace<'a, 'w, 's>,
+    pub recorder: StepRecorder<'a, 'w, 's>,
 }
 
-impl Turn<'_, '_, '_> {
-    /// Takes the step. On an error, `state` is as it was.
-    pub fn take(
+/// What `apply` needs to write a step to avian's world.
+pub(super) struct StepResult {
+    pub capsule: EntityCapsule,
+    /// The velocity with which it pushes dynamic bodies. A character's is horizontal, so that it does
+    /// not push the body that it stands on.
+    pub pushing_velocity: Vec3,
+    pub resized: bool,
+}
+
+impl ControllerStep<'_, '_, '_> {
+    /// Moves the controller. On an error, `state` is unchanged.
+    pub fn run(
         mut self,
         world: &impl PhysicsQuery<ColliderId = Id>,
         state: &mut ControllerState,
         output: &mut ControllerOutput,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<StepResult, Error> {
         output.reset();
-        let height = self.body.height();
+        let height = self.capsule.height();
         let character = match self.controller.mode {
-            ControllerMode::Character => Some(self.walk(world, state, output)?),
-            ControllerMode::Free => self.fly(world, output).map(|()| None)?,
+            ControllerMode::Character => Some(self.move_character(world, state, output)?),
+            ControllerMode::Free => self.move_free(world, output).map(|()| None)?,
         };
         *state = ControllerState {
             character,
-            position: self.body.position.to_core(),
+            position: self.capsule.position.to_core(),
         };
         let wished = self.input.wished_velocity(self.dt);
-        Ok(Outcome {
-            body: self.body,
-            resized: self.body.height() != height,
+        Ok(StepResult {
+            capsule: self.capsule,
+            resized: self.capsule.height() != height,
             pushing_velocity: match character {
-                Some(_) => wished.reject_from_normalized(self.body.up()),
+                Some(_) => wished.reject_from_normalized(self.capsule.up()),
                 None => wished,
             },
         })
     }
 
-    fn fly(
+    fn move_free(
         &mut self,
         world: &impl PhysicsQuery<ColliderId = Id>,
         output: &mut ControllerOutput,
     ) -> Result<(), Error> {
         let config = self.controller.free_config(self.length_unit);
-        let mover = Mover::new(self.body.shape(), config)?;
+        let mover = Mover::new(self.capsule.shape(), config)?;
         let velocity = self.input.wished_velocity(self.dt).to_core();
-        let request = Request::by(self.body.position.to_core(), velocity * self.dt);
-        self.trace.to_centre = self.body.offset();
-        let moved = mover.move_with(world, request, &mut self.trace)?;
-        self.body.position = moved.position().to_bevy();
+        let request = Request::by(self.capsule.position.to_core(), velocity * self.dt);
+        self.recorder.to_center = self.capsule.offset();
+        let moved = mover.move_with(world, request, &mut self.recorder)?;
+        self.capsule.position = moved.position().to_bevy();
         output.velocity = moved.clip_velocity(velocity).to_bevy();
-        self.report(moved.status(), moved.contacts(), output);
+        self.write_status_and_contacts(moved.status(), moved.contacts(), output);
         Ok(())
     }
 
-    fn walk(
+    fn move_character(
         &mut self,
         world: &impl PhysicsQuery<ColliderId = Id>,
         before: &ControllerState,
         output: &mut ControllerOutput,
     ) -> Result<CharacterState, Error> {
         let config = self.controller.character_config(self.length_unit);
-        let character = Character::new(self.body.radius, self.body.height(), config)?;
-        let mut state = self.resume(&character, before);
-        if let Some(height) = self.input.height.filter(|&it| !self.body.has_height(it)) {
+        let character = Character::new(self.capsule.radius, self.capsule.height(), config)?;
+        let mut state = self.starting_state(&character, before);
+        if let Some(height) = self.input.height.filter(|&it| !self.capsule.has_height(it)) {
             // The next step starts from this height, so the settings must allow it.
-            Character::new(self.body.radius, height, config)?;
+            Character::new(self.capsule.radius, height, config)?;
             match character.resize(world, &mut state, height)? {
-                Fit::Fits => self.body.resize(height),
-                Fit::Blocked(id) => output.resize_blocker = Some(self.trace.members.entity(id)),
+                Fit::Fits => self.capsule.resize(height),
+                Fit::Blocked(id) => output.resize_blocker = Some(self.recorder.members.entity(id)),
             }
         }
         let input = self.character_input(&state);
-        self.trace.to_centre = self.body.up() * (self.body.height() / 2.0);
-        let stepped = character.step_with(world, &mut state, input, &mut self.trace)?;
+        self.recorder.to_center = self.capsule.up() * (self.capsule.height() / 2.0);
+        let stepped = character.step_with(world, &mut state, input, &mut self.recorder)?;
 
-        self.body.stand_at(state.position().to_bevy());
+        self.capsule.set_feet(state.position().to_bevy());
         output.velocity = state.velocity().to_bevy();
         output.ground = match stepped.ground() {
             avoidance_core::Ground::Walkable(it) => Ground::Walkable(self.contact(&it)),
@@ -103,21 +112,21 @@ impl Turn<'_, '_, '_> {
         output.hit_ceiling = stepped.hit_ceiling();
         output.carried = stepped.carried().to_bevy();
         output.turn = stepped.turn().to_bevy();
-        self.report(stepped.status(), stepped.contacts(), output);
+        self.write_status_and_contacts(stepped.status(), stepped.contacts(), output);
         Ok(state)
     }
 
-    /// The last step's state, brought in line with what the game has done to the entity since.
-    fn resume(&self, character: &Character, before: &ControllerState) -> CharacterState {
+    /// The last step's state, or a new one if the game has since teleported or resized the entity.
+    fn starting_state(&self, character: &Character, before: &ControllerState) -> CharacterState {
         if let Some(state) = before.character
-            && self.body.has_height(state.height())
-            && self.body.is_at(before.position.to_bevy())
+            && self.capsule.has_height(state.height())
+            && self.capsule.is_at(before.position.to_bevy())
         {
             return state;
         }
-        let fresh = character.spawn(self.body.feet().to_core());
-        let mut state = fresh.with_up(self.body.up().to_core());
-        // A parent that moves on every frame must not cut a jump short.
+        let fresh = character.spawn(self.capsule.feet().to_core());
+        let mut state = fresh.with_up(self.capsule.up().to_core());
+        // Keep the velocity. A moving parent teleports it on every frame, which would end each jump.
         if let Some(earlier) = before.character {
             state.set_velocity(earlier.velocity());
         }
@@ -132,16 +141,16 @@ impl Turn<'_, '_, '_> {
         } else {
             Input::velocity(wished, self.dt)
         };
-        input.with_up(self.body.up().to_core())
+        input.with_up(self.capsule.up().to_core())
     }
 
-    fn report(
+    fn write_status_and_contacts(
         &self,
         status: Status<Id>,
         contacts: &[avoidance_core::Contact<Id>],
         output: &mut ControllerOutput,
     ) {
-        let entity = |id| self.trace.members.entity(id);
+        let entity = |id| self.recorder.members.entity(id);
         output.status = match status {
             Status::Recovered => Status::Recovered,
             Status::Stuck { collider, against } => Status::Stuck {
@@ -155,7 +164,7 @@ impl Turn<'_, '_, '_> {
 
     fn contact(&self, contact: &avoidance_core::Contact<Id>) -> Contact {
         Contact {
-            collider: self.trace.members.entity(contact.collider),
+            collider: self.recorder.members.entity(contact.collider),
             point: contact.point.to_bevy(),
             normal: contact.normal.to_bevy(),
         }
