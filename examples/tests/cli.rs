@@ -1,13 +1,13 @@
 //! The `avoid` binary, as a user runs it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use avoidance_conformance::backend::Engine;
 use avoidance_conformance::backends::Parry;
 use avoidance_conformance::play::record;
 use avoidance_conformance::scene::{MAX_OBJ_BYTES, MAX_SCENE_BYTES, Scene};
+use tempfile::TempDir;
 
 const BACKENDS: [&str; 3] = ["parry", "rapier", "avian"];
 
@@ -28,17 +28,13 @@ const YARD: &str = "v -4 0 -4\nv -4 0 4\nv 4 0 4\nv 4 0 -4\nv -4 3 -4\nv -4 3 4\
                     f 1 2 3 4\nf 1 5 6 2\nf 2 6 7 3\n";
 
 /// An empty folder to run in.
-struct Folder(PathBuf);
+struct Folder(TempDir);
 
 impl Folder {
-    fn with(name: &str, files: &[(&str, &str)]) -> Self {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
-            .join("cli")
-            .join(name);
-        _ = fs::remove_dir_all(&folder);
-        fs::create_dir_all(&folder).unwrap();
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
         for (file, text) in files {
-            let path = folder.join(file);
+            let path = folder.path().join(file);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
@@ -63,7 +59,7 @@ impl Folder {
     }
 
     fn read(&self, file: &str) -> String {
-        fs::read_to_string(self.0.join(file)).unwrap()
+        fs::read_to_string(self.0.path().join(file)).unwrap()
     }
 
     fn rows(&self, file: &str) -> Vec<Vec<String>> {
@@ -77,19 +73,23 @@ impl Folder {
 
 #[test]
 fn with_no_command_it_walks_every_backend_and_draws() {
-    let folder = Folder::with("tour", &[]);
+    let folder = Folder::with(&[]);
     let printed = folder.avoid("", 0);
     for backend in BACKENDS {
         assert!(printed.contains(&format!("\n{backend} ")), "{printed}");
     }
     assert!(folder.read("avoid.svg").starts_with("<svg"));
-    fs::write(folder.0.join("tour.toml"), folder.avoid("--print-scene", 0)).unwrap();
+    fs::write(
+        folder.0.path().join("tour.toml"),
+        folder.avoid("--print-scene", 0),
+    )
+    .unwrap();
     folder.avoid("run tour.toml", 0);
 }
 
 #[test]
 fn run_writes_a_row_for_each_tick_on_each_backend() {
-    let folder = Folder::with("rows", &[("wall.toml", WALL)]);
+    let folder = Folder::with(&[("wall.toml", WALL)]);
     for backend in BACKENDS {
         folder.avoid(
             &format!("run wall.toml --backend {backend} --csv a.csv --svg a.svg"),
@@ -112,7 +112,7 @@ fn run_writes_a_row_for_each_tick_on_each_backend() {
 #[test]
 fn the_floats_of_a_csv_read_back_exactly() {
     let text = format!("start = [5000.1, 0.1, -0.3]{WALL}");
-    let folder = Folder::with("floats", &[("far.toml", &text)]);
+    let folder = Folder::with(&[("far.toml", &text)]);
     folder.avoid("run far.toml --csv far.csv", 0);
     let played = record(&Scene::from_toml(&text).unwrap(), Engine::of::<Parry>()).unwrap();
     let position = |row: &Vec<String>| [1, 2, 3].map(|cell| row[cell].parse::<f64>().unwrap());
@@ -128,7 +128,7 @@ fn the_floats_of_a_csv_read_back_exactly() {
 fn a_mesh_is_found_beside_its_scene() {
     let scene = "mode = 'character'\nstart = [0, 1, 0]\n\
                  [[collider]]\nshape = 'mesh'\nfile = 'yard.obj'\n[[input]]\nticks = 60";
-    let folder = Folder::with("mesh", &[("in/drop.toml", scene), ("in/yard.obj", YARD)]);
+    let folder = Folder::with(&[("in/drop.toml", scene), ("in/yard.obj", YARD)]);
     folder.avoid("run in/drop.toml --csv a.csv", 0);
     let rows = folder.rows("a.csv");
     assert_eq!([&rows[0][5], &rows[59][5]], ["false", "true"]);
@@ -137,7 +137,7 @@ fn a_mesh_is_found_beside_its_scene() {
 #[test]
 fn a_failed_expectation_is_status_1_and_every_tick_is_still_played() {
     let scene = format!("{WALL}[expect]\nat = 40\nx = 2");
-    let folder = Folder::with("failed", &[("wall.toml", &scene)]);
+    let folder = Folder::with(&[("wall.toml", &scene)]);
     let printed = folder.avoid("run wall.toml --csv a.csv", 1);
     assert!(
         printed.contains("expect `x`, tick 40: expected 2 ± 0.002, got 1.6"),
@@ -149,7 +149,7 @@ fn a_failed_expectation_is_status_1_and_every_tick_is_still_played() {
 #[test]
 fn only_sweep_plays_the_variants() {
     let scene = format!("{WALL}[sweep]\nspeeds = [1]\n[expect]\nvz = 3");
-    let folder = Folder::with("sweep", &[("wall.toml", &scene)]);
+    let folder = Folder::with(&[("wall.toml", &scene)]);
     folder.avoid("run wall.toml", 0);
     assert!(
         folder
@@ -160,10 +160,7 @@ fn only_sweep_plays_the_variants() {
 
 #[test]
 fn a_fall_out_of_range_is_named_and_keeps_its_rows() {
-    let folder = Folder::with(
-        "fall",
-        &[("fall.toml", "mode = 'character'\n[[input]]\nticks = 6000")],
-    );
+    let folder = Folder::with(&[("fall.toml", "mode = 'character'\n[[input]]\nticks = 6000")]);
     assert!(
         folder
             .avoid("run fall.toml --csv a.csv", 2)
@@ -174,7 +171,7 @@ fn a_fall_out_of_range_is_named_and_keeps_its_rows() {
 
 #[test]
 fn soak_holds_in_each_mode_on_each_backend_and_far_out() {
-    let folder = Folder::with("soak", &[("yard.obj", YARD)]);
+    let folder = Folder::with(&[("yard.obj", YARD)]);
     let far_out = "--rotation -20,35,10 --offset -5000,0,0 --svg a.svg";
     for (backend, mode) in BACKENDS.into_iter().zip(["classic", "character", "free"]) {
         let arguments =
@@ -184,20 +181,20 @@ fn soak_holds_in_each_mode_on_each_backend_and_far_out() {
         assert!(printed.contains("moves     2000 "), "{printed}");
     }
     assert!(folder.read("a.svg").contains("class=\"way\""));
-    assert!(!folder.0.join("avoid-faults").exists());
+    assert!(!folder.0.path().join("avoid-faults").exists());
 }
 
 #[test]
 fn a_guarded_ledge_stalls_a_character_and_is_no_fault() {
     let scene =
         "mode = 'character'\nmax_drop = 0.5\n[[collider]]\nshape = 'mesh'\nfile = 'yard.obj'";
-    let folder = Folder::with("ledge", &[("ledge.toml", scene), ("yard.obj", YARD)]);
+    let folder = Folder::with(&[("ledge.toml", scene), ("yard.obj", YARD)]);
     let printed = folder.avoid("soak ledge.toml --moves 5000", 0);
     assert!(
         !printed.contains("stalled   0") && printed.contains("which 0 snagged"),
         "{printed}"
     );
-    assert!(!folder.0.join("avoid-faults").exists());
+    assert!(!folder.0.path().join("avoid-faults").exists());
 }
 
 #[test]
@@ -212,9 +209,9 @@ fn bad_input_is_status_2_with_its_cause() {
         ("cut.obj", "v 0 0 0\nv 1 0"),
         ("yard.obj", YARD),
     ];
-    let folder = Folder::with("bad", &files);
+    let folder = Folder::with(&files);
     for (file, limit) in [("huge.toml", MAX_SCENE_BYTES), ("huge.obj", MAX_OBJ_BYTES)] {
-        let file = fs::File::create(folder.0.join(file)).unwrap();
+        let file = fs::File::create(folder.0.path().join(file)).unwrap();
         file.set_len(limit + 1).unwrap();
     }
     let cases = [
@@ -248,5 +245,4 @@ fn bad_input_is_status_2_with_its_cause() {
         assert!(printed.contains(cause), "avoid {arguments}\n{printed}");
     }
     assert_eq!(folder.read("wall.toml"), WALL);
-    fs::remove_dir_all(&folder.0).unwrap();
 }

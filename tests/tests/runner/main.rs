@@ -1,15 +1,10 @@
 //! The player, the judge, the soak, the readers and the picture.
 
-#[path = "../common/engines.rs"]
-mod engines;
-
 mod expectations;
 mod judge;
 mod obj_files;
 mod picture;
-mod real_stairs;
 mod scene_files;
-mod stored_state;
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::Engine;

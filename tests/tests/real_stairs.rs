@@ -1,14 +1,19 @@
 //! A character walks up and down the stairs of real levels, where those are at hand.
 //!
-//! The heights are those of the levels' own floors.
+//! The heights are those of the levels' own floors. A test whose level is absent is listed as ignored,
+//! which the standard harness cannot decide at run time.
 
-use std::io::Write;
-use std::path::Path;
+#[path = "common/engines.rs"]
+mod engines;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::play::play;
 use avoidance_conformance::scene::{Collider, Expect, Input, Mesh, Mode, Want};
 use avoidance_core::glam::{Vec2, Vec3};
+use libtest_mimic::{Arguments, Trial};
 
 use crate::engines::ENGINES;
 
@@ -17,27 +22,36 @@ const SPEED: f32 = 3.0;
 /// The walk starts this far over the floor, and has this many ticks to land.
 const DROP: (f32, u32) = (0.01, 12);
 
-struct Flight<'a> {
-    level: &'a str,
+struct Flight {
+    name: &'static str,
+    level: &'static str,
     max_step: f32,
     /// Of the floor below and the one above.
     heights: [f64; 2],
     /// The x and z of the way up.
-    way: &'a [[f32; 2]],
+    way: &'static [[f32; 2]],
 }
 
-impl Flight<'_> {
+impl Flight {
+    fn file(&self) -> PathBuf {
+        Path::new(LEVELS).join(self.level)
+    }
+
+    fn into_trial(self) -> Trial {
+        let is_absent = !self.file().exists();
+        let title = match is_absent {
+            true => format!("{} (needs ../shared/levels/{})", self.name, self.level),
+            false => self.name.to_owned(),
+        };
+        let run = move || {
+            self.walk();
+            Ok(())
+        };
+        Trial::test(title, run).with_ignored_flag(is_absent)
+    }
+
     fn walk(&self) {
-        let file = Path::new(LEVELS).join(self.level);
-        if !file.exists() {
-            // The test harness hides what `eprintln!` prints.
-            let note = format!(
-                "skipped: the stairs of ../shared/levels/{}, which is absent\n",
-                self.level
-            );
-            return std::io::stderr().write_all(note.as_bytes()).unwrap();
-        }
-        let scene = self.scene(Mesh::load(file).unwrap());
+        let scene = self.scene(Mesh::load(self.file()).unwrap());
         let mut failures = Vec::new();
         for &engine in ENGINES {
             for (label, variant) in scene.variants() {
@@ -81,20 +95,16 @@ impl Flight<'_> {
     }
 }
 
-#[test]
-fn the_straight_stairs_of_the_dungeon() {
+const FLIGHTS: [Flight; 4] = [
     Flight {
+        name: "the_straight_stairs_of_the_dungeon",
         level: "dungeon.obj",
         max_step: 0.3,
         heights: [9.998, 15.0],
         way: &[[19.84, -52.5], [19.84, -67.0]],
-    }
-    .walk();
-}
-
-#[test]
-fn the_curved_stairs_of_the_dungeon() {
+    },
     Flight {
+        name: "the_curved_stairs_of_the_dungeon",
         level: "dungeon.obj",
         max_step: 0.3,
         heights: [0.0, 9.998],
@@ -110,22 +120,25 @@ fn the_curved_stairs_of_the_dungeon() {
             [-13.0, -20.3],
             [-6.0, -20.5],
         ],
-    }
-    .walk();
-}
+    },
+    // The stairs of this level rise by up to 1.53 each.
+    Flight {
+        name: "the_west_stairs_of_nav_test",
+        level: "nav_test.obj",
+        max_step: 1.6,
+        heights: [-2.368, 7.133],
+        way: &[[-18.4, 22.9], [-20.08, 9.1]],
+    },
+    Flight {
+        name: "the_east_stairs_of_nav_test",
+        level: "nav_test.obj",
+        max_step: 1.6,
+        heights: [-2.368, 8.236],
+        way: &[[-15.2, 1.42], [-5.45, -8.99], [-2.5, -9.5]],
+    },
+];
 
-/// These stairs rise by up to 1.53 each.
-#[test]
-fn both_stairs_of_nav_test() {
-    let west = (7.133, &[[-18.4, 22.9], [-20.08, 9.1]][..]);
-    let east = (8.236, &[[-15.2, 1.42], [-5.45, -8.99], [-2.5, -9.5]][..]);
-    for (top, way) in [west, east] {
-        Flight {
-            level: "nav_test.obj",
-            max_step: 1.6,
-            heights: [-2.368, top],
-            way,
-        }
-        .walk();
-    }
+fn main() -> ExitCode {
+    let trials = FLIGHTS.map(Flight::into_trial);
+    libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
 }
