@@ -3,12 +3,12 @@
 use std::hint::black_box;
 
 use allocation_counter::measure;
-use avoidance_conformance::{Ability, Backend};
+use avoidance_conformance::{Ability, Backend, Scene};
 use avoidance_core::Status;
 
 use crate::walk::{MODES, Walker, buried_starts, in_world, plain_worlds, ticks};
 
-/// A backend may allocate for a deep overlap with one of these.
+/// A deep overlap with one of these needs a search over a polytope.
 const GENERAL_CONVEX: &[Ability] = &[
     Ability::Cylinder,
     Ability::Cone,
@@ -18,7 +18,8 @@ const GENERAL_CONVEX: &[Ability] = &[
 
 on_each_backend!(
     none_in_a_walk_among_all_shapes,
-    none_in_a_recovery_from_simple_shapes
+    none_in_a_recovery_from_simple_shapes,
+    none_in_a_recovery_from_general_convex_shapes,
 );
 
 fn none_in_a_walk_among_all_shapes<B: Backend>() {
@@ -36,11 +37,23 @@ fn none_in_a_walk_among_all_shapes<B: Backend>() {
 }
 
 fn none_in_a_recovery_from_simple_shapes<B: Backend>() {
+    let worlds = |mode| plain_worlds(mode, GENERAL_CONVEX);
+    none_from_buried_starts::<B>(MODES.into_iter().flat_map(worlds));
+}
+
+fn none_in_a_recovery_from_general_convex_shapes<B: Backend>() {
+    let worlds = |mode| plain_worlds(mode, &[]);
+    let scenes: Vec<_> = MODES.into_iter().flat_map(worlds).collect();
+    for shape in GENERAL_CONVEX {
+        let has_it = |scene: &Scene| scene.abilities().contains(shape);
+        assert!(scenes.iter().any(has_it), "no world has a {shape:?}");
+    }
+    none_from_buried_starts::<B>(scenes);
+}
+
+fn none_from_buried_starts<B: Backend>(scenes: impl IntoIterator<Item = Scene>) {
     let (mut recovered, mut stuck) = (0, 0);
-    for scene in MODES
-        .into_iter()
-        .flat_map(|mode| plain_worlds(mode, GENERAL_CONVEX))
-    {
+    for scene in scenes {
         in_world::<B>(&scene, |world| {
             let counted = measure(|| {
                 for (start, input) in buried_starts(&scene).zip(ticks(&scene)) {

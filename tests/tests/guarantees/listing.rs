@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use avoidance_conformance::backend::Engine;
 use avoidance_conformance::scene::{Body, Shape};
 use avoidance_conformance::{Ability, Scene, suite};
 

@@ -34,6 +34,7 @@ mod allocation;
 mod awkward;
 mod batch;
 mod broken;
+mod character_budgets;
 mod doorway;
 mod listing;
 mod promise;

@@ -6,18 +6,24 @@ use avoidance_conformance::Scene;
 use avoidance_conformance::backends::Parry;
 use avoidance_conformance::scene::{Collider, Input, Mode};
 use avoidance_core::glam::Vec3;
-use avoidance_core::{Capsule, Character, Hit, Mover, Overlap, PhysicsQuery};
+use avoidance_core::{Capsule, Character, Hit, Motion, Mover, Overlap, PhysicsQuery};
 
 use crate::twisted::{Id, Query};
 use crate::walk::{MODES, Walker, buried_starts, in_world, plain_worlds, ticks};
 
+/// Budgets for a character's worst tick, about half again what it needs. Its documented cap is far
+/// too high to catch anything.
+const CHARACTER_IN_CLUTTER: usize = 110;
+const BURIED_CHARACTER: usize = 130;
+const _: () = assert!(BURIED_CHARACTER <= Character::MAX_QUERIES);
+
 #[derive(Clone, Copy, Debug, Default)]
-struct Count {
+pub struct Count {
     casts: usize,
-    total: usize,
+    pub total: usize,
 }
 
-struct Counting<'a>(&'a Query<'a>, Cell<Count>);
+pub struct Counting<'a>(pub &'a Query<'a>, pub Cell<Count>);
 
 impl Counting<'_> {
     fn add(&self, casts: usize) {
@@ -45,6 +51,10 @@ impl PhysicsQuery for Counting<'_> {
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Id>)) {
         self.add(0);
         self.0.overlap_capsule(capsule, visit);
+    }
+
+    fn motion(&self, collider: Id) -> Option<Motion> {
+        self.0.motion(collider)
     }
 }
 
@@ -76,14 +86,19 @@ fn most(counts: &[Count]) -> usize {
 fn a_move_from_a_clear_start_stays_under_its_cap() {
     assert!(most(&walks(Mode::Free)) <= Mover::MAX_CLEAR_QUERIES);
     assert!(most(&walks(Mode::Classic)) <= Mover::MAX_CLEAR_QUERIES);
-    assert!(most(&walks(Mode::Character)) <= Character::MAX_QUERIES);
+}
+
+#[test]
+fn a_characters_worst_tick_in_clutter_stays_in_its_budget() {
+    let most = most(&walks(Mode::Character));
+    assert!(most <= CHARACTER_IN_CLUTTER, "{most} queries");
 }
 
 #[test]
 fn a_move_from_a_buried_start_stays_under_its_cap() {
     for scene in MODES.into_iter().flat_map(|mode| plain_worlds(mode, &[])) {
         let cap = match scene.mode {
-            Mode::Character => Character::MAX_QUERIES,
+            Mode::Character => BURIED_CHARACTER,
             _ => Mover::MAX_QUERIES,
         };
         in_world::<Parry>(&scene, |world| {
