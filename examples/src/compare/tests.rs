@@ -1,8 +1,9 @@
 //! Whole comparisons, with few moves. They check everything but the times.
 
-use std::{env, fs, process};
+use std::fs;
 
 use clap::Parser;
+use tempfile::TempDir;
 
 use super::*;
 
@@ -15,25 +16,17 @@ struct Command {
 const YARD: &str = "v -20 0 -20\nv -20 0 20\nv 20 0 20\nv 20 0 -20\nf 1 2 3 4\n";
 
 /// A folder for one test's files, which goes with it.
-struct Folder(PathBuf);
+struct Folder(TempDir);
 
 impl Folder {
-    fn new(test: &str) -> Self {
-        let path = env::temp_dir().join(format!("avoid-compare-{}-{test}", process::id()));
-        fs::create_dir_all(&path).unwrap();
-        Self(path)
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
     }
 
     fn file(&self, name: &str, text: &str) -> String {
-        let path = self.0.join(name);
+        let path = self.0.path().join(name);
         fs::write(&path, text).unwrap();
         path.display().to_string()
-    }
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
     }
 }
 
@@ -56,7 +49,7 @@ fn rows(csv: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn every_mover_walks_every_world() {
-    let folder = Folder::new("all");
+    let folder = Folder::new();
     let (level, csv) = (folder.file("yard.obj", YARD), folder.file("out.csv", ""));
     let (held, text) = compare(&[&level, "--csv", &csv]).unwrap();
     assert!(held, "{text}");
@@ -85,7 +78,7 @@ fn every_mover_walks_every_world() {
 
 #[test]
 fn worlds_and_movers_can_be_picked() {
-    let folder = Folder::new("picked");
+    let folder = Folder::new();
     let csv = folder.file("out.csv", "");
     let movers = "rapier,avoidance-rapier,rapier";
     let (_, text) = compare(&["--worlds", "corner", "--movers", movers, "--csv", &csv]).unwrap();
@@ -96,7 +89,7 @@ fn worlds_and_movers_can_be_picked() {
 
 #[test]
 fn a_level_may_be_wound_downward() {
-    let folder = Folder::new("wound");
+    let folder = Folder::new();
     let level = folder.file("under.obj", &YARD.replace("1 2 3 4", "4 3 2 1"));
     let (held, text) = compare(&[&level, "--only-levels", "--movers", "avoidance-parry"]).unwrap();
     assert!(held && text.contains("### under") && !text.contains("corner"));
@@ -104,7 +97,7 @@ fn a_level_may_be_wound_downward() {
 
 #[test]
 fn bad_input_is_named() {
-    let folder = Folder::new("bad");
+    let folder = Folder::new();
     let refusal = |arguments: &[&str]| compare(arguments).unwrap_err().to_string();
     let wall = folder.file("wall.obj", "v 0 0 0\nv 0 5 0\nv 5 0 0\nf 1 2 3\n");
     assert!(refusal(&[&wall]).starts_with("wall: found no floor"));
