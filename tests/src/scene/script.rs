@@ -21,6 +21,8 @@ pub struct Input {
     pub height: Option<f32>,
     /// Where the capsule is put before the first of these ticks.
     pub teleport: Option<Vec3>,
+    /// The seconds that each of these ticks lasts, if not `1 / tick_rate`.
+    pub dt: Option<f32>,
 }
 
 impl Input {
