@@ -5,16 +5,14 @@ use std::ops::RangeInclusive;
 use avoidance_core::glam::{DVec3, Vec3};
 
 use super::measure::{
-    Met, Miss, NORMAL_ERROR, RESTING_GAP, SPEED_SHARE, Tolerance, among, equal, has_name, miss,
-    number, vector,
+    Met, Miss, NORMAL_ERROR, RESTING_GAP, SPEED_SHARE, STILL, Tolerance, among, equal, has_name,
+    miss, number, vector,
 };
 use super::step::Step;
 use super::{Clause, Failure};
 use crate::oracle::Oracle;
 use crate::scene::{Expect, Footing, Scene, Want};
 
-/// The promise: a capsule that is still moves at most this many metres a tick.
-const STILL: f64 = 0.0001;
 /// How many degrees the sum of a platform's turns may be off.
 const TURN_ERROR: f64 = 0.1;
 /// `gap` looks this many metres round the capsule.
@@ -147,7 +145,7 @@ impl Check<'_> {
 
     fn pace(&self) -> Met {
         let (expect, step) = (self.expect, self.step);
-        let velocity = self.motion() * f64::from(self.scene.tick_rate);
+        let velocity = self.motion() / f64::from(step.dt);
         let speeds = [
             ("vx", expect.vx, velocity.x),
             ("vy", expect.vy, velocity.y),
@@ -242,7 +240,7 @@ impl Check<'_> {
 
     /// For a speed that should be `size`.
     fn speed(&self, size: f64) -> Tolerance {
-        let rate = f64::from(self.scene.tick_rate);
+        let rate = f64::from(self.step.dt).recip();
         let default = match size {
             0.0 => STILL * f64::from(self.scene.length_unit) * rate,
             _ => SPEED_SHARE * size,

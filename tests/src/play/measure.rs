@@ -10,6 +10,8 @@ use crate::scene::{Scene, Want};
 pub(super) const RESTING_GAP: f64 = 0.002;
 /// The contract: distances and depths are right to this many metres.
 pub(super) const CONTRACT_ERROR: f64 = 0.0002;
+/// The promise: a capsule that is still moves at most this many metres a tick.
+pub(super) const STILL: f64 = 0.0001;
 /// The promise measures speeds to this share.
 pub(super) const SPEED_SHARE: f64 = 0.01;
 /// How far a unit normal may be from the right one.

@@ -99,7 +99,10 @@ impl<'a> Stage<'a> {
         mut watch: impl FnMut(&Step, &[Pill]),
     ) -> Result<(), PlayError> {
         let (scene, tick, own) = (self.scene, self.tick, self.input());
-        let others = (scene.neighbours.iter()).map(|other| Input::new(1, other.velocity));
+        let others = scene.neighbours.iter().map(|other| Input {
+            dt: own.dt,
+            ..Input::new(1, other.velocity)
+        });
         self.world.query(|world| {
             for (who, input) in [own].into_iter().chain(others).enumerate() {
                 let mut step = self.cast.step(scene, world, who, &input)?;

@@ -47,6 +47,14 @@ pub(crate) struct Step {
     pub to: Stance,
     /// The displacement asked for, without a character's gravity.
     pub asked: Vec3,
+    /// How many seconds the tick lasts.
+    pub dt: f32,
+    /// The take-off speed of the jump asked for, whether or not it could fire.
+    pub jump: Option<f32>,
+    /// A character's gravity. `None` for a displacement, and for the free mover.
+    pub gravity: Option<f32>,
+    /// The speed along up that gravity starts from, if there is no jump.
+    pub rise_speed: f32,
     /// The corrected velocity.
     pub velocity: Vec3,
     pub status: Standing,

@@ -98,6 +98,7 @@ impl Walker {
     ) -> Step {
         let mut step = Step {
             from: self.stance(),
+            dt: input.dt.unwrap_or(scene.dt()),
             ..Step::default()
         };
         let outcome = match self {
@@ -125,7 +126,8 @@ impl Slider {
         }
         let moved = self.mover.move_with(seen.world, request, step)?;
         self.position = moved.position();
-        step.velocity = moved.clip_velocity(step.asked * scene.tick_rate);
+        let rate = input.dt.map_or(scene.tick_rate, f32::recip);
+        step.velocity = moved.clip_velocity(step.asked * rate);
         step.set_outcome(moved.status(), moved.contacts(), seen.index);
         Ok(())
     }
@@ -153,6 +155,7 @@ impl Strider {
             if let Fit::Blocked(collider) = fit {
                 refused_by = Some((seen.index)(collider));
             }
+            step.from.position = self.state.position();
             step.from.pill = (&character.capsule(&self.state)).into();
         }
         let stepped = character.step_with(&world, &mut self.state, asked, step)?;
@@ -166,7 +169,7 @@ impl Strider {
     }
 
     fn ask(&mut self, scene: &Scene, input: &Input, step: &mut Step) -> avoidance_core::Input {
-        let (frame, dt) = (&scene.frame, scene.dt());
+        let (frame, dt) = (&scene.frame, step.dt);
         let radial = radial_up(scene, self.state.position());
         if let Some(up) = radial {
             self.turn = (arc(self.state.up(), up) * self.turn).normalize();
@@ -177,9 +180,11 @@ impl Strider {
         let asked = match input.displacement {
             Some(_) => avoidance_core::Input::displacement(step.asked, dt),
             None => {
-                let jump = input.jump.map(|speed| speed * frame.scale);
-                let gravity = Gravity::new(scene.gravity * frame.scale);
-                gravity.input(&self.state, placed(input.velocity), jump, dt)
+                let gravity = scene.gravity * frame.scale;
+                step.jump = input.jump.map(|speed| speed * frame.scale);
+                step.gravity = Some(gravity);
+                step.rise_speed = self.state.velocity().dot(self.state.up());
+                Gravity::new(gravity).input(&self.state, placed(input.velocity), step.jump, dt)
             }
         };
         new_up.map_or(asked, |up| asked.with_up(up))
@@ -212,7 +217,8 @@ fn gait<Id: Copy + Eq + Debug>(
 }
 
 fn displacement(scene: &Scene, input: &Input) -> Vec3 {
-    (input.displacement).unwrap_or(input.velocity / scene.tick_rate)
+    let at_tick_rate = input.velocity / scene.tick_rate;
+    (input.displacement).unwrap_or(input.dt.map_or(at_tick_rate, |dt| input.velocity * dt))
 }
 
 fn radial_up(scene: &Scene, position: Vec3) -> Option<Vec3> {
