@@ -241,6 +241,27 @@ impl Oracle {
         free
     }
 
+    /// Like [`cast`](Self::cast), for a capsule that may start in touch. A piece that it already
+    /// overlaps stops it only if the move takes it deeper.
+    pub(crate) fn advance(&self, pill: &Pill, travel: DVec3) -> Option<Strike> {
+        let mut first: Option<Strike> = None;
+        self.each_candidate(pill, travel, &mut |collider, solid, piece, pill, travel| {
+            let limit = first.map_or(f64::INFINITY, |first| first.distance);
+            let radius = pill.radius.min(piece.apart(pill.ends()).distance);
+            let thin = pill.with_radius(radius - AXIS_RADIUS * self.unit);
+            if let Some((distance, apart)) = piece.sweep(&thin, travel, limit, self.unit) {
+                let (point, normal) = solid.to_world(&apart);
+                first = Some(Strike {
+                    collider,
+                    distance,
+                    point,
+                    normal,
+                });
+            }
+        });
+        first
+    }
+
     fn nearest(&self, pill: &Pill, margin: f64) -> Option<Touch> {
         let mut nearest: Option<Touch> = None;
         self.each_touch(pill, margin, &mut |touch| {

@@ -10,7 +10,7 @@ pub enum Clause {
     Through,
     /// Its status is untrue: stuck although it was clear, or still inside and silent about it.
     Stuck,
-    /// It made under a tenth of a level motion that was free.
+    /// It made under a tenth of a level motion that was free: a character for several ticks.
     Stalled,
     /// It went farther than it was asked to.
     Speed,
@@ -20,6 +20,33 @@ pub enum Clause {
     Expect(&'static str),
     /// This key of a `[[probe]]` table.
     Probe(&'static str),
+    /// A character's walk ended farther from the wished place than it began.
+    Backward,
+    /// A character made under 99% of a walk whose way was free.
+    Share,
+    /// Under a steady input, a character went to and fro or toggled its ground. Or it moved while
+    /// it stood idle.
+    Shake,
+    /// A character left a floor that was within `snap`, or rested on one and was not grounded.
+    LeftGround,
+    /// A character climbed more than `max_step`, was blocked by less, or reported a wrong step
+    /// height.
+    Step,
+    /// A jump from the ground did not fire, although there was headroom.
+    Jump,
+    /// A character was airborne and still for half a second.
+    Hang,
+    /// No walk or jump frees a character, although there is room. Only a soak tests this.
+    Trap,
+    /// The path that the mover reported is longer than the move could need.
+    Path,
+}
+
+impl Clause {
+    /// Whether it names a fault that goes on for many ticks.
+    pub fn is_lasting(self) -> bool {
+        matches!(self, Self::Shake | Self::Stalled | Self::Hang | Self::Trap)
+    }
 }
 
 impl fmt::Display for Clause {
@@ -31,6 +58,15 @@ impl fmt::Display for Clause {
             Self::Stalled => formatter.write_str("never snags"),
             Self::Speed => formatter.write_str("gains no speed"),
             Self::Refused => formatter.write_str("valid input"),
+            Self::Backward => formatter.write_str("never backward"),
+            Self::Share => formatter.write_str("full share"),
+            Self::Shake => formatter.write_str("never shakes"),
+            Self::LeftGround => formatter.write_str("stays down"),
+            Self::Step => formatter.write_str("steps"),
+            Self::Jump => formatter.write_str("jumps"),
+            Self::Hang => formatter.write_str("never hangs"),
+            Self::Trap => formatter.write_str("never trapped"),
+            Self::Path => formatter.write_str("no detour"),
             Self::Expect(key) => write!(formatter, "expect `{key}`"),
             Self::Probe(key) => write!(formatter, "probe `{key}`"),
         }

@@ -89,6 +89,18 @@ impl Step {
         self.asked.as_dvec3().reject_from(self.to.up.as_dvec3())
     }
 
+    /// The rise that a character's input asks for, if it takes off with `jump`.
+    pub fn asked_rise(&self, jump: Option<f32>) -> f64 {
+        let Some(gravity) = self.gravity else {
+            return self.asked.as_dvec3().dot(self.to.up.as_dvec3());
+        };
+        let (speed, dt) = (
+            f64::from(jump.unwrap_or(self.rise_speed)),
+            f64::from(self.dt),
+        );
+        (speed - f64::from(gravity) * dt / 2.0) * dt
+    }
+
     pub fn level_motion(&self) -> DVec3 {
         self.motion().reject_from(self.to.up.as_dvec3())
     }

@@ -129,11 +129,15 @@ pub fn check(scene: &Scene, engine: Engine) -> Result<(), Box<Fault>> {
     })
 }
 
-/// Two parts of the promise rest on abilities, and are not owed by an engine that lacks them.
+/// Some parts of the promise rest on abilities, and are not owed by an engine that lacks them.
 fn is_promised(clause: play::Clause, engine: Engine) -> bool {
+    use play::Clause::{Backward, Hang, Jump, LeftGround, Shake, Share, Stalled, Step, Trap};
     let has = |ability| !engine.lacks().contains(&ability);
     match clause {
-        play::Clause::Stalled => has(Ability::ContactPerPiece),
+        // With one contact for a whole mesh, the mover cannot see both the floor and the wall.
+        Stalled | Backward | Share | Shake | LeftGround | Step | Jump | Hang | Trap => {
+            has(Ability::ContactPerPiece)
+        }
         play::Clause::Stuck => has(Ability::ContactPerPiece) && has(Ability::DeepOverlaps),
         _ => true,
     }

@@ -1,0 +1,129 @@
+//! A walk gains no ground that is more than `max_step` above where it stood.
+
+use avoidance_core::glam::DVec3;
+
+use super::ground::{Ground, MIN_TREAD, Support};
+use super::tick::Tick;
+use crate::oracle::Pill;
+use crate::play::{Clause, Failure};
+
+/// The ground between two places is sampled at this share of the radius, which misses no tread.
+const SPACING: f64 = MIN_TREAD / 4.0;
+/// A way that needs more samples proves nothing.
+const MAX_SAMPLES: usize = 512;
+
+/// The last real ground that a character stood on. A ledge that is no tread does not count.
+#[derive(Default)]
+pub(super) struct Climb(Option<DVec3>);
+
+impl Climb {
+    pub fn check(&mut self, tick: &Tick) -> Option<Failure> {
+        let ground = &tick.ground;
+        if !tick.is_walk() || ground.scene.planar {
+            self.0 = None;
+            return None;
+        }
+        let stood =
+            (self.0).unwrap_or_else(|| footing(ground, &tick.from.pill, &tick.from.supports));
+        let stands = footing(ground, &tick.to.pill, &tick.to.supports);
+        let failure = too_high(tick, stood, stands);
+        let supports = &tick.to.supports;
+        let is_on_a_ledge = ground.height(stands - stood) > 0.0
+            && !supports.is_empty()
+            && supports.iter().all(|support| ground.is_ledge(support));
+        self.0 = Some(if is_on_a_ledge && failure.is_none() {
+            stood
+        } else {
+            stands
+        });
+        failure
+    }
+}
+
+/// Where the foot touches. A flat foot that is held level over an edge touches nothing.
+fn footing(ground: &Ground, pill: &Pill, supports: &[Support]) -> DVec3 {
+    let tip = ground.foot_center(pill) - ground.up * ground.radius;
+    supports.first().map_or(tip, |support| support.point)
+}
+
+fn too_high(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<Failure> {
+    let ground = &tick.ground;
+    let limit = ground.height(stood) + ground.max_step + 2.0 * ground.resting;
+    if ground.height(stands) <= limit {
+        return None;
+    }
+    // A face or a crease is touched well above the feet, and that is no height gained.
+    let gained = match tick.to.supports[..] {
+        [edge] if !ground.is_face(&edge) => ground.height(stands),
+        _ => ground.feet(&tick.to.pill),
+    };
+    (gained > limit && gained > highest_reach(tick, stood, stands)?).then(|| {
+        let expected = format!("a step of at most {:.4}", ground.max_step);
+        let actual = format!("{:.4}", gained - ground.height(stood));
+        tick.fail(Clause::Step, expected, actual)
+    })
+}
+
+/// The highest ground that slopes and treads on the way lead to, one step at a time.
+fn highest_reach(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<f64> {
+    let ground = &tick.ground;
+    let mut footholds = under_the_foot(tick)?;
+    footholds.extend(floors_between(tick, stood, stands)?);
+    footholds.sort_by(|a, b| ground.height(a.point).total_cmp(&ground.height(b.point)));
+    let step = ground.max_step + 2.0 * ground.resting;
+    let mut reach = ground.height(stood) + step;
+    for foothold in footholds {
+        // A slope goes on between two samples.
+        let is_slope = !ground.is_level(foothold.normal) && !ground.is_steep(foothold.normal);
+        let unseen = if is_slope {
+            SPACING * ground.radius * ground.max_slope.tan()
+        } else {
+            0.0
+        };
+        let height = ground.height(foothold.point);
+        if height - unseen <= reach {
+            reach = reach.max(height + unseen + step);
+        }
+    }
+    Some(reach)
+}
+
+/// All that the foot can have stood on: along the straight way, and at each reported corner.
+fn under_the_foot(tick: &Tick) -> Option<Vec<Support>> {
+    let (ground, rise) = (&tick.ground, tick.rise());
+    let top = tick.from.pill.translated(ground.up * rise.max(0.0));
+    let lowered = samples(ground, tick.moved)?.filter_map(|offset| {
+        let (_, support) = ground.lower(&top.translated(offset), rise.abs() + ground.snap)?;
+        Some(support)
+    });
+    let at_corners = tick.corners().flat_map(|pill| ground.supports_at(&pill));
+    let supports = lowered
+        .chain(at_corners)
+        .chain(tick.from.supports.iter().copied());
+    Some(
+        supports
+            .filter(|support| !ground.is_ledge(support))
+            .collect(),
+    )
+}
+
+/// The floors on the line between two touches, which a round foot passes over without touching.
+fn floors_between(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<Vec<Support>> {
+    let ground = &tick.ground;
+    let way = ground.horizontal(stands - stood);
+    let (top, bottom) = (ground.height(stands) + ground.resting, ground.height(stood));
+    // Some sample of every real tread is farther than this from the wall behind it.
+    let shallow = (MIN_TREAD - 2.0 * SPACING) * ground.radius;
+    let is_tread = |floor: &Support| {
+        !ground.is_steep(floor.normal)
+            && !(ground.is_level(floor.normal)
+                && ground.has_wall_behind(floor.point, way.normalize_or_zero(), shallow))
+    };
+    let floors = samples(ground, way)?.filter_map(|it| ground.surface(stood + it, top, bottom));
+    Some(floors.filter(is_tread).collect())
+}
+
+fn samples(ground: &Ground, way: DVec3) -> Option<impl Iterator<Item = DVec3> + use<>> {
+    let count = ((way.length() / (SPACING * ground.radius)).ceil() as usize).max(1);
+    (count <= MAX_SAMPLES).then(|| (0..=count).map(move |at| way * (at as f64 / count as f64)))
+}

@@ -1,0 +1,246 @@
+//! What the oracle finds under a foot: supports, faces, treads and ledges.
+
+use avoidance_core::glam::DVec3;
+
+use super::MAX_DEPTH;
+use crate::oracle::{Oracle, Pill, Strike, Touch};
+use crate::play::measure::{CONTRACT_ERROR, NORMAL_ERROR, RESTING_GAP};
+use crate::play::step::Step;
+use crate::scene::Scene;
+
+/// The promise: a ledge shallower than this share of the radius, with a wall behind, is no tread.
+pub(super) const MIN_TREAD: f64 = 0.2;
+/// A tread this many times as deep as that is one beyond doubt.
+const SURE_TREAD: f64 = 1.25;
+/// Within this many radians of the slope limit, a surface may count as walkable or not.
+const SLOPE_DOUBT: f64 = 0.01;
+/// A normal with less than this along up is a wall's, and holds nothing up.
+const MIN_UP_DOT: f64 = 0.005;
+/// Over the short way of a probe, a face stays within this share of that way from its plane.
+const FACE_BEND: f64 = 0.03;
+
+/// A point that a foot or a ray touches.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Support {
+    pub collider: usize,
+    pub point: DVec3,
+    pub normal: DVec3,
+}
+
+impl From<&Touch> for Support {
+    fn from(touch: &Touch) -> Self {
+        Self {
+            collider: touch.collider,
+            point: touch.point,
+            normal: touch.normal,
+        }
+    }
+}
+
+impl From<Strike> for Support {
+    fn from(strike: Strike) -> Self {
+        Self {
+            collider: strike.collider,
+            point: strike.point,
+            normal: strike.normal,
+        }
+    }
+}
+
+/// The world as one character meets it on one tick. All lengths are the world's.
+pub(super) struct Ground<'a> {
+    pub scene: &'a Scene,
+    pub oracle: &'a Oracle,
+    pub up: DVec3,
+    pub radius: f64,
+    pub max_step: f64,
+    pub snap: f64,
+    /// Radians.
+    pub max_slope: f64,
+    /// How far rounding to `f32` can move a position.
+    pub rounding: f64,
+    /// That, and the contract's error.
+    pub error: f64,
+    /// That rounding, and the gap at which a capsule may rest.
+    pub resting: f64,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(scene: &'a Scene, oracle: &'a Oracle, step: &Step) -> Self {
+        let rounding = step.f32_step() * 3.0_f64.sqrt();
+        Self {
+            scene,
+            oracle,
+            up: step.to.up.as_dvec3().normalize(),
+            radius: step.to.pill.radius,
+            max_step: (scene.max_step * scene.frame.scale).into(),
+            snap: (scene.snap * scene.frame.scale).into(),
+            max_slope: f64::from(scene.max_slope).to_radians(),
+            rounding,
+            error: CONTRACT_ERROR * oracle.unit() + rounding,
+            resting: RESTING_GAP * oracle.unit() + rounding,
+        }
+    }
+
+    pub fn height(&self, point: DVec3) -> f64 {
+        point.dot(self.up)
+    }
+
+    /// The height of the capsule's lower tip.
+    pub fn feet(&self, pill: &Pill) -> f64 {
+        self.height(pill.center) - pill.half_axis.length() - self.radius
+    }
+
+    /// The centre of the capsule's lower ball.
+    pub fn foot_center(&self, pill: &Pill) -> DVec3 {
+        pill.center - self.up * pill.half_axis.length()
+    }
+
+    pub fn horizontal(&self, vector: DVec3) -> DVec3 {
+        vector.reject_from_normalized(self.up)
+    }
+
+    pub fn is_level(&self, normal: DVec3) -> bool {
+        normal.distance(self.up) < NORMAL_ERROR
+    }
+
+    /// Whether it is walkable beyond doubt.
+    pub fn is_walkable(&self, normal: DVec3) -> bool {
+        normal.dot(self.up) >= (self.max_slope - SLOPE_DOUBT).max(NORMAL_ERROR).cos()
+    }
+
+    /// Whether it is too steep beyond doubt.
+    pub fn is_steep(&self, normal: DVec3) -> bool {
+        normal.dot(self.up) < (self.max_slope + SLOPE_DOUBT).cos()
+    }
+
+    /// How much a plane with this normal rises under the horizontal `motion`.
+    pub fn rise_under(&self, normal: DVec3, motion: DVec3) -> f64 {
+        -motion.dot(normal) / normal.dot(self.up)
+    }
+
+    pub fn is_one_way(&self, support: &Support) -> bool {
+        self.scene.colliders[support.collider].one_way
+    }
+
+    /// Whether a touch is deeper than a solid collider allows, as in a one-way platform.
+    pub fn is_inside(&self, touch: &Touch) -> bool {
+        touch.depth > MAX_DEPTH * self.oracle.unit() + self.rounding
+    }
+
+    /// The touches that may hold the capsule up, lowest first.
+    pub fn supports(&self, touches: &[Touch]) -> Vec<Support> {
+        // The next triangle of a floor is within the resting gap too, with a normal this far off.
+        let spread = 2.0 * (self.resting / self.radius).sqrt();
+        let holds =
+            |touch: &&Touch| touch.normal.dot(self.up) > MIN_UP_DOT && !self.is_inside(touch);
+        let mut holding: Vec<_> = touches.iter().filter(holds).collect();
+        holding.sort_by(|a, b| b.depth.total_cmp(&a.depth));
+        let mut supports: Vec<Support> = Vec::new();
+        for touch in holding {
+            if supports
+                .iter()
+                .all(|it| it.normal.distance(touch.normal) > spread)
+            {
+                supports.push(touch.into());
+            }
+        }
+        supports.sort_by(|a, b| self.height(a.point).total_cmp(&self.height(b.point)));
+        supports
+    }
+
+    pub fn supports_at(&self, pill: &Pill) -> Vec<Support> {
+        self.supports(&self.oracle.overlaps(pill, self.resting))
+    }
+
+    /// How far the capsule can be lowered, up to `reach`, and what it then rests on.
+    pub fn lower(&self, pill: &Pill, reach: f64) -> Option<(f64, Support)> {
+        let strike = self.oracle.advance(pill, -self.up * reach.max(0.0))?;
+        Some((strike.distance, strike.into()))
+    }
+
+    /// The first surface on a line. Its distance is zero if the line starts in a solid.
+    pub fn ray(&self, center: DVec3, travel: DVec3) -> Option<Strike> {
+        // A thin ball, since the normal at a distance of zero would be only rounding.
+        let radius = CONTRACT_ERROR * self.oracle.unit() / 100.0;
+        let ball = Pill {
+            center,
+            half_axis: DVec3::ZERO,
+            radius,
+        };
+        self.oracle.cast(&ball, travel, |_| true)
+    }
+
+    /// The surface under `point`, between two heights.
+    pub fn surface(&self, point: DVec3, top: f64, bottom: f64) -> Option<Support> {
+        let start = point + self.up * (top - self.height(point));
+        let strike = self.ray(start, -self.up * (top - bottom).max(0.0))?;
+        (strike.distance > 0.0).then(|| strike.into())
+    }
+
+    /// That surface, if it is walkable.
+    pub fn floor(&self, point: DVec3, top: f64, bottom: f64) -> Option<Support> {
+        (self.surface(point, top, bottom)).filter(|floor| self.is_walkable(floor.normal))
+    }
+
+    /// The horizontal direction from the foot toward what it touches.
+    pub fn inward(&self, support: &Support) -> DVec3 {
+        (-self.horizontal(support.normal)).normalize_or(self.up.any_orthonormal_vector())
+    }
+
+    /// How far beside a touch a probe looks.
+    pub fn beside(&self) -> f64 {
+        2.0 * RESTING_GAP * self.oracle.unit()
+    }
+
+    /// Whether the surface goes on to both sides of the touch. If not, that is on an edge.
+    pub fn is_face(&self, support: &Support) -> bool {
+        let (Support { point, normal, .. }, beside) = (*support, self.beside());
+        let uphill = (self.inward(support) + self.up)
+            .reject_from(normal)
+            .normalize();
+        [uphill, -uphill].into_iter().all(|side| {
+            let strike = self.ray(point + (side + normal) * beside, -normal * 2.0 * beside);
+            strike.is_some_and(|strike| (strike.distance - beside).abs() < FACE_BEND * beside)
+        })
+    }
+
+    /// The highest point of the tread that begins at or above the touch and lies under `top`, if it
+    /// is a tread beyond doubt: flat, walkable and deep enough.
+    pub fn tread(&self, support: &Support, top: f64) -> Option<f64> {
+        let (inward, depth) = (self.inward(support), SURE_TREAD * MIN_TREAD * self.radius);
+        let floor = |depth: f64| {
+            let bottom = self.height(support.point) - depth * self.max_slope.tan() - self.error;
+            self.floor(support.point + inward * depth, top, bottom)
+        };
+        let (front, back) = (floor(self.beside().min(depth))?, floor(depth)?);
+        let along = back.point - front.point;
+        let edge = self.height(front.point) - self.rise_under(front.normal, inward * self.beside());
+        let highest = edge.max(self.height(back.point));
+        let is_tread = along.dot(front.normal).abs() < self.error
+            && highest < top
+            && self
+                .ray(front.point + self.up * self.beside(), along)
+                .is_none();
+        is_tread.then_some(highest)
+    }
+
+    /// Whether a wall stands within `depth` behind `point`, both just above it and well above it.
+    pub fn has_wall_behind(&self, point: DVec3, inward: DVec3, depth: f64) -> bool {
+        [self.beside(), self.radius / 2.0]
+            .into_iter()
+            .all(|height| {
+                let wall = self.ray(point + self.up * height, inward * depth);
+                wall.is_some_and(|wall| wall.distance > 0.0 && self.is_steep(wall.normal))
+            })
+    }
+
+    /// Whether the touch is on the edge of a ledge that is, beyond doubt, too shallow for a tread.
+    pub fn is_ledge(&self, support: &Support) -> bool {
+        let depth = MIN_TREAD * self.radius / SURE_TREAD;
+        // With a wall that near, the foot cannot be farther over the edge.
+        self.horizontal(support.normal).length() > 1.0 - MIN_TREAD
+            && self.has_wall_behind(support.point, self.inward(support), depth)
+            && !self.is_face(support)
+    }
+}

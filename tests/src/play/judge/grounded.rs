@@ -1,0 +1,89 @@
+//! A character keeps a floor that is within `snap`, and is grounded while it rests on one.
+
+use super::ground::Support;
+use super::tick::Tick;
+use crate::oracle::Touch;
+use crate::play::{Clause, Failure};
+
+/// A tick longer than this share of the radius may have crossed higher ground than its ends show.
+const LONG_TICK: f64 = 0.5;
+
+pub(super) fn left_ground(tick: &Tick) -> Option<Failure> {
+    let (ground, pill) = (&tick.ground, &tick.to.pill);
+    let has_left = tick.was_grounded && !tick.is_grounded && !tick.rises && !ground.scene.planar;
+    if !has_left || tick.to.touches.iter().any(|touch| ground.is_inside(touch)) {
+        return None;
+    }
+    let lowest = highest_feet(tick) - ground.snap + ground.resting;
+    let reach = Some(ground.feet(pill) - lowest).filter(|&reach| reach > 0.0)?;
+    let (drop, support) = ground.lower(pill, reach)?;
+    (is_in_reach(tick, &support) && is_ground(tick, &support, lowest)).then(|| {
+        let expected = format!("to keep the ground, {drop:.5} below");
+        tick.fail(Clause::LeftGround, expected, "none".into())
+    })
+}
+
+fn highest_feet(tick: &Tick) -> f64 {
+    let is_long = tick.wish.length() > LONG_TICK * tick.ground.radius;
+    let pills = [tick.from.pill, tick.to.pill].into_iter();
+    let pills = pills.chain(tick.corners().filter(|_| is_long));
+    pills
+        .map(|pill| tick.ground.feet(&pill))
+        .fold(f64::MIN, f64::max)
+}
+
+/// An edge above where it stood is ground only within a step. One that is one-way may be passed.
+fn is_in_reach(tick: &Tick, support: &Support) -> bool {
+    let ground = &tick.ground;
+    let stood = tick.from.supports.first().map(|it| ground.height(it.point));
+    let rise = ground.height(support.point) - stood.unwrap_or(ground.feet(&tick.from.pill));
+    rise <= ground.error
+        || rise <= ground.max_step - ground.resting && !ground.is_one_way(support)
+        || ground.is_face(support)
+}
+
+/// Whether it is walkable, or the edge of a stair: a tread with a floor under the foot that is above
+/// `lowest` and within `snap` of the tread. Any other edge may be a cliff's.
+fn is_ground(tick: &Tick, support: &Support, lowest: f64) -> bool {
+    let ground = &tick.ground;
+    if ground.is_walkable(support.normal) {
+        return true;
+    }
+    let (edge, foot) = (
+        ground.height(support.point),
+        ground.foot_center(&tick.to.pill),
+    );
+    let bottom = lowest.max(edge - ground.snap + ground.resting);
+    ground.tread(support, edge + ground.resting).is_some()
+        && ground.floor(foot, ground.height(foot), bottom).is_some()
+}
+
+/// Whether the last tick ended on a walkable floor without being grounded.
+#[derive(Default)]
+pub(super) struct Rest(bool);
+
+impl Rest {
+    pub fn check(&mut self, tick: &Tick) -> Option<Failure> {
+        let rested = std::mem::replace(&mut self.0, rests_in_the_air(tick));
+        (rested && self.0).then(|| {
+            let expected = "to be grounded after two ticks on a floor".into();
+            tick.fail(Clause::LeftGround, expected, "no ground".into())
+        })
+    }
+}
+
+fn rests_in_the_air(tick: &Tick) -> bool {
+    let ground = &tick.ground;
+    if tick.is_grounded || ground.scene.planar {
+        return false;
+    }
+    // A rise may skim a slope. It rests on it only if the slope lifted it farther.
+    let is_rising = tick.asked_rise() > 0.0 && (tick.rises || tick.step.gravity.is_some());
+    let is_flying = is_rising && tick.rise() <= tick.asked_rise() + ground.error;
+    let is_floor = |touch: &Touch| {
+        touch.depth.abs() <= ground.error
+            && ground.is_walkable(touch.normal)
+            && (!ground.is_one_way(&touch.into()) || ground.is_face(&touch.into()))
+    };
+    !is_flying && tick.to.touches.iter().any(is_floor)
+}

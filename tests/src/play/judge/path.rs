@@ -1,0 +1,98 @@
+//! The path that a mover reports is no longer than its move could need, so it cannot hide a jump
+//! through a wall behind a detour.
+
+use avoidance_core::glam::DVec3;
+
+use crate::play::measure::RESTING_GAP;
+use crate::play::step::Step;
+use crate::play::{Clause, Failure};
+use crate::scene::{Scene, Standing};
+
+/// A path may be this many times as long as asked, for the corners that it is shoved round.
+const DETOUR: f64 = 1.25;
+/// The steepest stairs are taken to rise this much for each length that they lead on.
+const STAIR_SLOPE: f64 = 2.0;
+/// A recovery, or a turn of up, moves a capsule by at most this many of its heights.
+const RECOVERY_HEIGHTS: f64 = 2.0;
+
+/// How far a move can need to go.
+pub(super) struct Bound {
+    /// Zero for the free mover, whose whole path then counts as horizontal.
+    up: DVec3,
+    /// The length of the path, seen from above.
+    length: f64,
+    /// How far the path may be above or below its start.
+    height: f64,
+}
+
+impl Bound {
+    pub fn new(scene: &Scene, step: &Step) -> Self {
+        let pill = step.to.pill;
+        let mut slack = RESTING_GAP * f64::from(scene.world_unit())
+            + 2.0 * step.f32_step() * (step.corners.len() + 1) as f64;
+        if step.status != Standing::Clear || step.from.up != step.to.up {
+            slack += RECOVERY_HEIGHTS * 2.0 * (pill.half_axis.length() + pill.radius);
+        }
+        let Some(gait) = step.gait else {
+            return Self {
+                up: DVec3::ZERO,
+                length: DETOUR * f64::from(step.asked.length()) + slack,
+                height: 0.0,
+            };
+        };
+        let rise = step
+            .asked_rise(None)
+            .abs()
+            .max(step.asked_rise(step.jump).abs());
+        let (max_step, snap) = (
+            scene.max_step * scene.frame.scale,
+            scene.snap * scene.frame.scale,
+        );
+        let drop = f64::from(snap).max(if scene.flat_foot { pill.radius } else { 0.0 });
+        // A rise, a fall, a step and a snap can each slide aside by as much as their length.
+        let vertical = rise + f64::from(max_step) + drop;
+        let (wish, carried) = (
+            step.level_asked().length(),
+            f64::from(gait.carried.length()),
+        );
+        let slope = f64::from(scene.max_slope)
+            .to_radians()
+            .tan()
+            .max(STAIR_SLOPE);
+        Self {
+            up: step.to.up.as_dvec3(),
+            length: DETOUR * (wish + carried) + vertical + slack,
+            height: slope * wish + DETOUR * carried + vertical + f64::from(max_step) + slack,
+        }
+    }
+
+    /// Whether a place at `offset` from the start is within `margin` of what the move can reach.
+    pub fn contains(&self, offset: DVec3, margin: f64) -> bool {
+        self.horizontal(offset) <= self.length + margin
+            && offset.dot(self.up).abs() <= self.height + margin
+    }
+
+    pub fn check(&self, step: &Step) -> Option<Failure> {
+        let start = step.from.position.as_dvec3();
+        let (mut last, mut length, mut height) = (start, 0.0, 0.0_f64);
+        for corner in step.corners.iter().chain([&step.to.position]) {
+            let corner = corner.as_dvec3();
+            length += self.horizontal(corner - last);
+            height = height.max((corner - start).dot(self.up).abs());
+            last = corner;
+        }
+        let (limit, actual, word) = match height > self.height {
+            true => (self.height, height, "high"),
+            false => (self.length, length, "long"),
+        };
+        (actual > limit).then(|| {
+            let expected = format!("a path at most {limit:.5} {word}");
+            let actual = format!("{actual:.5}, from {}", step.from.position);
+            Failure::new(Clause::Path, step.tick, expected, actual)
+        })
+    }
+
+    fn horizontal(&self, offset: DVec3) -> f64 {
+        (offset - self.up * offset.dot(self.up)).length()
+    }
+}

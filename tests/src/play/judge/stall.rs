@@ -1,0 +1,64 @@
+//! The stall on a free level way, and the free mover's speed.
+
+use super::{Judge, gaps};
+use crate::oracle::Pill;
+use crate::play::measure::SPEED_SHARE;
+use crate::play::step::Step;
+use crate::play::{Clause, Failure};
+use crate::scene::{Mode, Standing};
+
+/// A move that makes less than this share of a free level motion is stalled.
+pub(crate) const STALLED_SHARE: f64 = 0.1;
+
+impl Judge<'_> {
+    pub(super) fn too_fast(&self, step: &Step) -> Option<Failure> {
+        let asked = step.asked.as_dvec3().length();
+        let allowed = asked * (1.0 + SPEED_SHARE) + 2.0 * self.max_depth(step) + step.f32_step();
+        let (moved, is_bound) = (step.motion().length(), self.scene.mode == Mode::Free);
+        (is_bound && step.status == Standing::Clear && moved > allowed).then(|| {
+            let expected = format!("a move of at most {asked:.5}");
+            Failure::new(Clause::Speed, step.tick, expected, format!("{moved:.5}"))
+        })
+    }
+
+    pub(super) fn is_stalled(&self, step: &Step, capsules: &[Pill]) -> bool {
+        /// Below this share of a request, its level part is only the rounding of a turned up.
+        const ROUNDING: f64 = 1e-5;
+        let asked = step.level_asked();
+        let length = asked.length();
+        length
+            > step
+                .f32_step()
+                .max(ROUNDING * f64::from(step.asked.length()))
+            && step.level_motion().length() < STALLED_SHARE * length
+            && gaps(&step.from.pill, step.who, capsules, length).all(|(_, gap)| gap > length)
+            && self.oracle.is_free(&step.from.pill, asked)
+    }
+
+    /// Whether nothing that is right explains a stall.
+    pub(super) fn is_snag(&self, step: &Step) -> bool {
+        match step.gait {
+            // A fall onto a slope can slide back by as much as the move went forward. That still
+            // ends nearer to the target than the level way would.
+            None => {
+                let asked = step.asked.as_dvec3();
+                self.scene.mode == Mode::Free
+                    && step.motion().distance(asked) > step.level_asked().distance(asked)
+            }
+            Some(gait) => {
+                let is_walking = gait.was_grounded && step.is_grounded();
+                is_walking && gait.carried.length() == 0.0 && self.scene.max_drop.is_none()
+            }
+        }
+    }
+}
+
+pub(crate) fn stall(step: &Step) -> Failure {
+    let expected = format!("the free level way of {:.5}", step.level_asked().length());
+    let actual = format!(
+        "{:.5} from {}",
+        step.level_motion().length(),
+        step.from.position
+    );
+    Failure::new(Clause::Stalled, step.tick, expected, actual)
+}
