@@ -85,7 +85,10 @@ fn a_stop_before_nothing_is_a_snag_but_not_in_classic_mode() {
         failed(&scene, shifted::<-1100, 0>())
     };
     assert_eq!(snags("free"), [(Clause::Stalled, 11)]);
-    assert_eq!(snags("character"), [(Clause::Stalled, 11)]);
+    assert_eq!(
+        snags("character"),
+        [(Clause::Share, 11), (Clause::Stalled, 14)]
+    );
     assert_eq!(snags("classic"), []);
 }
 

@@ -2,7 +2,7 @@
 
 use avoidance_core::glam::DVec3;
 
-use super::ground::{Ground, MIN_TREAD, Support};
+use super::ground::{Ground, MIN_TREAD, MIN_UP_DOT, Support};
 use super::tick::Tick;
 use crate::oracle::Pill;
 use crate::play::{Clause, Failure};
@@ -68,6 +68,8 @@ fn too_high(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<Failure> {
 fn highest_reach(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<f64> {
     let ground = &tick.ground;
     let mut footholds = under_the_foot(tick)?;
+    footholds.extend(edges_ahead(tick, tick.moved)?);
+    footholds.extend(edges_ahead(tick, tick.wish)?);
     footholds.extend(floors_between(tick, stood, stands)?);
     footholds.sort_by(|a, b| ground.height(a.point).total_cmp(&ground.height(b.point)));
     let step = ground.max_step + 2.0 * ground.resting;
@@ -103,6 +105,26 @@ fn under_the_foot(tick: &Tick) -> Option<Vec<Support>> {
     Some(
         supports
             .filter(|support| !ground.is_ledge(support))
+            .collect(),
+    )
+}
+
+/// The edges that the foot meets on a level `way`. It can step on from one beside a higher block.
+fn edges_ahead(tick: &Tick, way: DVec3) -> Option<Vec<Support>> {
+    let ground = &tick.ground;
+    let touches = samples(ground, way)?.flat_map(|offset| {
+        ground
+            .oracle
+            .overlaps(&tick.from.pill.translated(offset), ground.resting)
+    });
+    let just_met = touches.filter(|touch| touch.depth <= SPACING * ground.radius);
+    let is_edge = |it: &Support| {
+        it.normal.dot(ground.up) > MIN_UP_DOT && !ground.is_face(it) && !ground.is_ledge(it)
+    };
+    Some(
+        just_met
+            .map(|touch| Support::from(&touch))
+            .filter(is_edge)
             .collect(),
     )
 }

@@ -15,7 +15,7 @@ const SURE_TREAD: f64 = 1.25;
 /// Within this many radians of the slope limit, a surface may count as walkable or not.
 const SLOPE_DOUBT: f64 = 0.01;
 /// A normal with less than this along up is a wall's, and holds nothing up.
-const MIN_UP_DOT: f64 = 0.005;
+pub(super) const MIN_UP_DOT: f64 = 0.005;
 /// Over the short way of a probe, a face stays within this share of that way from its plane.
 const FACE_BEND: f64 = 0.03;
 
@@ -161,6 +161,15 @@ impl<'a> Ground<'a> {
 
     /// The first surface on a line. Its distance is zero if the line starts in a solid.
     pub fn ray(&self, center: DVec3, travel: DVec3) -> Option<Strike> {
+        self.ray_among(center, travel, |_| true)
+    }
+
+    pub fn ray_among(
+        &self,
+        center: DVec3,
+        travel: DVec3,
+        accept: impl Fn(usize) -> bool,
+    ) -> Option<Strike> {
         // A thin ball, since the normal at a distance of zero would be only rounding.
         let radius = CONTRACT_ERROR * self.oracle.unit() / 100.0;
         let ball = Pill {
@@ -168,7 +177,7 @@ impl<'a> Ground<'a> {
             half_axis: DVec3::ZERO,
             radius,
         };
-        self.oracle.cast(&ball, travel, |_| true)
+        self.oracle.cast(&ball, travel, accept)
     }
 
     /// The surface under `point`, between two heights.

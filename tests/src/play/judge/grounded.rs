@@ -7,6 +7,8 @@ use crate::play::{Clause, Failure};
 
 /// A tick longer than this share of the radius may have crossed higher ground than its ends show.
 const LONG_TICK: f64 = 0.5;
+/// The axis may be over a crack. A floor this share of the radius beside it is under the foot too.
+const CRACK: f64 = 0.125;
 
 pub(super) fn left_ground(tick: &Tick) -> Option<Failure> {
     let (ground, pill) = (&tick.ground, &tick.to.pill);
@@ -54,8 +56,13 @@ fn is_ground(tick: &Tick, support: &Support, lowest: f64) -> bool {
         ground.foot_center(&tick.to.pill),
     );
     let bottom = lowest.max(edge - ground.snap + ground.resting);
+    let has_floor = |point| {
+        let floor = ground.floor(point, ground.height(foot), bottom);
+        floor.is_some_and(|floor| ground.height(floor.point) < edge - ground.resting)
+    };
+    let aside = ground.inward(support) * CRACK * ground.radius;
     ground.tread(support, edge + ground.resting).is_some()
-        && ground.floor(foot, ground.height(foot), bottom).is_some()
+        && (has_floor(foot) || has_floor(foot + aside))
 }
 
 /// Whether the last tick ended on a walkable floor without being grounded.
@@ -80,10 +87,12 @@ fn rests_in_the_air(tick: &Tick) -> bool {
     // A rise may skim a slope. It rests on it only if the slope lifted it farther.
     let is_rising = tick.asked_rise() > 0.0 && (tick.rises || tick.step.gravity.is_some());
     let is_flying = is_rising && tick.rise() <= tick.asked_rise() + ground.error;
+    // A jump may go on over an edge, and a one-way edge may be passed.
+    let needs_face = |touch: &Touch| is_rising || ground.is_one_way(&touch.into());
     let is_floor = |touch: &Touch| {
         touch.depth.abs() <= ground.error
             && ground.is_walkable(touch.normal)
-            && (!ground.is_one_way(&touch.into()) || ground.is_face(&touch.into()))
+            && (!needs_face(touch) || ground.is_face(&touch.into()))
     };
     !is_flying && tick.to.touches.iter().any(is_floor)
 }

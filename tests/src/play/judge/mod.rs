@@ -8,6 +8,7 @@ mod ground;
 mod grounded;
 mod inside;
 mod jump;
+mod one_way;
 mod pace;
 mod path;
 mod stall;
@@ -169,9 +170,13 @@ impl<'a> Judge<'a> {
         // After a teleport, a resize or an edit, the ground that the character knew may be gone.
         let goes_on = step.tick > 1 && history.last == Some((step.from.pill, self.edits));
         history.last = Some((step.to.pill, self.edits));
-        if goes_on && is_calm && step.from.up == step.to.up {
-            let ground = Ground::new(self.scene, &self.oracle, step);
-            return history.check(&Tick::new(step, ground, touches), is_snag);
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        let is_judged = is_calm && step.from.up == step.to.up;
+        let tick = is_judged.then(|| Tick::new(step, ground, touches));
+        let mut failures = Vec::from_iter(tick.as_ref().and_then(one_way::fell_through));
+        if let Some(tick) = tick.filter(|_| goes_on) {
+            failures.extend(history.check(&tick, is_snag));
+            return failures;
         }
         *history = History {
             last: history.last,
@@ -182,7 +187,8 @@ impl<'a> Judge<'a> {
             },
             ..History::default()
         };
-        Vec::from_iter(history.stalls.count(is_snag.then(|| stall(step))))
+        failures.extend(history.stalls.count(is_snag.then(|| stall(step))));
+        failures
     }
 
     /// Whether no moving collider and no other capsule can have had a part in the move.

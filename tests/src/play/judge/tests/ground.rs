@@ -22,6 +22,34 @@ fn it_keeps_the_steep_edge_of_a_stair_and_may_roll_off_a_cliffs() {
 }
 
 #[test]
+fn a_crack_between_open_treads_is_no_cliff() {
+    let tread = |x, top: f32| Collider::cuboid([0.3, 0.04, 4.0]).at([x, top - 0.02, 0.0]);
+    let roll_off = |treads: &[Collider]| {
+        let scene = world(treads.to_vec());
+        let [start, end] = [0.27, 0.31].map(|x| on_edge([0.0, 2.0], x));
+        Puppet::standing(&scene, start).fly(STRIDE, end)
+    };
+    let stairs = [tread(-0.15, 2.0), tread(0.15, 1.8), tread(0.47, 1.6)];
+    assert_eq!(roll_off(&stairs), [Clause::LeftGround]);
+    assert_eq!(roll_off(&stairs[..1]), []);
+}
+
+#[test]
+fn a_one_way_platform_is_passed_only_from_below() {
+    let mut shelf = Collider::cuboid([4.0, 0.1, 4.0]).at([0.0, 3.0, 0.0]);
+    shelf.one_way = true;
+    let scene = world([shelf]);
+    let pass = |from: f32, to: f32| {
+        Puppet::standing(&scene, [0.0, from]).step(0.0, [0.0, to], |step| {
+            airborne(step);
+            (step.asked.y, step.gravity) = (to - from, None);
+        })
+    };
+    assert_eq!(pass(3.5, 2.5), [Clause::Through]);
+    assert_eq!([pass(2.5, 3.5), pass(3.0, 2.0)], [[], []]);
+}
+
+#[test]
 fn noise_in_root_motion_is_no_reason_to_leave_the_ground() {
     let scene = world([]);
     let rise_by = |rise| {
@@ -65,9 +93,9 @@ fn a_step_over_the_limit_is_found_unless_a_tread_leads_to_it() {
     };
     assert_eq!(climb(&[block(0.5, 0.3)], 0.3), []);
     assert_eq!(climb(&[block(0.5, 0.31)], 0.31), [Clause::Step]);
-    assert_eq!(climb(&[block(0.7, 0.2), block(0.79, 0.4)], 0.4), []);
+    assert_eq!(climb(&[block(0.7, 0.25), block(0.79, 0.5)], 0.5), []);
     assert_eq!(
-        climb(&[block(0.77, 0.2), block(0.79, 0.4)], 0.4),
+        climb(&[block(0.77, 0.25), block(0.79, 0.5)], 0.5),
         [Clause::Step]
     );
 }

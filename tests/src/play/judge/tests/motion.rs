@@ -101,7 +101,7 @@ fn half_a_second_still_in_the_air_is_a_hang_under_gravity() {
 
 #[test]
 fn a_detour_round_a_wall_is_found() {
-    let scene = world([Collider::cuboid([0.1, 4.0, 8.0]).at([0.5, 2.0, 0.0])]);
+    let scene = world([Collider::cuboid([0.1, 8.0, 8.0]).at([0.5, 2.0, 0.0])]);
     let detour = |step: &mut Step| step.corners = vec![vec3(0.0, 0.0, 5.0), vec3(1.0, 0.0, 5.0)];
     let dash = |wish| Puppet::standing(&scene, [0.0, 0.0]).step(wish, [1.0, 0.0], detour);
     assert_eq!(dash(1.0), [Clause::Through, Clause::Path]);

@@ -1,0 +1,33 @@
+//! A one-way platform holds a foot that comes from above, at any speed.
+
+use avoidance_core::glam::DVec3;
+
+use super::tick::Tick;
+use crate::oracle::{Pill, Strike};
+use crate::play::{Clause, Failure};
+
+pub(super) fn fell_through(tick: &Tick) -> Option<Failure> {
+    let ground = &tick.ground;
+    if tick.rise() > -ground.resting || ground.scene.planar {
+        return None;
+    }
+    // Inside the foot by more than a resting capsule can sink.
+    let tip = |pill: Pill| ground.foot_center(&pill) - ground.up * (ground.radius - ground.resting);
+    let mut last = tip(tick.from.pill);
+    let platform = tick.corners().chain([tick.to.pill]).find_map(|pill| {
+        let start = std::mem::replace(&mut last, tip(pill));
+        top_between(tick, start, last)
+    })?;
+    let name = ground.scene.label(platform.collider);
+    let expected = format!("to land on {name}");
+    Some(tick.fail(Clause::Through, expected, "a fall through it".into()))
+}
+
+/// The walkable top of a one-way platform on that line, if the whole foot began the tick above it.
+fn top_between(tick: &Tick, start: DVec3, end: DVec3) -> Option<Strike> {
+    let ground = &tick.ground;
+    let top = ground.ray_among(start, end - start, |it| ground.scene.colliders[it].one_way)?;
+    let clearance = (ground.foot_center(&tick.from.pill) - top.point).dot(top.normal);
+    let was_above = clearance >= ground.radius - ground.error;
+    (top.distance > 0.0 && ground.is_walkable(top.normal) && was_above).then_some(top)
+}
