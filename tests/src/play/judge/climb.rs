@@ -76,7 +76,9 @@ fn highest_reach(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<f64> {
     let mut reach = ground.height(stood) + step;
     for foothold in footholds {
         // A slope goes on between two samples.
-        let is_slope = !ground.is_level(foothold.normal) && !ground.is_steep(foothold.normal);
+        let is_slope = !ground.is_level(foothold.normal)
+            && !ground.is_steep(foothold.normal)
+            && ground.is_face(&foothold);
         let unseen = if is_slope {
             SPACING * ground.radius * ground.max_slope.tan()
         } else {
