@@ -138,11 +138,11 @@ fn floors_between(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<Vec<Suppor
     let (top, bottom) = (ground.height(stands) + ground.resting, ground.height(stood));
     // Some sample of every real tread is farther than this from the wall behind it.
     let shallow = (MIN_TREAD - 2.0 * SPACING) * ground.radius;
-    let is_tread = |floor: &Support| {
-        !ground.is_steep(floor.normal)
-            && !(ground.is_level(floor.normal)
-                && ground.has_wall_behind(floor.point, way.normalize_or_zero(), shallow))
+    let is_ledge = |floor: &Support| {
+        ground.is_level(floor.normal)
+            && ground.has_wall_behind(floor.point, way.normalize_or_zero(), shallow)
     };
+    let is_tread = |floor: &Support| !ground.is_steep(floor.normal) && !is_ledge(floor);
     let floors = samples(ground, way)?.filter_map(|it| ground.surface(stood + it, top, bottom));
     Some(floors.filter(is_tread).collect())
 }
