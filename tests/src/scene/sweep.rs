@@ -87,6 +87,9 @@ impl Scene {
     pub fn at_tick_rate(&self, tick_rate: f32) -> Self {
         let mut scene = self.stretched(f64::from(tick_rate) / f64::from(self.tick_rate));
         scene.tick_rate = tick_rate;
+        for dt in scene.inputs.iter_mut().filter_map(|it| it.dt.as_mut()) {
+            *dt *= self.tick_rate / tick_rate;
+        }
         scene
     }
 

@@ -89,6 +89,7 @@ pub(super) fn all_but_colliders(scene: &Scene) -> Checked {
     settings(scene)?;
     placement(scene)?;
     each("input", &scene.inputs, |each| input(scene, each))?;
+    own_time_steps(scene)?;
     let ticks = scene.ticks();
     let cause = format_args!("lasts over the limit of {MAX_TICKS} ticks");
     require(ticks <= MAX_TICKS, "input", cause)?;
@@ -114,6 +115,16 @@ pub(super) fn all_but_colliders(scene: &Scene) -> Checked {
     })?;
     each("probe", &scene.probes, |each| probe(scene, each))?;
     each("expect", &scene.expect, |each| expect(scene, each))
+}
+
+/// Colliders move by `tick_rate`, so a tick of another length would put a rider out of step.
+fn own_time_steps(scene: &Scene) -> Checked {
+    let is_still = !scene.colliders.iter().any(|collider| collider.moves())
+        && scene.edits.iter().all(|edit| edit.velocity.is_none());
+    let cause = "cannot stand beside colliders that move";
+    each("input", &scene.inputs, |input| {
+        require(is_still || input.dt.is_none(), "dt", cause)
+    })
 }
 
 fn upkeep(scene: &Scene) -> Checked {
@@ -210,6 +221,7 @@ fn input(scene: &Scene, input: &Input) -> Checked {
         input.displacement.is_none() || input.velocity == Vec3::ZERO && input.jump.is_none();
     let cause = "cannot stand beside `velocity` or `jump`";
     require(alone, "displacement", cause)?;
+    positive("dt", input.dt.unwrap_or(1.0))?;
     not_negative("jump", input.jump.unwrap_or_default())?;
     direction("up", input.up)?;
     for_character(scene, "up", input.up.is_some())?;
