@@ -1,27 +1,38 @@
-//! Random walks over a level, each move judged by the oracle.
+//! Random walks over a level or over generated worlds, each move judged by the oracle.
 
+mod draw;
+mod driver;
+mod referee;
+mod shrink;
+mod soaked;
 mod spawn;
+mod trap;
+mod vary;
 mod walk;
+mod worlds;
 
 use fastrand::Rng;
 
+pub use soaked::{Fault, Soaked};
 pub use spawn::Spawner;
+pub use worlds::GeneratedWorld;
 
 use crate::backend::Engine;
+use crate::play::PlayError;
 use crate::play::judge::Judge;
-use crate::play::{Failure, PlayError, Played};
-use crate::scene::{Mode, Scene, SceneError};
+use crate::scene::{Scene, SceneError};
+use shrink::Case;
+use vary::Setup;
 use walk::Walk;
 
-/// The most faults of each kind that are kept as scenes. The rest are counted.
+/// How many faults of each kind are kept as scenes by default. The rest are counted.
 pub const MAX_FAULTS: usize = 100;
-/// The share of the moves that may be stalled.
-const STALL_ALLOWANCE: f64 = 1e-5;
-/// A fall onto a slope can rightly undo a level motion. So that one such stall does not fail a short
-/// soak, their share is taken of this many moves at least.
-const MIN_MOVES_FOR_SHARE: u64 = 1_000_000;
 /// How many moves are kept for a picture.
 const SAMPLE_MOVES: u64 = 20_000;
+/// One world and one draw of settings are walked for at least this many moves.
+const ROUND_MOVES: u64 = 1_000;
+/// And for a move to this many of the world's pieces, so that building it costs less than walking it.
+const PIECES_PER_MOVE: usize = 4;
 
 /// How much to walk, and how fast.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,68 +44,23 @@ pub struct Options {
     pub speed: f32,
     /// The same seed makes the same walks.
     pub seed: u64,
+    /// Changes one or two of the settings for every few walks, and a character's speed as it goes.
+    /// Off by default.
+    pub vary: bool,
+    /// How many faults of each kind are shrunk and kept as scenes. [`MAX_FAULTS`] by default.
+    pub keep: usize,
 }
 
 impl Options {
-    /// Options from their fields.
+    /// Options from their first fields, and the defaults of the others.
     pub const fn new(moves: u64, speed: f32, seed: u64) -> Self {
-        Self { moves, speed, seed }
-    }
-}
-
-/// A move that went wrong.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Fault {
-    /// What went wrong, on the last tick of `scene`.
-    pub failure: Failure,
-    /// A scene that makes the same move, bit for bit.
-    pub scene: Scene,
-}
-
-/// What came of a soak. The counts are of moves.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Soaked {
-    /// All moves.
-    pub moves: u64,
-    /// Those that met a surface, or ended on the ground.
-    pub touching: u64,
-    /// Those that ended over 1 mm inside.
-    pub inside: u64,
-    /// Those whose axis crossed a surface.
-    pub through: u64,
-    /// Those that were stuck, silently or not.
-    pub stuck: u64,
-    /// Those that made under a tenth of a level motion that was free.
-    pub stalled: u64,
-    /// The stalled ones that no slope, platform, guarded ledge or classic slip explains.
-    pub snagged: u64,
-    /// Those that went farther than asked.
-    pub too_fast: u64,
-    /// The deepest that a move ended.
-    pub max_depth: f64,
-    /// The first [`MAX_FAULTS`] of each kind.
-    pub faults: Vec<Fault>,
-    /// The first walks, for a picture.
-    pub sample: Vec<Played>,
-    mode: Mode,
-    /// The free mover's stalls that a slope explains, which are faults only if there are too many.
-    slides: Vec<Fault>,
-}
-
-impl Soaked {
-    /// Whether no move was inside, through, stuck or too fast, and at most 0.001% snagged. Of a
-    /// million moves or more, at most that share of the free mover's may be stalled for any reason.
-    pub fn held(&self) -> bool {
-        self.inside + self.through + self.stuck + self.too_fast == 0
-            && self.snagged as f64 <= STALL_ALLOWANCE * self.moves as f64
-            && !self.stalls_too_often()
-    }
-
-    fn stalls_too_often(&self) -> bool {
-        let moves = self.moves.max(MIN_MOVES_FOR_SHARE);
-        self.mode == Mode::Free && self.stalled as f64 > STALL_ALLOWANCE * moves as f64
+        Self {
+            moves,
+            speed,
+            seed,
+            vary: false,
+            keep: MAX_FAULTS,
+        }
     }
 }
 
@@ -110,28 +76,139 @@ pub fn soak(
     progress: &mut dyn FnMut(u64),
 ) -> Result<Soaked, PlayError> {
     level.validate()?;
-    let level = &level.at_rest();
-    let (mut world, mut judge) = (engine.build(level)?, Judge::new(level));
-    let (spawner, mut random) = (Spawner::new(level), Rng::with_seed(options.seed));
-    let mut soaked = Soaked {
-        mode: level.mode,
-        ..Soaked::default()
+    let (level, mut run) = (level.at_rest(), Run::new(level, engine, options, progress));
+    let moves = if options.vary {
+        round_moves(&level)
+    } else {
+        options.moves
     };
-    while soaked.moves < options.moves {
-        let start = (spawner.pick(judge.oracle(), &mut random)).ok_or_else(|| no_room(level))?;
-        let is_sampled = soaked.moves < SAMPLE_MOVES;
-        let mut walk = Walk::new(level, start, options.speed, random.fork())?;
-        let moves = options.moves - soaked.moves;
-        world.query(|world| walk.run(world, &mut judge, moves, &mut soaked))?;
-        if is_sampled {
-            soaked.sample.push(walk.into_played());
+    while run.moves_left() > 0 {
+        run.round(&level, None, moves)?;
+    }
+    Ok(run.finish())
+}
+
+/// Like [`soak`], over each of `worlds` in turn and with a new seed of it each time. `settings` gives
+/// the mode, capsule, settings and frame, and its colliders are not used.
+///
+/// # Errors
+/// As [`soak`], and if `worlds` is empty.
+pub fn soak_worlds(
+    worlds: &[GeneratedWorld],
+    settings: &Scene,
+    engine: Engine,
+    options: &Options,
+    progress: &mut dyn FnMut(u64),
+) -> Result<Soaked, PlayError> {
+    settings.validate()?;
+    let (mut level, mut run) = (
+        settings.at_rest(),
+        Run::new(settings, engine, options, progress),
+    );
+    let mut turns = worlds.iter().copied().cycle();
+    while run.moves_left() > 0 {
+        let world = (turns.next()).ok_or_else(|| SceneError::new("there is no world to soak"))?;
+        level.colliders = world.scene(run.random.u64(..)).colliders;
+        run.round(&level, Some(world), round_moves(&level))?;
+    }
+    Ok(run.finish())
+}
+
+fn round_moves(level: &Scene) -> u64 {
+    ROUND_MOVES.max((shrink::count_pieces(level) / PIECES_PER_MOVE) as u64)
+}
+
+/// A soak that is under way.
+struct Run<'a> {
+    engine: Engine,
+    options: &'a Options,
+    progress: &'a mut dyn FnMut(u64),
+    random: Rng,
+    soaked: Soaked,
+    /// The faults to keep, not shrunk yet.
+    cases: Vec<Case>,
+    /// The free mover's stalls that a slope explains, which are faults only if there are too many.
+    slides: Vec<Case>,
+}
+
+impl<'a> Run<'a> {
+    fn new(
+        level: &Scene,
+        engine: Engine,
+        options: &'a Options,
+        progress: &'a mut dyn FnMut(u64),
+    ) -> Self {
+        Self {
+            engine,
+            options,
+            progress,
+            random: Rng::with_seed(options.seed),
+            soaked: Soaked::new(level.mode),
+            cases: Vec::new(),
+            slides: Vec::new(),
         }
-        progress(soaked.moves);
     }
-    if soaked.stalls_too_often() {
-        soaked.faults.append(&mut soaked.slides);
+
+    fn moves_left(&self) -> u64 {
+        self.options.moves - self.soaked.moves
     }
-    Ok(soaked)
+
+    /// Walks `level` with one draw of settings, until a walk has passed `moves`.
+    fn round(
+        &mut self,
+        level: &Scene,
+        origin: Option<GeneratedWorld>,
+        moves: u64,
+    ) -> Result<(), PlayError> {
+        // A capsule that was drawn may be too large for a level that is fine for its own.
+        if self.options.vary {
+            let setup = Setup::varied(level.clone(), &mut self.random);
+            if self.walk(&setup, origin, moves)? {
+                return Ok(());
+            }
+        }
+        match self.walk(&Setup::plain(level.clone()), origin, moves)? {
+            true => Ok(()),
+            false => Err(no_room(level).into()),
+        }
+    }
+
+    /// Tells whether there was room for every start.
+    fn walk(
+        &mut self,
+        setup: &Setup,
+        origin: Option<GeneratedWorld>,
+        moves: u64,
+    ) -> Result<bool, PlayError> {
+        let (level, before) = (&setup.level, self.soaked.moves);
+        let (mut world, mut judge) = (self.engine.build(level)?, Judge::new(level));
+        let spawner = Spawner::new(level);
+        if before == 0 {
+            self.soaked.sample_level = level.clone();
+        }
+        while self.soaked.moves - before < moves && self.moves_left() > 0 {
+            let Some(start) = spawner.pick(judge.oracle(), &mut self.random) else {
+                return Ok(false);
+            };
+            let is_sampled = before == 0 && self.soaked.moves < SAMPLE_MOVES;
+            let mut walk = Walk::new(setup, origin, start, self.options.speed, self.random.fork())?;
+            world.query(|world| walk.run(world, &mut judge, self))?;
+            if is_sampled {
+                self.soaked.sample.push(walk.into_played());
+            }
+            (self.progress)(self.soaked.moves);
+        }
+        Ok(true)
+    }
+
+    fn finish(mut self) -> Soaked {
+        if self.soaked.stalls_too_often() {
+            self.cases.append(&mut self.slides);
+        }
+        let shrunk = |case: Case| case.shrunk(self.engine).into_fault();
+        self.soaked.faults = self.cases.into_iter().map(shrunk).collect();
+        self.soaked
+    }
 }
 
 fn no_room(level: &Scene) -> SceneError {

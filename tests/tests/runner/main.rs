@@ -5,6 +5,7 @@ mod judge;
 mod obj_files;
 mod picture;
 mod scene_files;
+mod soak;
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::Engine;
