@@ -1,35 +1,48 @@
 //! `avoid soak`.
 
-use std::fs;
+mod report;
+
 use std::path::{Path, PathBuf};
 
 use avoidance_conformance::backend::Engine;
+use avoidance_conformance::play::PlayError;
 use avoidance_conformance::scene::{Collider, Mesh, Mode};
-use avoidance_conformance::soak::{self, MAX_FAULTS, Soaked};
+use avoidance_conformance::soak::{self, GeneratedWorld, MAX_FAULTS, Soaked};
 use avoidance_conformance::{Scene, picture};
 use avoidance_core::glam::Vec3;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engines::Backend;
-use super::output::{check_writable, in_file, millimetres, say, unwritable, write};
+use super::output::{check_writable, in_file, write};
 use super::{Error, Outcome};
 
 /// Some hours of walking.
 const MAX_MOVES: u64 = 1_000_000_000;
 /// A tick at this speed stays well within the mover's range.
 const MAX_SPEED: f32 = 100_000.0;
+/// Each kept fault holds its walk in memory until it is shrunk.
+const MAX_KEPT: i64 = 1_000;
 
-/// Walks a level at random, judges every move by the oracle, and writes each fault as a scene.
+/// Walks a level at random, judges every move by the oracle, and writes each fault as a small scene.
+///
+/// With no level, a character walks the built-in worlds with varied settings.
 #[derive(Debug, clap::Args)]
 pub(super) struct Options {
     /// The level, in metres with +Y up. A .toml scene gives its colliders and settings instead.
     #[arg(value_name = "LEVEL.obj")]
-    level: PathBuf,
+    level: Option<PathBuf>,
+    /// Walk only this built-in world, with many seeds.
+    #[arg(long, value_name = "NAME", value_parser = world(), conflicts_with = "level")]
+    world: Option<GeneratedWorld>,
+    /// Change one or two settings for every few walks, as the built-in worlds always do.
+    #[arg(long)]
+    vary: bool,
     /// The engine that answers the queries.
     #[arg(long, value_enum, default_value_t)]
     backend: Backend,
-    /// The mover [default: free, or the scene's]
+    /// The mover [default: the scene's; character if the settings vary; else free]
     #[arg(long, value_enum)]
     mode: Option<ModeName>,
     /// The moves of all walks together.
@@ -61,6 +74,29 @@ pub(super) struct Options {
     /// The folder for the faults' scenes, which is made if there are any.
     #[arg(long, value_name = "FOLDER", default_value = "avoid-faults")]
     faults: PathBuf,
+    /// How many faults of each kind are shrunk and written.
+    #[arg(long, value_name = "N", default_value_t = MAX_FAULTS as u16)]
+    #[arg(value_parser = value_parser!(u16).range(..=MAX_KEPT))]
+    keep: u16,
+}
+
+impl Options {
+    fn varies(&self) -> bool {
+        self.vary || self.level.is_none()
+    }
+
+    /// What is soaked, for the report and the faults' files.
+    fn name(&self) -> String {
+        match (&self.level, self.world) {
+            (Some(path), _) => path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into(),
+            (None, Some(world)) => world.name().into(),
+            (None, None) => "worlds".into(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -75,39 +111,70 @@ pub(super) fn execute(options: &Options) -> Result<Outcome, Error> {
 }
 
 fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
-    let path = &options.level;
-    let mut level = load(options)?;
+    let (level, path) = (load(options)?, options.level.as_deref());
     if let Some(file) = &options.svg {
-        check_writable(file, path)?;
+        check_writable(file, path.unwrap_or(Path::new("")))?;
     }
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} moves, {eta}")?;
     let bar = ProgressBar::new(options.moves).with_style(style);
-    let walks = soak::Options::new(
-        options.moves,
-        options.speed * level.length_unit,
-        options.seed,
-    );
-    let soaked = soak::soak(&level, engine, &walks, &mut |moves| bar.set_position(moves));
+    let soaked = walk(&level, engine, options, &mut |moves| {
+        bar.set_position(moves)
+    });
     bar.finish_and_clear();
-    let soaked = soaked.map_err(|error| in_file(path, error))?;
+    let mut soaked = soaked.map_err(|error| match path {
+        Some(path) => in_file(path, error),
+        None => error.into(),
+    })?;
 
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let (backend, mode, speed, seed) = (engine.name(), level.mode, options.speed, options.seed);
-    level.about = format!("{name} on {backend}, {mode} mode, {speed} m/s, seed {seed}");
-    report(&level, &soaked);
-    let prefix = format!("{name}-{backend}-{mode}-{speed}-seed{seed}");
-    write_faults(&soaked, &options.faults, &prefix)?;
+    let (name, backend, mode) = (options.name(), engine.name(), level.mode);
+    let (speed, seed) = (options.speed, options.seed);
+    let (varied, tag) = match options.varies() {
+        true => (", varied settings", "-varied"),
+        false => ("", ""),
+    };
+    let title = format!("{name} on {backend}, {mode} mode, {speed} m/s, seed {seed}{varied}");
+    report::counts(&title, &soaked, level.world_unit());
+    let prefix = format!("{name}-{backend}-{mode}-{speed}-seed{seed}{tag}");
+    report::faults(&soaked, &options.faults, &prefix, options.keep)?;
     if let Some(file) = &options.svg {
-        write(file, &picture::svg_of_walks(&level, &soaked.sample))?;
+        soaked.sample_level.about = title;
+        write(
+            file,
+            &picture::svg_of_walks(&soaked.sample_level, &soaked.sample),
+        )?;
     }
     Ok(Outcome::of(soaked.held()))
 }
 
+fn walk(
+    level: &Scene,
+    engine: Engine,
+    options: &Options,
+    progress: &mut dyn FnMut(u64),
+) -> Result<Soaked, PlayError> {
+    let speed = options.speed * level.length_unit;
+    let mut walks = soak::Options::new(options.moves, speed, options.seed);
+    (walks.vary, walks.keep) = (options.varies(), options.keep.into());
+    match (&options.level, options.world) {
+        (Some(_), _) => soak::soak(level, engine, &walks, progress),
+        (None, Some(world)) => soak::soak_worlds(&[world], level, engine, &walks, progress),
+        (None, None) => soak::soak_worlds(GeneratedWorld::ALL, level, engine, &walks, progress),
+    }
+}
+
+/// The level with the settings that were asked for. For the built-in worlds it has no colliders.
 fn load(options: &Options) -> Result<Scene, Error> {
-    let extension = options.level.extension().unwrap_or_default();
-    let mut level = match extension.eq_ignore_ascii_case("toml") {
-        true => Scene::load(&options.level)?,
-        false => Scene::of([Collider::new(Mesh::load(&options.level)?)]),
+    let is_scene =
+        |path: &Path| (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+    let mut level = match options.level.as_deref() {
+        Some(path) if is_scene(path) => Scene::load(path)?,
+        path => {
+            let mut level = Scene::of(path.map(Mesh::load).transpose()?.map(Collider::new));
+            if options.varies() {
+                level.mode = Mode::Character;
+            }
+            level
+        }
     };
     level.mode = match options.mode {
         None => level.mode,
@@ -122,48 +189,13 @@ fn load(options: &Options) -> Result<Scene, Error> {
     Ok(level)
 }
 
-fn report(level: &Scene, soaked: &Soaked) {
-    let percent = |count: u64| 100.0 * count as f64 / soaked.moves as f64;
-    let verdict = if soaked.held() { "all held" } else { "FAILED" };
-    let deepest = millimetres(soaked.max_depth, level.world_unit());
-    let (touching, stalled) = (percent(soaked.touching), percent(soaked.stalled));
-    say(format_args!("{}: {verdict}", level.about));
-    say(format_args!(
-        "  moves     {} ({touching:.0}% on a surface)",
-        soaked.moves
-    ));
-    say(format_args!(
-        "  inside    {} (deepest {deepest})",
-        soaked.inside
-    ));
-    say(format_args!("  through   {}", soaked.through));
-    say(format_args!("  stuck     {}", soaked.stuck));
-    say(format_args!(
-        "  stalled   {} ({stalled:.4}%), of which {} snagged",
-        soaked.stalled, soaked.snagged
-    ));
-    say(format_args!("  too fast  {}", soaked.too_fast));
-}
-
-fn write_faults(soaked: &Soaked, folder: &Path, prefix: &str) -> Result<(), Error> {
-    /// More would push the counts off the screen.
-    const LISTED: usize = 10;
-    if soaked.faults.is_empty() {
-        return Ok(());
-    }
-    fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
-    for (number, fault) in (1..).zip(&soaked.faults) {
-        let file = folder.join(format!("{prefix}-{number}.toml"));
-        write(&file, &fault.scene.to_toml()?)?;
-        if number <= LISTED {
-            say(format_args!("{}\n  {}", file.display(), fault.failure));
-        }
-    }
-    let (count, folder) = (soaked.faults.len(), folder.display());
-    say(format_args!(
-        "Scenes for `avoid run` in {folder}: {count} (at most {MAX_FAULTS} of each kind)"
-    ));
-    Ok(())
+fn world() -> impl TypedValueParser<Value = GeneratedWorld> {
+    let worlds = || GeneratedWorld::ALL.iter().copied();
+    PossibleValuesParser::new(worlds().map(GeneratedWorld::name)).try_map(move |name| {
+        worlds()
+            .find(|it| it.name() == name)
+            .ok_or("there is no such world")
+    })
 }
 
 fn speed(text: &str) -> Result<f32, String> {
@@ -182,6 +214,8 @@ fn vector(text: &str) -> Result<Vec3, &'static str> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use avoidance_conformance::backend::{Backend, Borrower};
     use avoidance_conformance::backends::Parry;
     use avoidance_conformance::play::play;
@@ -218,9 +252,8 @@ mod tests {
 
     #[test]
     fn each_fault_is_a_file_that_fails_again() {
-        let folder = std::env::temp_dir().join(format!("avoid-faults-{}", std::process::id()));
-        let (level, faults) = (folder.join("floor.obj"), folder.join("faults"));
-        fs::create_dir_all(&folder).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let [level, faults] = ["floor.obj", "faults"].map(|name| folder.path().join(name));
         fs::write(&level, "v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3").unwrap();
         let paths = [&level, &faults].map(|path| path.to_str().unwrap());
         let words = [
@@ -240,6 +273,5 @@ mod tests {
                 scene.about
             );
         }
-        fs::remove_dir_all(folder).unwrap();
     }
 }
