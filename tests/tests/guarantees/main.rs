@@ -40,5 +40,6 @@ mod listing;
 mod promise;
 mod query_counts;
 mod replay;
+mod rough_ground;
 mod twisted;
 mod walk;
