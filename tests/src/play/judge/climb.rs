@@ -3,8 +3,7 @@
 use avoidance_core::glam::DVec3;
 
 use super::ground::{Ground, MIN_TREAD, MIN_UP_DOT, Support};
-use super::tick::Tick;
-use crate::oracle::Pill;
+use super::tick::{Place, Tick};
 use crate::play::{Clause, Failure};
 
 /// The ground between two places is sampled at this share of the radius, which misses no tread.
@@ -23,9 +22,8 @@ impl Climb {
             self.0 = None;
             return None;
         }
-        let stood =
-            (self.0).unwrap_or_else(|| footing(ground, &tick.from.pill, &tick.from.supports));
-        let stands = footing(ground, &tick.to.pill, &tick.to.supports);
+        let stood = (self.0).unwrap_or_else(|| footing(ground, &tick.from));
+        let stands = footing(ground, &tick.to);
         let failure = too_high(tick, stood, stands);
         let supports = &tick.to.supports;
         let is_on_a_ledge = ground.height(stands - stood) > 0.0
@@ -41,26 +39,80 @@ impl Climb {
 }
 
 /// Where the foot touches. A flat foot that is held level over an edge touches nothing.
-fn footing(ground: &Ground, pill: &Pill, supports: &[Support]) -> DVec3 {
-    let tip = ground.foot_center(pill) - ground.up * ground.radius;
-    supports.first().map_or(tip, |support| support.point)
+fn footing(ground: &Ground, place: &Place) -> DVec3 {
+    let tip = ground.foot_center(&place.pill) - ground.up * ground.radius;
+    // A floor with a gap under the foot may be its ground or not, if something else holds it up.
+    let bearing = place
+        .touches
+        .iter()
+        .filter(|touch| touch.depth >= -ground.error);
+    let supports = ground.supports(&bearing.copied().collect::<Vec<_>>());
+    (supports.first().or(place.supports.first())).map_or(tip, |support| support.point)
 }
 
 fn too_high(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<Failure> {
     let ground = &tick.ground;
     let limit = ground.height(stood) + ground.max_step + 2.0 * ground.resting;
-    if ground.height(stands) <= limit {
+    if ground.height(stands) <= limit || tick.rise() <= ground.error {
         return None;
     }
-    // A face or a crease is touched well above the feet, and that is no height gained.
+    if is_slope(tick, stood, stands) {
+        return None;
+    }
+    // A face or a crease is touched well above the feet, and that is no height gained. Nor is an
+    // edge that a flat foot brushes while it is held level over another.
     let gained = match tick.to.supports[..] {
-        [edge] if !ground.is_face(&edge) => ground.height(stands),
+        [edge] if !ground.is_face(&edge) && !ground.scene.flat_foot => ground.height(stands),
         _ => ground.feet(&tick.to.pill),
     };
     (gained > limit && gained > highest_reach(tick, stood, stands)?).then(|| {
         let expected = format!("a step of at most {:.4}", ground.max_step);
         let actual = format!("{:.4}", gained - ground.height(stood));
         tick.fail(Clause::Step, expected, actual)
+    })
+}
+
+/// Whether the foot has only rolled up a walkable slope: onto its face, or on along the face or the
+/// sloping edge that it touched.
+fn is_slope(tick: &Tick, stood: DVec3, stands: DVec3) -> bool {
+    let (ground, from) = (&tick.ground, &tick.from.supports);
+    let is_walkable = |it: &&Support| !ground.is_steep(it.normal);
+    let is_along = |it: &Support| (stands - stood).dot(it.normal).abs() <= ground.resting;
+    // A flat foot that is held over an edge touches nothing, so where it stood is not known.
+    let goes_on = from.is_empty() || from.iter().filter(is_walkable).any(is_along);
+    // The supports leave out a face whose normal is near another's, as in a shallow gully.
+    let touches = tick
+        .to
+        .touches
+        .iter()
+        .map(Support::from)
+        .collect::<Vec<_>>();
+    let mut to = touches.iter().filter(is_walkable);
+    // A crease of steep faces that is itself walkable is a slope too.
+    let is_gully = [from, &tick.to.supports].iter().any(|it| {
+        it.len() > 1
+            && it
+                .iter()
+                .all(|it| ground.is_steep(it.normal) && ground.is_face(it))
+    });
+    tick.rise() <= tick.moved.length() * ground.max_slope.tan() + ground.error
+        && (goes_on || is_gully || to.any(|it| ground.is_face(it) || is_rim_of_a_slope(ground, it)))
+}
+
+/// Whether a walkable slope ends at this edge. The foot may have come up that, beside its straight way.
+fn is_rim_of_a_slope(ground: &Ground, edge: &Support) -> bool {
+    let (height, range) = (
+        ground.height(edge.point),
+        ground.beside() * ground.max_slope.tan() + ground.error,
+    );
+    let (side, front) = ground.up.any_orthonormal_pair();
+    [side, -side, front, -front].into_iter().any(|aside| {
+        let floor = ground.floor(
+            edge.point + aside * ground.beside(),
+            height + range,
+            height - range,
+        );
+        floor.is_some_and(|floor| !ground.is_level(floor.normal))
     })
 }
 

@@ -204,14 +204,21 @@ impl<'a> Ground<'a> {
 
     /// Whether the surface goes on to both sides of the touch. If not, that is on an edge.
     pub fn is_face(&self, support: &Support) -> bool {
+        self.flat_sides(support) == 2
+    }
+
+    /// On how many of its two sides the surface goes on in the plane of the touch.
+    pub fn flat_sides(&self, support: &Support) -> usize {
         let (Support { point, normal, .. }, beside) = (*support, self.beside());
         let uphill = (self.inward(support) + self.up)
             .reject_from(normal)
             .normalize();
-        [uphill, -uphill].into_iter().all(|side| {
+        let is_flat = |side: &DVec3| {
+            let side = *side;
             let strike = self.ray(point + (side + normal) * beside, -normal * 2.0 * beside);
             strike.is_some_and(|strike| (strike.distance - beside).abs() < FACE_BEND * beside)
-        })
+        };
+        [uphill, -uphill].into_iter().filter(is_flat).count()
     }
 
     /// The highest point of the tread that begins at or above the touch and lies under `top`, if it

@@ -2,7 +2,7 @@
 
 use super::{Judge, gaps};
 use crate::oracle::Pill;
-use crate::play::measure::SPEED_SHARE;
+use crate::play::measure::{RESTING_GAP, SPEED_SHARE};
 use crate::play::step::Step;
 use crate::play::{Clause, Failure};
 use crate::scene::{Mode, Standing};
@@ -47,7 +47,13 @@ impl Judge<'_> {
             }
             Some(gait) => {
                 let is_walking = gait.was_grounded && step.is_grounded();
-                is_walking && gait.carried.length() == 0.0 && self.scene.max_drop.is_none()
+                // A wall that bars a creeping walk is entered by less than a free way may rub it.
+                let asked = step.level_asked();
+                let is_creeping = asked.length() < RESTING_GAP * self.oracle.unit();
+                is_walking
+                    && gait.carried.length() == 0.0
+                    && self.scene.max_drop.is_none()
+                    && !(is_creeping && self.oracle.advance(&step.from.pill, asked).is_some())
             }
         }
     }

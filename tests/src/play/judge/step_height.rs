@@ -119,7 +119,8 @@ impl Stretch {
         if ground.is_level(support.normal) {
             return Some(());
         }
-        if ground.is_face(&support) {
+        // At the rim of a face, the foot is on that face's slope too.
+        if ground.flat_sides(&support) > 0 {
             return None;
         }
         if is_edge_of_a_level_tread(ground, &support) {

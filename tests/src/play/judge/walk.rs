@@ -4,7 +4,7 @@ use avoidance_core::glam::DVec3;
 
 use super::ground::{Ground, Support};
 use super::tick::Tick;
-use crate::oracle::Pill;
+use crate::oracle::{Pill, Touch};
 use crate::play::measure::NORMAL_ERROR;
 
 /// The walk goes in sub-steps of at most this share of the radius.
@@ -50,7 +50,15 @@ pub(super) fn free_way(tick: &Tick) -> Option<Way> {
     };
     let level = || {
         let (share, step) = (least_share, None);
-        (scene.max_drop.is_none() && is_level_free()).then_some(Way { share, step })
+        // A way that ends over a steep face is not free: the foot would slide back down it.
+        let is_bare = || {
+            let below = ground.lower(&pill.translated(tick.wish), ground.snap + ground.radius);
+            below.is_none_or(|(_, support)| ground.is_walkable(support.normal))
+        };
+        // On a longer way it follows the ground down, where other things can bar it.
+        let is_short = way.length() <= STRIDE_SUB_STEPS as f64 * SUB_STEP * ground.radius;
+        (scene.max_drop.is_none() && is_short && is_level_free() && is_bare())
+            .then_some(Way { share, step })
     };
     let Some(walk) = Walk::along(tick, pill, way) else {
         return level();
@@ -94,17 +102,25 @@ impl<'a> Walk<'a> {
     fn along(tick: &'a Tick, pill: Pill, way: DVec3) -> Option<Self> {
         let (ground, support) = (&tick.ground, *tick.from.supports.first()?);
         let count = (way.length() / (SUB_STEP * ground.radius)).ceil() as usize;
-        if count > MAX_SUB_STEPS {
+        // This walk has a round foot. A flat one is held higher over an edge, where other things bar it.
+        let is_held_level = ground.scene.flat_foot && !ground.is_walkable(support.normal);
+        if count > MAX_SUB_STEPS || is_held_level {
             return None;
         }
+        let is_same_face = |touch: &Touch| {
+            touch.depth < -ground.error || touch.normal.distance(support.normal) < NORMAL_ERROR
+        };
         let mut walk = Self {
             ground,
             pill,
             support,
             heights: vec![ground.height(support.point)],
             step: None,
-            is_on_one_plane: tick.from.supports.len() == 1 && ground.is_walkable(support.normal),
+            is_on_one_plane: ground.is_walkable(support.normal)
+                && tick.from.supports.len() == 1
+                && tick.from.touches.iter().all(is_same_face),
         };
+        walk.keep_to_max_drop()?;
         for _ in 0..count {
             let start = ground.feet(&walk.pill);
             walk.cross(way / count as f64)?;
@@ -186,7 +202,14 @@ impl<'a> Walk<'a> {
         let foot = ground.foot_center(&self.pill);
         let stood = self.recent_heights().fold(f64::MIN, f64::max);
         let bottom = stood - f64::from(max_drop * scene.frame.scale) + ground.resting;
-        ground.floor(foot, ground.height(foot), bottom).map(|_| ())
+        // A mover's probe has a width, and so may find a steep face just beside that line.
+        let (side, front) = ground.up.any_orthonormal_pair();
+        [side, -side, front, -front]
+            .into_iter()
+            .try_for_each(|aside| {
+                let point = foot + aside * ground.beside();
+                ground.floor(point, ground.height(foot), bottom).map(|_| ())
+            })
     }
 
     /// The highest ground that is, beyond doubt, within a step.
