@@ -37,6 +37,10 @@ pub(crate) const REPAIR_DEPTH: f64 = 0.5;
 /// A start is depenetrated from this depth on. With a backend's error it may be at the promise's limit.
 pub(crate) const DEPENETRATION_DEPTH: f64 = 0.8;
 
+/// A rise of at most one tolerance a tick is noise if it is slower than this many a second: 5 cm/s.
+/// That is slower than any ladder is climbed.
+pub(crate) const NOISE_SPEED: f64 = 50.0;
+
 const _: () = {
     assert!(NOISE < BACKEND_ERROR && BACKEND_ERROR < CAST_CLEARANCE);
     assert!(2.0 * BACKEND_ERROR <= SUPPORT_GAP && 2.0 * BACKEND_ERROR <= HEIGHT_SLACK);
@@ -72,11 +76,11 @@ pub(crate) const SAME_FACE: f64 = 4e-4;
 /// 0.06°. A contact set keeps the deepest contact in each cell of a grid of this size.
 pub(crate) const NORMAL_CELL: f32 = 1.0 / 1024.0;
 
+/// 0.08°. Two blocking contacts on one collider are reported as one.
+pub(crate) const SAME_CONTACT: f64 = 1.4e-3;
+
 /// 3°. Normals that differ by more over one padding belong to two faces, and not to one curve.
 pub(crate) const SAME_CURVE: f64 = 0.05;
-
-/// The cosine of 0.08°, within which two blocking contacts are reported as one.
-pub(crate) const SAME_CONTACT_COS: f32 = 0.999_999;
 
 /// The cosine of 25°, within which two normals may be those of one round surface.
 pub(crate) const SAME_SIDE_COS: f32 = 0.9;
@@ -86,7 +90,7 @@ pub(crate) const SLOT_COS: f64 = -0.99;
 
 const _: () = {
     assert!(SAME_PLANE < SAME_FACE && SAME_FACE < NORMAL_CELL as f64);
-    assert!((NORMAL_CELL as f64) < SAME_CURVE && SAME_SIDE_COS < SAME_CONTACT_COS);
+    assert!((NORMAL_CELL as f64) < SAME_CONTACT && SAME_CONTACT < SAME_CURVE);
 };
 
 /// Whether two normals are the same, to within one of the distances above.
@@ -131,6 +135,9 @@ pub(crate) const MIN_GAIN: f64 = 1e-3;
 /// A normal with less than this along up is a wall's, and supports nothing. The rim of the foot has
 /// five times as much on an edge that it overlaps by half the tolerance.
 pub(crate) const MIN_SUPPORT_UP_DOT: f64 = 0.01;
+
+/// A rise of at most one tolerance a tick is also noise if it is under this share of the stride.
+pub(crate) const NOISE_SLOPE: f64 = 0.01;
 
 /// A velocity within this of a surface, 0.6°, runs along it and pushes nothing. A resting body tilts
 /// by less, so walking on one does not keep it awake.

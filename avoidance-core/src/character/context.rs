@@ -5,8 +5,25 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::data::CharacterConfig;
-use crate::stages::{ContactSet, MoveContext, NearContact, Slide, TruePlanes};
+use crate::stages::{Contact, ContactSet, MoveContext, NearContact, Slide, TruePlanes};
+use crate::support::math::sqrt;
 use crate::tolerances::{HEIGHT_SLACK, SLOPE_SLACK, SUPPORT_GAP};
+
+/// The head glides under a ceiling that is within 45° of level.
+const CEILING_UP_DOT: f64 = -core::f64::consts::FRAC_1_SQRT_2;
+
+/// What a contact is to the character.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ContactKind {
+    /// It lifts the character, and can be its ground.
+    Walkable,
+    /// A steep slope, a wall or an overhang. It blocks, and may be the edge of a step.
+    Steep,
+    /// It presses the character down.
+    Ceiling,
+    /// Another character. It blocks, and is no step.
+    Character,
+}
 
 /// The character in its world, for the length of one step.
 pub(super) struct CharacterContext<'a, Id> {
@@ -34,6 +51,12 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         }
     }
 
+    /// The part of `vector` along up.
+    #[inline]
+    pub fn height(&self, vector: DVec3) -> f64 {
+        vector.dot(self.up)
+    }
+
     /// `vector` without its part along up.
     #[inline]
     pub fn horizontal(&self, vector: DVec3) -> DVec3 {
@@ -45,9 +68,25 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         normal.dot(self.up) >= self.walkable_up_dot
     }
 
+    /// The one place that decides what a contact is.
     #[inline]
-    pub fn is_character(&self, collider: Id) -> bool {
-        self.mover.world.is_character(collider)
+    pub fn kind(&self, contact: &Contact<Id>) -> ContactKind {
+        let normal = contact.normal.as_dvec3();
+        if self.mover.world.is_character(contact.collider) {
+            ContactKind::Character
+        } else if self.is_walkable(normal) {
+            ContactKind::Walkable
+        } else if self.height(normal) < CEILING_UP_DOT {
+            ContactKind::Ceiling
+        } else {
+            ContactKind::Steep
+        }
+    }
+
+    /// The most that walkable ground rises over a horizontal `distance`.
+    pub fn max_rise_over(&self, distance: f64) -> f64 {
+        let cos = self.walkable_up_dot;
+        distance * sqrt(1.0 - cos * cos) / cos
     }
 
     /// The contacts of `nearby` that are close enough to support the character.

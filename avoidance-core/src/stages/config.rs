@@ -76,10 +76,25 @@ impl Config {
         error::not_negative("min_slip", self.min_slip)
     }
 
+    /// The first magnitude of a coordinate at which `f32` steps exceed half the padding.
+    #[inline]
+    fn range(&self) -> f32 {
+        floor_to_power_of_two(self.padding) / f32::EPSILON
+    }
+
+    /// The highest speed that a character keeps or is carried at: 4,096 m/s by default. A tick at
+    /// that speed stays well within the range.
+    #[inline]
+    pub(crate) fn max_speed(&self) -> f64 {
+        /// The seconds in which it would cross the range.
+        const SECONDS: f64 = 16.0;
+        f64::from(self.range()) / SECONDS
+    }
+
     /// Refuses a `point` at which `f32` steps exceed half the padding.
     #[inline]
     pub(crate) fn check_range(&self, name: &'static str, point: Vec3) -> Result<(), Error> {
-        let limit = floor_to_power_of_two(self.padding) / f32::EPSILON;
+        let limit = self.range();
         if point.abs().cmplt(Vec3::splat(limit)).all() {
             return Ok(());
         }

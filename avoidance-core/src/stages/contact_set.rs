@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::{Contact, MoveContext};
 use crate::geometry::answers::compare_vectors;
 use crate::support::List;
-use crate::tolerances::NORMAL_CELL;
+use crate::tolerances::{NORMAL_CELL, SAME_CONTACT, same_normal};
 
 /// One piece of the world, measured from the full capsule.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +63,8 @@ impl<Id: Copy + Eq + core::fmt::Debug> MoveContext<'_, Id> {
 pub(crate) struct ContactSet<Id> {
     pub at: DVec3,
     pub contacts: List<NearContact<Id>, MAX_NEAR_CONTACTS>,
+    /// Whether a contact was dropped in favour of another collider's with the same normal.
+    pub has_coplanar: bool,
 }
 
 impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
@@ -72,6 +74,7 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
         Self {
             at,
             contacts: List::new(),
+            has_coplanar: false,
         }
     }
 
@@ -80,6 +83,7 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
     pub fn measure(&mut self, context: &MoveContext<Id>, at: DVec3, margin: f64) {
         self.at = at;
         self.contacts.truncate(0);
+        self.has_coplanar = false;
         let capsule = context.capsule_at(at, context.radius + margin);
         let widened = capsule.radius() - context.radius as f32;
         context.world.overlap_capsule(&capsule, &mut |overlap| {
@@ -105,6 +109,7 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
         if let Some(twin) =
             (self.contacts.iter()).position(|known| normal_cell(known.normal) == direction)
         {
+            self.has_coplanar |= near.collider != self.contacts[twin].collider;
             if !precedes(&near, &self.contacts[twin]) {
                 return;
             }
@@ -132,9 +137,15 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
                 let height = deeper.normal.dot(near.point - deeper.point);
                 f64::from(height) <= context.noise_along(deeper.normal())
             };
-            if !contacts[..kept].iter().any(hides) {
-                contacts[kept] = near;
-                kept += 1;
+            match contacts[..kept].iter().find(|deeper| hides(deeper)) {
+                Some(deeper) => {
+                    self.has_coplanar |= deeper.collider != near.collider
+                        && same_normal(deeper.normal, near.normal, SAME_CONTACT);
+                }
+                None => {
+                    contacts[kept] = near;
+                    kept += 1;
+                }
             }
         }
         self.contacts.truncate(kept);

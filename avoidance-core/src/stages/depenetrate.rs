@@ -64,6 +64,20 @@ pub(crate) fn depenetrate<Id: Copy + Eq + Debug>(
     }
 }
 
+/// The nearest clear position to the overlapping `start`, if that is within `reach`. It only follows
+/// the contacts' own planes, so it suits a short way.
+pub(crate) fn push_out<Id: Copy + Eq + Debug>(
+    context: &MoveContext<Id>,
+    rules: &dyn PlaneRules<Id>,
+    start: &ContactSet<Id>,
+    reach: f64,
+) -> Option<DVec3> {
+    let mut search = Search::new(context, start, *start.contacts.first()?);
+    search.reach = reach;
+    search.settle(rules, *start);
+    Some(search.best?.at)
+}
+
 /// The classic fall-back: halfway from `start` to `anchor`, if that is clear and so is the way.
 pub(super) fn exit_halfway_to<Id: Copy + Eq + Debug>(
     context: &MoveContext<Id>,

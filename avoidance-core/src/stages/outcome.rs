@@ -2,7 +2,7 @@ use glam::{DVec3, Vec3};
 
 use super::solver::{Plane, project};
 use crate::support::List;
-use crate::tolerances::SAME_CONTACT_COS;
+use crate::tolerances::{SAME_CONTACT, same_normal};
 
 /// Whether a move started clear, and if not, what came of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl<Id> Contact<Id> {
 /// A corner has three faces, and a move seldom meets more on its way there.
 pub(crate) const MAX_CONTACTS: usize = 8;
 
-/// The surfaces that blocked a move, each once.
+/// The surfaces that blocked a move, each once. Two colliders that share a plane are two surfaces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Contacts<Id>(List<Contact<Id>, MAX_CONTACTS>);
 
@@ -67,8 +67,14 @@ impl<Id: Copy> Contacts<Id> {
 
     /// A full list gives up its last place, since the latest contact is where the capsule rests.
     #[inline]
-    pub fn add(&mut self, contact: Contact<Id>) {
-        let same = |known: &&mut Contact<Id>| known.normal.dot(contact.normal) >= SAME_CONTACT_COS;
+    pub fn add(&mut self, contact: Contact<Id>)
+    where
+        Id: Eq,
+    {
+        let same = |known: &&mut Contact<Id>| {
+            known.collider == contact.collider
+                && same_normal(known.normal, contact.normal, SAME_CONTACT)
+        };
         if let Some(known) = self.0.iter_mut().find(same) {
             *known = contact;
         } else if !self.0.push(contact) {

@@ -33,7 +33,11 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         let end_depth = near.depth() - normal.dot(end - start.at);
         let rests =
             context.is_touching(near) && near.depth().max(end_depth) <= context.harmless_depth();
-        if !rests || end == start.at || displacement.length_squared() > motion.length_squared() {
+        if !rests
+            || start.has_coplanar
+            || end == start.at
+            || displacement.length_squared() > motion.length_squared()
+        {
             return None;
         }
         let verifier = Verifier {

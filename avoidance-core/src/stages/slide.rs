@@ -5,6 +5,7 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::block::{Obstruction, PathSegment, block, needs_no_cast};
+use super::coplanar::add_coplanar;
 use super::slip::SlipPlanes;
 use super::verify::{FALL_BACK_QUERIES, Verifier};
 use super::{ContactSet, Contacts, MoveContext, NearContact, Observer, PlaneRules};
@@ -15,7 +16,8 @@ use crate::tolerances::SAME_SIDE_COS;
 const ROUNDS: usize = 16;
 
 /// A round casts once and overlaps twice at most, and a fall-back tests each round's corner.
-pub(crate) const SLIDE_QUERIES: usize = 4 * ROUNDS + FALL_BACK_QUERIES;
+/// One more overlap names the colliders that share a plane.
+pub(crate) const SLIDE_QUERIES: usize = 4 * ROUNDS + FALL_BACK_QUERIES + 1;
 
 /// The state of the slide loop between two rounds.
 #[derive(Clone, Copy)]
@@ -58,6 +60,8 @@ pub(crate) struct Slide<Id> {
     pub corners: List<DVec3, { ROUNDS + 1 }>,
     /// What made it fall back, if it had to.
     pub failure: Option<NearContact<Id>>,
+    /// The last stop at which two colliders shared a plane.
+    coplanar_at: Option<DVec3>,
 }
 
 impl<Id: Copy + Eq + Debug> Slide<Id> {
@@ -70,14 +74,41 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
             contacts: Contacts::new(),
             corners: List::new(),
             failure: None,
+            coplanar_at: None,
         }
     }
 
     /// Moves by as much of `motion` as the world allows. The end is measured out to `margin`.
-    ///
+    #[inline]
+    pub fn run(
+        &mut self,
+        context: &MoveContext<Id>,
+        rules: &dyn PlaneRules<Id>,
+        start: &ContactSet<Id>,
+        motion: DVec3,
+        margin: f64,
+    ) {
+        self.coplanar_at = start.has_coplanar.then_some(start.at);
+        self.run_rounds(context, rules, start, motion, margin);
+        self.name_coplanar(context);
+    }
+
+    /// Completes the contacts with the colliders that share their planes.
+    #[inline]
+    fn name_coplanar(&mut self, context: &MoveContext<Id>) {
+        let at = self
+            .end
+            .has_coplanar
+            .then_some(self.end.at)
+            .or(self.coplanar_at);
+        if let Some(at) = at.filter(|_| !self.contacts.is_empty()) {
+            add_coplanar(context, at, &mut self.contacts);
+        }
+    }
+
     /// Each round solves the slip against all planes met so far, and tries to reach that end from the
     /// last stop. What blocks it adds planes for the next round.
-    pub fn run(
+    fn run_rounds(
         &mut self,
         context: &MoveContext<Id>,
         rules: &dyn PlaneRules<Id>,
@@ -122,6 +153,9 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
                         last_stop = Some(context.contacts_at(segment.at(distance)));
                     }
                     let stop = last_stop.as_ref().unwrap_or(start);
+                    if stop.has_coplanar {
+                        self.coplanar_at = Some(stop.at);
+                    }
                     let deep_at = segment.at(obstruction.distance);
                     slip.add_blockers(stop, &obstruction.near, deep_at, motion, displacement);
                     phase = phase.blocked_by(obstruction.near);
@@ -136,7 +170,8 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         self.fall_back(&verifier, start, phase.blocker());
     }
 
-    fn stay(&mut self, start: &ContactSet<Id>) {
+    /// Ends where it started, and keeps its contacts.
+    pub fn stay(&mut self, start: &ContactSet<Id>) {
         self.corners.truncate(1);
         self.corners.fill(start.at);
         self.end = *start;

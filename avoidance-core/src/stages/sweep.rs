@@ -29,6 +29,8 @@ pub(crate) fn sweep<Id: Copy + Eq + Debug>(
     let segment = PathSegment::between(from.at, from.at + motion);
     if let Some(hit) = nearest_known_hit(context, from, &segment)
         && let Ok(swept) = stop_at(context, from, &segment, Some(hit))
+        // An edge curves away from the plane that was measured, and may still be out of touch.
+        && (swept.end.contacts.first()).is_some_and(|near| context.is_within(CAST_CLEARANCE * context.tolerance, near.normal(), near.depth()))
     {
         return Some(swept);
     }

@@ -119,12 +119,15 @@ impl Character {
         let travel = self.travel(&start, &input, up)?;
         let capsule = self.capsule(&start);
         let mut stepped = Stepped::new(state.is_grounded());
-        *state = start;
+        let before = core::mem::replace(state, start);
         focused(world, &capsule, &self.config.mover, travel, &mut |world| {
             let mover = MoveContext::new(world, capsule, &self.config.mover);
             let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
             Tick::new(&context, &mut stepped, observer).run(state, &input);
         });
+        // A platform or a way out can take it past the range, where the next step would refuse it.
+        let in_range = (self.config.mover).check_range("the new position", state.position);
+        in_range.inspect_err(|_| *state = before)?;
         Ok(stepped)
     }
 
@@ -159,7 +162,7 @@ impl Character {
     /// Where the tick is likely to take `state`. Refuses one that could leave the range.
     #[inline]
     fn travel(&self, state: &CharacterState, input: &Input, up: DVec3) -> Result<Vec3, Error> {
-        let wish = input.split(up, true);
+        let wish = input.split(up, Some(self.config.mover.tolerance.into()));
         let stride = wish.stride + state.inherited.as_dvec3() * f64::from(input.dt);
         let travel = (stride + up * wish.rise).as_vec3();
         let target = state.position + travel;

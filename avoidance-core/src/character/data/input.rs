@@ -2,12 +2,12 @@ use glam::{DVec3, Vec3};
 
 use super::CharacterState;
 use crate::error::{self, Error};
-use crate::tolerances::NO_RISE;
+use crate::tolerances::{NO_RISE, NOISE_SLOPE, NOISE_SPEED};
 
 /// What is asked of a character for one tick.
 ///
-/// The part along up is taken as given: upward motion leaves the ground, and none is needed to stay
-/// on it. [`Gravity`] works that part out for you.
+/// The part along up is taken as given: upward motion leaves the ground, unless it is only noise, and
+/// none is needed to stay on it. [`Gravity`] works that part out for you.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Input {
@@ -29,8 +29,8 @@ enum Asked {
     },
 }
 
-/// A displacement in fewer seconds than this has no velocity that an `f32` is sure to hold.
-const INSTANT: f64 = 1e-12;
+/// A displacement in fewer seconds than this is instant, and leaves no velocity behind.
+const INSTANT: f64 = 1e-6;
 
 /// An input, split along up.
 #[derive(Clone, Copy)]
@@ -43,6 +43,10 @@ pub(crate) struct Wish {
     pub velocity: DVec3,
     /// The speed along up at the tick's end.
     pub rise_speed: f64,
+    /// Zero where the game applies its own.
+    pub gravity: f64,
+    /// Whether this is the take-off of a jump that was asked for by name.
+    pub is_jump: bool,
 }
 
 impl Input {
@@ -102,10 +106,12 @@ impl Input {
         }
     }
 
+    /// The input along and across `up`. A character on the ground passes its `tolerance`: it can jump,
+    /// and a rise that is only noise does not lift it.
     #[inline]
-    pub(crate) fn split(&self, up: DVec3, is_supported: bool) -> Wish {
+    pub(crate) fn split(&self, up: DVec3, on_ground: Option<f64>) -> Wish {
         let dt = f64::from(self.dt);
-        match self.motion {
+        let mut wish = match self.motion {
             Asked::Velocity(velocity) => Wish::steady(velocity.as_dvec3(), up, dt, 1.0),
             Asked::Displacement(displacement) => {
                 let rate = if dt > INSTANT { dt.recip() } else { 0.0 };
@@ -117,17 +123,23 @@ impl Input {
                 gravity,
                 jump,
             } => {
-                let jump = jump.filter(|_| is_supported && rise_speed <= 0.0);
-                let speed = f64::from(jump.unwrap_or(rise_speed));
-                let lost = f64::from(gravity) * dt;
+                let is_resting = |tolerance| f64::from(rise_speed) <= NOISE_SPEED * tolerance;
+                let jump = jump.filter(|_| on_ground.is_some_and(is_resting));
+                let (speed, gravity) = (f64::from(jump.unwrap_or(rise_speed)), f64::from(gravity));
                 Wish {
                     // The mean speed, so that a jump is as high at any tick rate.
-                    rise: (speed - lost / 2.0) * dt,
-                    rise_speed: speed - lost,
+                    rise: (speed - gravity * dt / 2.0) * dt,
+                    rise_speed: speed - gravity * dt,
+                    gravity,
+                    is_jump: jump.is_some(),
                     ..Wish::steady(wish.as_dvec3(), up, dt, 1.0)
                 }
             }
+        };
+        if wish.rises() && on_ground.is_some_and(|tolerance| wish.is_noise(tolerance)) {
+            (wish.rise, wish.rise_speed) = (0.0, 0.0);
         }
+        wish
     }
 }
 
@@ -143,7 +155,16 @@ impl Wish {
             rise: along * to_length,
             velocity: horizontal * to_speed,
             rise_speed: along * to_speed,
+            gravity: 0.0,
+            is_jump: false,
         }
+    }
+
+    /// Whether its rise is only noise, as baked root motion has: tiny, and either slow or nearly level.
+    fn is_noise(&self, tolerance: f64) -> bool {
+        let is_slow = self.rise_speed <= NOISE_SPEED * tolerance;
+        let is_level = self.rise <= NOISE_SLOPE * self.stride.length();
+        !self.is_jump && self.rise <= tolerance && (is_slow || is_level)
     }
 
     /// Whether it asks to leave the ground.

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::Surface;
+use super::{GroundFeature, Surface};
 use crate::error::{self, Error};
 use crate::stages::Config;
 
@@ -65,7 +65,26 @@ impl CharacterState {
 
     /// Whether the last step ended on walkable ground.
     pub const fn is_grounded(&self) -> bool {
-        self.ground.is_some()
+        self.stands_on().is_some()
+    }
+
+    /// The ground that the last step ended on.
+    #[inline]
+    pub(crate) const fn stands_on(&self) -> Option<&Surface> {
+        match &self.ground {
+            Some(Surface {
+                feature: GroundFeature::WalkedOff,
+                ..
+            })
+            | None => None,
+            Some(surface) => Some(surface),
+        }
+    }
+
+    /// The ground that it walked off, while it falls under the ledge guard.
+    #[inline]
+    pub(crate) fn walked_off(&self) -> Option<Surface> {
+        (self.ground).filter(|surface| surface.feature == GroundFeature::WalkedOff)
     }
 
     /// Puts the feet at `position`, at rest and off the ground. The next step frees it if it is

@@ -26,6 +26,8 @@ pub(crate) enum GroundFeature {
     /// Two steep faces that hold it between them.
     #[cfg_attr(feature = "serde", serde(rename = "Cradle"))]
     Crease,
+    /// No ground: the character has walked off this, and the ledge guard still measures from it.
+    WalkedOff,
 }
 
 /// The ground under the foot, without its collider.
@@ -45,7 +47,29 @@ pub(crate) struct Surface {
     pub tread_height: f32,
 }
 
+impl Tread {
+    /// The tread of a surface that the foot touches itself.
+    pub fn at_contact(normal: DVec3) -> Self {
+        Self {
+            height: 0.0,
+            normal,
+        }
+    }
+}
+
 impl Surface {
+    /// A level floor that the foot touches at `point`.
+    #[inline]
+    pub fn level(point: Vec3, up: Vec3) -> Self {
+        Self {
+            feature: GroundFeature::Face,
+            point,
+            contact_normal: up,
+            normal: up,
+            tread_height: 0.0,
+        }
+    }
+
     pub fn new<Id>(feature: GroundFeature, contact: &Contact<Id>, tread: Tread) -> Self {
         Self {
             feature,

@@ -3,7 +3,8 @@
 mod platform;
 mod probe;
 mod support;
+mod tread;
 
 pub(super) use platform::PlatformMove;
-pub(super) use probe::TREAD_QUERIES;
-pub(super) use support::{Arrival, SUPPORT_QUERIES, Support};
+pub(super) use support::{Arrival, FLOOR_QUERIES, Lean, SUPPORT_QUERIES, Support};
+pub(super) use tread::TREAD_QUERIES;

@@ -60,7 +60,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     fn motion_of(&self, collider: Id) -> Option<Motion> {
         self.mover.world.motion(collider).filter(|motion| {
             let moves = motion.linear != glam::Vec3::ZERO || motion.angular != glam::Vec3::ZERO;
-            moves && (motion.linear + motion.angular + motion.pivot).is_finite()
+            let speed = motion
+                .velocity_at(self.mover.capsule.origin())
+                .as_dvec3()
+                .length();
+            let rim_speed = motion.angular.as_dvec3().length() * self.mover.radius;
+            // Written so that a NaN is refused too.
+            moves && speed + rim_speed <= self.config.mover.max_speed()
         })
     }
 
@@ -119,6 +125,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let doubt = self.mover.padding + shift.length_squared() / radius;
         let gap = radius - f64::from(overlap.depth) + shift.dot(normal);
         let can_be = off_plane <= doubt && normal.dot(self.up) > 0.0;
-        (can_be && !self.is_character(overlap.collider)).then_some(gap.abs() + off_plane)
+        (can_be && !self.mover.world.is_character(overlap.collider))
+            .then_some(gap.abs() + off_plane)
     }
 }

@@ -1,61 +1,84 @@
-//! Probing for ground by casting a tiny sphere. The round foot meets an edge with a normal of its own
-//! making; only the faces beside the edge tell a stair from a slope.
+//! Probing for ground by casting small spheres. The round foot meets an edge with a normal that
+//! depends only on where the foot is. Only the faces beside the edge tell a stair from a slope.
 
 use core::fmt::Debug;
 
 use glam::DVec3;
 
-use crate::character::context::CharacterContext;
-use crate::character::data::Tread;
+use crate::character::context::{CharacterContext, ContactKind};
 use crate::stages::Contact;
 use crate::tolerances::{FACE_RANGE, PROBE_RADIUS};
 
-/// Where a tread is looked for past a bevel or a sloped riser, as shares of the height that is left.
-const BEVEL_DEPTHS: [f64; 2] = [1.0 / 3.0, 1.0];
+/// A wide probe may meet a rounded edge this share of its own radius below the tread.
+const ROUNDED_EDGE: f64 = 0.15;
 
-/// A cast down and a cast across for each place, and one for a thin top.
-pub(crate) const TREAD_QUERIES: usize = 2 * (1 + BEVEL_DEPTHS.len()) + 1;
-
-/// A point of the world, with its normal.
+/// A point of the world, with its normal. The normal is zero if the probe started in touch.
 #[derive(Clone, Copy)]
 pub(crate) struct ProbeHit {
     pub point: DVec3,
     pub normal: DVec3,
 }
 
+impl ProbeHit {
+    /// How far `point` is from this hit's plane, on either side.
+    pub fn distance_to(&self, point: DVec3) -> f64 {
+        (point - self.point).dot(self.normal).abs()
+    }
+}
+
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// What the sphere hits on its way from `from` by `motion`. A start that touches has no normal.
-    fn probe(&self, from: DVec3, motion: DVec3) -> Option<ProbeHit> {
-        let sphere = self
-            .mover
-            .sphere_at(from, PROBE_RADIUS * self.mover.padding);
+    /// What a sphere of `radius` hits on its way from `from` by `motion`. Other characters are left out.
+    pub fn cast_sphere(&self, from: DVec3, radius: f64, motion: DVec3) -> Option<Contact<Id>> {
+        let (sphere, world) = (self.mover.sphere_at(from, radius), self.mover.world);
         let (direction, length) = motion.normalize_and_length();
-        let is_solid = |collider| !self.is_character(collider);
-        let world = self.mover.world;
+        let is_solid = |collider| !world.is_character(collider);
         let hit = world.capsule_cast(&sphere, direction.as_vec3(), length as f32, &is_solid)?;
-        let normal = hit.normal.as_dvec3();
+        let normal = if hit.distance > 0.0 {
+            hit.normal
+        } else {
+            glam::Vec3::ZERO
+        };
+        Some(Contact::new(hit.collider, hit.point, normal))
+    }
+
+    /// What the tiny probe hits on its way from `from` by `motion`.
+    pub fn probe(&self, from: DVec3, motion: DVec3) -> Option<ProbeHit> {
+        let hit = self.cast_sphere(from, PROBE_RADIUS * self.mover.padding, motion)?;
         Some(ProbeHit {
             point: hit.point.as_dvec3(),
-            normal: if hit.distance > 0.0 {
-                normal
-            } else {
-                DVec3::ZERO
-            },
+            normal: hit.normal.as_dvec3(),
         })
     }
 
     /// The first surface from `above` over `point` to `below` under it.
-    fn probe_down(&self, point: DVec3, above: f64, below: f64) -> Option<ProbeHit> {
+    pub fn probe_down(&self, point: DVec3, above: f64, below: f64) -> Option<ProbeHit> {
         self.probe(point + self.up * above, -self.up * (above + below))
     }
 
-    /// Whether the first surface under `from` is walkable and no lower than `lowest`.
-    pub fn has_floor(&self, from: DVec3, lowest: DVec3) -> bool {
-        let depth = (from - lowest).dot(self.up) + self.slack();
-        let is_floor = |hit: ProbeHit| {
-            self.is_walkable(hit.normal) && (from - hit.point).dot(self.up) <= depth
+    /// The first surface under `from`, if it is walkable and no lower than the height `lowest`.
+    pub fn floor_under(&self, from: DVec3, lowest: f64) -> Option<ProbeHit> {
+        let lowest = lowest - self.slack();
+        let depth = self.height(from) - lowest;
+        let hit = (depth > 0.0).then(|| self.probe_down(from, 0.0, depth))??;
+        (self.is_walkable(hit.normal) && self.height(hit.point) >= lowest).then_some(hit)
+    }
+
+    /// The floor or tread that a sphere of `radius` lands on when it drops from `from`, if that is no lower
+    /// than the height `lowest`. Unlike the tiny probe, it does not fall between open stairs.
+    pub fn floor_within(&self, radius: f64, from: DVec3, lowest: f64) -> Option<Contact<Id>> {
+        let lowest = lowest - self.slack();
+        let depth = self.height(from) - lowest;
+        let is_floor = |hit: &Contact<Id>| {
+            let is_tread = || {
+                self.tread(hit, self.mover.padding.max(ROUNDED_EDGE * radius))
+                    .is_some()
+            };
+            self.height(hit.point.as_dvec3()) >= lowest
+                && (self.kind(hit) == ContactKind::Walkable || is_tread())
         };
-        depth > 0.0 && self.probe_down(from, 0.0, depth).is_some_and(is_floor)
+        (depth > 0.0)
+            .then(|| self.cast_sphere(from, radius, -self.up * depth))?
+            .filter(is_floor)
     }
 
     /// The horizontal direction from `contact` toward the capsule's axis.
@@ -67,57 +90,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     pub fn face_beside(&self, point: DVec3, side: DVec3) -> Option<DVec3> {
         let range = FACE_RANGE * self.mover.padding;
         let hit = self.probe_down(point + side * self.mover.padding, range, range)?;
-        let joins = (hit.point - point).dot(hit.normal).abs() <= 2.0 * self.slack();
+        let joins = hit.distance_to(point) <= 2.0 * self.slack();
         (joins && self.is_walkable(hit.normal)).then_some(hit.normal)
-    }
-
-    /// The walkable top of what `contact` lies on, if that is at most `headroom` above it.
-    pub fn tread(&self, contact: &Contact<Id>, headroom: f64) -> Option<Tread> {
-        let inward = -self.outward(contact)?;
-        let (point, padding) = (contact.point.as_dvec3(), self.mover.padding);
-        let (above, below) = (headroom + FACE_RANGE * padding, FACE_RANGE * padding);
-        let is_in_range = |tread: &Tread| (-padding..=headroom).contains(&tread.height);
-        let is_in_view = |spot: DVec3| self.is_in_view(contact, spot + self.up * above);
-
-        let near = point + inward * padding;
-        match self.probe_down(near, above, below) {
-            Some(hit) if self.is_walkable(hit.normal) => {
-                let height = (hit.point - point).dot(hit.normal) / hit.normal.dot(self.up);
-                let normal = hit.normal;
-                return Some(Tread { height, normal })
-                    .filter(|t| is_in_range(t) && is_in_view(near));
-            }
-            None if is_in_view(near) => {
-                let top = self.thin_top(point, above).filter(is_in_range);
-                if top.is_some() {
-                    return top;
-                }
-            }
-            _ => {}
-        }
-        BEVEL_DEPTHS.into_iter().find_map(|share| {
-            let spot = near + inward * (share * headroom).min(self.mover.radius);
-            let hit = self.probe_down(spot, above, below)?;
-            let (height, normal) = ((hit.point - point).dot(self.up), hit.normal);
-            Some(Tread { height, normal })
-                .filter(|tread| self.is_walkable(normal) && is_in_range(tread) && is_in_view(spot))
-        })
-    }
-
-    /// The top of a sill or a rail, too thin to have a face.
-    fn thin_top(&self, point: DVec3, above: f64) -> Option<Tread> {
-        let hit = self.probe_down(point, above, self.mover.padding)?;
-        self.is_walkable(hit.normal).then(|| Tread {
-            height: (hit.point - point).dot(self.up),
-            normal: self.up,
-        })
-    }
-
-    /// Whether `spot` can be seen from the axis of the capsule at `contact`. A face that is hidden
-    /// behind a wall of a mesh is no tread.
-    fn is_in_view(&self, contact: &Contact<Id>, spot: DVec3) -> bool {
-        let on_axis = contact.point.as_dvec3() + contact.normal.as_dvec3() * self.mover.radius;
-        let eye = on_axis + self.up * (spot - on_axis).dot(self.up).max(0.0);
-        self.probe(eye, spot - eye).is_none()
     }
 }

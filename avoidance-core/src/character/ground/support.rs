@@ -4,8 +4,8 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::probe::TREAD_QUERIES;
-use crate::character::context::CharacterContext;
+use super::tread::TREAD_QUERIES;
+use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{Ground, GroundFeature, Surface, Tread};
 use crate::stages::{Contact, ContactSet, NearContact, clip};
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CURVE, SAME_FACE, same_normal};
@@ -22,7 +22,9 @@ const GULLY_FACING: f64 = -0.5;
 /// How many steep contacts are tried as the edge of a step.
 const MAX_EDGE_PROBES: usize = 2;
 
-pub(crate) const SUPPORT_QUERIES: usize = MAX_EDGE_PROBES * (TREAD_QUERIES + 2);
+/// Two tiny probes, and a wide one with the tread that it lands on.
+pub(crate) const FLOOR_QUERIES: usize = 3 + TREAD_QUERIES;
+pub(crate) const SUPPORT_QUERIES: usize = MAX_EDGE_PROBES * (TREAD_QUERIES + FLOOR_QUERIES + 2) + 1;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Support<Id> {
@@ -54,58 +56,102 @@ impl<Id: Copy> Support<Id> {
     }
 }
 
+/// Whether a steep surface with no tread may hold a walking foot, as the edge of a step does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lean {
+    Never,
+    /// If a floor is straight under the foot, within the snap distance.
+    OverFloor,
+    /// The ground is known to be within the snap distance, at the end of a slide.
+    Always,
+}
+
 /// How the character came to where its support is judged.
 #[derive(Clone, Copy)]
 pub(crate) enum Arrival<'a> {
     /// It has not moved since it stood on this.
     Stayed(&'a Surface),
-    /// It walked from this.
-    Walked(&'a Surface),
-    /// It is climbing a step that is within the limit.
-    Climbed,
+    /// It walked from `base`, where its feet were at the height `start`, and follows a floor down to the
+    /// height `lowest`.
+    Walked {
+        base: &'a Surface,
+        start: f64,
+        lowest: f64,
+        lean: Lean,
+    },
+    /// It is climbing onto this tread, which is within the step limit.
+    Climbed(&'a Surface),
     Fell,
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
+    /// What holds the character where it has the contacts `nearby`.
     #[inline]
     pub fn support(&self, nearby: &ContactSet<Id>, arrival: Arrival) -> Support<Id> {
-        let up_dot = |near: &NearContact<Id>| near.normal().dot(self.up);
-        let under = (self.touching(nearby))
-            .filter(|near| up_dot(near) > MIN_SUPPORT_UP_DOT && !self.is_character(near.collider));
+        let up_dot = |near: &NearContact<Id>| self.height(near.normal());
+        let under = self.touching(nearby).filter(|near| {
+            up_dot(near) > MIN_SUPPORT_UP_DOT
+                && self.kind(&near.contact()) != ContactKind::Character
+        });
         let Some(flattest) = under.clone().max_by(|a, b| up_dot(a).total_cmp(&up_dot(b))) else {
-            return Support::Nothing;
+            return self.unchanged(nearby, arrival).unwrap_or(Support::Nothing);
         };
         let contact = flattest.contact();
         if self.is_walkable(flattest.normal()) {
             let surface = self.surface_at(&contact, arrival);
+            // Rounding can lift a foot that leans on a high edge just off the floor. That must not
+            // make the edge its ground.
             let is_floor = |near: &NearContact<Id>| up_dot(near) > up_dot(flattest);
-            if self.is_out_of_reach(&surface, arrival) && nearby.contacts.iter().any(is_floor) {
+            if nearby.contacts.iter().any(is_floor) && !self.can_reach(&surface, arrival) {
                 return Support::Steep(contact);
             }
             return Support::Firm(contact.collider, surface);
         }
         let others = under.filter(|&near| !core::ptr::eq(near, flattest));
+        let edges = core::iter::once(flattest).chain(others);
         let edge_support = |near: &NearContact<Id>| {
-            let surface = self.edge_support(&near.contact(), arrival)?;
-            (!self.is_out_of_reach(&surface, arrival))
-                .then_some(Support::Firm(near.collider, surface))
+            let surface = self.edge_support(nearby.at, &near.contact(), arrival)?;
+            (self.can_reach(&surface, arrival)).then_some(Support::Firm(near.collider, surface))
         };
-        (core::iter::once(flattest)
-            .chain(others)
-            .take(MAX_EDGE_PROBES))
-        .find_map(edge_support)
-        .or_else(|| self.crease_support(nearby, flattest))
-        .unwrap_or(Support::Steep(contact))
+        (self.unchanged(nearby, arrival))
+            .or_else(|| edges.take(MAX_EDGE_PROBES).find_map(edge_support))
+            .or_else(|| self.crease_support(nearby, flattest))
+            .or_else(|| self.leaning_support(nearby, &contact, arrival))
+            .unwrap_or(Support::Steep(contact))
     }
 
-    /// Whether `surface` is an edge over the step limit. Rounding can lift a foot that leans on one
-    /// just off the floor, which must not make it the ground.
+    /// Whether a foot that went from `base` to `end` stands on another face or edge, or at another angle.
     #[inline]
-    fn is_out_of_reach(&self, surface: &Surface, arrival: Arrival) -> bool {
-        let is_too_high =
-            |base: &Surface| base.rise_to(surface.top(self.up), self.up) > self.step_limit();
-        surface.feature == GroundFeature::Edge
-            && matches!(arrival, Arrival::Walked(base) if is_too_high(base))
+    pub fn has_changed(&self, base: &Surface, end: &Surface) -> bool {
+        !same_normal(base.contact_normal, end.contact_normal, SAME_FACE)
+            || base.rise_to(end.top(self.up), self.up).abs() > 2.0 * self.slack()
+    }
+
+    /// The edge or crease that held the character a tick ago, if it still touches it.
+    fn unchanged(&self, nearby: &ContactSet<Id>, arrival: Arrival) -> Option<Support<Id>> {
+        let Arrival::Stayed(known) = arrival else {
+            return None;
+        };
+        let needed = match known.feature {
+            GroundFeature::Edge => 1,
+            GroundFeature::Crease => 2,
+            _ => return None,
+        };
+        let mut touching = self.touching(nearby);
+        touching.clone().nth(needed - 1)?;
+        let same =
+            touching.find(|near| same_normal(near.normal, known.contact_normal, SAME_CURVE))?;
+        let surface = Surface {
+            point: same.point,
+            contact_normal: same.normal,
+            ..*known
+        };
+        Some(Support::Firm(same.collider, surface))
+    }
+
+    #[inline]
+    fn can_reach(&self, surface: &Surface, arrival: Arrival) -> bool {
+        !matches!(arrival, Arrival::Walked { base, .. } if !self.is_within_reach(base, surface))
     }
 
     /// The surface at a `contact` whose own normal is walkable.
@@ -115,7 +161,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             _ if same_normal(contact.normal, self.up.as_vec3(), SAME_FACE) => {
                 (GroundFeature::Face, contact.normal.as_dvec3())
             }
-            Arrival::Stayed(known) | Arrival::Walked(known)
+            Arrival::Stayed(known) | Arrival::Walked { base: known, .. }
                 if known.feature != GroundFeature::Crease
                     && same_normal(known.contact_normal, contact.normal, SAME_FACE) =>
             {
@@ -127,20 +173,27 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 };
                 (known.feature, normal.as_dvec3())
             }
-            _ => self.probe_around(contact),
+            _ => self.probe_around(contact, self.is_stepping(contact, arrival)),
         };
-        Surface::new(
-            feature,
-            contact,
-            Tread {
-                height: 0.0,
-                normal,
-            },
-        )
+        Surface::new(feature, contact, Tread::at_contact(normal))
+    }
+
+    /// Whether the foot has come to `contact` over an edge, or straight up from a level floor. A crest
+    /// there is the top of a pebble, and counts as a step.
+    fn is_stepping(&self, contact: &Contact<Id>, arrival: Arrival) -> bool {
+        match arrival {
+            Arrival::Walked { base, .. } if base.feature == GroundFeature::Face => {
+                base.is_parallel_to(self.up.as_vec3())
+                    && self.height((contact.point - base.point).as_dvec3()) > 2.0 * self.slack()
+            }
+            Arrival::Walked { base, .. } => base.feature == GroundFeature::Edge,
+            Arrival::Climbed(_) => true,
+            Arrival::Stayed(_) | Arrival::Fell => false,
+        }
     }
 
     /// Tells a face from a crest and an edge, and finds the true normal.
-    fn probe_around(&self, contact: &Contact<Id>) -> (GroundFeature, DVec3) {
+    fn probe_around(&self, contact: &Contact<Id>, is_stepping: bool) -> (GroundFeature, DVec3) {
         let (point, normal) = (contact.point.as_dvec3(), contact.normal.as_dvec3());
         let outward = self.outward(contact).unwrap_or_default();
         let inner = self.face_beside(point, -outward);
@@ -154,39 +207,126 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             (Some(inner), Some(outer)) if same_normal(inner, outer, SAME_CURVE) => {
                 (GroundFeature::Face, (inner + outer).normalize())
             }
-            (Some(inner), Some(_)) => (GroundFeature::Face, inner),
-            (Some(face), None) | (None, Some(face)) => (GroundFeature::Edge, face),
+            (Some(inner), Some(_)) if !is_stepping => (GroundFeature::Face, inner),
+            (Some(face), _) | (None, Some(face)) => (GroundFeature::Edge, face),
             (None, None) => (GroundFeature::Edge, self.up),
         }
     }
 
     /// The step whose edge the foot rests on at a steep `contact`. Without a floor close below it is
     /// a cliff, and the foot rolls off.
-    fn edge_support(&self, contact: &Contact<Id>, arrival: Arrival) -> Option<Surface> {
-        if let Arrival::Stayed(known) = arrival
-            && known.feature == GroundFeature::Edge
-            && same_normal(known.contact_normal, contact.normal, SAME_CURVE)
+    fn edge_support(
+        &self,
+        feet: DVec3,
+        contact: &Contact<Id>,
+        arrival: Arrival,
+    ) -> Option<Surface> {
+        if let Arrival::Climbed(tread) = arrival
+            && self.is_on_edge_of(tread, contact)
         {
             return Some(Surface {
                 point: contact.point,
                 contact_normal: contact.normal,
-                ..*known
+                tread_height: 0.0,
+                ..*tread
             });
         }
         let reach = f64::from(self.config.max_step.max(self.config.snap));
         let tread = self.tread(contact, reach + self.slack())?;
         let surface = Surface::new(GroundFeature::Edge, contact, tread);
-        let is_held = self.config.flat_foot && tread.height <= self.mover.padding;
-        let is_climbing = matches!(arrival, Arrival::Climbed);
-        let lowest = surface.top(self.up) - self.up * reach;
-        (is_held || is_climbing || self.has_floor_beside(contact, lowest)).then_some(surface)
+        let under_top = self.height(surface.top(self.up)) - reach;
+        let is_held = match arrival {
+            _ if self.config.flat_foot && self.can_stand_level(feet, &surface) => true,
+            Arrival::Climbed(_) => true,
+            // It rolls off only on the way down. Else it could not walk along an edge that it climbed.
+            Arrival::Walked { base, start, .. } if !self.has_sunk(base, start, feet) => true,
+            Arrival::Walked { lowest, .. } => self.has_floor_beside(contact, lowest.min(under_top)),
+            Arrival::Stayed(_) | Arrival::Fell => self.has_floor_beside(contact, under_top),
+        };
+        is_held.then_some(surface)
     }
 
-    fn has_floor_beside(&self, contact: &Contact<Id>, lowest: DVec3) -> bool {
+    /// Whether `feet` are lower than their `start` on the edge `base`, or no higher than on a face.
+    fn has_sunk(&self, base: &Surface, start: f64, feet: DVec3) -> bool {
+        let (rise, noise) = (self.height(feet) - start, self.mover.noise_along(self.up));
+        rise < if base.feature == GroundFeature::Edge {
+            -noise
+        } else {
+            noise
+        }
+    }
+
+    /// Whether a flat foot, which has sunk to `feet`, has the headroom to stand level on a square `edge`.
+    /// Without that it must roll off as a round one does, or it could be wedged there.
+    fn can_stand_level(&self, feet: DVec3, edge: &Surface) -> bool {
+        let mover = &self.mover;
+        let (thin, sunk) = (
+            mover.capsule_at(feet, mover.radius - mover.padding),
+            -edge.rise_to(feet, self.up),
+        );
+        let ceiling = || {
+            (mover.world).capsule_cast(
+                &thin,
+                self.up.as_vec3(),
+                sunk.min(mover.radius) as f32,
+                &|_| true,
+            )
+        };
+        f64::from(edge.tread_height) <= mover.padding && (sunk <= 0.0 || ceiling().is_none())
+    }
+
+    /// Whether `contact` is on the same square, level edge as `tread`, which spares probing it again.
+    fn is_on_edge_of(&self, tread: &Surface, contact: &Contact<Id>) -> bool {
+        let way = contact.point.as_dvec3() - tread.top(self.up);
+        let outward = self.horizontal(tread.contact_normal.as_dvec3());
+        let across = way.dot(outward.normalize_or_zero());
+        self.height(way).abs().max(across.abs()) <= self.slack()
+    }
+
+    /// Whether a foot that rolls off the edge at `contact` finds a floor above the height `lowest`.
+    pub fn has_floor_beside(&self, contact: &Contact<Id>, lowest: f64) -> bool {
         let (point, normal) = (contact.point.as_dvec3(), contact.normal.as_dvec3());
-        [self.mover.radius, 2.0 * self.mover.padding]
-            .into_iter()
-            .any(|away| self.has_floor(point + normal * away, lowest))
+        let is_floor = |away: f64| self.floor_under(point + normal * away, lowest).is_some();
+        is_floor(self.mover.radius)
+            || is_floor(2.0 * self.mover.padding)
+            || self.next_floor(contact, lowest).is_some()
+    }
+
+    /// Where that foot comes down, by a cast of the largest sphere within it that is clear of the edge.
+    pub fn next_floor(&self, contact: &Contact<Id>, lowest: f64) -> Option<Contact<Id>> {
+        let (point, normal) = (contact.point.as_dvec3(), contact.normal.as_dvec3());
+        let (radius, padding) = (self.mover.radius, self.mover.padding);
+        let (outward, share) = self.horizontal(normal).normalize_and_length();
+        let width = ((radius + share * radius) / 2.0 - padding).max(padding / 2.0);
+        let center = point + normal * radius + outward * (radius - padding - width);
+        self.floor_within(width, center, lowest)
+    }
+
+    /// The support of a foot that walks down over something steep that has no tread, such as a rock.
+    /// Sliding down at once would bend the stride, and falling would make the ground flicker.
+    fn leaning_support(
+        &self,
+        nearby: &ContactSet<Id>,
+        contact: &Contact<Id>,
+        arrival: Arrival,
+    ) -> Option<Support<Id>> {
+        let Arrival::Walked {
+            base, lowest, lean, ..
+        } = arrival
+        else {
+            return None;
+        };
+        if lean == Lean::Never
+            || self.height((contact.point - base.point).as_dvec3()) > self.slack()
+        {
+            return None;
+        }
+        let normal = match lean {
+            Lean::Always => base.normal.as_dvec3(),
+            _ => (self.floor_under(nearby.at + self.up * self.mover.radius, lowest)?).normal,
+        };
+        let surface = Surface::new(GroundFeature::Edge, contact, Tread::at_contact(normal));
+        Some(Support::Firm(contact.collider, surface))
     }
 
     /// Steep faces hold the character where it cannot slide down between them, or only down a gully
@@ -197,22 +337,30 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         flattest: &NearContact<Id>,
     ) -> Option<Support<Id>> {
         let sides = (self.touching(nearby))
-            .filter(|near| !self.is_character(near.collider))
+            .filter(|near| self.kind(&near.contact()) != ContactKind::Character)
             .map(NearContact::normal);
         let downhill = clip(-self.up, sides.clone());
         let normal = (self.up + downhill).try_normalize()?;
         let facing = |side: DVec3| self.horizontal(side).normalize_or_zero();
         let is_far_side = |side: DVec3| {
-            side.dot(self.up) > GULLY_UP_DOT
+            self.height(side) > GULLY_UP_DOT
                 && facing(side).dot(facing(flattest.normal())) < GULLY_FACING
         };
         let is_gully = self.is_walkable(normal) && sides.clone().any(is_far_side);
         let is_level = downhill.length() <= LEVEL_CREASE && sides.count() > 1;
-        let tread = Tread {
-            height: 0.0,
-            normal,
-        };
+        let tread = Tread::at_contact(normal);
         let surface = Surface::new(GroundFeature::Crease, &flattest.contact(), tread);
         (is_gully || is_level).then_some(Support::Firm(flattest.collider, surface))
+    }
+
+    /// The support of a character that cannot fall any farther, whatever it is wedged between. It can
+    /// then walk or jump away, where it would else hang in the air for good.
+    pub fn wedged_support(&self, nearby: &ContactSet<Id>) -> Option<Support<Id>> {
+        let up_dot = |near: &NearContact<Id>| self.height(near.normal());
+        self.touching(nearby).nth(1)?;
+        let flattest = (self.touching(nearby)).max_by(|a, b| up_dot(a).total_cmp(&up_dot(b)))?;
+        let tread = Tread::at_contact(self.up);
+        let surface = Surface::new(GroundFeature::Crease, &flattest.contact(), tread);
+        Some(Support::Firm(flattest.collider, surface))
     }
 }

@@ -23,6 +23,16 @@ pub(crate) struct Descent<Id> {
     pub stops: List<(DVec3, Contact<Id>), ROUNDS>,
     /// How much of the fall is not used up.
     pub left: f64,
+    /// Where the slide down ended, also if it was then undone.
+    pub slid_to: DVec3,
+}
+
+impl<Id: Copy> Descent<Id> {
+    /// Undoes the move, which started at `from`, and keeps the support that it found.
+    pub fn stay(&mut self, from: &ContactSet<Id>) {
+        self.end = *from;
+        self.stops = List::new();
+    }
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
@@ -34,6 +44,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             support: self.support(from, arrival),
             stops: List::new(),
             left: distance,
+            slid_to: from.at,
         };
         for _ in 0..ROUNDS {
             let is_over = descent.support.surface().is_some() || descent.left <= 0.0;
@@ -48,7 +59,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let way = self.way_down(descent)?;
         let swept = sweep(&self.mover, &descent.end, way * descent.left)?;
         descent.left -= swept.end.at.distance(descent.end.at) / way.length();
-        descent.end = swept.end;
+        (descent.end, descent.slid_to) = (swept.end, swept.end.at);
         descent.support = self.support(&descent.end, arrival);
         match swept.stopped_by {
             Some(near) => _ = descent.stops.push((descent.end.at, near.contact())),

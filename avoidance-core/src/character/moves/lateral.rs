@@ -5,15 +5,12 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use crate::character::context::CharacterContext;
+use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{GroundFeature, Surface};
 use crate::stages::{
     Contact, ContactSet, MAX_CONTACTS, NearContact, PlaneRules, SLIDE_QUERIES, Slide, clip,
 };
-use crate::tolerances::{NO_WALL, VERTICAL};
-
-/// The head glides under a ceiling that is within 45° of level.
-const CEILING_UP_DOT: f64 = -core::f64::consts::FRAC_1_SQRT_2;
+use crate::tolerances::{NO_WALL, SAME_FACE, VERTICAL, same_normal};
 
 pub(crate) const LATERAL_QUERIES: usize = 2 * SLIDE_QUERIES + MAX_CONTACTS;
 
@@ -25,8 +22,8 @@ pub(crate) struct WalkPlaneRules<'a, Id> {
     floor: DVec3,
     /// In a crease, the motion. Its two sides would else jam on the least error in their normals.
     along_crease: Option<DVec3>,
-    /// Makes a wall of all that is over the step limit above this.
-    base: Option<Surface>,
+    /// Makes a wall of all that is above this height, but for the floor.
+    max_height: Option<f64>,
 }
 
 impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
@@ -36,7 +33,7 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
             context,
             floor: context.up,
             along_crease: None,
-            base: None,
+            max_height: None,
         }
     }
 
@@ -53,19 +50,32 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
         rules
     }
 
+    /// The same rules, with a wall for all that is over the step limit above `base`.
+    pub fn limited_by(mut self, base: &Surface) -> Self {
+        let context = self.context;
+        self.max_height = Some(context.height(base.top(context.up)) + context.step_limit());
+        self
+    }
+
+    fn is_floor(&self, normal: DVec3) -> bool {
+        same_normal(normal, self.floor, SAME_FACE)
+    }
+
     /// The vertical wall that stands where the surface at `contact` cuts the floor, if that surface
     /// may not lift the character or press it down.
     #[inline]
     fn wall(&self, contact: &Contact<Id>) -> Option<DVec3> {
         let (context, normal) = (self.context, contact.normal.as_dvec3());
         let up_dot = normal.dot(context.up);
-        let is_too_high = |base: &Surface| {
-            base.rise_to(contact.point.as_dvec3(), context.up) > context.step_limit()
+        let is_too_high = |top: f64| context.height(contact.point.as_dvec3()) > top;
+        let is_passable = match context.kind(contact) {
+            ContactKind::Walkable => {
+                !self.max_height.is_some_and(is_too_high) || self.is_floor(normal)
+            }
+            ContactKind::Ceiling => true,
+            ContactKind::Steep | ContactKind::Character => false,
         };
-        let is_passable = (context.is_walkable(normal)
-            && !self.base.as_ref().is_some_and(is_too_high))
-            || up_dot < CEILING_UP_DOT;
-        if is_passable && !context.config.planar && !context.is_character(contact.collider) {
+        if is_passable && !context.config.planar {
             return None;
         }
         let wall = normal - self.floor * (up_dot / self.floor.dot(context.up));
@@ -82,6 +92,15 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
             rules: *self,
         };
         lateral.slide.run(mover, self, from, motion, mover.padding);
+        // Rising costs the solver almost nothing, so the rounding of two walls' normals can lift a
+        // character that they pin.
+        let moved = lateral.slide.end.at - from.at;
+        if self.context.height(moved) > mover.noise()
+            && self.context.horizontal(moved).length() <= mover.noise() + mover.f32_ulp.length()
+            && lateral.obstacles().next().is_some()
+        {
+            lateral.slide.stay(from);
+        }
         lateral
     }
 
@@ -98,14 +117,13 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
         let is_high_edge = |contact: &Contact<Id>| {
             let point = contact.point.as_dvec3();
             context.is_walkable(contact.normal.as_dvec3())
-                && base.rise_to(point, context.up) > context.step_limit()
+                && context.height(point - base.top(context.up)) > context.step_limit()
                 && (context.outward(contact))
                     .is_some_and(|outward| context.face_beside(point, outward).is_none())
         };
         let mut lateral = self.run(from, motion);
         if lateral.slide.contacts.iter().any(is_high_edge) {
-            let base = Some(*base);
-            lateral = Self { base, ..*self }.run(from, motion);
+            lateral = self.limited_by(base).run(from, motion);
         }
         lateral
     }

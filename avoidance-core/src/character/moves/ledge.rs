@@ -4,89 +4,158 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::stride::Stride;
+use super::stride::{Goal, Stride};
 use super::walk::STRIDE_QUERIES;
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
+use crate::character::ground::{FLOOR_QUERIES, Support};
 use crate::stages::{Contact, ContactSet, SWEEP_QUERIES, clip, sweep};
 use crate::support::List;
+use crate::tolerances::SAME_SIDE_COS;
 
 /// How far the axis may pass an edge, as a share of the radius. The foot sinks by 3% of the radius
-/// there, and cracks twice as wide are no obstacle.
+/// there.
 const OVERHANG: f64 = 0.25;
 
-/// One edge, then the other edge of a corner.
-const MAX_EDGES: usize = 2;
+/// The whole stride, one along the edge that it stands on, and one for each edge of a corner.
+const MAX_TRIES: usize = 4;
 
-pub(crate) const GUARDED_QUERIES: usize = (MAX_EDGES + 1) * (STRIDE_QUERIES + SWEEP_QUERIES + 2);
+pub(crate) const GUARDED_QUERIES: usize =
+    (MAX_TRIES + 1) * (STRIDE_QUERIES + SWEEP_QUERIES + FLOOR_QUERIES);
 
 /// The horizontal directions out over the edges that held a stride back.
-pub(crate) type LedgeNormals = List<DVec3, { MAX_EDGES + 1 }>;
+pub(crate) type LedgeNormals = List<DVec3, MAX_TRIES>;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// As much of a stride as stays off drops over `max_drop`, which may be none of it.
+    #[inline]
     pub fn guarded_stride(
         &'a self,
         from: &ContactSet<Id>,
-        surface: &Surface,
+        base: &Surface,
+        goal: &Goal,
         wished: DVec3,
-        max_drop: f64,
         ledges: &mut LedgeNormals,
     ) -> Option<Stride<'a, Id>> {
-        let mut motion = wished;
-        for _ in 0..=MAX_EDGES {
-            let stride = self.stride(from, surface, motion);
+        let Some(max_drop) = self.config.max_drop.map(f64::from) else {
+            return self.stride(from, base, goal, wished);
+        };
+        let mut asked = wished;
+        for _ in 0..MAX_TRIES {
+            let stride = self.stride(from, base, goal, asked)?;
             let moved = self.horizontal(stride.down.end.at - from.at);
-            let Some((outward, excess)) = self.overstep(&stride, surface, moved, max_drop) else {
+            if !ledges.is_empty()
+                && let Some(way) = self.way_to_tip(from, base, &stride, wished)
+            {
+                return self.stride(from, base, goal, way);
+            }
+            let Some((outward, excess)) = self.overstep(&stride, base, moved, max_drop) else {
                 return Some(stride);
             };
+            // At its limit already, the edge's direction is known best from where it stands.
+            if let Some(here) = self.outward_at_limit(from, base).filter(|&it| {
+                ledges.is_empty() && it.dot(wished) > 0.0 && it.dot(outward) > SAME_SIDE_COS.into()
+            }) {
+                ledges.push(here);
+                asked = wished.reject_from_normalized(here);
+                continue;
+            }
             ledges.push(outward);
             // Back to the limit of this edge, but not out over the one before.
             let back = -outward * excess;
             let along_others = clip(back, ledges.iter().map(|&ledge| -ledge));
             let share = along_others.dot(back) / back.length_squared();
-            motion = moved + along_others / share.max(OVERHANG);
-            motion = motion.clamp_length_max(wished.length());
+            asked = (moved + along_others / share.max(OVERHANG)).clamp_length_max(wished.length());
         }
         None
+    }
+
+    /// The way to where `wished` points straight out over the corner `base`, if `stride` has swung
+    /// round that corner and past there. It would else swing back on the next tick.
+    fn way_to_tip(
+        &self,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        stride: &Stride<Id>,
+        wished: DVec3,
+    ) -> Option<DVec3> {
+        let corner = base.point.as_dvec3();
+        let is_same_corner = |end: &&Surface| end.point.as_dvec3().distance(corner) <= self.slack();
+        stride.down.support.surface().filter(is_same_corner)?;
+        let [before, after] =
+            [from.at, stride.down.end.at].map(|feet| self.horizontal(feet - corner));
+        let has_passed = before.cross(wished).dot(after.cross(wished)) < 0.0;
+        has_passed.then(|| wished.normalize() * before.length() - before)
+    }
+
+    /// The direction out over the edge `base`, if the foot is as far out as it may go.
+    fn outward_at_limit(&self, from: &ContactSet<Id>, base: &Surface) -> Option<DVec3> {
+        let (outward, distance) = self
+            .horizontal(from.at - base.point.as_dvec3())
+            .normalize_and_length();
+        let is_at_limit = distance >= OVERHANG * self.mover.radius - self.slack();
+        (base.feature == GroundFeature::Edge && is_at_limit).then_some(outward)
     }
 
     /// The direction in which `stride` went too far out over a drop, and by how much.
     fn overstep(
         &self,
         stride: &Stride<Id>,
-        surface: &Surface,
+        base: &Surface,
         moved: DVec3,
         max_drop: f64,
     ) -> Option<(DVec3, f64)> {
         let (end, radius) = (&stride.down.end, self.mover.radius);
-        let near = match stride.down.support.surface() {
-            Some(end) if end.feature != GroundFeature::Edge => return None,
-            Some(end) => Some(end.point),
-            None => self.contact_below(end).map(|near| near.point),
+        let edge = match stride.down.support {
+            Support::Firm(_, end) if end.feature != GroundFeature::Edge => return None,
+            Support::Firm(id, end) => Some(Contact::new(id, end.point, end.contact_normal)),
+            _ => self.contact_below(end),
         };
         let foot = end.at + self.up * radius;
-        let overhang = near.map_or(moved.normalize_or_zero() * radius, |point| {
-            self.horizontal(foot - point.as_dvec3())
-        });
-        let (outward, distance) = overhang.normalize_and_length();
-        // One that is already too far out may stay there, as long as it stands.
-        let mut excess = (distance - OVERHANG * radius).min(moved.dot(outward));
-        if stride.down.support.surface().is_none() {
-            excess = excess
-                .max(moved.length() * OVERHANG)
-                .max(self.mover.tolerance);
-        }
-        let has_floor = |spot: DVec3| {
-            let over_surface = surface
-                .rise_to(spot, self.up)
-                .max((spot - surface.top(self.up)).dot(self.up));
-            self.has_floor(spot, spot - self.up * (over_surface + max_drop))
+        let excess_over = |edge: Option<Contact<Id>>| {
+            let overhang = edge.map_or(moved.normalize_or_zero() * radius, |edge| {
+                self.horizontal(foot - edge.point.as_dvec3())
+            });
+            let (outward, distance) = overhang.normalize_and_length();
+            // One that is already too far out may stay there, as long as it stands.
+            (
+                outward,
+                (distance - OVERHANG * radius).min(moved.dot(outward)),
+            )
         };
-        let is_too_far = excess > self.mover.noise_along(outward)
-            && !has_floor(foot)
-            && !has_floor(foot + outward * (radius - distance));
-        is_too_far.then_some((outward, excess))
+        let (outward, mut excess) = excess_over(edge);
+        if stride.down.support.surface().is_none() {
+            excess = (excess.max(moved.length() * OVERHANG)).max(self.mover.tolerance);
+        }
+        let lowest = self.lowest_floor(
+            foot,
+            stride.down.support.surface().unwrap_or(base),
+            max_drop,
+        );
+        if excess <= self.mover.noise_along(outward) || self.floor_under(foot, lowest).is_some() {
+            return None;
+        }
+        // Across a gap or down a stair, it is the next floor that the foot must stay over.
+        let next = edge.and_then(|edge| self.next_floor(&edge, lowest));
+        let (outward, excess) = next.map_or((outward, excess), |next| excess_over(Some(next)));
+        (excess > self.mover.noise_along(outward)).then_some((outward, excess))
+    }
+
+    /// Whether a foot whose centre is at `foot` is over a floor within `max_drop` of `base`.
+    pub fn is_safe_drop(&self, foot: DVec3, base: &Surface, max_drop: f64) -> bool {
+        let lowest = self.lowest_floor(foot, base, max_drop);
+        // A little narrower than the overhang, so that it passes the edge that the foot is on.
+        let width = OVERHANG * self.mover.radius - self.slack();
+        self.floor_under(foot, lowest).is_some()
+            || width > 0.0 && self.floor_within(width, foot, lowest).is_some()
+    }
+
+    /// The height of the lowest floor under `foot` that is within `max_drop` of `base`. A slope that
+    /// falls away counts for one radius, and no farther.
+    fn lowest_floor(&self, foot: DVec3, base: &Surface, max_drop: f64) -> f64 {
+        let top = base.top(self.up);
+        let way = (self.horizontal(foot - top)).clamp_length_max(self.mover.radius);
+        self.height(top) - base.rise_over(way, self.up).max(0.0) - max_drop
     }
 
     fn contact_below(&self, from: &ContactSet<Id>) -> Option<Contact<Id>> {

@@ -7,56 +7,92 @@ use glam::DVec3;
 use super::descend::Descent;
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::character::ground::{Arrival, Support};
-use crate::stages::ContactSet;
-use crate::support::List;
+use crate::character::ground::{Arrival, Lean, Support};
+use crate::stages::{ContactSet, NearContact};
+use crate::tolerances::{SAME_FACE, same_normal};
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// Follows the ground down from `from`, where a stride of `length` led from `start` on `surface`.
-    /// Stays at `from` if there is none within the snap distance.
+    /// Follows the ground down from `from`, where a stride led from `start` on `base`. The foot drops
+    /// by at most the snap distance, and stays at `from` if nothing holds it there.
     #[inline]
     pub fn snap(
         &self,
         from: &ContactSet<Id>,
-        surface: &Surface,
+        base: &Surface,
         start: DVec3,
-        length: f64,
+        lean: Lean,
     ) -> Descent<Id> {
-        let gained = (from.at - start).dot(self.up).max(0.0);
         let snap = f64::from(self.config.snap) + self.slack();
-        let reach = if self.config.flat_foot {
-            snap.max(self.mover.radius)
-        } else {
-            snap
+        let lowest = self.height(from.at).min(self.height(start)) - snap;
+        // A flat foot looks for the edge that the round one would sink onto.
+        let extra = match self.config.flat_foot {
+            true => (self.mover.radius - snap).max(0.0),
+            false => 0.0,
         };
-        let mut down = self.descend(from, gained + reach, Arrival::Walked(surface));
+        let arrival = Arrival::Walked {
+            base,
+            start: self.height(start),
+            lowest,
+            lean,
+        };
+        let mut down = self.descend(from, self.height(from.at) - lowest + extra, arrival);
         if down.end.at == from.at {
             return down;
         }
-        let keeps_pace = self.keeps_pace(start, down.end.at, length);
-        let is_followed = |end: &&Surface| {
-            let top = end.top(self.up);
-            let rise = (top - surface.top(self.up)).dot(self.up);
-            rise.max(surface.rise_to(top, self.up)) >= -snap && keeps_pace
-        };
-        let stays_level = match down.support.surface().filter(is_followed) {
-            Some(end) => self.holds_level(end, from.at),
-            None => {
+        match down.support.surface() {
+            Some(end) if self.holds_flat_foot(end, from.at, down.end.at) => down.stay(from),
+            Some(_) if extra == 0.0 || self.height(down.end.at) >= lowest => {}
+            _ => {
                 down.support = Support::Nothing;
-                true
+                down.stay(from);
             }
-        };
-        if stays_level {
-            down.end = *from;
-            down.stops = List::new();
         }
         down
     }
 
-    /// Whether a flat foot at `feet` rests on the edge that the round one finds lower down.
-    fn holds_level(&self, edge: &Surface, feet: DVec3) -> bool {
+    /// Whether `to` is under `from`, but for rounding.
+    pub fn is_straight_down(&self, from: DVec3, to: DVec3) -> bool {
+        self.horizontal(to - from).length() <= self.mover.noise() + self.mover.f32_ulp.length()
+    }
+
+    /// The ground of a character that stood on `base` a tick ago and no longer quite touches it: by
+    /// rounding, or because its flat foot is held level over an edge.
+    pub fn same_ground(&self, from: &ContactSet<Id>, base: &Surface) -> Option<Support<Id>> {
+        let is_same = |near: &&NearContact<Id>| {
+            same_normal(near.normal, base.contact_normal, SAME_FACE)
+                && self
+                    .mover
+                    .is_within(self.mover.tolerance, near.normal(), near.depth())
+        };
+        if let Some(near) = from
+            .contacts
+            .iter()
+            .find(is_same)
+            .filter(|_| base.feature != GroundFeature::Crease)
+        {
+            return Some(Support::Firm(
+                near.collider,
+                Surface {
+                    point: near.point,
+                    ..*base
+                },
+            ));
+        }
+        if !self.config.flat_foot || base.feature != GroundFeature::Edge {
+            return None;
+        }
+        let down = self.descend(from, self.mover.radius, Arrival::Stayed(base));
+        let edge = down.support.surface()?;
+        self.holds_flat_foot(edge, from.at, down.end.at)
+            .then_some(down.support)
+    }
+
+    /// Whether a flat foot at `feet` rests on the `edge` that the round one finds straight below, at `sunk`.
+    fn holds_flat_foot(&self, edge: &Surface, feet: DVec3, sunk: DVec3) -> bool {
         self.config.flat_foot
             && edge.feature == GroundFeature::Edge
             && edge.rise_to(feet, self.up) <= 2.0 * self.slack()
+            && f64::from(edge.tread_height) <= self.mover.padding
+            && self.is_straight_down(feet, sunk)
     }
 }

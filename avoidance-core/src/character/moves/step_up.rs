@@ -6,108 +6,150 @@ use glam::DVec3;
 
 use super::descend::DESCENT_QUERIES;
 use super::lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
-use super::stride::Stride;
-use crate::character::context::CharacterContext;
+use super::stride::{Goal, Stride};
+use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{GroundFeature, Surface};
-use crate::character::ground::{Arrival, TREAD_QUERIES};
+use crate::character::ground::{Arrival, FLOOR_QUERIES, TREAD_QUERIES};
 use crate::stages::{Contact, ContactSet, SLIDE_QUERIES};
 use crate::support::math::sqrt;
-use crate::tolerances::MIN_GAIN;
-
-/// On steep stairs one stride can meet a second edge.
-const MAX_STEPS: usize = 2;
+use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 /// How many low obstacles are probed for a tread.
 const MAX_CANDIDATES: usize = 3;
 
-/// The share of a stride that is left to it however far it was shoved.
-const MIN_SHARE: f64 = 0.25;
+/// A climb is tried again, shorter, when a leaning wall shoves the head aside or it ends on the stair
+/// after the one within reach.
+const CLIMB_TRIES: usize = 3;
 
-pub(crate) const STEP_UP_QUERIES: usize = MAX_STEPS
-    * (MAX_CANDIDATES * TREAD_QUERIES + SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES);
+pub(crate) const STEP_UP_QUERIES: usize = 2
+    * (MAX_CANDIDATES * (TREAD_QUERIES + FLOOR_QUERIES)
+        + CLIMB_TRIES * (SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES + 1));
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
-    /// The stride over the step that stopped `blocked`, if there is one and that gets farther.
+    /// The stride over the step that stopped `blocked`, if that is within reach of `base` and the
+    /// stride ends standing, nearer to the goal.
     #[inline]
     pub fn step_up(
         &'a self,
         from: &ContactSet<Id>,
-        surface: &Surface,
-        motion: DVec3,
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
         blocked: &LateralMove<Id>,
     ) -> Option<Stride<'a, Id>> {
-        if self.config.max_step == 0.0 {
-            return None;
+        let max_height = |contact: &Contact<Id>| self.reach_above(contact.point.as_dvec3(), base);
+        let is_step = |_: &Contact<Id>, tread: &Surface| self.is_within_reach(base, tread);
+        let tread = self.highest_tread(blocked, max_height, is_step)?;
+        let mut stride = self.climb(from, &tread, Some(base), goal, asked)?;
+        // Over a low tread, the way may be barred by a higher one that is within reach too.
+        let is_higher =
+            |next: &Surface| self.height(next.top(self.up) - tread.top(self.up)) > self.slack();
+        if let Some(next) = self
+            .highest_tread(&stride.across, max_height, is_step)
+            .filter(is_higher)
+            && let Some(higher) = self.climb(from, &next, Some(base), goal, asked)
+            && self.is_nearer(goal, &higher, stride.down.end.at)
+        {
+            stride = higher;
         }
-        let tread = self.next_tread(blocked, surface)?;
-        let first = self.climb(from, &tread, motion, blocked.slide.end.at)?;
-        let higher = self.next_tread(&first.across, &tread);
-        let second = higher.and_then(|tread| self.climb(from, &tread, motion, first.down.end.at));
-        second.or(Some(first))
+        self.is_nearer(goal, &stride, blocked.slide.end.at)
+            .then_some(stride)
     }
 
-    /// The highest tread within the limit above `base`, among what stood in the way.
-    #[inline]
-    fn next_tread(&self, blocked: &LateralMove<Id>, base: &Surface) -> Option<Surface> {
-        let headroom = |contact: &Contact<Id>| {
-            self.step_limit() - base.rise_to(contact.point.as_dvec3(), self.up)
+    /// The stride over a stair that stopped `blocked` in the air. A stair has a floor within the step
+    /// limit below it, so a jump cannot use this to mount a ledge.
+    pub fn step_up_in_air(
+        &'a self,
+        from: &ContactSet<Id>,
+        goal: &Goal,
+        blocked: &LateralMove<Id>,
+    ) -> Option<Stride<'a, Id>> {
+        let (limit, feet) = (self.step_limit(), blocked.slide.end.at);
+        let reach = limit.max(self.mover.radius - self.mover.padding);
+        let max_height = |contact: &Contact<Id>| {
+            (reach - self.height(contact.point.as_dvec3() - feet)).min(limit)
         };
-        let height = |tread: &Surface| tread.top(self.up).dot(self.up);
+        let is_stair = |contact: &Contact<Id>, tread: &Surface| {
+            let lowest = self.height(tread.top(self.up)) - limit;
+            match self.height(contact.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT {
+                true => self.has_floor_beside(contact, lowest),
+                false => (self.floor_under(feet + self.up * self.mover.radius, lowest)).is_some(),
+            }
+        };
+        let tread = self.highest_tread(blocked, max_height, is_stair)?;
+        self.climb(from, &tread, None, goal, goal.motion)
+            .filter(|stride| {
+                let has_slid =
+                    self.is_deflected(goal, stride.across.slide.end.at, stride.down.end.at);
+                !has_slid && self.is_nearer(goal, stride, feet)
+            })
+    }
+
+    /// The highest tread that `is_step` takes, among what stood in the way.
+    #[inline]
+    fn highest_tread(
+        &self,
+        blocked: &LateralMove<Id>,
+        max_height: impl Fn(&Contact<Id>) -> f64,
+        is_step: impl Fn(&Contact<Id>, &Surface) -> bool,
+    ) -> Option<Surface> {
+        if self.config.max_step == 0.0 || blocked.slide.contacts.is_empty() {
+            return None;
+        }
+        let height = |tread: &Surface| self.height(tread.top(self.up));
         (blocked.obstacles())
-            .filter(|contact| headroom(contact) >= 0.0 && !self.is_character(contact.collider))
+            .filter(|it| max_height(it) >= 0.0 && self.kind(it) != ContactKind::Character)
             .take(MAX_CANDIDATES)
             .filter_map(|contact| {
-                let tread = self.tread(contact, headroom(contact))?;
+                let tread = self.tread(contact, max_height(contact))?;
                 Some(Surface::new(GroundFeature::Edge, contact, tread))
+                    .filter(|tread| is_step(contact, tread))
             })
             .max_by(|a, b| height(a).total_cmp(&height(b)))
     }
 
-    /// The stride by way of `tread`, if it ends standing and farther onto it than `to_beat`.
+    /// The accepted stride by way of `tread`, if there is one. In the air it has no `base`.
     fn climb(
         &'a self,
         from: &ContactSet<Id>,
         tread: &Surface,
-        motion: DVec3,
-        to_beat: DVec3,
+        base: Option<&Surface>,
+        goal: &Goal,
+        mut asked: DVec3,
     ) -> Option<Stride<'a, Id>> {
-        let (inward, length) = (
-            -self
-                .horizontal(tread.contact_normal.as_dvec3())
-                .try_normalize()?,
-            motion.length(),
-        );
-        let lift = self.slide(
-            from,
-            self.up * self.lift_over(tread, from.at, inward, length),
-        );
-        // A wall that leans over the step shoves the head aside, which uses up some of the stride.
-        let shove = self.horizontal(lift.end.at - from.at).length() / length;
-        let left = motion * sqrt((1.0 - shove * shove).max(0.0)).max(MIN_SHARE);
-        let across = WalkPlaneRules::off_ground(self).run_from(tread, &lift.end, left);
-        let raised = &across.slide.end;
-        let depth = (raised.at - from.at).dot(self.up).max(0.0) + f64::from(self.config.snap);
-        let down = self.descend(raised, depth + self.slack(), Arrival::Climbed);
-
-        let landing = down.support.surface()?;
-        let is_within_limit = tread.rise_to(landing.top(self.up), self.up) <= self.step_limit();
-        let gains = (down.end.at - to_beat).dot(inward) > MIN_GAIN * length;
-        let keeps_pace = self.keeps_pace(lift.end.at, down.end.at, length);
-        (is_within_limit && gains && keeps_pace).then_some(Stride {
-            lift: Some(lift),
-            across,
-            down,
-        })
+        let inward = -(self.horizontal(tread.contact_normal.as_dvec3())).try_normalize()?;
+        let snap = base.map_or(0.0, |_| f64::from(self.config.snap));
+        for _ in 0..CLIMB_TRIES {
+            let height = self.lift_over(tread, from.at, inward, asked.length());
+            let lift = self.slide(from, self.up * height);
+            let left = asked - self.horizontal(lift.end.at - from.at);
+            let rules = WalkPlaneRules::off_ground(self);
+            let across = rules.run_from(base.unwrap_or(tread), &lift.end, left);
+            let raised = &across.slide.end;
+            let depth = self.height(raised.at - from.at).max(0.0) + snap + self.slack();
+            let stride = Stride {
+                down: self.descend(raised, depth, Arrival::Climbed(tread)),
+                lift: Some(lift),
+                across,
+            };
+            let end = stride.down.end.at;
+            let stands_within_reach = |base: &Surface| {
+                (stride.down.support.surface()).is_some_and(|end| self.is_within_reach(base, end))
+            };
+            if self.accepts(goal, asked, &stride) && base.is_none_or(stands_within_reach) {
+                return Some(stride);
+            }
+            asked *= self.retry_share(goal, end);
+        }
+        None
     }
 
     /// The least that `feet` must rise for the round foot to clear the edge of `tread` through a
     /// stride of `length`. Rising no more spares the head.
     fn lift_over(&self, tread: &Surface, feet: DVec3, inward: DVec3, length: f64) -> f64 {
         let (radius, to_edge) = (self.mover.radius, tread.top(self.up) - feet);
-        let nearest = (to_edge.dot(inward) - length - self.slack())
-            .max(0.0)
-            .min(radius);
+        let nearest = (to_edge.dot(inward) - length - self.slack()).clamp(0.0, radius);
         let sag = radius - sqrt(radius * radius - nearest * nearest);
-        (to_edge.dot(self.up) - sag + self.slack()).max(0.0)
+        (self.height(to_edge) - sag + self.slack()).max(0.0)
     }
 }

@@ -1,4 +1,5 @@
-//! A stride: a short part of a walk, made of a move up, a move across and a move down.
+//! A stride: a short part of a walk, made of a move up, a move across and a move down. One test
+//! accepts or refuses every stride, however it was made.
 
 use core::fmt::Debug;
 
@@ -7,12 +8,17 @@ use glam::DVec3;
 use super::descend::Descent;
 use super::lateral::LateralMove;
 use crate::character::context::CharacterContext;
-use crate::character::data::{GroundFeature, Surface};
 use crate::stages::Slide;
+use crate::tolerances::MIN_GAIN;
 
-/// On the way down, a leaning wall may lengthen a stride by this much. More is a slide down a slope,
-/// which gravity must drive.
+/// How much longer than asked a stride may be. The promise allows 2%, and this leaves room for rounding.
 const MAX_PACE: f64 = 1.009;
+
+/// A sideways shift under this share of a stride does not count as a deflection.
+const NO_DEFLECTION: f64 = 0.005;
+
+/// A retry aims at this share of the longest stride that would pass, since the ground is not linear.
+const RETRY_MARGIN: f64 = 0.99;
 
 /// A stride that may still be thrown away.
 pub(crate) struct Stride<'a, Id> {
@@ -22,27 +28,64 @@ pub(crate) struct Stride<'a, Id> {
     pub down: Descent<Id>,
 }
 
+/// What a stride was asked to do: the horizontal `motion` from `start`.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    pub start: DVec3,
+    pub motion: DVec3,
+}
+
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// Whether going from `start` to `end` is no faster than a stride of `length`.
-    pub fn keeps_pace(&self, start: DVec3, end: DVec3, length: f64) -> bool {
-        self.horizontal(end - start).length()
-            <= length * MAX_PACE + self.mover.f32_ulp.length() + self.slack()
+    /// How far `end` is from where `goal` wishes to be, seen from above.
+    #[inline]
+    fn miss(&self, goal: &Goal, end: DVec3) -> f64 {
+        self.horizontal(end - goal.start).distance(goal.motion)
     }
 
-    /// How much of the height that `stride` gained from `surface` is due to a step.
+    /// Whether `stride` ends nearer to the goal than `rival` is, by more than rounding could explain.
     #[inline]
-    pub fn step_height(&self, from: DVec3, surface: &Surface, stride: &Stride<Id>) -> f64 {
-        let Some(end) = stride.down.support.surface() else {
-            return 0.0;
-        };
-        let changes_level = surface.is_parallel_to(end.normal)
-            && surface.rise_to(end.top(self.up), self.up).abs() > 2.0 * self.slack();
-        let is_on_edge =
-            surface.feature == GroundFeature::Edge || end.feature == GroundFeature::Edge;
-        if changes_level || is_on_edge || stride.lift.is_some() {
-            surface.rise_over(stride.down.end.at - from, self.up)
+    pub fn is_nearer(&self, goal: &Goal, stride: &Stride<Id>, rival: DVec3) -> bool {
+        let end = stride.down.end.at;
+        let least = MIN_GAIN * goal.motion.length() + self.mover.f32_ulp.max_element();
+        self.horizontal(end - rival).length() > least
+            && self.miss(goal, end) < self.miss(goal, rival)
+    }
+
+    /// Whether a move from `from` to `to` that should be vertical went sideways by more than rounding.
+    #[inline]
+    pub fn is_deflected(&self, goal: &Goal, from: DVec3, to: DVec3) -> bool {
+        let harmless = (NO_DEFLECTION * goal.motion.length()).min(self.mover.noise());
+        from != to && self.horizontal(to - from).length() > harmless + self.mover.f32_ulp.length()
+    }
+
+    /// Whether `end` is no farther from the wished place than the start is, and was reached with no
+    /// gain in speed. Each such stride gets ahead, so a steady input can never go to and fro.
+    pub fn keeps_pace(&self, goal: &Goal, end: DVec3) -> bool {
+        let (length, moved) = (goal.motion.length(), self.horizontal(end - goal.start));
+        moved.distance(goal.motion) <= length
+            && moved.length() <= length * MAX_PACE + self.mover.f32_ulp.length() / 2.0
+    }
+
+    /// The one test of a stride's pace. A slide keeps it by itself, but for rounding, so it is only
+    /// measured where a step, a snap or a retry has changed the way.
+    #[inline]
+    pub fn accepts(&self, goal: &Goal, asked: DVec3, stride: &Stride<Id>) -> bool {
+        let (slide, end) = (&stride.across.slide, stride.down.end.at);
+        let is_plain = asked == goal.motion
+            && !self.is_deflected(goal, goal.start, slide.start)
+            && !self.is_deflected(goal, slide.end.at, end);
+        is_plain || self.keeps_pace(goal, end)
+    }
+
+    /// The share of a refused stride to try next. If its `end` moves in proportion, that one passes.
+    pub fn retry_share(&self, goal: &Goal, end: DVec3) -> f64 {
+        let moved = self.horizontal(end - goal.start);
+        let ahead = 2.0 * moved.dot(goal.motion) / moved.length_squared();
+        let share = ahead.min(goal.motion.length() / moved.length());
+        if share > 0.0 && share < 1.0 {
+            RETRY_MARGIN * share
         } else {
-            0.0
+            0.5
         }
     }
 }

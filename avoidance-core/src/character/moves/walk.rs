@@ -1,4 +1,4 @@
-//! Choosing one stride on the ground: across, over a step if there is one, and down to the floor.
+//! Choosing one stride on the ground. Candidates are tried from the cheapest on, until one is accepted.
 
 use core::fmt::Debug;
 
@@ -7,57 +7,269 @@ use glam::DVec3;
 use super::descend::DESCENT_QUERIES;
 use super::lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
 use super::step_up::STEP_UP_QUERIES;
-use super::stride::Stride;
+use super::stride::{Goal, Stride};
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::character::ground::Arrival;
-use crate::stages::{Contact, ContactSet};
+use crate::character::ground::{Arrival, Lean, Support};
+use crate::stages::{Contact, ContactSet, SLIDE_QUERIES, SWEEP_QUERIES, sweep};
 use crate::support::math::sqrt;
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, VERTICAL};
 
-pub(crate) const STRIDE_QUERIES: usize = LATERAL_QUERIES + STEP_UP_QUERIES + DESCENT_QUERIES;
+/// Under this share of what was asked, a stride gives way to one along the level that gets it all.
+const FULL_SHARE: f64 = 0.995;
+
+/// Under this share, it gives way to one along the level that gets this much.
+const POOR_SHARE: f64 = 0.5;
+
+/// A stride up the side of a pit must make this share of its length.
+const MIN_SHARE_UP_A_PIT: f64 = 0.1;
+
+/// How many shorter strides follow a refused one.
+const RETRIES: usize = 2;
+
+/// A move across, and a snap with and without leaning.
+const SNAPPED_QUERIES: usize = LATERAL_QUERIES + 2 * (DESCENT_QUERIES + 1);
+pub(crate) const STRIDE_QUERIES: usize =
+    2 * STEP_UP_QUERIES + (4 + RETRIES) * SNAPPED_QUERIES + SLIDE_QUERIES + SWEEP_QUERIES;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
-    /// Walks the horizontal `motion` from `from`, where it stands on `surface`.
+    /// Walks the horizontal motion `asked` toward `goal`, from `from`, where it stands on `base`.
+    /// `None` means that every candidate was refused, and the character stays where it is.
     #[inline]
     pub fn stride(
         &'a self,
         from: &ContactSet<Id>,
-        surface: &Surface,
-        motion: DVec3,
-    ) -> Stride<'a, Id> {
-        let across = self.move_along(from, surface, motion);
-        if let Some(stride) = self.step_up(from, surface, motion, &across) {
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
+    ) -> Option<Stride<'a, Id>> {
+        let across = self.move_along(from, base, asked);
+        if let Some(stride) = self.step_up(from, base, goal, asked, &across) {
+            return Some(stride);
+        }
+        let mut stride = Some(self.snapped(from, base, goal, across));
+        if let Some(refused) = stride.take_if(|it| !self.is_sound(base, goal, asked, it)) {
+            stride = self.mend(from, base, goal, asked, refused);
+        }
+        let end = stride.as_ref().map_or(from.at, |it| it.down.end.at);
+        let share = (end - from.at).dot(asked) / asked.length_squared();
+        if share >= FULL_SHARE || asked == DVec3::ZERO {
             return stride;
+        }
+        let wanted = if share < POOR_SHARE {
+            POOR_SHARE
+        } else {
+            FULL_SHARE
+        };
+        (self.level_stride(from, base, goal, asked, wanted))
+            .or_else(|| self.sunken_stride(from, base, goal, asked, end))
+            .or(stride)
+    }
+
+    /// Whether `stride` keeps the pace, and ends on ground within the step limit or in a fall that gets on.
+    #[inline]
+    fn is_sound(&self, base: &Surface, goal: &Goal, asked: DVec3, stride: &Stride<Id>) -> bool {
+        self.accepts(goal, asked, stride)
+            && (base.feature != GroundFeature::Crease || self.is_steady_in_a_pit(goal, stride))
+            && match stride.down.support.surface() {
+                Some(landing) => self.is_within_reach(base, landing),
+                None => !self.slides_down(goal, stride) || self.can_fall(goal, stride),
+            }
+    }
+
+    /// In a pit, a slide that barely moves could creep up a side and fall back, for ever.
+    fn is_steady_in_a_pit(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
+        let (from, end) = (stride.across.slide.start, stride.down.end.at);
+        let creeps =
+            self.horizontal(end - goal.start).length() < MIN_SHARE_UP_A_PIT * goal.motion.length();
+        self.keeps_pace(goal, end) && !(creeps && self.height(end - from) > 0.0)
+    }
+
+    /// The move `across`, followed down to the ground.
+    #[inline]
+    fn snapped(
+        &self,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        across: LateralMove<'a, Id>,
+    ) -> Stride<'a, Id> {
+        let top = &across.slide.end;
+        let mut down = self.snap(top, base, from.at, Lean::Never);
+        let is_bent =
+            self.is_deflected(goal, top.at, down.end.at) && !self.keeps_pace(goal, down.end.at);
+        if is_bent || down.support.surface().is_none() {
+            let lean = down
+                .support
+                .surface()
+                .map_or(Lean::OverFloor, |_| Lean::Always);
+            let leaning = self.snap(top, base, from.at, lean);
+            // Leaning is a way down. It must not let the character up what is too steep.
+            if leaning.support.surface().is_some()
+                && !self.is_deflected(goal, top.at, leaning.end.at)
+                && self.height(leaning.end.at - from.at) <= 0.0
+            {
+                down = leaning;
+            }
         }
         Stride {
             lift: None,
-            down: self.snap(&across.slide.end, surface, from.at, motion.length()),
             across,
+            down,
         }
+    }
+
+    /// The best that can be made of a `refused` stride.
+    #[cold]
+    fn mend(
+        &'a self,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        mut asked: DVec3,
+        mut refused: Stride<'a, Id>,
+    ) -> Option<Stride<'a, Id>> {
+        let landing = refused.down.support.surface();
+        if landing.is_some_and(|landing| !self.is_within_reach(base, landing)) {
+            let rules = WalkPlaneRules::on(self, base, asked).limited_by(base);
+            let across = rules.run(from, self.along_slope(base, asked));
+            if let Some(stride) = self.step_up(from, base, goal, asked, &across) {
+                return Some(stride);
+            }
+            refused = self.snapped(from, base, goal, across);
+            if self.is_sound(base, goal, asked, &refused) {
+                return Some(refused);
+            }
+        }
+        let (can_fall, mut end) = (self.can_fall(goal, &refused), refused.down.slid_to);
+        for _ in 0..RETRIES {
+            asked *= self.retry_share(goal, end);
+            let stride = self.snapped(from, base, goal, self.move_along(from, base, asked));
+            end = stride.down.slid_to;
+            // If the shorter stride stops before the steep part, it only puts off the fall.
+            if can_fall && !self.slides_down(goal, &stride) {
+                break;
+            }
+            if self.is_sound(base, goal, asked, &stride) {
+                return Some(stride);
+            }
+        }
+        can_fall.then(|| Self::without_snap(refused))
+    }
+
+    /// Whether the snap of `stride` slid down something steep.
+    fn slides_down(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
+        self.is_deflected(goal, stride.across.slide.end.at, stride.down.slid_to)
+    }
+
+    /// Whether such a stride may leave the ground, and let gravity drive the slide. It may not if that
+    /// would bring it back, to walk the same way again for ever.
+    fn can_fall(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
+        let (top, end) = (stride.across.slide.end.at, stride.down.slid_to);
+        let (drop, has_risen) = (
+            self.height(goal.start - end),
+            self.height(top - goal.start) > self.slack(),
+        );
+        let is_lifted_by =
+            |contact: &Contact<Id>| self.height(contact.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT;
+        if has_risen && stride.across.obstacles().any(is_lifted_by) {
+            return false;
+        }
+        let least_drop = if has_risen {
+            f64::from(self.config.snap) / 2.0
+        } else {
+            0.0
+        };
+        let is_cliff = stride.down.support.surface().is_none()
+            && stride.across.obstacles().next().is_none()
+            && drop > least_drop + self.slack();
+        let gets_ahead = (end - goal.start).dot(goal.motion) > 0.0
+            && (drop > self.slack() || (end - top).dot(goal.motion) >= 0.0);
+        self.slides_down(goal, stride) && (is_cliff || gets_ahead)
+    }
+
+    fn without_snap(mut stride: Stride<'a, Id>) -> Stride<'a, Id> {
+        stride.down.stay(&stride.across.slide.end);
+        stride.down.support = Support::Nothing;
+        stride
+    }
+
+    /// The stride of a flat foot that sinks as a round one would, to pass under something.
+    fn sunken_stride(
+        &'a self,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
+        rival: DVec3,
+    ) -> Option<Stride<'a, Id>> {
+        if !self.config.flat_foot || base.feature != GroundFeature::Edge {
+            return None;
+        }
+        let sunk = sweep(&self.mover, from, -self.up * self.mover.radius)?.end;
+        if self.height(from.at - sunk.at) <= self.slack() {
+            return None;
+        }
+        let across = self.move_along(&sunk, base, asked);
+        let stride = self.snapped(&sunk, base, goal, across);
+        let is_ahead = self.is_nearer(goal, &stride, rival);
+        (is_ahead && self.is_sound(base, goal, asked, &stride)).then_some(stride)
+    }
+
+    /// The stride straight along the level, if it gets this `share` of the way. The walls that keep a foot on
+    /// a sloping floor can bar it, as where steep faces meet above a way down.
+    fn level_stride(
+        &'a self,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
+        share: f64,
+    ) -> Option<Stride<'a, Id>> {
+        let is_level = base.contact_normal == self.up.as_vec3();
+        let mut touching = from.contacts.iter().filter(|it| self.mover.is_touching(it));
+        if is_level || touching.any(|it| it.normal().dot(asked) < -VERTICAL * asked.length()) {
+            return None;
+        }
+        let across = WalkPlaneRules::off_ground(self).run(from, asked);
+        let reached = self.horizontal(across.slide.end.at - from.at).dot(asked);
+        if reached < share * asked.length_squared() {
+            return None;
+        }
+        let stride = self.snapped(from, base, goal, across);
+        let ahead = (stride.down.end.at - from.at).dot(asked);
+        if ahead >= share * asked.length_squared() && self.is_sound(base, goal, asked, &stride) {
+            return Some(stride);
+        }
+        (share == POOR_SHARE && self.can_fall(goal, &stride)).then(|| Self::without_snap(stride))
     }
 
     /// A stride of any length, if it stays on one face and meets nothing but tall walls.
     pub fn plain_stride(
         &'a self,
         from: &ContactSet<Id>,
-        surface: &Surface,
+        base: &Surface,
         motion: DVec3,
     ) -> Option<Stride<'a, Id>> {
-        let across = self.move_along(from, surface, motion);
-        let rise = |point: glam::Vec3| surface.rise_to(point.as_dvec3(), self.up);
-        let tall = self
-            .step_limit()
-            .max(self.mover.radius - self.mover.padding);
+        let across = self.move_along(from, base, motion);
+        let rise = |point: glam::Vec3| base.rise_to(point.as_dvec3(), self.up);
+        let is_tall_wall = |contact: &Contact<Id>| {
+            let point = contact.point.as_dvec3();
+            self.reach_above(point, base) < 0.0
+                && self.height(point - across.slide.end.at) > self.mover.radius - self.mover.padding
+                && !self.is_walkable(contact.normal.as_dvec3())
+        };
         let is_plain = |contact: &Contact<Id>| {
-            rise(contact.point) > tall || surface.is_parallel_to(contact.normal)
+            is_tall_wall(contact)
+                || base.is_parallel_to(contact.normal) && rise(contact.point).abs() <= self.slack()
         };
         if !across.slide.contacts.iter().all(is_plain) {
             return None;
         }
-        let down = self.descend(&across.slide.end, 0.0, Arrival::Walked(surface));
+        let down = self.descend(&across.slide.end, 0.0, Arrival::Stayed(base));
         let end = down.support.surface()?;
         let is_same_face =
-            surface.is_parallel_to(end.contact_normal) && rise(end.point).abs() <= self.slack();
+            base.is_parallel_to(end.contact_normal) && rise(end.point).abs() <= self.slack();
         is_same_face.then_some(Stride {
             lift: None,
             across,
@@ -69,17 +281,19 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     fn move_along(
         &'a self,
         from: &ContactSet<Id>,
-        surface: &Surface,
+        base: &Surface,
         motion: DVec3,
     ) -> LateralMove<'a, Id> {
-        // Following a slope down spares the snap.
-        let follows = surface.feature == GroundFeature::Face && self.config.snap > 0.0;
-        let drop = if follows {
-            surface.rise_over(motion, self.up).max(0.0)
-        } else {
-            0.0
-        };
-        WalkPlaneRules::on(self, surface, motion).run_from(surface, from, motion - self.up * drop)
+        WalkPlaneRules::on(self, base, motion).run_from(base, from, self.along_slope(base, motion))
+    }
+
+    /// `motion`, bent down to follow `base` where that falls away. This spares the snap.
+    #[inline]
+    fn along_slope(&self, base: &Surface, motion: DVec3) -> DVec3 {
+        if base.feature != GroundFeature::Face || self.config.snap == 0.0 {
+            return motion;
+        }
+        motion - self.up * base.rise_over(motion, self.up).max(0.0)
     }
 
     /// The share of the horizontal `motion` to make on `surface`.
@@ -88,7 +302,15 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         if !self.config.constant_ground_speed {
             return 1.0;
         }
-        let slope = surface.rise_over(motion.normalize_or_zero(), self.up);
+        // On an edge or a crest, the foot follows the contact and not the face beside it.
+        let (heading, normal) = (
+            motion.normalize_or_zero(),
+            surface.contact_normal.as_dvec3(),
+        );
+        let mut slope = surface.rise_over(heading, self.up).abs();
+        if surface.feature != GroundFeature::Crease {
+            slope = slope.min((heading.dot(normal) / self.height(normal)).abs());
+        }
         sqrt(1.0 + slope * slope).recip()
     }
 }

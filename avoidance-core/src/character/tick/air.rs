@@ -5,80 +5,189 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::record::Tick;
-use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support};
-use crate::character::moves::{DESCENT_QUERIES, WalkPlaneRules};
+use crate::character::data::{GroundFeature, Surface, Wish};
+use crate::character::ground::{Arrival, FLOOR_QUERIES, Lean, SUPPORT_QUERIES, Support};
+use crate::character::moves::{DESCENT_QUERIES, Descent, Goal, STEP_UP_QUERIES, WalkPlaneRules};
 use crate::stages::{Observer, SLIDE_QUERIES, clip};
+use crate::support::math::sqrt;
 
 /// What leaves less than this share of a rise is a ceiling: all that is within 45° of level.
 const MIN_RISE_SHARE: f64 = 0.5;
 
-pub(crate) const AIR_QUERIES: usize = 3 * SLIDE_QUERIES + DESCENT_QUERIES + SUPPORT_QUERIES;
+pub(crate) const AIR_QUERIES: usize =
+    3 * SLIDE_QUERIES + STEP_UP_QUERIES + 2 * (DESCENT_QUERIES + FLOOR_QUERIES) + SUPPORT_QUERIES;
+
+/// How far a horizontal move in the air has lifted the character.
+#[derive(Clone, Copy, Default)]
+struct Lift {
+    by_slope: f64,
+    by_step: f64,
+}
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    /// Up, then across. A slope then cannot turn pace into height.
-    pub fn jump(&mut self, stride: DVec3, rise: f64) {
-        let up = self.context.up;
-        if rise > 0.0 {
-            let slide = self.context.slide(&self.here, up * rise);
-            let normals = slide
-                .contacts
-                .iter()
-                .map(|contact| contact.normal.as_dvec3());
-            if clip(up, normals).dot(up) < MIN_RISE_SHARE {
-                self.stepped.hit_ceiling = true;
-                self.rise_speed = self.rise_speed.min(0.0);
-            }
-            self.follow(&slide);
-            self.here = slide.end;
-        }
-        let gained = self.move_in_air(stride);
-        if gained > 0.0 {
-            self.drop_by(gained);
-        }
+    /// Up, then across. A steep slope then cannot turn speed into height.
+    pub fn jump(&mut self, stride: DVec3, wish: &Wish) {
+        let (start, was_supported) = (self.here.at, self.support.surface().is_some());
         self.support = Support::Nothing;
+        if wish.rise > 0.0 {
+            self.rise(wish.rise);
+        }
+        let top = self.here.at;
+        let lift = self.move_in_air(stride);
+        if lift.by_slope > 0.0 {
+            self.drop_by(lift.by_slope);
+        }
+        if lift.by_step > 0.0 && self.rise_speed > 0.0 {
+            // A stair's height comes out of the jump, so that it ends no higher for it.
+            let energy = self.rise_speed * self.rise_speed - 2.0 * wish.gravity * lift.by_step;
+            self.rise_speed = sqrt(energy.max(0.0));
+        }
+        let keeps_ground = was_supported && self.keeps_ground(start, top, wish);
+        let is_rising = self.rise_speed > 0.0 || wish.gravity == 0.0;
+        if is_rising && !keeps_ground {
+            self.support = Support::Nothing;
+        }
+    }
+
+    /// Whether a character that was supported at `start`, and rose to `top`, ends on the ground after all.
+    fn keeps_ground(&mut self, start: DVec3, top: DVec3, wish: &Wish) -> bool {
+        let context = self.context;
+        if context.height(self.here.at - start) < MIN_RISE_SHARE * wish.rise {
+            // A ceiling has held it down.
+            self.support = context.support(&self.here, Arrival::Fell);
+            return true;
+        }
+        // Ground that rises faster than the character takes it back. A take-off always leaves it, and
+        // so does a jump that only brushes the edge of a step.
+        let is_overtaken = |ground: &Surface| {
+            context.is_walkable(ground.contact_normal.as_dvec3())
+                && (ground.feature != GroundFeature::Edge
+                    || context.height(self.here.at - top) > wish.rise)
+        };
+        !wish.is_jump && self.support.surface().is_some_and(is_overtaken)
+    }
+
+    fn rise(&mut self, height: f64) {
+        let up = self.context.up;
+        let slide = self.context.slide(&self.here, up * height);
+        let normals = (slide.contacts.iter()).map(|contact| contact.normal.as_dvec3());
+        if clip(up, normals).dot(up) < MIN_RISE_SHARE {
+            self.stepped.hit_ceiling = true;
+            self.rise_speed = self.rise_speed.min(0.0);
+        }
+        self.follow(&slide);
+        self.here = slide.end;
     }
 
     /// Across, then down.
     pub fn fall(&mut self, stride: DVec3, depth: f64) {
-        let gained = self.move_in_air(stride);
-        let top = self.here.at;
-        let left = self.drop_by(depth + gained);
-        if self.support.surface().is_some() || left <= self.context.slack() {
+        let lift = self.move_in_air(stride);
+        if self.support.surface().is_some() {
+            return;
+        }
+        let (context, top) = (self.context, self.here.at);
+        let left = self.drop_by(depth + lift.by_slope);
+        if self.support.surface().is_some() || left <= context.slack() {
             return;
         }
         // Rough ground can use up the rounds of a descent.
-        let slide = self.context.slide(&self.here, -self.context.up * left);
+        let slide = context.slide(&self.here, -context.up * left);
         self.follow(&slide);
         self.here = slide.end;
-        self.support = self.context.support(&self.here, Arrival::Fell);
-        if self.here.at == top {
+        self.support = context.support(&self.here, Arrival::Fell);
+        let is_held = context.height(top - self.here.at) <= context.mover.noise();
+        if is_held && self.support.surface().is_none() {
             self.rise_speed = 0.0;
+            self.support = context.wedged_support(&self.here).unwrap_or(self.support);
         }
     }
 
-    /// Makes a horizontal move, and gives the height by which that lifted the character.
-    pub fn move_in_air(&mut self, stride: DVec3) -> f64 {
-        if stride == DVec3::ZERO {
-            return 0.0;
+    /// The rest of a tick in which a walk toward `goal` from `base` has lost the ground.
+    ///
+    /// If it ends on the ground again, it counts as one walk and must keep a walk's pace. A landing
+    /// that does not is put off until the next tick.
+    pub fn fall_from(&mut self, base: &Surface, goal: &Goal, rest: DVec3, depth: f64) {
+        let (context, feature) = (self.context, GroundFeature::WalkedOff);
+        self.walked_off = (context.config.max_drop).map(|_| Surface { feature, ..*base });
+        let lift = self.move_in_air(rest);
+        if self.support.surface().is_some() {
+            return;
         }
-        let across = WalkPlaneRules::off_ground(self.context).run(&self.here, stride);
-        let gained = (across.slide.end.at - self.here.at).dot(self.context.up);
+        let top = self.here.at;
+        let fall = context.descend(&self.here, depth + lift.by_slope, Arrival::Fell);
+        let snap = (fall.support.surface().is_none())
+            .then(|| context.snap(&fall.end, base, fall.end.at, Lean::OverFloor))
+            .filter(|snap| {
+                snap.support.surface().is_some()
+                    && !context.is_deflected(goal, fall.end.at, snap.end.at)
+            });
+        let is_sound = |down: &Descent<Id>| {
+            !context.is_deflected(goal, top, down.end.at) || context.keeps_pace(goal, down.end.at)
+        };
+        if fall.support.surface().is_some() && !is_sound(&fall) {
+            self.support = Support::Nothing;
+            return;
+        }
+        self.land(&fall);
+        if let Some(snap) = snap.filter(is_sound) {
+            self.follow_down(&snap);
+        }
+    }
+
+    /// Makes a horizontal move, over a stair if one is in the way. It may end standing on that.
+    fn move_in_air(&mut self, motion: DVec3) -> Lift {
+        if motion == DVec3::ZERO {
+            return Lift::default();
+        }
+        let (context, start) = (self.context, self.here.at);
+        let across = WalkPlaneRules::off_ground(context).run(&self.here, motion);
+        if self.leaves_safe_drop(across.slide.end.at) {
+            self.velocity = DVec3::ZERO;
+            return Lift::default();
+        }
+        let goal = Goal { start, motion };
+        if let Some(stride) = context.step_up_in_air(&self.here, &goal, &across) {
+            self.follow_stride(&stride);
+            let by_step = context.height(self.here.at - start).max(0.0);
+            return Lift {
+                by_step,
+                by_slope: 0.0,
+            };
+        }
         self.follow_across(&across);
         self.here = across.slide.end;
-        if across.slide.contacts.is_empty() {
-            0.0
-        } else {
-            gained.max(0.0)
+        let by_slope = match across.slide.contacts.is_empty() {
+            true => 0.0,
+            false => context.height(self.here.at - start).max(0.0),
+        };
+        Lift {
+            by_slope,
+            by_step: 0.0,
         }
+    }
+
+    /// Whether moving to `end` would carry the character from over a drop that the ledge guard allowed
+    /// to over one that it does not.
+    fn leaves_safe_drop(&self, end: DVec3) -> bool {
+        let context = self.context;
+        let to_foot = context.up * context.mover.radius;
+        (self.walked_off.as_ref().zip(context.config.max_drop)).is_some_and(|(left, max_drop)| {
+            let is_safe = |feet: DVec3| context.is_safe_drop(feet + to_foot, left, max_drop.into());
+            !is_safe(end) && is_safe(self.here.at)
+        })
     }
 
     /// Gives how much of `depth` is left.
     fn drop_by(&mut self, depth: f64) -> f64 {
         let down = self.context.descend(&self.here, depth, Arrival::Fell);
+        self.land(&down);
+        down.left
+    }
+
+    fn land(&mut self, down: &Descent<Id>) {
         for &(_, contact) in down.stops.iter() {
             self.stepped.contacts.add(contact);
         }
-        self.follow_down(&down);
-        down.left
+        self.follow_down(down);
     }
 }

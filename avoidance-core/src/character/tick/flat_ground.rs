@@ -5,6 +5,7 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::record::Tick;
+use crate::character::context::ContactKind;
 use crate::character::data::Surface;
 use crate::character::ground::Support;
 use crate::stages::{NearContact, Observer, PathSegment, block, needs_no_cast};
@@ -16,7 +17,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Walks the horizontal `motion` if the way is clear, and a level floor is all that is near both its
     /// ends. Otherwise it changes nothing, and says so.
     #[inline]
-    pub fn walk_flat_ground(&mut self, surface: &Surface, motion: DVec3) -> bool {
+    pub fn walk_flat_ground(&mut self, motion: DVec3) -> bool {
         let (mover, from) = (&self.context.mover, self.here.at);
         let is_unguarded = self.context.config.max_drop.is_none();
         let Some(floor) = self.only_floor().filter(|_| is_unguarded) else {
@@ -27,17 +28,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if !needs_no_cast(mover, &segment) && block(mover, &self.here, &segment).is_some() {
             return false;
         }
+        let had_coplanar = self.here.has_coplanar;
         self.here.measure(mover, end, mover.padding);
         let Some(NearContact {
             collider, point, ..
         }) = self.only_floor()
         else {
             self.here.at = from;
+            self.here.has_coplanar = had_coplanar;
             self.here.contacts.truncate(0);
             self.here.contacts.push(floor);
             return false;
         };
-        self.support = Support::Firm(collider, Surface { point, ..*surface });
+        self.support = Support::Firm(collider, Surface::level(point, floor.normal));
         self.observer.passed(end.as_vec3());
         true
     }
@@ -50,8 +53,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return None;
         };
         let rests = mover.is_touching(&floor) && floor.depth() <= mover.allowed_depth(0.0);
-        let is_floor =
-            floor.normal == context.up.as_vec3() && !context.is_character(floor.collider);
+        let is_floor = floor.normal == context.up.as_vec3()
+            && context.kind(&floor.contact()) == ContactKind::Walkable;
         (is_floor && rests).then_some(floor)
     }
 }
@@ -81,7 +84,7 @@ mod tests {
                 tick.support = context.support(&tick.here, Arrival::Fell);
                 let surface = *tick.support.surface()?;
                 let is_done = match is_fast {
-                    true => tick.walk_flat_ground(&surface, motion),
+                    true => tick.walk_flat_ground(motion),
                     false => tick.walk_in_strides(surface, motion) == DVec3::ZERO,
                 };
                 is_done.then_some((tick.here.at, tick.support.ground(), stepped))

@@ -2,17 +2,24 @@
 
 use core::fmt::Debug;
 
+use glam::DVec3;
+
 use super::record::Tick;
 use crate::character::data::Input;
 use crate::character::ground::Arrival;
+use crate::character::moves::WalkPlaneRules;
 use crate::stages::Observer;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves by the horizontal part of `input`. The ground is only reported.
     pub fn run_planar(&mut self, input: &Input) {
-        let wish = input.split(self.context.up, false);
+        let wish = input.split(self.context.up, None);
         self.velocity = wish.velocity;
-        self.move_in_air(wish.stride);
+        if wish.stride != DVec3::ZERO {
+            let across = WalkPlaneRules::off_ground(self.context).run(&self.here, wish.stride);
+            self.follow_across(&across);
+            self.here = across.slide.end;
+        }
         self.support = self.context.support(&self.here, Arrival::Fell);
     }
 }

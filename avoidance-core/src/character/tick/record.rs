@@ -5,9 +5,9 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use crate::character::context::CharacterContext;
-use crate::character::data::{CharacterState, Stepped};
+use crate::character::data::{CharacterState, Stepped, Surface};
 use crate::character::ground::Support;
-use crate::character::moves::{Descent, LateralMove, WalkPlaneRules};
+use crate::character::moves::{Descent, LateralMove, Stride, WalkPlaneRules};
 use crate::stages::{
     ContactSet, MoveContext, Observer, PlaneRules, Slide, Status, TruePlanes, depenetrate,
 };
@@ -24,6 +24,10 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub velocity: DVec3,
     /// The horizontal velocity of the platform that it last left.
     pub inherited: DVec3,
+    /// The ground that it walked off, while the ledge guard watches its fall.
+    pub walked_off: Option<Surface>,
+    /// Where and on what it stood before the stride of this tick that lost the ground.
+    pub last_stood: Option<(DVec3, Surface)>,
 }
 
 impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
@@ -42,6 +46,8 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             rise_speed: 0.0,
             velocity: DVec3::ZERO,
             inherited: DVec3::ZERO,
+            walked_off: None,
+            last_stood: None,
         }
     }
 
@@ -87,6 +93,17 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
     }
 
     #[inline]
+    pub fn follow_stride(&mut self, stride: &Stride<Id>) {
+        if let Some(lift) = &stride.lift {
+            for corner in lift.corners.iter().chain([&lift.end.at]) {
+                self.observer.passed(corner.as_vec3());
+            }
+        }
+        self.follow_across(&stride.across);
+        self.follow_down(&stride.down);
+    }
+
+    #[inline]
     pub fn follow_down(&mut self, down: &Descent<Id>) {
         for (corner, _) in down.stops.iter() {
             self.observer.passed(corner.as_vec3());
@@ -96,18 +113,34 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         self.support = down.support;
     }
 
+    /// Adds the step height of the way from `from` on `base` to here, if it stands here.
+    #[inline]
+    pub fn count_step(&mut self, from: DVec3, base: &Surface, is_step: bool) {
+        if let Some(end) = self.support.surface() {
+            let height = self
+                .context
+                .step_height((from, base), (self.here.at, end), is_step);
+            self.stepped.step_height += height as f32;
+        }
+    }
+
     #[inline]
     pub fn store(&mut self, state: &mut CharacterState) {
         state.ground = self.support.surface().copied();
         if state.ground.is_some() {
             (self.rise_speed, self.inherited) = (0.0, DVec3::ZERO);
+        } else {
+            state.ground = self.walked_off;
         }
         debug_assert!(
             self.here.at == self.here.at.as_vec3().as_dvec3(),
             "the verified position is returned"
         );
         state.position = self.here.at.as_vec3();
-        state.velocity = (self.velocity + self.context.up * self.rise_speed).as_vec3();
+        let velocity = self.velocity + self.context.up * self.rise_speed;
+        state.velocity = velocity
+            .clamp_length_max(self.context.config.mover.max_speed())
+            .as_vec3();
         state.inherited = self.inherited.as_vec3();
         self.stepped.ground = self.support.ground();
     }

@@ -7,8 +7,8 @@ use glam::DVec3;
 use super::flat_ground::FLAT_GROUND_QUERIES;
 use super::record::Tick;
 use crate::character::data::Surface;
-use crate::character::ground::SUPPORT_QUERIES;
-use crate::character::moves::{GUARDED_QUERIES, LATERAL_QUERIES, LedgeNormals, Stride};
+use crate::character::ground::{SUPPORT_QUERIES, Support};
+use crate::character::moves::{GUARDED_QUERIES, Goal, LATERAL_QUERIES, LedgeNormals, Stride};
 use crate::stages::{Observer, clip};
 
 /// A stride is at most this share of the radius, so that the foot meets each stair.
@@ -17,8 +17,16 @@ const STRIDE: f64 = 0.5;
 /// Past this many the strides grow longer: from 190 m/s at 60 Hz, for a radius of 0.4.
 const MAX_STRIDES: usize = 16;
 
-pub(super) const WALK_QUERIES: usize =
-    FLAT_GROUND_QUERIES + LATERAL_QUERIES + SUPPORT_QUERIES + MAX_STRIDES * GUARDED_QUERIES;
+/// A stride that ends farther than this share from its goal has fallen short.
+const SHORTFALL: f64 = 0.005;
+
+/// How often one stride goes on from new ground.
+const MAX_PARTS: usize = 4;
+
+pub(super) const WALK_QUERIES: usize = FLAT_GROUND_QUERIES
+    + LATERAL_QUERIES
+    + SUPPORT_QUERIES
+    + MAX_STRIDES * MAX_PARTS * (GUARDED_QUERIES + 1);
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Walks as much of `motion` as is on the ground, and gives the rest.
@@ -27,7 +35,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let Some(&surface) = self.support.surface().filter(|_| motion != DVec3::ZERO) else {
             return motion;
         };
-        if self.walk_flat_ground(&surface, motion) {
+        if self.walk_flat_ground(motion) {
             return DVec3::ZERO;
         }
         self.walk_in_strides(surface, motion)
@@ -50,7 +58,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             let (from, Some(&surface)) = (self.here.at, self.support.surface()) else {
                 return part * (count - done) as f64;
             };
-            self.stride(&surface, part * context.pace(&surface, part));
+            self.stride(surface, part * context.pace(&surface, part));
             if self.here.at == from {
                 break;
             }
@@ -58,29 +66,52 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         DVec3::ZERO
     }
 
+    /// Makes one stride. If it falls short on ground that has changed under it, as at the next stair or
+    /// over a crest under a ceiling, it goes on from the new ground.
     #[inline]
-    fn stride(&mut self, surface: &Surface, motion: DVec3) {
-        let context = self.context;
-        let Some(max_drop) = context.config.max_drop else {
-            return self.take(&context.stride(&self.here, surface, motion), surface);
+    fn stride(&mut self, mut base: Surface, motion: DVec3) {
+        let (context, velocity) = (self.context, self.velocity);
+        let goal = Goal {
+            start: self.here.at,
+            motion,
         };
-        let mut ledges = LedgeNormals::new();
-        match context.guarded_stride(&self.here, surface, motion, max_drop.into(), &mut ledges) {
-            Some(stride) => self.take(&stride, surface),
-            None => self.velocity = DVec3::ZERO,
+        let mut asked = motion;
+        for part in 0..MAX_PARTS {
+            let mut ledges = LedgeNormals::new();
+            let stride = context.guarded_stride(&self.here, &base, &goal, asked, &mut ledges);
+            let gets_on = |stride: &&Stride<Id>| {
+                stride.down.support.surface().is_some()
+                    && context.is_nearer(&goal, stride, self.here.at)
+            };
+            let Some(stride) = stride.as_ref().filter(|it| part == 0 || gets_on(it)) else {
+                if part == 0 {
+                    self.velocity = DVec3::ZERO;
+                }
+                return;
+            };
+            self.velocity = velocity;
+            self.take(stride, &base);
+            if !ledges.is_empty() {
+                self.velocity = clip(self.velocity, ledges.iter().map(|&outward| -outward));
+            }
+            asked = motion - context.horizontal(self.here.at - goal.start);
+            let is_short = asked.length_squared() > SHORTFALL * SHORTFALL * motion.length_squared();
+            match self.support.surface() {
+                Some(&end) if is_short && ledges.is_empty() && context.has_changed(&base, &end) => {
+                    base = end
+                }
+                _ => return,
+            }
         }
-        self.velocity = clip(self.velocity, ledges.iter().map(|&outward| -outward));
     }
 
     #[inline]
-    fn take(&mut self, stride: &Stride<Id>, surface: &Surface) {
-        self.stepped.step_height += self.context.step_height(self.here.at, surface, stride) as f32;
-        if let Some(lift) = &stride.lift {
-            for corner in lift.corners.iter().chain([&lift.end.at]) {
-                self.observer.passed(corner.as_vec3());
-            }
+    fn take(&mut self, stride: &Stride<Id>, base: &Surface) {
+        let from = self.here.at;
+        self.follow_stride(stride);
+        match self.support {
+            Support::Firm(..) => self.count_step(from, base, stride.lift.is_some()),
+            _ => self.last_stood = Some((from, *base)),
         }
-        self.follow_across(&stride.across);
-        self.follow_down(&stride.down);
     }
 }

@@ -1,0 +1,71 @@
+//! How much of a stride's rise came from a step, for games that smooth their camera.
+
+use core::fmt::Debug;
+
+use glam::DVec3;
+
+use crate::character::context::CharacterContext;
+use crate::character::data::{GroundFeature, Surface};
+use crate::tolerances::{SAME_CURVE, SAME_FACE, same_normal};
+
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
+    /// The part of the rise from `from` on `base` to `to` on `end` that no slope explains. `is_step`
+    /// tells that it stepped up or dropped on the way.
+    #[inline]
+    pub fn step_height(
+        &self,
+        (from, base): (DVec3, &Surface),
+        (to, end): (DVec3, &Surface),
+        is_step: bool,
+    ) -> f64 {
+        let moved = to - from;
+        let is_other_level = || {
+            let way = (end.point - base.point).as_dvec3();
+            same_normal(base.contact_normal, end.contact_normal, SAME_FACE)
+                && way.dot(base.contact_normal.as_dvec3()).abs() > 2.0 * self.slack()
+        };
+        match (base.feature, end.feature) {
+            (GroundFeature::Edge, GroundFeature::Edge) => {
+                self.height(moved) - self.slope_rise_on_edges(to, moved, base, end)
+            }
+            (GroundFeature::Edge, _) => end.rise_over(moved, self.up),
+            (_, GroundFeature::Edge) => base.rise_over(moved, self.up),
+            _ if is_step || is_other_level() => base.rise_over(moved, self.up),
+            _ => 0.0,
+        }
+    }
+
+    /// How much of `moved`, which led from one edge to another and ended at `feet`, is a slope's rise.
+    fn slope_rise_on_edges(&self, feet: DVec3, moved: DVec3, base: &Surface, end: &Surface) -> f64 {
+        // A flat foot stays level over a sloping edge.
+        if end.is_parallel_to(self.up.as_vec3())
+            || self.height(moved).abs() <= self.mover.noise_along(self.up)
+        {
+            return 0.0;
+        }
+        let (foot, top) = (feet + self.up * self.mover.radius, end.top(self.up));
+        let lowest = self.height(top) - self.step_limit().max(self.mover.radius);
+        match self.floor_under(foot, lowest) {
+            // A step in a slope: its tread and the floor below it are parallel.
+            Some(floor)
+                if same_normal(floor.normal, end.normal, SAME_CURVE)
+                    && floor.distance_to(top) > self.mover.padding =>
+            {
+                self.height(moved) - end.rise_over(moved, self.up)
+            }
+            // A tilted pebble on a level floor has no slope to speak of.
+            Some(floor)
+                if floor.distance_to(top) > self.mover.padding
+                    && same_normal(floor.normal, self.up, SAME_CURVE)
+                    && !same_normal(end.normal, end.contact_normal, SAME_CURVE) =>
+            {
+                0.0
+            }
+            // Along a ridge or the side of a ramp, the edge itself rises.
+            _ if self.is_along_one_edge(base, end) => {
+                self.height((end.point - base.point).as_dvec3())
+            }
+            _ => 0.0,
+        }
+    }
+}
