@@ -10,6 +10,9 @@ pub struct Motion {
     pub angular: Vec3,
     /// Where the point that it turns about is now, such as the body's centre of mass.
     pub pivot: Vec3,
+    /// Marks a crowd's member that has not stepped in this tick yet. It travels here, and not by a
+    /// method of the world, so that it passes through every wrapper.
+    is_pending: bool,
 }
 
 impl Motion {
@@ -20,7 +23,22 @@ impl Motion {
             linear,
             angular,
             pivot,
+            is_pending: false,
         }
+    }
+
+    /// The mark of a crowd's member at `center` that has not stepped in this tick yet.
+    #[cfg(feature = "alloc")]
+    pub(crate) const fn pending(center: Vec3) -> Self {
+        Self {
+            is_pending: true,
+            ..Self::new(Vec3::ZERO, Vec3::ZERO, center)
+        }
+    }
+
+    /// The centre of such a member.
+    pub(crate) fn pending_center(&self) -> Option<Vec3> {
+        self.is_pending.then_some(self.pivot)
     }
 
     /// The velocity of the collider's surface at a world `point`.

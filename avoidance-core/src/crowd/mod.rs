@@ -58,12 +58,16 @@ pub struct Crowd {
     slots: Vec<Slot>,
     vacant: Vec<u32>,
     grid: Grid,
+    /// Counts the ticks. A new one begins when a member is set for the second time.
+    tick: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Slot {
     generation: u32,
     capsule: Option<Capsule>,
+    /// The tick in which it was last inserted or set.
+    tick: u32,
 }
 
 impl Crowd {
@@ -82,6 +86,7 @@ impl Crowd {
             slots: Vec::new(),
             vacant: Vec::new(),
             grid: Grid::new(cell_size),
+            tick: 0,
         })
     }
 
@@ -98,6 +103,7 @@ impl Crowd {
             self.slots.push(Slot {
                 generation: 0,
                 capsule: None,
+                tick: 0,
             });
             self.slots.len() as u32 - 1
         });
@@ -113,6 +119,9 @@ impl Crowd {
     pub fn set(&mut self, member: MemberId, capsule: Capsule) -> Result<(), Error> {
         validate(&capsule)?;
         self.get(member).ok_or(Error::UnknownMember)?;
+        if self.has_stepped(member) {
+            self.start_tick();
+        }
         self.place(member.index, capsule);
         Ok(())
     }
@@ -123,6 +132,7 @@ impl Crowd {
         self.slots[member.index()] = Slot {
             generation: member.generation.wrapping_add(1),
             capsule: None,
+            tick: 0,
         };
         self.grid.remove(member.index);
         self.vacant.push(member.index);
@@ -155,8 +165,27 @@ impl Crowd {
         Overlay::new(world, self, mover)
     }
 
+    /// Tells the crowd that a new tick begins, in which no member has stepped yet.
+    ///
+    /// On a moving platform, those that have not stepped are a tick behind the others, so the crowd must
+    /// know which they are. It knows by itself if every member is [`set`](Self::set) once a tick, in any
+    /// order. Call this before each tick if some members sit out a tick.
+    pub fn start_tick(&mut self) {
+        self.tick = self.tick.wrapping_add(1);
+    }
+
+    fn has_stepped(&self, member: MemberId) -> bool {
+        (self.slots.get(member.index())).is_some_and(|slot| slot.tick == self.tick)
+    }
+
+    /// Whether `member` has yet to step in the tick in which `mover` is about to.
+    fn is_pending(&self, member: MemberId, mover: MemberId) -> bool {
+        self.has_stepped(mover) || !self.has_stepped(member)
+    }
+
     fn place(&mut self, index: u32, capsule: Capsule) {
-        self.slots[index as usize].capsule = Some(capsule);
+        let slot = &mut self.slots[index as usize];
+        (slot.capsule, slot.tick) = (Some(capsule), self.tick);
         self.grid.place(index, capsule.bounds());
     }
 

@@ -119,7 +119,11 @@ impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
         match collider {
             CrowdId::World(collider) => self.world.motion(collider),
-            CrowdId::Member(_) => None,
+            CrowdId::Member(member) => {
+                let capsule = self.crowd.get(member)?;
+                (self.crowd.is_pending(member, self.mover?))
+                    .then(|| Motion::pending(capsule.center()))
+            }
         }
     }
 

@@ -28,6 +28,31 @@ const WAY_QUERIES: usize = 6;
 const SEED_QUERIES: usize = 3 + SETTLE_ROUNDS + WAY_QUERIES;
 pub(crate) const DEPENETRATION_QUERIES: usize = (6 * RINGS + TIGHTENINGS + 3) * SEED_QUERIES;
 
+/// Rules out the ways out that lead back against a direction, as through a moving collider's trailing side.
+#[derive(Clone, Copy)]
+pub(crate) struct ExitLimit {
+    direction: DVec3,
+    max_back: f64,
+}
+
+impl ExitLimit {
+    /// A way out may go at most `max_back` against the unit `direction`.
+    pub fn new(direction: DVec3, max_back: f64) -> Self {
+        Self {
+            direction,
+            max_back,
+        }
+    }
+
+    pub fn direction(&self) -> DVec3 {
+        self.direction
+    }
+
+    fn allows(&self, way: DVec3) -> bool {
+        way.dot(self.direction) >= -self.max_back
+    }
+}
+
 /// Makes `start` clear, unless the status says that it is stuck.
 ///
 /// `rules` steer the first attempt. `anchor` offers the classic fall-back as the last.
@@ -37,6 +62,7 @@ pub(crate) fn depenetrate<Id: Copy + Eq + Debug>(
     rules: &dyn PlaneRules<Id>,
     start: &mut ContactSet<Id>,
     anchor: Option<DVec3>,
+    limit: Option<ExitLimit>,
     observer: &mut (impl Observer<Id> + ?Sized),
 ) -> Status<Id> {
     let too_deep = |near: &&NearContact<Id>| near.depth() > context.depenetration_depth();
@@ -44,6 +70,7 @@ pub(crate) fn depenetrate<Id: Copy + Eq + Debug>(
         return Status::Clear;
     };
     let mut search = Search::new(context, start, deepest);
+    search.limit = limit;
     search.run(rules);
     let against = search.against.map(|near| near.collider);
     let exit = (search.best).or_else(|| exit_halfway_to(context, start, anchor?));
@@ -95,6 +122,7 @@ struct Search<'a, Id> {
     deepest: NearContact<Id>,
     /// The longest way out that would still be an improvement.
     reach: f64,
+    limit: Option<ExitLimit>,
     best: Option<ContactSet<Id>>,
     /// The other collider that most directly bars the way out.
     against: Option<NearContact<Id>>,
@@ -116,6 +144,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
             start,
             deepest,
             reach: reach + context.tolerance,
+            limit: None,
             best: None,
             against: None,
         }
@@ -198,7 +227,8 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
             };
             nearby.measure(context, slip.round(way), context.padding);
             if nearby.depth() <= context.allowed_depth(0.0) {
-                if way_is_free(context, start, nearby.at) {
+                let is_allowed = self.limit.is_none_or(|limit| limit.allows(way));
+                if is_allowed && way_is_free(context, start, nearby.at) {
                     self.reach = way.length() - context.tolerance;
                     self.best = Some(nearby);
                 }

@@ -93,10 +93,15 @@ impl<Id> core::ops::Deref for Contacts<Id> {
 
 /// What is left of `velocity` when it may enter none of the surfaces with these `normals`.
 pub(crate) fn clip(velocity: DVec3, normals: impl Iterator<Item = DVec3>) -> DVec3 {
+    clip_moving(velocity, normals.map(|normal| (normal, 0.0)))
+}
+
+/// Like [`clip`], for surfaces that each move at a speed along their normal.
+pub(crate) fn clip_moving(velocity: DVec3, surfaces: impl Iterator<Item = (DVec3, f64)>) -> DVec3 {
     let mut planes = [Plane::default(); MAX_CONTACTS];
     let mut count = 0;
-    for (plane, normal) in planes.iter_mut().zip(normals) {
-        plane.normal = normal;
+    for (plane, (normal, offset)) in planes.iter_mut().zip(surfaces) {
+        *plane = Plane { normal, offset };
         count += 1;
     }
     project(velocity, &planes[..count]).unwrap_or(DVec3::ZERO)

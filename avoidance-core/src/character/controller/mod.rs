@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 
 pub use self::resize::Fit;
 use super::context::CharacterContext;
-use super::data::{CharacterConfig, CharacterState, Input, Stepped};
+use super::data::{CharacterConfig, CharacterState, Input, Stepped, Surface};
 use super::tick::{TICK_QUERIES, Tick};
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
@@ -153,17 +153,27 @@ impl Character {
         let is_slight = swing.length() * (half_height - radius) < radius / 2.0;
         let pivot_height = if is_slight { radius } else { half_height };
         turned.position = (state.position.as_dvec3() + swing * pivot_height).as_vec3();
-        turned.ground = state
-            .ground
-            .filter(|ground| is_slight && ground.normal.dot(up) > 0.0);
+        let keeps_ground = |ground: &Surface| is_slight && ground.normal.dot(up) > 0.0;
+        if state
+            .stands_on()
+            .is_some_and(|ground| !keeps_ground(&ground))
+        {
+            turned.leave_ground();
+        }
         turned
     }
 
     /// Where the tick is likely to take `state`. Refuses one that could leave the range.
     #[inline]
     fn travel(&self, state: &CharacterState, input: &Input, up: DVec3) -> Result<Vec3, Error> {
-        let wish = input.split(up, Some(self.config.mover.tolerance.into()));
-        let stride = wish.stride + state.inherited.as_dvec3() * f64::from(input.dt);
+        let frame = state.inherited.as_dvec3();
+        let frame_rise = if state.is_grounded() {
+            0.0
+        } else {
+            frame.dot(up)
+        };
+        let wish = input.split(up, Some(self.config.mover.tolerance.into()), frame_rise);
+        let stride = wish.stride + frame * f64::from(input.dt);
         let travel = (stride + up * wish.rise).as_vec3();
         let target = state.position + travel;
         (self.config.mover).check_range("position + displacement", target)?;

@@ -7,7 +7,7 @@ use crate::character::data::{CharacterState, Input};
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
 use crate::support::List;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, NOISE};
+use crate::tolerances::{DEPENETRATION_DEPTH, MIN_SUPPORT_UP_DOT, NOISE};
 
 /// With the foot in more one-way colliders than this, it counts as being in all of them.
 const MAX_ENTERED: usize = 8;
@@ -75,7 +75,7 @@ impl Foot {
         let (config, radius) = (character.config(), f64::from(character.radius()));
         let (up, tolerance) = (state.up.as_dvec3(), f64::from(config.mover.tolerance));
         let center = state.position.as_dvec3() + up * radius;
-        let wish = input.split(up, state.is_grounded().then_some(tolerance));
+        let wish = input.split(up, state.is_grounded().then_some(tolerance), 0.0);
         let ground = (state.stands_on()).map(|ground| (ground.top(up) - center).dot(up));
         let step = if wish.rises() {
             0.0
@@ -88,7 +88,7 @@ impl Foot {
             up,
             radius,
             padding: config.mover.padding.into(),
-            resting_depth: tolerance
+            resting_depth: DEPENETRATION_DEPTH * tolerance
                 + 2.0 * f64::from(state.position.abs().max_element() * f32::EPSILON),
             noise: NOISE * tolerance,
             dt: input.dt.into(),

@@ -107,15 +107,18 @@ impl Input {
     }
 
     /// The input along and across `up`. A character on the ground passes its `tolerance`: it can jump,
-    /// and a rise that is only noise does not lift it.
+    /// and a rise that is only noise does not lift it. Its rise is taken relative to a frame that rises at
+    /// the speed `frame_rise`.
     #[inline]
-    pub(crate) fn split(&self, up: DVec3, on_ground: Option<f64>) -> Wish {
+    pub(crate) fn split(&self, up: DVec3, on_ground: Option<f64>, frame_rise: f64) -> Wish {
         let dt = f64::from(self.dt);
         let mut wish = match self.motion {
-            Asked::Velocity(velocity) => Wish::steady(velocity.as_dvec3(), up, dt, 1.0),
+            Asked::Velocity(velocity) => {
+                Wish::steady(velocity.as_dvec3(), up, dt, 1.0).slower_by(frame_rise, dt)
+            }
             Asked::Displacement(displacement) => {
                 let rate = if dt > INSTANT { dt.recip() } else { 0.0 };
-                Wish::steady(displacement.as_dvec3(), up, 1.0, rate)
+                Wish::steady(displacement.as_dvec3(), up, 1.0, rate).slower_by(frame_rise, dt)
             }
             Asked::UnderGravity {
                 wish,
@@ -123,9 +126,10 @@ impl Input {
                 gravity,
                 jump,
             } => {
-                let is_resting = |tolerance| f64::from(rise_speed) <= NOISE_SPEED * tolerance;
+                let rise_speed = f64::from(rise_speed) - frame_rise;
+                let is_resting = |tolerance| rise_speed <= NOISE_SPEED * tolerance;
                 let jump = jump.filter(|_| on_ground.is_some_and(is_resting));
-                let (speed, gravity) = (f64::from(jump.unwrap_or(rise_speed)), f64::from(gravity));
+                let (speed, gravity) = (jump.map_or(rise_speed, f64::from), f64::from(gravity));
                 Wish {
                     // The mean speed, so that a jump is as high at any tick rate.
                     rise: (speed - gravity * dt / 2.0) * dt,
@@ -158,6 +162,13 @@ impl Wish {
             gravity: 0.0,
             is_jump: false,
         }
+    }
+
+    #[inline]
+    fn slower_by(mut self, rise_speed: f64, dt: f64) -> Self {
+        self.rise -= rise_speed * dt;
+        self.rise_speed -= rise_speed;
+        self
     }
 
     /// Whether its rise is only noise, as baked root motion has: tiny, and either slow or nearly level.

@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{GroundFeature, Surface};
 use crate::error::{self, Error};
@@ -14,7 +14,7 @@ use crate::stages::Config;
 pub struct CharacterState {
     pub(crate) position: Vec3,
     pub(crate) velocity: Vec3,
-    /// The level velocity of the platform that it last left.
+    /// The velocity of its ground, or in the air the one that it inherited from the last.
     pub(crate) inherited: Vec3,
     pub(crate) up: Vec3,
     pub(crate) height: f32,
@@ -38,7 +38,7 @@ impl CharacterState {
     #[must_use]
     pub fn with_up(mut self, up: Vec3) -> Self {
         self.up = error::direction("up", up).unwrap_or(up);
-        self.ground = None;
+        self.leave_ground();
         self
     }
 
@@ -70,15 +70,41 @@ impl CharacterState {
 
     /// The ground that the last step ended on.
     #[inline]
-    pub(crate) const fn stands_on(&self) -> Option<&Surface> {
-        match &self.ground {
-            Some(Surface {
-                feature: GroundFeature::WalkedOff,
-                ..
-            })
-            | None => None,
-            Some(surface) => Some(surface),
+    pub(crate) const fn stands_on(&self) -> Option<Surface> {
+        let Some(surface) = self.ground else {
+            return None;
+        };
+        match surface.feature {
+            GroundFeature::Face | GroundFeature::Edge | GroundFeature::Crease => Some(surface),
+            GroundFeature::Crushed => Some(Surface {
+                feature: GroundFeature::Face,
+                normal: surface.contact_normal,
+                ..surface
+            }),
+            GroundFeature::WalkedOff | GroundFeature::CrushedInAir => None,
         }
+    }
+
+    /// Forgets the ground, and with it the ground's velocity.
+    pub(crate) const fn leave_ground(&mut self) {
+        if self.is_grounded() {
+            self.inherited = Vec3::ZERO;
+        }
+        self.ground = None;
+    }
+
+    /// The direction in which what crushed it on the last step was moving.
+    #[inline]
+    pub(crate) fn crush(&self) -> Option<DVec3> {
+        let is_crushed = |it: &Surface| {
+            matches!(
+                it.feature,
+                GroundFeature::Crushed | GroundFeature::CrushedInAir
+            )
+        };
+        self.ground
+            .filter(is_crushed)
+            .map(|it| it.normal.as_dvec3())
     }
 
     /// The ground that it walked off, while it falls under the ledge guard.

@@ -1,5 +1,6 @@
 use glam::{Quat, Vec3};
 
+use crate::contract::Overlap;
 use crate::stages::{Contact, Contacts, Status};
 
 /// What is under a character.
@@ -44,6 +45,7 @@ pub struct Stepped<Id> {
     pub(crate) step_height: f32,
     pub(crate) carried: Vec3,
     pub(crate) turn: Quat,
+    pub(crate) pushed_by: Option<Overlap<Id>>,
 }
 
 impl<Id: Copy> Stepped<Id> {
@@ -57,12 +59,22 @@ impl<Id: Copy> Stepped<Id> {
             step_height: 0.0,
             carried: Vec3::ZERO,
             turn: Quat::IDENTITY,
+            pushed_by: None,
         }
     }
 
     /// Whether it started clear, was freed or pushed, or is stuck.
     pub fn status(&self) -> Status<Id> {
         self.status
+    }
+
+    /// What it was pushed out of or is stuck in, and how deep that was before it moved. `None` when the
+    /// [`status`](Self::status) is clear.
+    ///
+    /// Where it is squeezed, this is the collider that moves into it. Its depth grows as the crush goes on.
+    #[doc(alias = "crushed", alias = "penetration")]
+    pub fn pushed_by(&self) -> Option<Overlap<Id>> {
+        self.pushed_by
     }
 
     /// The surfaces that blocked or lifted it, in the order met; eight at most.

@@ -28,6 +28,10 @@ pub(crate) enum GroundFeature {
     Crease,
     /// No ground: the character has walked off this, and the ledge guard still measures from it.
     WalkedOff,
+    /// A face, on which it is stuck under a moving collider. `normal` holds that collider's direction.
+    Crushed,
+    /// No ground, and stuck in the same way.
+    CrushedInAir,
 }
 
 /// The ground under the foot, without its collider.
@@ -58,6 +62,22 @@ impl Tread {
 }
 
 impl Surface {
+    /// What is remembered of a character on `ground` that something moving in `direction` crushes.
+    pub fn crushed(ground: Option<&Surface>, direction: Vec3) -> Self {
+        let (feature, ground) = match ground {
+            Some(&ground) => (GroundFeature::Crushed, ground),
+            None => (
+                GroundFeature::CrushedInAir,
+                Self::level(Vec3::ZERO, direction),
+            ),
+        };
+        Self {
+            feature,
+            normal: direction,
+            ..ground
+        }
+    }
+
     /// A level floor that the foot touches at `point`.
     #[inline]
     pub fn level(point: Vec3, up: Vec3) -> Self {

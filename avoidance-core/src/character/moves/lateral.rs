@@ -8,7 +8,7 @@ use glam::DVec3;
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{GroundFeature, Surface};
 use crate::stages::{
-    Contact, ContactSet, MAX_CONTACTS, NearContact, PlaneRules, SLIDE_QUERIES, Slide, clip,
+    Contact, ContactSet, MAX_CONTACTS, NearContact, PlaneRules, SLIDE_QUERIES, Slide, clip_moving,
 };
 use crate::tolerances::{NO_WALL, SAME_FACE, VERTICAL, same_normal};
 
@@ -92,16 +92,25 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
             rules: *self,
         };
         lateral.slide.run(mover, self, from, motion, mover.padding);
-        // Rising costs the solver almost nothing, so the rounding of two walls' normals can lift a
-        // character that they pin.
-        let moved = lateral.slide.end.at - from.at;
-        if self.context.height(moved) > mover.noise()
-            && self.context.horizontal(moved).length() <= mover.noise() + mover.f32_ulp.length()
-            && lateral.obstacles().next().is_some()
-        {
+        if self.is_false_lift(&lateral, motion) {
             lateral.slide.stay(from);
         }
         lateral
+    }
+
+    /// Rising costs the solver almost nothing. So walls that pin the character can lift it, by the
+    /// rounding of their normals or up a crease that is nearly vertical.
+    #[inline]
+    fn is_false_lift(&self, lateral: &LateralMove<Id>, motion: DVec3) -> bool {
+        let (context, mover) = (self.context, &self.context.mover);
+        let moved = lateral.slide.end.at - lateral.slide.start;
+        let lift = context.height(moved) - context.height(motion).max(0.0);
+        let is_pinned =
+            || context.horizontal(moved).length() <= mover.noise() + mover.f32_ulp.length();
+        let highest = || context.max_rise_over(context.horizontal(motion).length()) + mover.padding;
+        lift > mover.noise()
+            && lateral.obstacles().next().is_some()
+            && (is_pinned() || lift > highest())
     }
 
     /// Like [`run`](Self::run), but the round foot does not roll onto an edge that is over the step
@@ -157,13 +166,42 @@ impl<Id: Copy + Eq + Debug> LateralMove<'_, Id> {
         (self.slide.contacts.iter()).filter(|contact| self.rules.wall(contact).is_some())
     }
 
-    /// What the walls leave of a horizontal `velocity`.
+    /// What the walls leave of a horizontal `velocity` that is relative to `frame`. A wall that recedes
+    /// leaves as much as it takes to follow it.
     #[inline]
-    pub fn clip(&self, velocity: DVec3) -> DVec3 {
+    pub fn clip(&self, velocity: DVec3, frame: DVec3) -> DVec3 {
         if self.slide.contacts.is_empty() || velocity == DVec3::ZERO {
             return velocity;
         }
-        let walls = (self.slide.contacts.iter()).filter_map(|contact| self.rules.wall(contact));
-        clip(velocity, walls)
+        let context = self.rules.context;
+        let plane = |contact: &Contact<Id>| {
+            let wall = self.rules.wall(contact)?;
+            let speed = match context.kind(contact) {
+                ContactKind::Character => 0.0,
+                _ => wall.dot(context.velocity_of(contact.collider, contact.point) - frame),
+            };
+            Some((wall, speed.min(0.0)))
+        };
+        clip_moving(velocity, self.slide.contacts.iter().filter_map(plane))
+    }
+
+    /// What the walls leave of an inherited velocity. Other characters may be riding along.
+    pub fn clip_frame(&self, frame: DVec3) -> DVec3 {
+        if frame == DVec3::ZERO {
+            return frame;
+        }
+        let context = self.rules.context;
+        let plane = |contact: &Contact<Id>| {
+            let wall = self
+                .rules
+                .wall(contact)
+                .filter(|_| context.kind(contact) != ContactKind::Character)?;
+            Some((
+                wall,
+                wall.dot(context.velocity_of(contact.collider, contact.point))
+                    .min(0.0),
+            ))
+        };
+        clip_moving(frame, self.slide.contacts.iter().filter_map(plane))
     }
 }

@@ -17,6 +17,10 @@ use crate::tolerances::SAME_SIDE_COS;
 /// there.
 const OVERHANG: f64 = 0.25;
 
+/// It slides along a ledge only if that leads this share ahead: from 9° off head-on. Nearer to head-on,
+/// the errors of one correction would be undone by the next, and it would shake.
+const MIN_AHEAD: f64 = 0.15;
+
 /// The whole stride, one along the edge that it stands on, and one for each edge of a corner.
 const MAX_TRIES: usize = 4;
 
@@ -44,13 +48,14 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         for _ in 0..MAX_TRIES {
             let stride = self.stride(from, base, goal, asked)?;
             let moved = self.horizontal(stride.down.end.at - from.at);
-            if !ledges.is_empty()
-                && let Some(way) = self.way_to_tip(from, base, &stride, wished)
+            if let Some(&ledge) = ledges.first()
+                && let Some(way) = self.way_to_tip(from, base, &stride, ledge, wished)
             {
                 return self.stride(from, base, goal, way);
             }
             let Some((outward, excess)) = self.overstep(&stride, base, moved, max_drop) else {
-                return Some(stride);
+                let gets_ahead = moved.dot(wished) >= MIN_AHEAD * moved.length() * wished.length();
+                return (ledges.is_empty() || gets_ahead).then_some(stride);
             };
             // At its limit already, the edge's direction is known best from where it stands.
             if let Some(here) = self.outward_at_limit(from, base).filter(|&it| {
@@ -71,12 +76,14 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     }
 
     /// The way to where `wished` points straight out over the corner `base`, if `stride` has swung
-    /// round that corner and past there. It would else swing back on the next tick.
+    /// round that corner and past there. It would else swing back on the next tick. `ledge` is the
+    /// direction in which it was held back.
     fn way_to_tip(
         &self,
         from: &ContactSet<Id>,
         base: &Surface,
         stride: &Stride<Id>,
+        ledge: DVec3,
         wished: DVec3,
     ) -> Option<DVec3> {
         let corner = base.point.as_dvec3();
@@ -85,7 +92,11 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let [before, after] =
             [from.at, stride.down.end.at].map(|feet| self.horizontal(feet - corner));
         let has_passed = before.cross(wished).dot(after.cross(wished)) < 0.0;
-        has_passed.then(|| wished.normalize() * before.length() - before)
+        // Held by this corner, the direction lies between the two. Else a lower floor held it.
+        let heading = wished.normalize();
+        let turn = |direction: DVec3| direction.normalize_or_zero().distance(heading);
+        let is_held_here = turn(ledge) <= turn(before) + MIN_AHEAD;
+        (has_passed && is_held_here).then(|| heading * before.length() - before)
     }
 
     /// The direction out over the edge `base`, if the foot is as far out as it may go.

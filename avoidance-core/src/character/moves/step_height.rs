@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::tolerances::{SAME_CURVE, SAME_FACE, same_normal};
+use crate::tolerances::{SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// The part of the rise from `from` on `base` to `to` on `end` that no slope explains. `is_step`
@@ -37,6 +37,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// How much of `moved`, which led from one edge to another and ended at `feet`, is a slope's rise.
     fn slope_rise_on_edges(&self, feet: DVec3, moved: DVec3, base: &Surface, end: &Surface) -> f64 {
+        // A foot whose contact slides on at one angle is on a slope, also at its very rim. Rolling
+        // over an edge turns the contact, which shows only in a stride of some length.
+        let would_have_turned = moved.length() > 4.0 * SAME_CONTACT * self.mover.radius;
+        if would_have_turned
+            && same_normal(base.contact_normal, end.contact_normal, SAME_CONTACT)
+            && self.is_along_one_edge(base, end)
+        {
+            return self.height(moved);
+        }
         // A flat foot stays level over a sloping edge.
         if end.is_parallel_to(self.up.as_vec3())
             || self.height(moved).abs() <= self.mover.noise_along(self.up)

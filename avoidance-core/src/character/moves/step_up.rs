@@ -12,7 +12,7 @@ use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{Arrival, FLOOR_QUERIES, TREAD_QUERIES};
 use crate::stages::{Contact, ContactSet, SLIDE_QUERIES};
 use crate::support::math::sqrt;
-use crate::tolerances::MIN_SUPPORT_UP_DOT;
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CONTACT, same_normal};
 
 /// How many low obstacles are probed for a tread.
 const MAX_CANDIDATES: usize = 3;
@@ -97,13 +97,25 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             return None;
         }
         let height = |tread: &Surface| self.height(tread.top(self.up));
-        (blocked.obstacles())
+        // Sliding round a corner, it may have come to a tread that the first contact did not have.
+        let is_new = |near: &Contact<Id>| {
+            self.kind(near) == ContactKind::Steep
+                && blocked.obstacles().next().is_some()
+                && blocked
+                    .obstacles()
+                    .all(|old| !same_normal(old.normal, near.normal, SAME_CONTACT))
+        };
+        let at_the_end = self
+            .touching(&blocked.slide.end)
+            .map(|near| near.contact())
+            .filter(is_new);
+        (blocked.obstacles().copied().chain(at_the_end))
             .filter(|it| max_height(it) >= 0.0 && self.kind(it) != ContactKind::Character)
             .take(MAX_CANDIDATES)
             .filter_map(|contact| {
-                let tread = self.tread(contact, max_height(contact))?;
-                Some(Surface::new(GroundFeature::Edge, contact, tread))
-                    .filter(|tread| is_step(contact, tread))
+                let tread = self.tread(&contact, max_height(&contact))?;
+                Some(Surface::new(GroundFeature::Edge, &contact, tread))
+                    .filter(|tread| is_step(&contact, tread))
             })
             .max_by(|a, b| height(a).total_cmp(&height(b)))
     }

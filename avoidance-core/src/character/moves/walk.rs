@@ -175,14 +175,13 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         if has_risen && stride.across.obstacles().any(is_lifted_by) {
             return false;
         }
-        let least_drop = if has_risen {
-            f64::from(self.config.snap) / 2.0
-        } else {
-            0.0
+        let least_drop = match has_risen {
+            true => f64::from(self.config.snap) / 2.0 + self.slack(),
+            false => self.mover.noise(),
         };
         let is_cliff = stride.down.support.surface().is_none()
             && stride.across.obstacles().next().is_none()
-            && drop > least_drop + self.slack();
+            && drop > least_drop;
         let gets_ahead = (end - goal.start).dot(goal.motion) > 0.0
             && (drop > self.slack() || (end - top).dot(goal.motion) >= 0.0);
         self.slides_down(goal, stride) && (is_cliff || gets_ahead)

@@ -5,10 +5,11 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::record::Tick;
+use crate::character::context::ContactKind;
 use crate::character::data::{GroundFeature, Surface, Wish};
 use crate::character::ground::{Arrival, FLOOR_QUERIES, Lean, SUPPORT_QUERIES, Support};
 use crate::character::moves::{DESCENT_QUERIES, Descent, Goal, STEP_UP_QUERIES, WalkPlaneRules};
-use crate::stages::{Observer, SLIDE_QUERIES, clip};
+use crate::stages::{Contact, Observer, SLIDE_QUERIES, clip};
 use crate::support::math::sqrt;
 
 /// What leaves less than this share of a rise is a ceiling: all that is within 45° of level.
@@ -26,14 +27,14 @@ struct Lift {
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Up, then across. A steep slope then cannot turn speed into height.
-    pub fn jump(&mut self, stride: DVec3, wish: &Wish) {
+    pub fn jump(&mut self, wish: &Wish) {
         let (start, was_supported) = (self.here.at, self.support.surface().is_some());
         self.support = Support::Nothing;
         if wish.rise > 0.0 {
             self.rise(wish.rise);
         }
         let top = self.here.at;
-        let lift = self.move_in_air(stride);
+        let lift = self.move_in_air(wish.stride);
         if lift.by_slope > 0.0 {
             self.drop_by(lift.by_slope);
         }
@@ -73,7 +74,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let normals = (slide.contacts.iter()).map(|contact| contact.normal.as_dvec3());
         if clip(up, normals).dot(up) < MIN_RISE_SHARE {
             self.stepped.hit_ceiling = true;
-            self.rise_speed = self.rise_speed.min(0.0);
+            let speed = |it: &Contact<Id>| match self.context.kind(it) {
+                ContactKind::Character => 0.0,
+                _ => up.dot(self.context.velocity_of(it.collider, it.point) - self.frame),
+            };
+            self.rise_speed = slide
+                .contacts
+                .iter()
+                .map(speed)
+                .fold(self.rise_speed, f64::min);
         }
         self.follow(&slide);
         self.here = slide.end;

@@ -1,62 +1,57 @@
-//! Riding a moving platform, and leaving it.
+//! Going along with a platform, or in the air with the velocity that one has handed on. The rest of
+//! the tick then happens in that frame, as if it stood still.
 
 use core::fmt::Debug;
 
 use super::record::Tick;
-use crate::character::data::Surface;
+use crate::character::context::CharacterContext;
 use crate::character::ground::PlatformMove;
+use crate::character::moves::WalkPlaneRules;
 use crate::contract::Filtered;
-use crate::stages::{MoveContext, Observer, Slide, TruePlanes};
+use crate::stages::{MoveContext, Observer};
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    /// Goes along with the platform that `surface` belongs to, if it is one.
-    #[inline]
-    pub fn carry(&mut self, surface: &mut Surface, dt: f64) -> Option<PlatformMove> {
+    /// Moves with `platform` as far as still things allow, and enters its frame. A rider `is_grounded`.
+    pub fn carry(&mut self, platform: &PlatformMove, is_grounded: bool) {
         let (context, start) = (self.context, self.here.at);
-        let platform = context.find_platform(&self.here, surface, dt)?;
         let shift = platform.shift(start + context.up * context.mover.radius);
         let target = (start + shift).as_vec3();
-        context
-            .config
-            .mover
-            .check_range("the platform", target)
-            .ok()?;
-
-        // The platform is already where the rider is going, and must not stand in its way.
+        if (context.config.mover.check_range("the platform", target)).is_err() {
+            return;
+        }
+        // What goes along is already where the rider is going, and must not stand in its way. Nor must
+        // other characters, who may not have been carried yet.
         let world = context.mover.world;
-        let others = Filtered::new(world, |collider| !platform.includes(world.motion(collider)));
+        let others = Filtered::new(world, |collider| {
+            !platform.carries(world.motion(collider), target) && !world.is_character(collider)
+        });
         let mover = MoveContext {
             world: &others,
             ..context.mover
         };
+        let among_others = CharacterContext { mover, ..*context };
         self.here = mover.contacts_at(start);
-        self.depenetrate(&mover);
+        self.depenetrate(&among_others);
         if !self.stepped.status.is_stuck() {
-            let mut slide = Slide::at(self.here.at);
-            slide.run(&mover, &TruePlanes, &self.here, shift, 0.0);
-            self.follow(&slide);
-            self.stepped.carried = (slide.end.at - slide.start).as_vec3();
-            self.here.at = slide.end.at;
+            // By the rules of a walk, so that it is not carried up what is too steep.
+            let carried = WalkPlaneRules::off_ground(&among_others).run(&self.here, shift);
+            match is_grounded {
+                true => self.follow(&carried.slide),
+                // In the air this is only a part of the way, and its own move finds what blocks it.
+                false => self.pass(&carried.slide),
+            }
+            self.carried = carried.slide.end.at - carried.slide.start;
+            self.here.at = carried.slide.end.at;
         }
+        self.shortfall = shift - self.carried;
         self.here = context.mover.contacts_at(self.here.at);
-        self.stepped.turn = platform.turn.as_quat();
-        surface.point =
-            (surface.point.as_dvec3() + platform.shift(surface.point.as_dvec3())).as_vec3();
-        Some(platform)
-    }
-
-    /// Hands on the velocity of a platform that it has just left.
-    #[inline]
-    pub fn leave_platform(&mut self, platform: Option<PlatformMove>) {
-        let context = self.context;
-        let inherits = context.config.inherit_platform_velocity;
-        if let Some(platform) = platform.filter(|_| inherits && self.support.surface().is_none()) {
-            let velocity = platform
-                .motion
-                .velocity_at(self.here.at.as_vec3())
-                .as_dvec3();
-            self.inherited = context.horizontal(velocity);
-            self.rise_speed += velocity.dot(context.up);
+        self.frame = platform
+            .motion
+            .velocity_at(self.here.at.as_vec3())
+            .as_dvec3();
+        if is_grounded {
+            (self.stepped.carried, self.stepped.turn) =
+                (self.carried.as_vec3(), platform.turn.as_quat());
         }
     }
 }

@@ -3,54 +3,103 @@
 mod air;
 mod carry;
 mod flat_ground;
+mod overlap;
 mod planar;
 mod record;
 mod walk;
 
 use core::fmt::Debug;
 
+use glam::{DVec3, Vec3};
+
 use self::air::AIR_QUERIES;
+use self::overlap::OVERLAP_QUERIES;
 pub(super) use self::record::Tick;
 use self::walk::WALK_QUERIES;
+use super::context::CharacterContext;
 use super::data::{CharacterState, Input, Surface, Wish};
-use super::ground::{Arrival, Lean, SUPPORT_QUERIES};
+use super::ground::{
+    Arrival, Lean, PLATFORM_QUERIES, PlatformMove, RIDER_QUERIES, SUPPORT_QUERIES, Support,
+};
 use super::moves::{DESCENT_QUERIES, Goal};
-use crate::stages::{DEPENETRATION_QUERIES, Observer, SLIDE_QUERIES};
+use crate::stages::{MoveContext, Observer, SLIDE_QUERIES};
 
-const START_QUERIES: usize =
-    4 + 2 * DEPENETRATION_QUERIES + SLIDE_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
-pub(super) const TICK_QUERIES: usize = START_QUERIES + WALK_QUERIES + AIR_QUERIES;
+const CARRY_QUERIES: usize = 4 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
+const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
+
+/// Among fellow riders, each query is asked twice.
+pub(super) const TICK_QUERIES: usize =
+    CARRY_QUERIES + 2 * (GROUND_QUERIES + WALK_QUERIES + AIR_QUERIES);
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    pub fn run(&mut self, state: &mut CharacterState, input: &Input) {
-        let (context, dt) = (self.context, f64::from(input.dt));
+    pub fn run(mut self, state: &mut CharacterState, input: &Input) {
+        let context = self.context;
+        (self.dt, self.crush) = (input.dt.into(), state.crush());
         (self.here).measure(&context.mover, self.here.at, context.mover.padding);
-        let mut stood_on = state.stands_on().copied();
-        let platform = (stood_on.as_mut()).and_then(|surface| self.carry(surface, dt));
-        self.depenetrate(&context.mover);
-        let arrival = stood_on.as_ref().map_or(Arrival::Fell, Arrival::Stayed);
-        self.support = context.support(&self.here, arrival);
-        if self.stepped.status.is_stuck() {
-            return self.store(state);
+        let mut stood_on = state.stands_on();
+        let Some(platform) = self.platform(state, stood_on.as_ref()) else {
+            return self.act(state, input, stood_on.as_ref());
+        };
+        self.carry(&platform, stood_on.is_some());
+        if let Some(surface) = &mut stood_on {
+            let point = surface.point.as_dvec3();
+            surface.point = (point + platform.shift(point)).as_vec3();
         }
+        let wish = input.split(context.up, None, context.height(self.frame));
+        let Some(riders) = context.riders(platform, self.here.at, wish.stride.length()) else {
+            return self.act(state, input, stood_on.as_ref());
+        };
+        let mover = MoveContext {
+            world: &riders,
+            ..context.mover
+        };
+        let context = CharacterContext { mover, ..*context };
+        let here = mover.contacts_at(self.here.at);
+        Tick {
+            context: &context,
+            here,
+            ..self
+        }
+        .act(state, input, stood_on.as_ref());
+    }
+
+    /// What carries the character on this tick: its ground, or in the air the velocity that it inherited.
+    #[inline]
+    fn platform(&self, state: &CharacterState, stood_on: Option<&Surface>) -> Option<PlatformMove> {
+        match stood_on {
+            Some(surface) => {
+                let expected = state.inherited.as_dvec3() * self.dt;
+                (self.context).find_platform(&self.here, surface, expected, self.dt)
+            }
+            None => (state.inherited != Vec3::ZERO)
+                .then(|| PlatformMove::steady(state.inherited, self.dt)),
+        }
+    }
+
+    /// All of the tick after the carry.
+    fn act(&mut self, state: &mut CharacterState, input: &Input, stood_on: Option<&Surface>) {
+        let context = self.context;
+        self.depenetrate(context);
+        if self.stepped.status.is_stuck() {
+            self.support = self.support_while_stuck(stood_on);
+            return self.store_stuck(state);
+        }
+        self.support = context.support(&self.here, stood_on.map_or(Arrival::Fell, Arrival::Stayed));
         if context.config.planar {
             self.run_planar(input);
+            self.frame = DVec3::ZERO;
             return self.store(state);
         }
-        if let Some(stood_on) = stood_on
-            .as_ref()
-            .filter(|_| self.support.surface().is_none())
-        {
+        if let Some(stood_on) = stood_on.filter(|_| self.support.surface().is_none()) {
             self.reacquire_ground(stood_on);
         }
-        let is_grounded = self.support.surface().is_some();
-        if !is_grounded {
-            self.inherited = context.horizontal(state.inherited.as_dvec3());
-            self.walked_off = state.walked_off();
+        let on_ground = self.wish_on_ground(input, stood_on.is_some());
+        let wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on.is_some()));
+        self.perform(&wish);
+        if (on_ground.is_some() || stood_on.is_some()) && !context.config.inherit_platform_velocity
+        {
+            self.frame = DVec3::ZERO;
         }
-        let on_ground = is_grounded.then_some(context.mover.tolerance);
-        self.perform(&input.split(context.up, on_ground), dt);
-        self.leave_platform(platform);
         self.store(state);
     }
 
@@ -69,23 +118,57 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
     }
 
+    /// The input of a character that stands. One that was airborne stands on what it touches, and enters
+    /// that frame, unless it is rising away from it.
+    #[inline]
+    fn wish_on_ground(&mut self, input: &Input, was_grounded: bool) -> Option<Wish> {
+        let (context, Support::Firm(collider, _)) = (self.context, self.support) else {
+            return None;
+        };
+        let on_ground = Some(context.mover.tolerance);
+        if was_grounded {
+            return Some(input.split(context.up, on_ground, 0.0));
+        }
+        let ground = context.velocity_of(collider, self.here.at.as_vec3());
+        let wish = input.split(context.up, on_ground, context.height(ground));
+        (wish.is_jump || !wish.rises()).then(|| {
+            self.frame = ground;
+            wish
+        })
+    }
+
+    /// The input of a character in the air, in its frame. The part of the carry that was blocked is
+    /// asked again, since its own motion may take it away from what blocked that.
+    fn wish_in_air(&mut self, state: &CharacterState, input: &Input, was_grounded: bool) -> Wish {
+        let context = self.context;
+        if was_grounded {
+            return input.split(context.up, None, 0.0);
+        }
+        self.walked_off = state.walked_off();
+        let mut wish = input.split(context.up, None, context.height(self.frame));
+        if self.shortfall.length() > context.mover.f32_ulp.length() + context.mover.noise() {
+            wish.stride += context.horizontal(self.shortfall);
+            wish.rise += context.height(self.shortfall);
+        }
+        wish
+    }
+
     /// Jumps, or else walks as far as the ground lasts and falls for the rest of the tick.
     #[inline]
-    fn perform(&mut self, wish: &Wish, dt: f64) {
+    fn perform(&mut self, wish: &Wish) {
         (self.velocity, self.rise_speed) = (wish.velocity, wish.rise_speed);
-        let motion = wish.stride + self.inherited * dt;
-        if wish.rises() {
+        if wish.rises() && wish.rise >= 0.0 {
             self.walked_off = None;
-            return self.jump(motion, wish);
+            return self.jump(wish);
         }
         if self.support.surface().is_none() {
-            return self.fall(motion, -wish.rise);
+            return self.fall(wish.stride, -wish.rise);
         }
         let goal = Goal {
             start: self.here.at,
-            motion,
+            motion: wish.stride,
         };
-        let rest = self.walk(motion);
+        let rest = self.walk(wish.stride);
         if let Some((from, base)) = self.last_stood {
             self.fall_from(&base, &goal, rest, -wish.rise);
             self.count_step(from, &base, true);

@@ -13,7 +13,7 @@ use crate::stages::Observer;
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves by the horizontal part of `input`. The ground is only reported.
     pub fn run_planar(&mut self, input: &Input) {
-        let wish = input.split(self.context.up, None);
+        let wish = input.split(self.context.up, None, 0.0);
         self.velocity = wish.velocity;
         if wish.stride != DVec3::ZERO {
             let across = WalkPlaneRules::off_ground(self.context).run(&self.here, wish.stride);

@@ -7,10 +7,8 @@ use glam::DVec3;
 use crate::character::context::CharacterContext;
 use crate::character::data::{CharacterState, Stepped, Surface};
 use crate::character::ground::Support;
-use crate::character::moves::{Descent, LateralMove, Stride, WalkPlaneRules};
-use crate::stages::{
-    ContactSet, MoveContext, Observer, PlaneRules, Slide, Status, TruePlanes, depenetrate,
-};
+use crate::character::moves::{Descent, LateralMove, Stride};
+use crate::stages::{ContactSet, Observer, Slide};
 
 /// A step under way.
 pub(crate) struct Tick<'a, Id, O: ?Sized> {
@@ -22,8 +20,14 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub rise_speed: f64,
     /// The character's own horizontal velocity.
     pub velocity: DVec3,
-    /// The horizontal velocity of the platform that it last left.
-    pub inherited: DVec3,
+    /// The velocity of its ground, or in the air the one that it inherited. Its own is relative to this.
+    pub frame: DVec3,
+    /// How far that frame has carried it on this tick, and how much farther it would have.
+    pub carried: DVec3,
+    pub shortfall: DVec3,
+    /// The direction in which what crushes it was moving.
+    pub crush: Option<DVec3>,
+    pub dt: f64,
     /// The ground that it walked off, while the ledge guard watches its fall.
     pub walked_off: Option<Surface>,
     /// Where and on what it stood before the stride of this tick that lost the ground.
@@ -45,23 +49,13 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             support: Support::Nothing,
             rise_speed: 0.0,
             velocity: DVec3::ZERO,
-            inherited: DVec3::ZERO,
+            frame: DVec3::ZERO,
+            carried: DVec3::ZERO,
+            shortfall: DVec3::ZERO,
+            crush: None,
+            dt: 0.0,
             walked_off: None,
             last_stood: None,
-        }
-    }
-
-    #[inline]
-    pub fn depenetrate(&mut self, mover: &MoveContext<Id>) {
-        let planar = WalkPlaneRules::off_ground(self.context);
-        let rules: &dyn PlaneRules<Id> = if self.context.config.planar {
-            &planar
-        } else {
-            &TruePlanes
-        };
-        let status = depenetrate(mover, rules, &mut self.here, None, self.observer);
-        if status != Status::Clear || self.stepped.status.is_stuck() {
-            self.stepped.status = status;
         }
     }
 
@@ -70,6 +64,12 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
     pub fn follow(&mut self, slide: &Slide<Id>) {
         slide.report(self.observer);
         self.record(slide);
+    }
+
+    /// Records the way of a move, and nothing that it met.
+    pub fn pass(&mut self, slide: &Slide<Id>) {
+        slide.report_path(self.observer);
+        self.observer.passed(slide.end.at.as_vec3());
     }
 
     #[inline]
@@ -88,8 +88,10 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             None => across.slide.report_path(self.observer),
         }
         self.record(&across.slide);
-        self.velocity = across.clip(self.velocity);
-        self.inherited = across.clip(self.inherited);
+        if self.support.surface().is_none() {
+            self.frame = across.clip_frame(self.frame);
+        }
+        self.velocity = across.clip(self.velocity, self.frame);
     }
 
     #[inline]
@@ -126,22 +128,48 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
 
     #[inline]
     pub fn store(&mut self, state: &mut CharacterState) {
-        state.ground = self.support.surface().copied();
-        if state.ground.is_some() {
-            (self.rise_speed, self.inherited) = (0.0, DVec3::ZERO);
-        } else {
-            state.ground = self.walked_off;
-        }
+        let (context, position) = (self.context, self.here.at.as_vec3());
         debug_assert!(
-            self.here.at == self.here.at.as_vec3().as_dvec3(),
+            self.here.at == position.as_dvec3(),
             "the verified position is returned"
         );
-        state.position = self.here.at.as_vec3();
-        let velocity = self.velocity + self.context.up * self.rise_speed;
-        state.velocity = velocity
-            .clamp_length_max(self.context.config.mover.max_speed())
-            .as_vec3();
-        state.inherited = self.inherited.as_vec3();
+        let rise_speed = match self.support {
+            Support::Firm(collider, surface) => {
+                // The next tick looks for its ground where this velocity leads.
+                (state.ground, self.frame) =
+                    (Some(surface), context.velocity_of(collider, position));
+                0.0
+            }
+            _ => {
+                state.ground = self.walked_off;
+                self.rise_speed + context.height(self.frame)
+            }
+        };
+        let limited = |velocity: DVec3| {
+            velocity
+                .clamp_length_max(context.config.mover.max_speed())
+                .as_vec3()
+        };
+        state.position = position;
+        state.velocity = limited(self.velocity + context.up * rise_speed);
+        state.inherited = limited(self.frame);
         self.stepped.ground = self.support.ground();
+    }
+
+    /// Stores a character that is stuck. It goes on as it was carried, and remembers what crushes it.
+    #[cold]
+    pub fn store_stuck(&mut self, state: &mut CharacterState) {
+        self.frame = if self.dt > 0.0 {
+            self.carried / self.dt
+        } else {
+            self.frame
+        };
+        self.store(state);
+        if let Some(direction) = self.crush {
+            state.ground = Some(Surface::crushed(
+                self.support.surface(),
+                direction.as_vec3(),
+            ));
+        }
     }
 }
