@@ -1,5 +1,5 @@
-//! A hashed grid of boxes. Each is filed under the cell of its lowest corner, in a chain that runs
-//! through the entries, so moving one allocates nothing.
+//! A hashed grid of boxes. Each is filed under the cell of its lowest corner, in a doubly linked
+//! chain that runs through the entries. So moving one allocates nothing, and walks no chain.
 
 use alloc::vec::Vec;
 
@@ -11,14 +11,42 @@ pub(super) struct Grid {
     /// The first entry of each chain. The count is a power of two.
     buckets: Vec<Option<u32>>,
     entries: Vec<Option<Entry>>,
-    /// The largest size that a box has had, on each axis.
+    sizes: Sizes,
+}
+
+/// How large the boxes are, which is how far a search must look for their lowest corners.
+#[derive(Clone, Debug, Default)]
+struct Sizes {
+    /// No box is larger on any axis.
     largest: Vec3,
+    /// For boxes of under one cell, two, four and so on: how many there are, and the largest size
+    /// since there were none. So a giant is forgotten when it leaves.
+    classes: [(u32, Vec3); u32::BITS as usize],
+}
+
+impl Sizes {
+    fn add(&mut self, class: u8, size: Vec3) {
+        let (count, largest) = &mut self.classes[usize::from(class)];
+        (*count, *largest) = (*count + 1, largest.max(size));
+        self.largest = self.largest.max(size);
+    }
+
+    fn remove(&mut self, class: u8) {
+        let (count, largest) = &mut self.classes[usize::from(class)];
+        *count -= 1;
+        if *count == 0 {
+            *largest = Vec3::ZERO;
+            self.largest = (self.classes.iter()).fold(Vec3::ZERO, |all, class| all.max(class.1));
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     bounds: (Vec3, Vec3),
     cell: IVec3,
+    size_class: u8,
+    previous: Option<u32>,
     next: Option<u32>,
 }
 
@@ -35,7 +63,7 @@ impl Grid {
             cells_per_length: cell_size.recip(),
             buckets: alloc::vec![None],
             entries: Vec::new(),
-            largest: Vec3::ZERO,
+            sizes: Sizes::default(),
         }
     }
 
@@ -44,13 +72,19 @@ impl Grid {
         if index as usize == self.entries.len() {
             self.grow();
         }
-        self.largest = self.largest.max((bounds.1 - bounds.0).map(f32::next_up));
+        let size = (bounds.1 - bounds.0).map(f32::next_up);
+        let cells = (size.max_element() * self.cells_per_length) as i32;
+        let size_class = (i32::BITS - cells.leading_zeros()) as u8;
+        self.sizes.add(size_class, size);
         let cell = self.cell_of(bounds.0);
-        match &mut self.entries[index as usize] {
-            Some(entry) if entry.cell == cell => entry.bounds = bounds,
+        match self.entry(Some(index)) {
+            Some(entry) if entry.cell == cell && entry.size_class == size_class => {
+                entry.bounds = bounds;
+                self.sizes.remove(size_class);
+            }
             _ => {
                 self.remove(index);
-                self.link(index, bounds, cell);
+                self.link(index, bounds, cell, size_class);
             }
         }
     }
@@ -59,21 +93,20 @@ impl Grid {
         let Some(removed) = self.entries[index as usize].take() else {
             return;
         };
+        self.sizes.remove(removed.size_class);
         let bucket = self.bucket_of(removed.cell);
-        let mut link = &mut self.buckets[bucket];
-        while let Some(next) = link.filter(|&next| next != index) {
-            let Some(entry) = &mut self.entries[next as usize] else {
-                return;
-            };
-            link = &mut entry.next;
+        match self.entry(removed.previous) {
+            Some(previous) => previous.next = removed.next,
+            None => self.buckets[bucket] = removed.next,
         }
-        *link = removed.next;
+        if let Some(next) = self.entry(removed.next) {
+            next.previous = removed.previous;
+        }
     }
 
     /// Visits each entry that meets `bounds`, once.
     pub fn visit(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(u32)) {
-        let low = self.cell_of((bounds.0 - self.largest).map(f32::next_down));
-        let high = self.cell_of(bounds.1);
+        let (low, high) = self.cells_to_search(bounds);
         let cells = (high.as_dvec3() - low.as_dvec3() + 1.0).element_product();
         if cells > self.entries.len() as f64 {
             for (index, entry) in self.entries.iter().enumerate() {
@@ -90,6 +123,11 @@ impl Grid {
                 }
             }
         }
+    }
+
+    fn cells_to_search(&self, bounds: (Vec3, Vec3)) -> (IVec3, IVec3) {
+        let low = (bounds.0 - self.sizes.largest).map(f32::next_down);
+        (self.cell_of(low), self.cell_of(bounds.1))
     }
 
     fn visit_cell(&self, cell: IVec3, bounds: (Vec3, Vec3), visit: &mut impl FnMut(u32)) {
@@ -113,15 +151,31 @@ impl Grid {
         self.buckets = alloc::vec![None; wanted];
         for index in 0..self.entries.len() {
             if let Some(entry) = self.entries[index] {
-                self.link(index as u32, entry.bounds, entry.cell);
+                self.link(index as u32, entry.bounds, entry.cell, entry.size_class);
             }
         }
     }
 
-    fn link(&mut self, index: u32, bounds: (Vec3, Vec3), cell: IVec3) {
+    fn link(&mut self, index: u32, bounds: (Vec3, Vec3), cell: IVec3, size_class: u8) {
         let bucket = self.bucket_of(cell);
         let next = self.buckets[bucket].replace(index);
-        self.entries[index as usize] = Some(Entry { bounds, cell, next });
+        if let Some(next) = self.entry(next) {
+            next.previous = Some(index);
+        }
+        self.entries[index as usize] = Some(Entry {
+            bounds,
+            cell,
+            size_class,
+            previous: None,
+            next,
+        });
+    }
+
+    /// Every change to a chain goes through here, where the tests count them.
+    fn entry(&mut self, index: Option<u32>) -> Option<&mut Entry> {
+        #[cfg(test)]
+        tests::LOOK_UPS.set(tests::LOOK_UPS.get() + 1);
+        self.entries[index? as usize].as_mut()
     }
 
     fn cell_of(&self, point: Vec3) -> IVec3 {
@@ -138,7 +192,46 @@ impl Grid {
 
 #[cfg(test)]
 mod tests {
+    use core::cell::Cell;
+
     use super::*;
+
+    std::thread_local! {
+        pub static LOOK_UPS: Cell<usize> = const { Cell::new(0) };
+    }
+
+    fn cube(low: f32, size: f32) -> (Vec3, Vec3) {
+        (Vec3::splat(low), Vec3::splat(low + size))
+    }
+
+    #[test]
+    fn a_giant_that_has_left_or_shrunk_widens_no_search() {
+        let mut grid = Grid::new(2.0);
+        grid.place(0, cube(0.0, 1.0));
+        let searched = |grid: &Grid| grid.cells_to_search(cube(0.5, 1.0));
+        let before = searched(&grid);
+        for leaves in [true, false] {
+            grid.place(1, cube(0.0, 500.0));
+            assert!(searched(&grid).0.x <= -250);
+            match leaves {
+                true => grid.remove(1),
+                false => grid.place(1, cube(0.0, 1.0)),
+            }
+            assert_eq!(searched(&grid), before);
+        }
+    }
+
+    #[test]
+    fn many_on_one_spot_cost_in_proportion_to_their_number() {
+        let [few, many] = [250, 1000].map(|count| {
+            let (mut grid, before) = (Grid::new(2.0), LOOK_UPS.get());
+            (0..count).for_each(|index| grid.place(index, cube(0.0, 1.0)));
+            (0..count).for_each(|index| grid.place(index, cube(9.0, 1.0)));
+            (0..count).for_each(|index| grid.remove(index));
+            LOOK_UPS.get() - before
+        });
+        assert!(few >= 750 && many <= 5 * few, "{few} and {many}");
+    }
 
     #[test]
     fn finds_what_a_search_of_all_boxes_finds() {
