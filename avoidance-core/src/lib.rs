@@ -27,7 +27,7 @@ pub use character::{
 };
 pub use contract::{Filtered, Motion, PhysicsQuery};
 #[cfg(feature = "alloc")]
-pub use crowd::{Crowd, CrowdId, MemberId};
+pub use crowd::{Crowd, CrowdId, CrowdMember, MemberId, YieldingCrowd};
 pub use error::Error;
 pub use geometry::Capsule;
 pub use geometry::answers::{Hit, Overlap};

@@ -2,6 +2,7 @@
 
 mod grid;
 mod overlay;
+mod yielding;
 
 use alloc::vec::Vec;
 
@@ -9,9 +10,10 @@ use glam::Vec3;
 
 use self::grid::Grid;
 use self::overlay::Overlay;
+pub use self::yielding::{CrowdMember, YieldingCrowd};
 use crate::contract::PhysicsQuery;
 use crate::error::{self, Error};
-use crate::geometry::Capsule;
+use crate::geometry::{Capsule, Obstacle};
 
 /// A handle to one member of a [`Crowd`]. Once the member is removed it names nobody, also when
 /// another takes its place.
@@ -156,6 +158,27 @@ impl Crowd {
         self.len() == 0
     }
 
+    /// Calls `visit` with each member whose capsule is within `distance` of `point`, in any order.
+    ///
+    /// # Errors
+    ///
+    /// A value that is not finite, or a negative distance.
+    #[doc(alias = "neighbors", alias = "overlap_sphere")]
+    pub fn near(
+        &self,
+        point: impl Into<[f32; 3]>,
+        distance: f32,
+        mut visit: impl FnMut(MemberId),
+    ) -> Result<(), Error> {
+        let ball = ball(Vec3::from(point.into()), distance)?;
+        self.visit_near(ball.bounds(), |member| {
+            if self.get(member).is_some_and(|it| meets(&it, &ball)) {
+                visit(member);
+            }
+        });
+        Ok(())
+    }
+
     /// `world` with every member in it but `mover`, the one that is about to move.
     pub fn over<W: PhysicsQuery>(
         &self,
@@ -198,6 +221,17 @@ impl Crowd {
     fn visit_near(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(MemberId)) {
         self.grid.visit(bounds, |index| visit(self.id_at(index)));
     }
+}
+
+/// All that is within `distance` of `point`.
+fn ball(point: Vec3, distance: f32) -> Result<Capsule, Error> {
+    error::finite_vector("point", point)?;
+    error::not_negative("distance", distance)?;
+    Ok(Capsule::new(point, Vec3::ZERO, distance))
+}
+
+fn meets(member: &Capsule, ball: &Capsule) -> bool {
+    member.separation(&ball.into()).distance <= ball.radius().into()
 }
 
 fn validate(capsule: &Capsule) -> Result<(), Error> {

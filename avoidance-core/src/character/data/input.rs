@@ -213,3 +213,25 @@ impl Gravity {
         Input::new(under_gravity, dt)
     }
 }
+
+#[cfg(feature = "alloc")]
+impl Input {
+    /// The same input with another displacement across `up`, and with `rise` along it if one is given.
+    pub(crate) fn redirected(mut self, up: Vec3, stride: Vec3, rise: Option<f32>) -> Self {
+        let (up, dt) = (up.as_dvec3().normalize(), f64::from(self.dt));
+        let stride = stride.as_dvec3().reject_from_normalized(up);
+        let is_instant = dt <= INSTANT;
+        match &mut self.motion {
+            Asked::UnderGravity { wish, .. } if rise.is_none() && !is_instant => {
+                *wish = (stride / dt).as_vec3();
+            }
+            // With no time to move in, it must not lose its velocity.
+            Asked::Velocity(_) | Asked::UnderGravity { .. } if is_instant => {}
+            _ => {
+                let rise = rise.map_or_else(|| self.split(up, None, 0.0).rise, f64::from);
+                self.motion = Asked::Displacement((stride + up * rise).as_vec3());
+            }
+        }
+        self
+    }
+}

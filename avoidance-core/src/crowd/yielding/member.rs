@@ -1,0 +1,129 @@
+//! What a game hands in for each member of a yielding crowd.
+
+use core::cmp::Ordering;
+
+use glam::Vec3;
+
+use super::body::Body;
+use crate::{CapsuleShape, Character, CharacterState, Error, Input, PhysicsQuery, Stepped};
+
+/// One member of a [`YieldingCrowd`](super::YieldingCrowd).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdMember {
+    /// Its size and settings.
+    pub character: Character,
+    /// Where it is. A step of the crowd changes only this.
+    pub state: CharacterState,
+    /// What it does in the next step. An idle member needs one too, for gravity and the time step.
+    pub input: Input,
+    /// Above 0; default 70. Only the ratio between two members matters.
+    pub mass: f32,
+}
+
+/// A member's step, which may still be made again.
+#[derive(Clone, Debug)]
+pub(super) struct Outcome<Id> {
+    pub state: CharacterState,
+    pub stepped: Result<Stepped<Id>, Error>,
+}
+
+impl CrowdMember {
+    /// A member of mass 70. Set its [`input`](Self::input) before each step.
+    pub const fn new(character: Character, state: CharacterState) -> Self {
+        Self {
+            character,
+            state,
+            input: Input::velocity(Vec3::ZERO, 0.0),
+            mass: 70.0,
+        }
+    }
+
+    /// The same member with another mass.
+    #[must_use]
+    pub const fn with_mass(mut self, mass: f32) -> Self {
+        self.mass = mass;
+        self
+    }
+
+    /// Whether it has a capsule that others can meet.
+    pub(super) fn validate_state(&self) -> Result<(), Error> {
+        let config = &self.character.config().mover;
+        self.state.validate(config)?;
+        if self.state.height == self.character.height() {
+            return Ok(());
+        }
+        CapsuleShape::new(self.character.radius(), self.state.height).validate(config)
+    }
+
+    /// Steps a copy of its state. A `stride` replaces the input's horizontal part, and a `rise` with
+    /// it the vertical part.
+    pub(super) fn step<W: PhysicsQuery>(
+        &self,
+        view: impl Fn(&Self) -> W,
+        body: &Body,
+        stride: Option<Vec3>,
+        rise: Option<f32>,
+    ) -> Outcome<W::ColliderId> {
+        let mut state = self.state;
+        let stepped = body.refusal.map_or(Ok(()), Err).and_then(|()| {
+            let redirect = |stride| self.input.redirected(body.pose.up, stride, rise);
+            let input = stride.map_or(self.input, redirect);
+            (self.character).step(&view(&Self { input, ..*self }), &mut state, input)
+        });
+        Outcome { state, stepped }
+    }
+
+    /// An order that owes nothing to where the game lists the two.
+    pub(super) fn compare(&self, other: &Self) -> Ordering {
+        let bits = |member: &Self| member.state.position.to_array().map(f32::to_bits);
+        (bits(self).cmp(&bits(other))).then_with(|| match self == other {
+            true => Ordering::Equal,
+            false => self.fingerprint().cmp(&other.fingerprint()),
+        })
+    }
+
+    /// The bits of all that tells two members on one spot apart.
+    #[cold]
+    fn fingerprint(&self) -> impl Ord {
+        let (state, config) = (&self.state, self.character.config());
+        let up = self.input.up_for(state).unwrap_or(Vec3::ZERO);
+        let wish = self.input.split(up.as_dvec3(), Some(0.0), 0.0);
+        let ground = state.ground.map(|it| [it.point, it.normal]);
+        let [point, normal] = ground.unwrap_or_default();
+        let (stride, velocity) = (wish.stride.as_vec3(), state.velocity);
+        let vectors = [
+            stride,
+            up,
+            state.up,
+            velocity,
+            state.inherited,
+            point,
+            normal,
+        ];
+        let numbers = [
+            self.mass,
+            self.character.radius(),
+            self.character.height(),
+            state.height,
+            self.input.dt,
+            wish.rise as f32,
+            wish.rise_speed as f32,
+            config.max_slope,
+            config.max_step,
+            config.snap,
+            config.max_drop.unwrap_or(-1.0),
+            config.mover.padding,
+            config.mover.tolerance,
+        ];
+        let flags = [
+            state.is_grounded(),
+            config.flat_foot,
+            config.constant_ground_speed,
+            config.planar,
+            config.inherit_platform_velocity,
+        ];
+        let vectors = vectors.map(|vector| vector.to_array().map(f32::to_bits));
+        (vectors, numbers.map(f32::to_bits), flags)
+    }
+}
