@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use avoidance_conformance::backends::Parry;
 use avoidance_conformance::oracle::{Oracle, Pill};
 use avoidance_conformance::scene::Collider;
 use avoidance_conformance::{Backend, Scene};
@@ -11,6 +12,7 @@ use avoidance_core::{
 };
 
 use crate::walk::in_world;
+use crate::yielding::{SETUPS, pass_the_door};
 
 const RADIUS: f32 = 0.4;
 const HEIGHT: f32 = 1.8;
@@ -20,7 +22,8 @@ const MAX_DEPTH: f64 = 0.001;
 const RESTING_GAP: f32 = 0.002;
 
 on_each_backend!(
-    two_hundred_press_through_for_a_minute,
+    two_hundred_that_yield_all_pass,
+    two_hundred_that_do_not_yield_press_without_a_fault,
     a_column_shoves_nobody_into_a_wall,
     jumping_against_another_climbs_nobody,
     those_spawned_on_one_spot_separate,
@@ -144,7 +147,21 @@ impl<'a, Id: Copy + Eq + Debug> People<'a, Id> {
     }
 }
 
-fn two_hundred_press_through_for_a_minute<B: Backend>() {
+fn two_hundred_that_yield_all_pass<B: Backend>() {
+    pass_the_door::<B>(SETUPS[0], Vec3::X * 10.0, 0.2);
+}
+
+#[test]
+fn two_hundred_of_mixed_masses_pass_a_deep_door_at_30_hz() {
+    pass_the_door::<Parry>(SETUPS[1], Vec3::X * 20.0, 1.0);
+}
+
+#[test]
+fn two_hundred_pass_a_thin_door_at_120_hz() {
+    pass_the_door::<Parry>(SETUPS[2], vec3(9.0, 0.0, 0.3), 0.02);
+}
+
+fn two_hundred_that_do_not_yield_press_without_a_fault<B: Backend>() {
     let place = |who: u16| vec3(2.0 + f32::from(who / 20), 0.0, f32::from(who % 20) - 9.5);
     let starts: Vec<_> = (0..200).map(|who| -place(who)).collect();
     in_world::<B>(&hall(), |world| {
@@ -152,7 +169,7 @@ fn two_hundred_press_through_for_a_minute<B: Backend>() {
         let mut random = fastrand::Rng::with_seed(5);
         let mut jostles = [Vec3::ZERO; 200];
         for tick in 0..3600 {
-            // Characters never push, so a hard press locks into an arch. Wild jostling breaks it.
+            // Members of a plain crowd never push, so a hard press locks into an arch. Wild jostling breaks it.
             let unrest = if tick < 1200 { 1.0 } else { 8.0 };
             for (who, start) in starts.iter().enumerate() {
                 if (tick + who) % 8 == 0 {

@@ -43,3 +43,4 @@ mod replay;
 mod rough_ground;
 mod twisted;
 mod walk;
+mod yielding;
