@@ -21,6 +21,9 @@ mod characters {}
 #[doc = include_str!("../../docs/moving-worlds.md")]
 mod moving_worlds {}
 
+#[doc = include_str!("../../docs/crowds.md")]
+mod crowds {}
+
 #[doc = include_str!("../../docs/backends.md")]
 mod backends {}
 
