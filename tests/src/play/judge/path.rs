@@ -55,13 +55,13 @@ impl Bound {
             step.level_asked().length(),
             f64::from(gait.carried.length()),
         );
-        let slope = f64::from(scene.max_slope)
-            .to_radians()
-            .tan()
-            .max(STAIR_SLOPE);
+        let ground_slope = f64::from(scene.max_slope).to_radians().tan();
+        let slope = ground_slope.max(STAIR_SLOPE);
+        // So can the way back down, where a slope has lifted the foot onto something steep.
+        let lift = ground_slope.min(1.0) * wish;
         Self {
             up: step.to.up.as_dvec3(),
-            length: DETOUR * (wish + carried) + vertical + slack,
+            length: DETOUR * (wish + carried) + vertical + lift + slack,
             height: slope * wish + DETOUR * carried + vertical + f64::from(max_step) + slack,
         }
     }
