@@ -36,6 +36,7 @@ mod batch;
 mod broken;
 mod character_budgets;
 mod doorway;
+mod extremes;
 mod listing;
 mod promise;
 mod query_counts;

@@ -37,19 +37,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// How much of `moved`, which led from one edge to another and ended at `feet`, is a slope's rise.
     fn slope_rise_on_edges(&self, feet: DVec3, moved: DVec3, base: &Surface, end: &Surface) -> f64 {
-        // A foot whose contact slides on at one angle is on a slope, also at its very rim. Rolling
-        // over an edge turns the contact, which shows only in a stride of some length.
-        let would_have_turned = moved.length() > 4.0 * SAME_CONTACT * self.mover.radius;
-        if would_have_turned
-            && same_normal(base.contact_normal, end.contact_normal, SAME_CONTACT)
+        // A flat foot stays level over a sloping edge.
+        if self.height(moved).abs() <= self.mover.noise_along(self.up) {
+            return 0.0;
+        }
+        // A foot whose contact slides on at one angle follows that edge, also at the rim of a slope.
+        let edge_rise = self.height((end.point - base.point).as_dvec3());
+        if same_normal(base.contact_normal, end.contact_normal, SAME_CONTACT)
             && self.is_along_one_edge(base, end)
         {
-            return self.height(moved);
+            return edge_rise;
         }
-        // A flat foot stays level over a sloping edge.
-        if end.is_parallel_to(self.up.as_vec3())
-            || self.height(moved).abs() <= self.mover.noise_along(self.up)
-        {
+        if end.is_parallel_to(self.up.as_vec3()) {
             return 0.0;
         }
         let (foot, top) = (feet + self.up * self.mover.radius, end.top(self.up));
@@ -71,9 +70,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 0.0
             }
             // Along a ridge or the side of a ramp, the edge itself rises.
-            _ if self.is_along_one_edge(base, end) => {
-                self.height((end.point - base.point).as_dvec3())
-            }
+            _ if self.is_along_one_edge(base, end) => edge_rise,
             _ => 0.0,
         }
     }

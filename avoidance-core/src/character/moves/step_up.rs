@@ -37,6 +37,10 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         asked: DVec3,
         blocked: &LateralMove<Id>,
     ) -> Option<Stride<'a, Id>> {
+        // On the way down, the foot can rest on a bevel that is too high to climb.
+        if f64::from(base.tread_height) > self.step_limit() {
+            return None;
+        }
         let max_height = |contact: &Contact<Id>| self.reach_above(contact.point.as_dvec3(), base);
         let is_step = |_: &Contact<Id>, tread: &Surface| self.is_within_reach(base, tread);
         let tread = self.highest_tread(blocked, max_height, is_step)?;

@@ -13,13 +13,16 @@ use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{Arrival, Lean, Support};
 use crate::stages::{Contact, ContactSet, SLIDE_QUERIES, SWEEP_QUERIES, sweep};
 use crate::support::math::sqrt;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, VERTICAL};
+use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 /// Under this share of what was asked, a stride gives way to one along the level that gets it all.
 const FULL_SHARE: f64 = 0.995;
 
 /// Under this share, it gives way to one along the level that gets this much.
 const POOR_SHARE: f64 = 0.5;
+
+/// A surface that is met at under 4°, of which this is the sine, leaves the full share.
+const GRAZING: f64 = 0.07;
 
 /// A stride up the side of a pit must make this share of its length.
 const MIN_SHARE_UP_A_PIT: f64 = 0.1;
@@ -80,8 +83,12 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// In a pit, a slide that barely moves could creep up a side and fall back, for ever.
     fn is_steady_in_a_pit(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
         let (from, end) = (stride.across.slide.start, stride.down.end.at);
+        let (moved, asked) = (
+            self.horizontal(end - goal.start).length(),
+            goal.motion.length(),
+        );
         let creeps =
-            self.horizontal(end - goal.start).length() < MIN_SHARE_UP_A_PIT * goal.motion.length();
+            moved < MIN_SHARE_UP_A_PIT * asked || moved < self.slack().min(POOR_SHARE * asked);
         self.keeps_pace(goal, end) && !(creeps && self.height(end - from) > 0.0)
     }
 
@@ -227,7 +234,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     ) -> Option<Stride<'a, Id>> {
         let is_level = base.contact_normal == self.up.as_vec3();
         let mut touching = from.contacts.iter().filter(|it| self.mover.is_touching(it));
-        if is_level || touching.any(|it| it.normal().dot(asked) < -VERTICAL * asked.length()) {
+        if is_level || touching.any(|it| it.normal().dot(asked) < -GRAZING * asked.length()) {
             return None;
         }
         let across = WalkPlaneRules::off_ground(self).run(from, asked);

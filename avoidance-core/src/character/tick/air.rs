@@ -16,7 +16,7 @@ use crate::support::math::sqrt;
 const MIN_RISE_SHARE: f64 = 0.5;
 
 pub(crate) const AIR_QUERIES: usize =
-    3 * SLIDE_QUERIES + STEP_UP_QUERIES + 2 * (DESCENT_QUERIES + FLOOR_QUERIES) + SUPPORT_QUERIES;
+    3 * SLIDE_QUERIES + STEP_UP_QUERIES + 3 * (DESCENT_QUERIES + FLOOR_QUERIES) + SUPPORT_QUERIES;
 
 /// How far a horizontal move in the air has lifted the character.
 #[derive(Clone, Copy, Default)]
@@ -96,8 +96,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let (context, top) = (self.context, self.here.at);
         let left = self.drop_by(depth + lift.by_slope);
-        if self.support.surface().is_some() || left <= context.slack() {
+        if self.support.surface().is_some() {
             return;
+        }
+        if left <= context.slack() {
+            return self.land_after_slide(top);
         }
         // Rough ground can use up the rounds of a descent.
         let slide = context.slide(&self.here, -context.up * left);
@@ -108,6 +111,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if is_held && self.support.surface().is_none() {
             self.rise_speed = 0.0;
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);
+        }
+    }
+
+    /// A slide from `top` leaves a round edge along its tangent, and can end just over a place that holds.
+    /// It must land there, or each tick would push it up that edge and slide it down again.
+    fn land_after_slide(&mut self, top: DVec3) {
+        let context = self.context;
+        if context.is_straight_down(top, self.here.at) || self.here.contacts.is_empty() {
+            return;
+        }
+        let down = context.descend(&self.here, context.mover.padding, Arrival::Fell);
+        if down.support.surface().is_some() && context.is_straight_down(self.here.at, down.end.at) {
+            self.land(&down);
         }
     }
 
