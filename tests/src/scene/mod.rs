@@ -116,6 +116,10 @@ pub struct Scene {
     pub planar: bool,
     /// It keeps a platform's velocity on leaving it.
     pub inherit_platform_velocity: bool,
+    /// The character and its neighbours push each other aside, by mass.
+    pub yielding: bool,
+    /// In kilograms: that of the character, which counts in a yielding crowd.
+    pub mass: f32,
     /// Turns, moves and scales the whole scene.
     pub frame: Frame,
     /// The variants that the suite plays.
@@ -172,6 +176,8 @@ impl Default for Scene {
             constant_ground_speed: false,
             planar: false,
             inherit_platform_velocity: false,
+            yielding: false,
+            mass: script::DEFAULT_MASS,
             frame: Frame::default(),
             sweep: Sweep::default(),
             colliders: Vec::new(),
@@ -202,6 +208,12 @@ impl Scene {
     /// The length of a tick in seconds.
     pub fn dt(&self) -> f32 {
         self.tick_rate.recip()
+    }
+
+    /// Whether no collider ever has a velocity.
+    pub(crate) fn is_still(&self) -> bool {
+        !self.colliders.iter().any(Collider::moves)
+            && self.edits.iter().all(|edit| edit.velocity.is_none())
     }
 
     /// How many of the world's lengths make a metre, once the frame has scaled the scene.

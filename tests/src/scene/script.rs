@@ -1,6 +1,9 @@
 use avoidance_core::glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+/// Kilograms.
+pub(super) const DEFAULT_MASS: f32 = 70.0;
+
 /// What is asked of the capsule for some ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,13 +49,37 @@ pub struct Neighbour {
     /// The velocity that it wishes on every tick.
     #[serde(default)]
     pub velocity: Vec3,
+    /// In place of `velocity`: on every tick it wishes straight toward this point.
+    pub seek: Option<Vec3>,
+    /// How fast it seeks.
+    pub speed: Option<f32>,
+    /// A character's take-off speed, on every tick that starts grounded.
+    pub jump: Option<f32>,
+    /// In kilograms. It counts in a yielding crowd.
+    #[serde(default = "default_mass", skip_serializing_if = "is_default_mass")]
+    pub mass: f32,
 }
 
 impl Neighbour {
-    /// A neighbour from its fields.
+    /// A neighbour of the default mass that wishes one velocity.
     pub const fn new(start: Vec3, velocity: Vec3) -> Self {
-        Self { start, velocity }
+        Self {
+            start,
+            velocity,
+            seek: None,
+            speed: None,
+            jump: None,
+            mass: DEFAULT_MASS,
+        }
     }
+}
+
+fn default_mass() -> f32 {
+    DEFAULT_MASS
+}
+
+fn is_default_mass(mass: &f32) -> bool {
+    *mass == DEFAULT_MASS
 }
 
 /// What an [`Edit`] does.

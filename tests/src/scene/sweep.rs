@@ -107,6 +107,8 @@ impl Scene {
         let inputs = scene.inputs.iter_mut().map(|input| &mut input.velocity);
         let neighbours = scene.neighbours.iter_mut().map(|other| &mut other.velocity);
         inputs.chain(neighbours).for_each(|each| *each *= factor);
+        let seekers = scene.neighbours.iter_mut();
+        (seekers.filter_map(|other| other.speed.as_mut())).for_each(|each| *each *= factor);
         scene
     }
 

@@ -103,6 +103,13 @@ impl<'a> Timeline<'a> {
         (0..self.bodies.len()).filter(|&index| self.courses[index].present)
     }
 
+    /// Whether an edit has given the collider a new pose on this tick.
+    pub(crate) fn was_teleported(&self, index: usize) -> bool {
+        let is_due =
+            |edit: &Edit| edit.tick == self.tick && edit.collider == self.bodies[index].name;
+        (self.scene.edits.iter()).any(|it| is_due(it) && it.position.or(it.rotation).is_some())
+    }
+
     /// Goes on by one tick, and tells what changed.
     pub fn advance(&mut self) -> Vec<Change> {
         self.tick += 1;

@@ -4,7 +4,7 @@ use avoidance_core::glam::Vec3;
 
 use super::error::Invalid;
 use super::validate_shape::collider;
-use super::{Expect, Input, Mode, Probe, Scene, SceneError};
+use super::{Expect, Input, Mode, Neighbour, Probe, Scene, SceneError};
 
 /// The most ticks in a scene.
 pub const MAX_TICKS: u32 = 2_000_000;
@@ -98,11 +98,8 @@ pub(super) fn all_but_colliders(scene: &Scene) -> Checked {
     let cause = format_args!("is over the limit of {MAX_NEIGHBOURS}, or of {MAX_MOVES} moves");
     require(fits, "neighbour", cause)?;
     upkeep(scene)?;
-    each("neighbour", &scene.neighbours, |other| {
-        vectors([
-            ("start", Some(other.start)),
-            ("velocity", Some(other.velocity)),
-        ])
+    each("neighbour", &scene.neighbours, |each| {
+        neighbour(scene, each)
     })?;
     each("edit", &scene.edits, |edit| {
         tick(scene, "tick", edit.tick)?;
@@ -119,8 +116,7 @@ pub(super) fn all_but_colliders(scene: &Scene) -> Checked {
 
 /// Colliders move by `tick_rate`, so a tick of another length would put a rider out of step.
 fn own_time_steps(scene: &Scene) -> Checked {
-    let is_still = !scene.colliders.iter().any(|collider| collider.moves())
-        && scene.edits.iter().all(|edit| edit.velocity.is_none());
+    let is_still = scene.is_still();
     let cause = "cannot stand beside colliders that move";
     each("input", &scene.inputs, |input| {
         require(is_still || input.dt.is_none(), "dt", cause)
@@ -183,6 +179,8 @@ fn settings(scene: &Scene) -> Checked {
     direction("up", Some(scene.up))?;
     direction("axis", scene.axis)?;
     for_character(scene, "up_from", scene.up_from.is_some())?;
+    for_character(scene, "yielding", scene.yielding)?;
+    positive("mass", scene.mass)?;
     let upright = scene.axis.is_none() || scene.mode != Mode::Character;
     require(upright, "axis", "is not for a character, which takes `up`")?;
     vectors([
@@ -227,6 +225,23 @@ fn input(scene: &Scene, input: &Input) -> Checked {
     for_character(scene, "up", input.up.is_some())?;
     for_character(scene, "height", input.height.is_some())?;
     tall_enough(scene.radius, input.height.unwrap_or(scene.height))
+}
+
+fn neighbour(scene: &Scene, neighbour: &Neighbour) -> Checked {
+    vectors([
+        ("start", Some(neighbour.start)),
+        ("velocity", Some(neighbour.velocity)),
+        ("seek", neighbour.seek),
+    ])?;
+    let (seeks, has_speed) = (neighbour.seek.is_some(), neighbour.speed.is_some());
+    let alone = !seeks || neighbour.velocity == Vec3::ZERO;
+    require(alone, "seek", "cannot stand beside `velocity`")?;
+    require(!seeks || has_speed, "seek", "needs a `speed`")?;
+    require(seeks || !has_speed, "speed", "needs a `seek`")?;
+    not_negative("speed", neighbour.speed.unwrap_or_default())?;
+    not_negative("jump", neighbour.jump.unwrap_or_default())?;
+    for_character(scene, "jump", neighbour.jump.is_some())?;
+    positive("mass", neighbour.mass)
 }
 
 fn tick(scene: &Scene, key: &str, tick: u32) -> Checked {
