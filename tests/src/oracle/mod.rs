@@ -262,6 +262,15 @@ impl Oracle {
         first
     }
 
+    /// Whether a capsule that moves by `travel` touches this one collider.
+    pub(crate) fn reaches(&self, collider: usize, pill: &Pill, travel: DVec3) -> bool {
+        let mut reaches = false;
+        self.each_piece_of(collider, pill, travel, &mut |_, _, piece, pill, travel| {
+            reaches = reaches || (piece.sweep(pill, travel, f64::INFINITY, self.unit)).is_some();
+        });
+        reaches
+    }
+
     fn nearest(&self, pill: &Pill, margin: f64) -> Option<Touch> {
         let mut nearest: Option<Touch> = None;
         self.each_touch(pill, margin, &mut |touch| {
@@ -295,17 +304,19 @@ impl Oracle {
     /// Visits each piece near the capsule's way, with the capsule and the way in that piece's frame.
     fn each_candidate(&self, pill: &Pill, travel: DVec3, visit: &mut Visit) {
         let corridor = Corridor::new(pill, travel);
-        let mut enter = |&index: &usize| {
-            let Some(solid) = self.solids[index].as_ref().filter(|solid| solid.blocks) else {
-                return;
-            };
-            let (pill, travel) = solid.to_local(pill, travel);
-            solid.each_piece(&Corridor::new(&pill, travel), &mut |piece| {
-                visit(index, solid, piece, &pill, travel);
-            });
-        };
+        let mut enter = |&index: &usize| self.each_piece_of(index, pill, travel, visit);
         self.still.each(&corridor, &mut enter);
         self.loose.iter().for_each(enter);
+    }
+
+    fn each_piece_of(&self, index: usize, pill: &Pill, travel: DVec3, visit: &mut Visit) {
+        let Some(solid) = self.solids[index].as_ref().filter(|solid| solid.blocks) else {
+            return;
+        };
+        let (pill, travel) = solid.to_local(pill, travel);
+        solid.each_piece(&Corridor::new(&pill, travel), &mut |piece| {
+            visit(index, solid, piece, &pill, travel);
+        });
     }
 }
 

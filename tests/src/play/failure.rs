@@ -109,7 +109,7 @@ impl Failure {
         }
     }
 
-    pub(super) fn of(self, who: usize) -> Self {
+    pub(crate) fn of(self, who: usize) -> Self {
         Self { who, ..self }
     }
 }

@@ -6,9 +6,10 @@ pub(crate) mod judge;
 mod measure;
 mod probe;
 mod rerun;
-mod stage;
+pub(crate) mod stage;
 pub(crate) mod step;
 pub(crate) mod walker;
+mod yielding;
 
 use avoidance_core::glam::Vec3;
 
@@ -139,16 +140,17 @@ pub fn play(scene: &Scene, engine: Engine) -> Result<Played, PlayError> {
     for tick in 1..=scene.ticks() {
         stage.move_colliders(|timeline, change| judge.follow(timeline, change))?;
         wrong_answers.extend(probe::check(scene, tick, stage.world()));
-        stage.move_capsules(|step, capsules| {
+        let steps = stage.move_capsules()?;
+        for step in &steps {
             played.add(step);
-            let verdict = judge.check(step, capsules);
+            let verdict = judge.check(step, &steps);
             played.max_depth = played.max_depth.max(verdict.depth);
             played.stalls += u32::from(verdict.stalled);
             for failure in verdict.failures {
                 played.fail(failure);
             }
             expectations.check(step, judge.oracle());
-        })?;
+        }
     }
     let differences = rerun::check(scene, engine, &played)?;
     let unmet = expectations.failures().chain(differences);

@@ -1,22 +1,21 @@
 //! An engine's world and a scene's capsules, going through the scene's ticks.
 
-use avoidance_core::{Crowd, CrowdId, MemberId};
+use avoidance_core::{Crowd, CrowdId, MemberId, YieldingCrowd};
 
-use super::step::Step;
+use super::step::{Stance, Step};
 use super::walker::{Seen, Walker};
-use super::{PlayError, Played};
+use super::{PlayError, Played, yielding};
 use crate::backend::{Engine, Refused, SceneQuery, World};
-use crate::oracle::Pill;
-use crate::scene::{Change, Input, Scene, Timeline};
+use crate::scene::{Change, Input, Mode, Neighbour, Scene, Timeline};
 
 /// In which order the colliders enter the world.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Order {
+pub(crate) enum Order {
     Written,
     Reversed,
 }
 
-pub(super) struct Stage<'a> {
+pub(crate) struct Stage<'a> {
     scene: &'a Scene,
     engine: Engine,
     timeline: Timeline<'a>,
@@ -30,9 +29,10 @@ pub(super) struct Stage<'a> {
 /// The scene's capsule, then its neighbours.
 struct Cast {
     walkers: Vec<Walker>,
-    pills: Vec<Pill>,
     /// `None` for a capsule that is alone, which then asks the engine directly.
     crowd: Option<(Crowd, Vec<MemberId>)>,
+    /// Only buffers, for a scene that is yielding.
+    yielding: YieldingCrowd<usize>,
 }
 
 impl<'a> Stage<'a> {
@@ -75,7 +75,9 @@ impl<'a> Stage<'a> {
         let mut played = Played::starting(self.scene);
         while self.tick < last {
             self.move_colliders(|_, _| {})?;
-            self.move_capsules(|step, _| played.add(step))?;
+            for step in self.move_capsules()? {
+                played.add(&step);
+            }
         }
         Ok(played)
     }
@@ -93,27 +95,23 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    /// Ends the tick. `watch` sees each step, and where all capsules are just after it.
-    pub fn move_capsules(
-        &mut self,
-        mut watch: impl FnMut(&Step, &[Pill]),
-    ) -> Result<(), PlayError> {
+    /// Ends the tick, and gives the step of each capsule.
+    pub fn move_capsules(&mut self) -> Result<Vec<Step>, PlayError> {
         let (scene, tick, own) = (self.scene, self.tick, self.input());
-        let others = scene.neighbours.iter().map(|other| Input {
-            dt: own.dt,
-            ..Input::new(1, other.velocity)
-        });
-        self.world.query(|world| {
-            for (who, input) in [own].into_iter().chain(others).enumerate() {
-                let mut step = self.cast.step(scene, world, who, &input)?;
-                (step.tick, step.who) = (tick, who);
-                if let Some(error) = step.refusal.filter(|_| tick == 1) {
-                    return Err(error.into());
-                }
-                watch(&step, &self.cast.pills);
+        let others = scene.neighbours.iter().zip(&self.cast.walkers[1..]);
+        let others = others.map(|(other, walker)| wish(scene, other, walker.stance(), own.dt));
+        let inputs: Vec<_> = [own].into_iter().chain(others).collect();
+        if let Some(position) = own.teleport {
+            self.cast.walkers[0].teleport(scene.frame.point(position));
+        }
+        let mut steps = (self.world).query(|world| self.cast.step_all(scene, world, &inputs))?;
+        for (who, step) in steps.iter_mut().enumerate() {
+            (step.tick, step.who) = (tick, who);
+            if let Some(error) = step.refusal.filter(|_| tick == 1) {
+                return Err(error.into());
             }
-            Ok(())
-        })
+        }
+        Ok(steps)
     }
 
     /// This tick's input, which teleports only on its own first tick.
@@ -136,10 +134,24 @@ impl Cast {
             crowd = Some((members, ids));
         }
         Ok(Self {
-            pills: walkers.iter().map(|walker| walker.stance().pill).collect(),
             walkers,
             crowd,
+            yielding: YieldingCrowd::new(),
         })
+    }
+
+    fn step_all(
+        &mut self,
+        scene: &Scene,
+        world: &SceneQuery,
+        inputs: &[Input],
+    ) -> Result<Vec<Step>, avoidance_core::Error> {
+        if scene.yielding {
+            let (crowd, walkers) = (&mut self.yielding, &mut self.walkers);
+            return Ok(yielding::step_all(crowd, walkers, scene, world, inputs));
+        }
+        let inputs = inputs.iter().enumerate();
+        (inputs.map(|(who, input)| self.step(scene, world, who, input))).collect()
     }
 
     fn step(
@@ -150,9 +162,6 @@ impl Cast {
         input: &Input,
     ) -> Result<Step, avoidance_core::Error> {
         let walker = &mut self.walkers[who];
-        if let Some(position) = input.teleport {
-            walker.teleport(scene.frame.point(position));
-        }
         let Some((crowd, ids)) = &mut self.crowd else {
             let index = &|index| index;
             return Ok(walker.step(scene, &Seen { world, index }, input));
@@ -168,8 +177,24 @@ impl Cast {
             walker.step(scene, &Seen { world, index }, input)
         };
         crowd.set(ids[who], walker.capsule())?;
-        self.pills[who] = step.to.pill;
         Ok(step)
+    }
+}
+
+/// What a neighbour asks for on this tick. One that seeks does not overshoot.
+fn wish(scene: &Scene, neighbour: &Neighbour, stance: Stance, dt: Option<f32>) -> Input {
+    let velocity = neighbour.seek.map_or(neighbour.velocity, |goal| {
+        let mut way = goal.as_dvec3() - scene.frame.local_point(stance.position);
+        if scene.mode == Mode::Character {
+            way = way.reject_from(scene.frame.local_direction(stance.up));
+        }
+        let velocity = way.as_vec3() / dt.unwrap_or(scene.dt());
+        velocity.clamp_length_max(neighbour.speed.unwrap_or_default())
+    });
+    Input {
+        dt,
+        jump: neighbour.jump,
+        ..Input::new(1, velocity)
     }
 }
 

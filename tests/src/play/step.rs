@@ -34,7 +34,6 @@ pub(crate) struct Gait {
     pub step_height: f32,
     /// Degrees about up.
     pub turn: f32,
-    pub carried: Vec3,
     pub refused_by: Option<usize>,
 }
 

@@ -33,11 +33,18 @@ pub(crate) struct Slider {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Strider {
-    character: Character,
-    state: CharacterState,
+    pub character: Character,
+    pub state: CharacterState,
     /// How far `up_from` has turned the inputs.
     turn: DQuat,
     has_one_way: bool,
+}
+
+/// A character's tick that is ready to be stepped.
+pub(super) struct Plan {
+    pub asked: avoidance_core::Input,
+    before: CharacterState,
+    refused_by: Option<usize>,
 }
 
 impl Walker {
@@ -89,6 +96,15 @@ impl Walker {
         }
     }
 
+    /// A step that knows only its start and its length.
+    pub(super) fn begin(&self, scene: &Scene, input: &Input) -> Step {
+        Step {
+            from: self.stance(),
+            dt: input.dt.unwrap_or(scene.dt()),
+            ..Step::default()
+        }
+    }
+
     /// Makes one tick of `input`. The caller numbers the step.
     pub fn step<Id: Copy + Eq + Debug>(
         &mut self,
@@ -96,11 +112,7 @@ impl Walker {
         seen: &Seen<Id>,
         input: &Input,
     ) -> Step {
-        let mut step = Step {
-            from: self.stance(),
-            dt: input.dt.unwrap_or(scene.dt()),
-            ..Step::default()
-        };
+        let mut step = self.begin(scene, input);
         let outcome = match self {
             Self::Free(slider) => slider.slide(scene, seen, input, &mut step),
             Self::Character(strider) => strider.stride(scene, seen, input, &mut step),
@@ -141,31 +153,69 @@ impl Strider {
         input: &Input,
         step: &mut Step,
     ) -> Result<(), Error> {
-        let (character, before) = (self.character, self.state);
-        let asked = self.ask(scene, input, step);
-        let is_one_way = |id| (scene.colliders.get((seen.index)(id))).is_some_and(|it| it.one_way);
-        let one_way = character.with_one_way(&seen.world, &before, asked, is_one_way);
-        let world: &dyn PhysicsQuery<ColliderId = Id> = match self.has_one_way {
-            true => &one_way,
-            false => seen.world,
+        let plan = self.plan(scene, seen, input, step)?;
+        let stepped = self.with_view(scene, seen, &plan, |strider, world| {
+            (strider.character).step_with(&world, &mut strider.state, plan.asked, step)
+        })?;
+        self.report(&plan, &stepped, seen.index, step);
+        Ok(())
+    }
+
+    /// Works out what to ask, and takes the input's height.
+    pub(super) fn plan<Id: Copy + Eq + Debug>(
+        &mut self,
+        scene: &Scene,
+        seen: &Seen<Id>,
+        input: &Input,
+        step: &mut Step,
+    ) -> Result<Plan, Error> {
+        let mut plan = Plan {
+            before: self.state,
+            asked: self.ask(scene, input, step),
+            refused_by: None,
         };
-        let mut refused_by = None;
         if let Some(height) = input.height {
-            let fit = character.resize(&world, &mut self.state, height * scene.frame.scale)?;
+            let fit = self.with_view(scene, seen, &plan, |strider, world| {
+                (strider.character).resize(&world, &mut strider.state, height * scene.frame.scale)
+            })?;
             if let Fit::Blocked(collider) = fit {
-                refused_by = Some((seen.index)(collider));
+                plan.refused_by = Some((seen.index)(collider));
             }
             step.from.position = self.state.position();
-            step.from.pill = (&character.capsule(&self.state)).into();
+            step.from.pill = (&self.character.capsule(&self.state)).into();
         }
-        let stepped = character.step_with(&world, &mut self.state, asked, step)?;
+        Ok(plan)
+    }
+
+    /// Lends the world as this tick sees it, with its one-way platforms.
+    fn with_view<Id: Copy + Eq + Debug, R>(
+        &mut self,
+        scene: &Scene,
+        seen: &Seen<Id>,
+        plan: &Plan,
+        run: impl FnOnce(&mut Self, &dyn PhysicsQuery<ColliderId = Id>) -> R,
+    ) -> R {
+        if !self.has_one_way {
+            return run(self, seen.world);
+        }
+        let is_one_way = |id| (scene.colliders.get((seen.index)(id))).is_some_and(|it| it.one_way);
+        let view = (self.character).with_one_way(&seen.world, &plan.before, plan.asked, is_one_way);
+        run(self, &view)
+    }
+
+    pub(super) fn report<Id: Copy + Eq + Debug>(
+        &self,
+        plan: &Plan,
+        stepped: &Stepped<Id>,
+        index: &dyn Fn(Id) -> usize,
+        step: &mut Step,
+    ) {
         step.velocity = self.state.velocity();
-        step.set_outcome(stepped.status(), stepped.contacts(), seen.index);
+        step.set_outcome(stepped.status(), stepped.contacts(), index);
         step.gait = Some(Gait {
-            refused_by,
-            ..gait(&stepped, &before, seen.index)
+            refused_by: plan.refused_by,
+            ..gait(stepped, &plan.before, index)
         });
-        Ok(())
     }
 
     fn ask(&mut self, scene: &Scene, input: &Input, step: &mut Step) -> avoidance_core::Input {
@@ -211,7 +261,6 @@ fn gait<Id: Copy + Eq + Debug>(
         hit_ceiling: stepped.hit_ceiling(),
         step_height: stepped.step_height(),
         turn: turn.dot(before.up()).to_degrees(),
-        carried: stepped.carried(),
         refused_by: None,
     }
 }

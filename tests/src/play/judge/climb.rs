@@ -13,7 +13,7 @@ const MAX_SAMPLES: usize = 512;
 
 /// The last real ground that a character stood on. A ledge that is no tread does not count.
 #[derive(Default)]
-pub(super) struct Climb(Option<DVec3>);
+pub(super) struct Climb(pub Option<DVec3>);
 
 impl Climb {
     pub fn check(&mut self, tick: &Tick) -> Option<Failure> {

@@ -1,7 +1,10 @@
 //! Never inside, and never silently stuck.
 
-use super::{Judge, MAX_DEPTH, gaps};
-use crate::oracle::{Pill, Touch};
+use avoidance_core::glam::DVec3;
+
+use super::company::Company;
+use super::{Judge, MAX_DEPTH, Seen};
+use crate::oracle::Touch;
 use crate::play::measure::CONTRACT_ERROR;
 use crate::play::step::Step;
 use crate::play::{Clause, Failure};
@@ -24,27 +27,44 @@ impl Judge<'_> {
         MAX_DEPTH * unit + if is_far { step.f32_step() } else { 0.0 }
     }
 
-    /// The deepest overlap of capsule `who`, among its `touches` and the other capsules.
+    /// The deepest overlap at the start and at the end of a step, among its `touches` and the others.
     pub(super) fn sunk(
         &self,
-        pill: &Pill,
-        touches: &[Touch],
-        who: usize,
-        capsules: &[Pill],
-    ) -> Sunk {
-        let solid = touches.iter().filter(|touch| self.is_solid(touch.collider));
-        let first_capsule = self.scene.colliders.len();
-        let others =
-            gaps(pill, who, capsules, 0.0).map(|(other, gap)| (first_capsule + other, -gap));
-        (solid
-            .map(|touch| (touch.collider, touch.depth))
-            .chain(others))
-        .filter(|&(_, depth)| depth > 0.0)
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .map_or_else(Sunk::default, |(collider, depth)| Sunk { collider, depth })
+        step: &Step,
+        touches: &[Vec<Touch>; 2],
+        company: &Company,
+        may_be_crushed: bool,
+    ) -> [Sunk; 2] {
+        let mut deepest = [Sunk::default(); 2];
+        let mut note = |end: usize, collider, depth| {
+            if depth > deepest[end].depth {
+                deepest[end] = Sunk { collider, depth };
+            }
+        };
+        for (end, touches) in touches.iter().enumerate() {
+            for touch in touches.iter().filter(|touch| self.is_solid(touch.collider)) {
+                note(end, touch.collider, touch.depth);
+            }
+        }
+        for other in &company.others {
+            let collider = self.scene.colliders.len() + other.step.who;
+            let [before, after] = other.gaps.map(|gap| -gap);
+            note(0, collider, before - company.overlap);
+            // It could not know that one who steps later would be crushed, and stay behind.
+            let is_surprise = other.step.who > step.who && other.step.status == Standing::Stuck;
+            let allowed = match self.scene.yielding {
+                true => company.overlap.max(before),
+                false => 0.0,
+            };
+            if !(is_surprise && may_be_crushed) {
+                note(1, collider, after - allowed);
+            }
+        }
+        deepest
     }
 
-    pub(super) fn inside(&self, step: &Step, start: Sunk, end: Sunk) -> Option<Failure> {
+    pub(super) fn inside(&self, seen: &Seen) -> Option<Failure> {
+        let (step, start, end) = (seen.step, seen.start, seen.end);
         let max_depth = self.max_depth(step);
         let failure = |clause, expected: &str, Sunk { collider, depth }| {
             let (millimetres, name) = (self.millimetres(depth), self.scene.label(collider));
@@ -62,15 +82,27 @@ impl Judge<'_> {
             let actual = format!("stuck, only {} deep", self.millimetres(end.depth));
             return Some(Failure::new(Clause::Stuck, step.tick, "a move", actual));
         }
-        let before = self.oracle.overlaps(&step.from.pill, 0.0);
-        let mut after = self.oracle.overlaps(&step.to.pill, 0.0).into_iter();
-        let entered = after.find(|touch| {
-            let is_new = before.iter().all(|old| old.collider != touch.collider);
-            is_new && touch.depth > max_depth && self.is_solid(touch.collider)
+        let entered = seen.touches[1].iter().find(|touch| {
+            touch.depth > max_depth
+                && self.is_solid(touch.collider)
+                && !self.would_overlap(seen, touch.collider)
         })?;
         let (collider, depth) = (entered.collider, entered.depth);
         let expected = "to enter nothing that it was clear of";
         failure(Clause::Inside, expected, Sunk { collider, depth })
+    }
+
+    /// Whether the capsule would be in `collider` had it stayed put. A crushed one may stay put in
+    /// the world or on its platform. Any other goes along with all that is round it.
+    fn would_overlap(&self, seen: &Seen, collider: usize) -> bool {
+        let (start, frame) = (seen.step.from.pill, seen.frame);
+        let is_in = |offset| {
+            let overlaps = self.oracle.overlaps(&start.translated(offset), 0.0);
+            overlaps.iter().any(|touch| touch.collider == collider)
+        };
+        let moves = self.movers.contains(collider);
+        (!moves || seen.may_be_crushed) && is_in(DVec3::ZERO)
+            || moves && is_in(frame.carry.at(frame.point))
     }
 
     fn millimetres(&self, length: f64) -> String {

@@ -4,10 +4,16 @@
 //! sure, it holds. Each clause makes a cheap test first, and searches only if that raises a doubt.
 
 mod climb;
+mod company;
+mod disturbed;
+mod flight;
+mod frame;
 mod ground;
 mod grounded;
+mod history;
 mod inside;
 mod jump;
+mod movers;
 mod one_way;
 mod pace;
 mod path;
@@ -15,6 +21,7 @@ mod stall;
 mod steady;
 mod step_height;
 mod through;
+mod through_movers;
 mod tick;
 mod walk;
 
@@ -26,9 +33,14 @@ use super::Failure;
 use super::step::Step;
 use crate::oracle::{Oracle, Pill, Touch};
 use crate::scene::{Change, Mode, Scene, Standing, Timeline};
+use company::Company;
+use frame::{Frame, Rider};
 use ground::Ground;
+use history::History;
+use inside::Sunk;
+use movers::{Movers, Shift};
 use path::Bound;
-use tick::Tick;
+use through_movers::Crusher;
 
 /// The promise: a move ends at most this many metres inside anything.
 const MAX_DEPTH: f64 = 0.001;
@@ -39,66 +51,87 @@ pub(crate) struct Verdict {
     /// How deep it ended, unless it is stuck.
     pub depth: f64,
     pub stalled: bool,
+    /// Whether things with different motions may be squeezing it, so that it can be truly stuck.
+    pub may_be_crushed: bool,
     pub failures: Vec<Failure>,
 }
 
 pub(crate) struct Judge<'a> {
     scene: &'a Scene,
     oracle: Oracle,
-    /// The colliders that moved on this tick.
-    moving: Vec<usize>,
-    /// Whether any collider has ever moved.
-    has_moved: bool,
+    /// Whether any collider ever moves.
+    can_move: bool,
+    movers: Movers,
     /// How often a collider has come, gone, stopped or been teleported.
     edits: u64,
+    /// The last tick on which some capsule did not move with all that was near it.
+    last_squeeze: Option<u32>,
+    /// The last tick on which colliders with different motions were near some capsule.
+    last_mixed: Option<u32>,
+    /// The last tick on which two capsules overlapped.
+    last_overlap: u32,
     /// The last capsule that was measured, which is most often where the next move starts.
     known: Option<(Pill, Vec<Touch>)>,
-    /// For each character.
+    /// These are for each capsule.
     histories: Vec<History>,
+    riders: Vec<Rider>,
+    crushers: Vec<Vec<Crusher>>,
+    ends: Vec<End>,
 }
 
-/// What the clauses remember of one character's last ticks.
-#[derive(Default)]
-struct History {
-    /// Where its last judged tick ended, and after how many edits of the world.
-    last: Option<(Pill, u64)>,
-    stalls: pace::Stalls,
-    shake: steady::Shake,
-    hang: steady::Hang,
-    rest: grounded::Rest,
-    climb: climb::Climb,
-    step_heights: step_height::Sum,
+/// How a capsule's last step ended.
+#[derive(Clone, Copy, Default)]
+struct End {
+    /// Where, and after how many edits of the world.
+    place: Option<(Pill, u64)>,
+    /// How deep in any collider.
+    depth: f64,
+    is_crushed: bool,
 }
 
-impl History {
-    fn check(&mut self, tick: &Tick, is_snag: bool) -> Vec<Failure> {
-        let failures = [
-            pace::backward(tick),
-            pace::too_fast(tick),
-            self.stalls.check(tick, is_snag),
-            self.shake.check(tick),
-            self.hang.check(tick),
-            grounded::left_ground(tick),
-            self.rest.check(tick),
-            jump::lost(tick),
-            self.climb.check(tick),
-            step_height::unexplained(tick),
-            self.step_heights.check(tick),
-        ];
-        failures.into_iter().flatten().collect()
+/// One step with all that was round it.
+struct Seen<'a> {
+    step: &'a Step,
+    /// The same with its start carried along by the frame.
+    relative: &'a Step,
+    frame: &'a Frame,
+    company: &'a Company<'a>,
+    /// At the two ends of the relative step.
+    touches: &'a [Vec<Touch>; 2],
+    start: Sunk,
+    end: Sunk,
+    /// It starts where its last step ended, and the world has not been edited since.
+    goes_on: bool,
+    /// At most how deep it was in any collider, before they moved.
+    last_depth: f64,
+    may_be_crushed: bool,
+}
+
+impl Seen<'_> {
+    /// Whether it moves with all that is near, and no one who is held back can be in its way.
+    fn is_carried_freely(&self) -> bool {
+        let may_be_blocked = self.may_be_crushed && !self.company.is_empty();
+        self.frame.is_shared && (self.frame.shift.is_still() || !may_be_blocked)
     }
 }
 
 impl<'a> Judge<'a> {
     pub fn new(scene: &'a Scene) -> Self {
+        let count = 1 + scene.neighbours.len();
         Self {
             scene,
             oracle: Oracle::new(scene),
-            moving: Vec::new(),
-            has_moved: false,
+            can_move: !scene.is_still(),
+            movers: Movers::default(),
             edits: 0,
+            last_squeeze: None,
+            last_mixed: None,
+            last_overlap: 0,
             known: None,
-            histories: Vec::new(),
+            histories: (0..count).map(|_| History::default()).collect(),
+            riders: vec![Rider::default(); count],
+            crushers: vec![Vec::new(); count],
+            ends: vec![End::default(); count],
         }
     }
 
@@ -109,107 +142,128 @@ impl<'a> Judge<'a> {
     pub fn follow(&mut self, timeline: &Timeline, change: Change) {
         self.oracle.apply(self.scene, timeline, change);
         self.known = None;
-        let is_motion = matches!(change, Change::Place(.., Some(_)));
-        self.has_moved |= is_motion;
-        self.edits += u64::from(!is_motion);
-        if let Change::Place(index, _, motion) = change {
-            match (self.moving.binary_search(&index), motion) {
-                (Err(slot), Some(_)) => self.moving.insert(slot, index),
-                (Ok(slot), None) => _ = self.moving.remove(slot),
-                _ => {}
-            }
-        }
+        let (collider, motion) = match change {
+            Change::Place(collider, _, motion) => (collider, motion),
+            Change::Insert(collider) | Change::Remove(collider) => (collider, None),
+        };
+        self.edits += u64::from(motion.is_none() || timeline.was_teleported(collider));
+        let dt = f64::from(self.scene.tick_rate).recip();
+        (self.movers).set(collider, motion.map(|motion| Shift::of(motion, dt)));
     }
 
-    /// `capsules` are those of the whole cast, among which the step's own is left out.
-    pub fn check(&mut self, step: &Step, capsules: &[Pill]) -> Verdict {
-        let mut verdict = Verdict::default();
+    /// `cast` has every step of this tick, or none if the capsule is alone.
+    pub fn check(&mut self, step: &Step, cast: &[Step]) -> Verdict {
         if step.refusal.is_some() {
-            return verdict;
+            return Verdict::default();
         }
-        let touches = [step.from.pill, step.to.pill].map(|pill| self.touches(&pill, step));
-        let start = self.sunk(&step.from.pill, &touches[0], step.who, capsules);
-        let end = self.sunk(&step.to.pill, &touches[1], step.who, capsules);
-        if step.status != Standing::Stuck {
-            verdict.depth = end.depth;
-        }
-        verdict.stalled = step.status == Standing::Clear && self.is_stalled(step, capsules);
-        let is_snag = verdict.stalled && self.is_snag(step);
-        let bound = self.bound(step);
-        let is_calm = step.status == Standing::Clear
-            && start.depth.max(end.depth) <= self.max_depth(step)
-            && self.is_undisturbed(step, capsules);
-        let walled_off = || self.walled_off(step, bound.as_ref().filter(|_| is_calm)?);
-        let failures = [
-            self.inside(step, start, end),
-            self.through(step, start).or_else(walled_off),
-            bound.as_ref().and_then(|bound| bound.check(step)),
-            self.too_fast(step),
-        ];
-        let more = match step.gait {
-            Some(_) => self.check_character(step, &touches, is_calm, is_snag),
-            None => Vec::from_iter(is_snag.then(|| stall(step))),
+        let (frame, last) = (&self.frame(step), self.ends[step.who]);
+        let (relative, offset) = (&*frame.relative(step), frame.offset());
+        let company = &self.company(step, cast, offset);
+        let touches = &[relative.from.pill, step.to.pill].map(|pill| self.touches(&pill, step));
+        let may_be_crushed = self.may_be_squeezed(step, frame) || last.is_crushed;
+        let [start, end] = self.sunk(step, touches, company, may_be_crushed);
+        let goes_on = step.tick > 1 && last.place == Some((step.from.pill, self.edits));
+        let verdict = self.verdict(&Seen {
+            step,
+            relative,
+            frame,
+            company,
+            touches,
+            start,
+            end,
+            goes_on,
+            last_depth: if goes_on { last.depth } else { f64::MAX },
+            may_be_crushed,
+        });
+        self.remember_ride(step, frame, &touches[1]);
+        self.remember_crushers(step, &touches[1]);
+        self.ends[step.who] = End {
+            place: Some((step.to.pill, self.edits)),
+            depth: touches[1].iter().map(|it| it.depth).fold(0.0, f64::max),
+            is_crushed: may_be_crushed && step.status == Standing::Stuck,
         };
-        let failures = failures.into_iter().flatten().chain(more);
-        verdict.failures = failures.map(|failure| failure.of(step.who)).collect();
         verdict
     }
 
-    /// The character's own clauses. Unless the tick `is_calm`, only a snag counts.
-    fn check_character(
-        &mut self,
-        step: &Step,
-        touches: &[Vec<Touch>; 2],
-        is_calm: bool,
-        is_snag: bool,
-    ) -> Vec<Failure> {
-        if self.histories.len() <= step.who {
-            self.histories.resize_with(step.who + 1, History::default);
+    fn company<'b>(&mut self, step: &Step, cast: &'b [Step], offset: DVec3) -> Company<'b> {
+        let mut company = Company::of(self.scene, step, cast, offset, self.reach(step, offset));
+        if company.overlaps() {
+            self.last_overlap = step.tick;
         }
-        let history = &mut self.histories[step.who];
-        // After a teleport, a resize or an edit, the ground that the character knew may be gone.
-        let goes_on = step.tick > 1 && history.last == Some((step.from.pill, self.edits));
-        history.last = Some((step.to.pill, self.edits));
-        let ground = Ground::new(self.scene, &self.oracle, step);
-        let is_judged = is_calm && step.from.up == step.to.up;
-        let tick = is_judged.then(|| Tick::new(step, ground, touches));
-        let mut failures = Vec::from_iter(tick.as_ref().and_then(one_way::fell_through));
-        if let Some(tick) = tick.filter(|_| goes_on) {
-            failures.extend(history.check(&tick, is_snag));
-            return failures;
+        // Two that come apart may shove others, however far along a chain.
+        if step.tick <= self.last_overlap + 1 {
+            company.allow_parting(step);
         }
-        *history = History {
-            last: history.last,
-            stalls: if goes_on {
-                history.stalls
-            } else {
-                Default::default()
-            },
-            ..History::default()
+        company
+    }
+
+    /// A squeeze is handed on from one capsule to the next, so one anywhere counts for all.
+    fn may_be_squeezed(&mut self, step: &Step, frame: &Frame) -> bool {
+        if !frame.is_shared {
+            self.last_squeeze = Some(step.tick);
+        }
+        if !frame.is_rigid {
+            self.last_mixed = Some(step.tick);
+        }
+        self.last_squeeze.is_some_and(|last| step.tick <= last + 1)
+    }
+
+    fn verdict(&mut self, seen: &Seen) -> Verdict {
+        let (step, relative, frame) = (seen.step, seen.relative, seen.frame);
+        let is_clear = step.status == Standing::Clear;
+        let is_own_pace = seen.is_carried_freely() || frame.shift.is_still() && frame.is_sure;
+        let stalled = is_clear && is_own_pace && self.is_stalled(relative, seen.company);
+        let is_snag = stalled && self.is_snag(relative);
+        let is_calm = is_clear
+            && seen.start.depth.max(seen.end.depth) <= self.max_depth(step)
+            && frame.is_rigid
+            && seen.company.is_empty();
+        let walled_off = || {
+            let closing = frame.offset().distance(frame.carry.at(frame.point));
+            let bound = self.bound(relative, closing);
+            self.walled_off(relative, &bound.filter(|_| is_calm && frame.is_sure)?)
         };
-        failures.extend(history.stalls.count(is_snag.then(|| stall(step))));
-        failures
+        let failures = [
+            self.inside(seen),
+            (self.through(step, seen.last_depth))
+                .or_else(|| self.through_movers(seen))
+                .or_else(walled_off),
+            self.detour(seen),
+            self.too_fast(step),
+        ];
+        let more = match step.gait {
+            Some(_) => self.check_character(seen, is_calm, is_snag),
+            None => Vec::from_iter(is_snag.then(|| stall(relative))),
+        };
+        let failures = failures.into_iter().flatten().chain(more);
+        Verdict {
+            depth: match step.status {
+                Standing::Stuck => 0.0,
+                _ => seen.end.depth,
+            },
+            stalled,
+            may_be_crushed: seen.may_be_crushed,
+            failures: failures.map(|failure| failure.of(step.who)).collect(),
+        }
     }
 
-    /// Whether no moving collider and no other capsule can have had a part in the move.
-    fn is_undisturbed(&self, step: &Step, capsules: &[Pill]) -> bool {
-        let pill = step.from.pill;
-        let settings = f64::from((self.scene.max_step + self.scene.snap) * self.scene.frame.scale);
-        let reach =
-            f64::from(step.asked.length()) + step.motion().length() + settings + pill.radius;
-        let is_moving = |collider| self.moving.binary_search(&collider).is_ok();
-        let wide = pill.with_radius(pill.radius + reach);
-        step.gait.is_none_or(|gait| gait.carried.length() == 0.0)
-            && gaps(&pill, step.who, capsules, reach).all(|(_, gap)| gap > reach)
-            && (self.moving.is_empty() || self.oracle.cast(&wide, DVec3::ZERO, is_moving).is_none())
+    /// The reported path is bounded in the world, and its end also in the frame.
+    fn detour(&self, seen: &Seen) -> Option<Failure> {
+        let (step, shove) = (seen.step, seen.company.max_shove);
+        let in_frame = || {
+            let is_carried = seen.is_carried_freely() && !seen.frame.shift.is_still();
+            let straight = is_carried.then(|| Step {
+                corners: Vec::new(),
+                ..seen.relative.clone()
+            })?;
+            self.bound(seen.relative, shove)?.check(&straight)
+        };
+        let bound = self.bound(step, seen.frame.max_carry + shove)?;
+        bound.check(step).or_else(in_frame)
     }
 
-    fn bound(&self, step: &Step) -> Option<Bound> {
-        // The velocity that a character took from a platform is not among its inputs.
-        let may_inherit = self.scene.inherit_platform_velocity && self.has_moved;
-        let is_pushed = step.status != Standing::Clear && self.has_moved;
-        let is_unbounded = may_inherit || is_pushed || self.scene.mode == Mode::Classic;
-        (!is_unbounded).then(|| Bound::new(self.scene, step))
+    fn bound(&self, step: &Step, carried: f64) -> Option<Bound> {
+        (self.scene.mode != Mode::Classic).then(|| Bound::new(self.scene, step, carried))
     }
 
     /// All that the capsule overlaps or may be resting on.
@@ -227,24 +281,6 @@ impl<'a> Judge<'a> {
     fn is_solid(&self, collider: usize) -> bool {
         self.scene.mode != Mode::Character || !self.scene.colliders[collider].one_way
     }
-}
-
-/// The gap to each other capsule that may be within `reach`.
-fn gaps(
-    pill: &Pill,
-    who: usize,
-    capsules: &[Pill],
-    reach: f64,
-) -> impl Iterator<Item = (usize, f64)> {
-    let extent = |pill: &Pill| pill.half_axis.abs() + pill.radius;
-    let is_near = move |other: &Pill| {
-        let apart = (other.center - pill.center).abs();
-        apart.cmple(extent(pill) + extent(other) + reach).all()
-    };
-    let others = capsules.iter().enumerate();
-    others
-        .filter(move |&(index, other)| index != who && is_near(other))
-        .map(|(index, other)| (index, pill.gap_to(other)))
 }
 
 #[cfg(test)]

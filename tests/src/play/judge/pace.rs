@@ -7,7 +7,7 @@ use crate::play::measure::SPEED_SHARE;
 use crate::play::{Clause, Failure};
 
 /// The promise: a walk is at most this share longer than asked.
-const MAX_GAIN: f64 = 0.02;
+pub(super) const MAX_GAIN: f64 = 0.02;
 /// A stall lasts once it has gone on for this many ticks.
 const LASTING_TICKS: u32 = 4;
 

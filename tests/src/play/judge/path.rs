@@ -9,7 +9,7 @@ use crate::play::{Clause, Failure};
 use crate::scene::{Scene, Standing};
 
 /// A path may be this many times as long as asked, for the corners that it is shoved round.
-const DETOUR: f64 = 1.25;
+pub(super) const DETOUR: f64 = 1.25;
 /// The steepest stairs are taken to rise this much for each length that they lead on.
 const STAIR_SLOPE: f64 = 2.0;
 /// A recovery, or a turn of up, moves a capsule by at most this many of its heights.
@@ -26,20 +26,21 @@ pub(super) struct Bound {
 }
 
 impl Bound {
-    pub fn new(scene: &Scene, step: &Step) -> Self {
+    /// Platforms, movers and other characters take the capsule no farther than `carried`.
+    pub fn new(scene: &Scene, step: &Step, carried: f64) -> Self {
         let pill = step.to.pill;
         let mut slack = RESTING_GAP * f64::from(scene.world_unit())
             + 2.0 * step.f32_step() * (step.corners.len() + 1) as f64;
         if step.status != Standing::Clear || step.from.up != step.to.up {
             slack += RECOVERY_HEIGHTS * 2.0 * (pill.half_axis.length() + pill.radius);
         }
-        let Some(gait) = step.gait else {
+        if step.gait.is_none() {
             return Self {
                 up: DVec3::ZERO,
-                length: DETOUR * f64::from(step.asked.length()) + slack,
+                length: DETOUR * (f64::from(step.asked.length()) + carried) + slack,
                 height: 0.0,
             };
-        };
+        }
         let rise = step
             .asked_rise(None)
             .abs()
@@ -51,10 +52,7 @@ impl Bound {
         let drop = f64::from(snap).max(if scene.flat_foot { pill.radius } else { 0.0 });
         // A rise, a fall, a step and a snap can each slide aside by as much as their length.
         let vertical = rise + f64::from(max_step) + drop;
-        let (wish, carried) = (
-            step.level_asked().length(),
-            f64::from(gait.carried.length()),
-        );
+        let wish = step.level_asked().length();
         let ground_slope = f64::from(scene.max_slope).to_radians().tan();
         let slope = ground_slope.max(STAIR_SLOPE);
         // So can the way back down, where a slope has lifted the foot onto something steep.

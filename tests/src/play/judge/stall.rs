@@ -1,7 +1,7 @@
 //! The stall on a free level way, and the free mover's speed.
 
-use super::{Judge, gaps};
-use crate::oracle::Pill;
+use super::Judge;
+use super::company::Company;
 use crate::play::measure::{RESTING_GAP, SPEED_SHARE};
 use crate::play::step::Step;
 use crate::play::{Clause, Failure};
@@ -21,7 +21,7 @@ impl Judge<'_> {
         })
     }
 
-    pub(super) fn is_stalled(&self, step: &Step, capsules: &[Pill]) -> bool {
+    pub(super) fn is_stalled(&self, step: &Step, company: &Company) -> bool {
         /// Below this share of a request, its level part is only the rounding of a turned up.
         const ROUNDING: f64 = 1e-5;
         let asked = step.level_asked();
@@ -31,7 +31,7 @@ impl Judge<'_> {
                 .f32_step()
                 .max(ROUNDING * f64::from(step.asked.length()))
             && step.level_motion().length() < STALLED_SHARE * length
-            && gaps(&step.from.pill, step.who, capsules, length).all(|(_, gap)| gap > length)
+            && company.is_clear_of(&step.from.pill, length + company.max_shove)
             && self.oracle.is_free(&step.from.pill, asked)
     }
 
@@ -51,7 +51,6 @@ impl Judge<'_> {
                 let asked = step.level_asked();
                 let is_creeping = asked.length() < RESTING_GAP * self.oracle.unit();
                 is_walking
-                    && gait.carried.length() == 0.0
                     && self.scene.max_drop.is_none()
                     && !(is_creeping && self.oracle.advance(&step.from.pill, asked).is_some())
             }

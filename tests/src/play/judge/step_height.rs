@@ -99,6 +99,15 @@ impl Sum {
     }
 }
 
+impl Sum {
+    /// Follows a platform that rises by this much.
+    pub fn lift(&mut self, rise: f64) {
+        if let Some(stretch) = &mut self.0 {
+            stretch.floor += rise;
+        }
+    }
+}
+
 impl Stretch {
     /// `None` if the tick may have met a slope: at a corner of its path, or on its straight way.
     fn cross(&mut self, tick: &Tick) -> Option<()> {

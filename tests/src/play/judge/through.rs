@@ -5,7 +5,6 @@ use std::collections::{BinaryHeap, HashSet};
 
 use avoidance_core::glam::{DVec3, IVec3};
 
-use super::inside::Sunk;
 use super::path::Bound;
 use super::{Judge, MAX_DEPTH};
 use crate::oracle::Pill;
@@ -16,37 +15,53 @@ use crate::play::{Clause, Failure};
 const MAX_POINTS: usize = 300_000;
 
 impl Judge<'_> {
-    pub(super) fn through(&self, step: &Step, start: Sunk) -> Option<Failure> {
+    /// The reported path is the true one as seen from the colliders that stand still.
+    pub(super) fn through(&self, step: &Step, depth: f64) -> Option<Failure> {
+        let collider = self.crossed_on_path(step, depth, |it| !self.movers.contains(it))?;
+        let name = self.scene.label(collider);
+        let actual = format!("the axis through {name}, from {}", step.from.position);
+        let expected = "to cross no surface";
+        Some(Failure::new(Clause::Through, step.tick, expected, actual))
+    }
+
+    /// A collider that `counts` and that the step's path crosses. It starts at most `depth` inside.
+    pub(super) fn crossed_on_path(
+        &self,
+        step: &Step,
+        depth: f64,
+        counts: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
         let to_center = step.to.pill.center - step.to.position.as_dvec3();
         let corners = (step.corners.iter()).map(|corner| corner.as_dvec3() + to_center);
         let path = || corners.clone().chain([step.to.pill.center]);
         let mut pill = step.from.pill;
         let swing = pill.half_axis.distance(step.to.pill.half_axis);
-        let clearance = pill.radius - start.depth - swing;
+        let clearance = pill.radius - depth - swing;
         if path().all(|center| center.distance(pill.center) < clearance) {
             return None;
         }
-        for center in path() {
-            if let Some(collider) = self.crossed(step, &pill, center - pill.center) {
-                let name = self.scene.label(collider);
-                let actual = format!("the axis through {name}, from {}", step.from.position);
-                let expected = "to cross no surface";
-                return Some(Failure::new(Clause::Through, step.tick, expected, actual));
-            }
-            pill = Pill {
+        let crossed = path().find_map(|center| {
+            let end = Pill {
                 center,
                 ..step.to.pill
             };
-        }
-        None
+            let start = std::mem::replace(&mut pill, end);
+            self.crossed(&start, center - start.center, |it| {
+                self.is_solid(it) && counts(it)
+            })
+        });
+        crossed.filter(|_| !self.may_have_gone_round(step))
     }
 
-    fn crossed(&self, step: &Step, pill: &Pill, travel: DVec3) -> Option<usize> {
-        // A platform is already at the end of its way, so its rider may seem to pass through it.
-        let is_carried = step.gait.is_some_and(|gait| gait.carried.length() > 0.0);
-        let counts = |collider| {
-            self.is_solid(collider) && !(is_carried && self.moving.binary_search(&collider).is_ok())
-        };
+    /// A yielding crowd reports no path. A move longer than the capsule is wide may pass a corner
+    /// that its straight line cuts.
+    fn may_have_gone_round(&self, step: &Step) -> bool {
+        self.scene.yielding
+            && step.motion().length() > 2.0 * step.to.pill.radius
+            && !self.has_no_way(step, &Bound::new(self.scene, step, step.motion().length()))
+    }
+
+    fn crossed(&self, pill: &Pill, travel: DVec3, counts: impl Fn(usize) -> bool) -> Option<usize> {
         // An axis that is in a collider leaves by way of its other pieces: then the centre counts.
         let axis = pill.with_radius(MAX_DEPTH * self.oracle.unit());
         let center = Pill {
@@ -54,6 +69,7 @@ impl Judge<'_> {
             ..axis
         };
         [axis, center].iter().find_map(|probe| {
+            self.oracle.crossed_among(probe, travel, &counts)?;
             let enclosing = self.oracle.overlaps(probe, 0.0);
             let is_outside = |collider| enclosing.iter().all(|touch| touch.collider != collider);
             (self.oracle).crossed_among(probe, travel, |it| counts(it) && is_outside(it))

@@ -13,8 +13,7 @@ const RISE_NOISE: f64 = 1.5e-5;
 /// Below this share of a request, a part of it is only the rounding of a turned up.
 const ROUNDING: f64 = 1e-6;
 
-/// The clauses take every place and motion from here, and none from the step. To judge a tick in a
-/// platform's frame is then to build this with the start carried along.
+/// In a platform's frame, it is built from a step whose start is carried along.
 pub(super) struct Tick<'a> {
     pub step: &'a Step,
     pub ground: Ground<'a>,
@@ -72,6 +71,11 @@ impl<'a> Tick<'a> {
     /// Whether it starts and ends on the ground with no jump. A planar character always walks.
     pub fn is_walk(&self) -> bool {
         self.ground.scene.planar || self.was_grounded && self.is_grounded && !self.rises
+    }
+
+    /// Whether it starts on the ground and asks for nothing.
+    pub fn is_idle(&self) -> bool {
+        self.was_grounded && !self.rises && self.wish == DVec3::ZERO
     }
 
     pub fn rise(&self) -> f64 {

@@ -1,7 +1,9 @@
 //! Each clause fails a wrong move that is made up by hand, and holds for a right one like it.
 
+mod crowd;
 mod ground;
 mod motion;
+mod moving;
 
 use avoidance_core::glam::{DVec3, Vec3, vec3};
 
@@ -57,6 +59,8 @@ fn stance([x, y]: [f32; 2]) -> Stance {
 struct Puppet<'a> {
     judge: Judge<'a>,
     last: Step,
+    /// What its neighbours do on each tick.
+    others: Vec<Step>,
 }
 
 impl<'a> Puppet<'a> {
@@ -68,6 +72,7 @@ impl<'a> Puppet<'a> {
         let mut puppet = Self {
             judge: Judge::new(scene),
             last,
+            others: Vec::new(),
         };
         assert_eq!(puppet.walk(0.0, start), []);
         puppet
@@ -93,7 +98,6 @@ impl<'a> Puppet<'a> {
             hit_ceiling: false,
             step_height: 0.0,
             turn: 0.0,
-            carried: Vec3::ZERO,
             refused_by: None,
         };
         self.last = Step {
@@ -107,7 +111,8 @@ impl<'a> Puppet<'a> {
             ..Step::default()
         };
         edit(&mut self.last);
-        let failures = self.judge.check(&self.last, &[]).failures;
+        let cast = [std::slice::from_ref(&self.last), &self.others].concat();
+        let failures = self.judge.check(&self.last, &cast).failures;
         failures.iter().map(|failure| failure.clause).collect()
     }
 }

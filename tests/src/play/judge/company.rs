@@ -1,0 +1,82 @@
+//! The other capsules near one step. All of them have made their step of this tick.
+
+use avoidance_core::glam::DVec3;
+
+use crate::oracle::Pill;
+use crate::play::step::Step;
+use crate::scene::Scene;
+
+/// The promise: members of a yielding crowd overlap by at most this share of the radius.
+const MAX_OVERLAP: f64 = 0.5;
+
+/// Those that overlap come apart by at most this many radii a second, even if no one walks.
+const PARTING_SPEED: f64 = 4.0;
+
+/// Another capsule that can have had a part in a move.
+pub(super) struct Other<'a> {
+    pub step: &'a Step,
+    /// Between the two at the start of the tick, and at its end. Negative for an overlap.
+    pub gaps: [f64; 2],
+}
+
+pub(super) struct Company<'a> {
+    pub others: Vec<Other<'a>>,
+    /// How deep two capsules may be in each other.
+    pub overlap: f64,
+    /// The farthest that the others can shove it on this tick.
+    pub max_shove: f64,
+}
+
+impl<'a> Company<'a> {
+    /// Those of the `cast` that come within `reach`, in a frame that moves by `offset`.
+    pub fn of(scene: &Scene, step: &Step, cast: &'a [Step], offset: DVec3, reach: f64) -> Self {
+        let near = |other: &'a Step| {
+            let reach = reach + other.motion().distance(offset);
+            let at_start = gap_within(&step.from.pill, &other.from.pill, reach)?;
+            let gaps = [at_start, step.to.pill.gap_to(&other.to.pill)];
+            Some(Other { step: other, gaps })
+        };
+        let others = cast.iter().filter(|other| other.who != step.who);
+        let others: Vec<_> = others.filter_map(near).collect();
+        let (mut overlap, mut max_shove) = (0.0, 0.0);
+        if scene.yielding && !others.is_empty() {
+            overlap = MAX_OVERLAP * step.to.pill.radius;
+            max_shove = (cast.iter().map(|it| it.level_asked().length())).fold(0.0, f64::max);
+        }
+        Self {
+            others,
+            overlap,
+            max_shove,
+        }
+    }
+
+    /// Lets a yielding crowd shove as fast as its members part.
+    pub fn allow_parting(&mut self, step: &Step) {
+        if self.overlap > 0.0 {
+            let parting = PARTING_SPEED * step.to.pill.radius * f64::from(step.dt);
+            self.max_shove = self.max_shove.max(parting);
+        }
+    }
+
+    /// Whether it overlaps another at either end of the tick.
+    pub fn overlaps(&self) -> bool {
+        (self.others.iter().flat_map(|other| other.gaps)).any(|gap| gap < 0.0)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.others.is_empty()
+    }
+
+    /// Whether all others stay over `distance` from `start`, the start in the frame.
+    pub fn is_clear_of(&self, start: &Pill, distance: f64) -> bool {
+        (self.others.iter())
+            .all(|other| other.gaps[0].min(start.gap_to(&other.step.to.pill)) > distance)
+    }
+}
+
+fn gap_within(pill: &Pill, other: &Pill, reach: f64) -> Option<f64> {
+    let extent = |pill: &Pill| pill.half_axis.abs() + pill.radius;
+    let apart = (other.center - pill.center).abs();
+    let may_be_near = apart.cmple(extent(pill) + extent(other) + reach).all();
+    (may_be_near.then(|| pill.gap_to(other))).filter(|&gap| gap <= reach)
+}
