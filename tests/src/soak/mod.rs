@@ -2,6 +2,7 @@
 
 mod draw;
 mod driver;
+mod moving;
 mod referee;
 mod shrink;
 mod soaked;
@@ -92,7 +93,7 @@ pub fn soak(
 /// the mode, capsule, settings and frame, and its colliders are not used.
 ///
 /// # Errors
-/// As [`soak`], and if `worlds` is empty.
+/// As [`soak`], if `worlds` is empty, and if one of [`GeneratedWorld::MOVING`] is given no character.
 pub fn soak_worlds(
     worlds: &[GeneratedWorld],
     settings: &Scene,
@@ -108,6 +109,10 @@ pub fn soak_worlds(
     let mut turns = worlds.iter().copied().cycle();
     while run.moves_left() > 0 {
         let world = (turns.next()).ok_or_else(|| SceneError::new("there is no world to soak"))?;
+        if GeneratedWorld::MOVING.contains(&world) {
+            run.ride(world, &level)?;
+            continue;
+        }
         level.colliders = world.scene(run.random.u64(..)).colliders;
         run.round(&level, Some(world), round_moves(&level))?;
     }
@@ -129,6 +134,8 @@ struct Run<'a> {
     cases: Vec<Case>,
     /// The free mover's stalls that a slope explains, which are faults only if there are too many.
     slides: Vec<Case>,
+    /// The faults to keep from moving worlds and crowds.
+    rides: Vec<moving::Case>,
 }
 
 impl<'a> Run<'a> {
@@ -146,6 +153,7 @@ impl<'a> Run<'a> {
             soaked: Soaked::new(level.mode),
             cases: Vec::new(),
             slides: Vec::new(),
+            rides: Vec::new(),
         }
     }
 
@@ -207,6 +215,8 @@ impl<'a> Run<'a> {
         }
         let shrunk = |case: Case| case.shrunk(self.engine).into_fault();
         self.soaked.faults = self.cases.into_iter().map(shrunk).collect();
+        let rides = self.rides.into_iter();
+        (self.soaked.faults).extend(rides.map(|case| case.into_fault(self.engine)));
         self.soaked
     }
 }

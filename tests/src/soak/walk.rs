@@ -134,10 +134,10 @@ impl<'a> Walk<'a> {
 
 /// The lasting faults that are under way, each with the seconds since it last showed.
 #[derive(Default)]
-struct Episodes(Vec<(Clause, f32)>);
+pub(super) struct Episodes(Vec<(Clause, f32)>);
 
 impl Episodes {
-    fn pass(&mut self, seconds: f32) {
+    pub fn pass(&mut self, seconds: f32) {
         self.0.retain_mut(|(_, quiet)| {
             *quiet += seconds;
             *quiet <= EPISODE_GAP
@@ -145,7 +145,7 @@ impl Episodes {
     }
 
     /// Notes that `clause` shows now, and tells whether that is a new episode.
-    fn begins(&mut self, clause: Clause) -> bool {
+    pub fn begins(&mut self, clause: Clause) -> bool {
         let known = self.0.iter().position(|&(known, _)| known == clause);
         let known = known.map(|index| self.0.swap_remove(index));
         self.0.push((clause, 0.0));

@@ -38,6 +38,7 @@ mod character_budgets;
 mod doorway;
 mod extremes;
 mod listing;
+mod moving_worlds;
 mod promise;
 mod query_counts;
 mod replay;

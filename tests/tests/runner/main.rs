@@ -2,6 +2,7 @@
 
 mod expectations;
 mod judge;
+mod moving;
 mod obj_files;
 mod picture;
 mod scene_files;

@@ -36,6 +36,9 @@ pub(super) struct Options {
     /// Walk only this built-in world, with many seeds.
     #[arg(long, value_name = "NAME", value_parser = world(), conflicts_with = "level")]
     world: Option<GeneratedWorld>,
+    /// Ride the built-in worlds that move or hold crowds, in place of the still ones.
+    #[arg(long, conflicts_with_all = ["level", "world"])]
+    moving: bool,
     /// Change one or two settings for every few walks, as the built-in worlds always do.
     #[arg(long)]
     vary: bool,
@@ -94,6 +97,7 @@ impl Options {
                 .to_string_lossy()
                 .into(),
             (None, Some(world)) => world.name().into(),
+            (None, None) if self.moving => "moving".into(),
             (None, None) => "worlds".into(),
         }
     }
@@ -158,6 +162,9 @@ fn walk(
     match (&options.level, options.world) {
         (Some(_), _) => soak::soak(level, engine, &walks, progress),
         (None, Some(world)) => soak::soak_worlds(&[world], level, engine, &walks, progress),
+        (None, None) if options.moving => {
+            soak::soak_worlds(GeneratedWorld::MOVING, level, engine, &walks, progress)
+        }
         (None, None) => soak::soak_worlds(GeneratedWorld::ALL, level, engine, &walks, progress),
     }
 }
@@ -190,7 +197,7 @@ fn load(options: &Options) -> Result<Scene, Error> {
 }
 
 fn world() -> impl TypedValueParser<Value = GeneratedWorld> {
-    let worlds = || GeneratedWorld::ALL.iter().copied();
+    let worlds = || (GeneratedWorld::ALL.iter().chain(GeneratedWorld::MOVING)).copied();
     PossibleValuesParser::new(worlds().map(GeneratedWorld::name)).try_map(move |name| {
         worlds()
             .find(|it| it.name() == name)

@@ -5,6 +5,7 @@ mod pieces;
 mod ticks;
 
 pub(super) use pieces::count_pieces;
+pub(super) use ticks::slice;
 
 use super::referee::{Referee, ends_walk};
 use super::{Fault, GeneratedWorld, trap};
@@ -164,7 +165,7 @@ impl Shrinker {
 }
 
 /// A start inside something would be a fault of the scene, and not of the mover.
-fn is_inside(scene: &Scene, oracle: &Oracle, pill: &Pill) -> bool {
+pub(super) fn is_inside(scene: &Scene, oracle: &Oracle, pill: &Pill) -> bool {
     oracle.overlaps(pill, 0.0).iter().any(|touch| {
         let is_passable = scene.mode == Mode::Character && scene.colliders[touch.collider].one_way;
         !is_passable && touch.depth > MAX_START_DEPTH * oracle.unit()

@@ -116,7 +116,7 @@ fn halve(scene: &mut Scene, index: usize) {
 }
 
 /// The inputs of these ticks, counted from 0, with equal neighbours merged.
-pub(super) fn slice(inputs: &[Input], ticks: Range<usize>) -> Vec<Input> {
+pub(in crate::soak) fn slice(inputs: &[Input], ticks: Range<usize>) -> Vec<Input> {
     let mut kept = Vec::new();
     for input in each_tick(inputs).take(ticks.end).skip(ticks.start) {
         append(&mut kept, input);

@@ -11,8 +11,10 @@ use fastrand::Rng;
 
 use crate::scene::{Collider, Mode, Scene};
 
-/// A kind of world that is generated from a seed: in metres with +Y up, walled, and from 10 to 25 m
-/// across.
+/// Metres a second, where no soak gives a speed.
+const NEIGHBOUR_SPEED: f32 = 5.0;
+
+/// A kind of world that is generated from a seed: in metres with +Y up, and walled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GeneratedWorld {
@@ -34,10 +36,24 @@ pub enum GeneratedWorld {
     SpiralStairs,
     /// One-way kerbs, ramps, stairs and racks.
     Shelves,
+    /// Sealed carriages with steps and crates inside, steady or swaying.
+    Vehicles,
+    /// Sealed cabins that rise or fall, and open decks that come out of a floor.
+    Lifts,
+    /// Rooms that turn, and discs that turn among still props.
+    Turntables,
+    /// Doors that swing or slide.
+    Doors,
+    /// Rams and presses that crush, also inside a vehicle.
+    Pistons,
+    /// A still room with characters that block each other.
+    Crowds,
+    /// A room or a vehicle with characters that push each other aside.
+    Yielding,
 }
 
 impl GeneratedWorld {
-    /// Every kind.
+    /// Every kind that stands still and is walked alone.
     pub const ALL: &[Self] = &[
         Self::Gentle,
         Self::Rough,
@@ -48,6 +64,17 @@ impl GeneratedWorld {
         Self::OpenStairs,
         Self::SpiralStairs,
         Self::Shelves,
+    ];
+
+    /// Every kind that moves or holds a crowd, with up to a hundred characters.
+    pub const MOVING: &[Self] = &[
+        Self::Vehicles,
+        Self::Lifts,
+        Self::Turntables,
+        Self::Doors,
+        Self::Pistons,
+        Self::Crowds,
+        Self::Yielding,
     ];
 
     /// Its name in reports and for `avoid soak --world`.
@@ -62,14 +89,27 @@ impl GeneratedWorld {
             Self::OpenStairs => "open-stairs",
             Self::SpiralStairs => "spiral-stairs",
             Self::Shelves => "shelves",
+            Self::Vehicles => "vehicles",
+            Self::Lifts => "lifts",
+            Self::Turntables => "turntables",
+            Self::Doors => "doors",
+            Self::Pistons => "pistons",
+            Self::Crowds => "crowds",
+            Self::Yielding => "yielding",
         }
     }
 
     /// The world of this seed, in character mode and with no start or inputs. A
-    /// [`Spawner`](super::Spawner) finds starts.
+    /// [`Spawner`](super::Spawner) finds starts. One of [`MOVING`](Self::MOVING) has its start and
+    /// its neighbours, and is valid once it has inputs.
     pub fn scene(self, seed: u64) -> Scene {
         let random = &mut Rng::with_seed(seed);
-        let colliders = match self {
+        let mut scene = Scene {
+            about: format!("The {self} world of seed {seed}."),
+            mode: Mode::Character,
+            ..Scene::default()
+        };
+        scene.colliders = match self {
             Self::Gentle => terrain::generate(&terrain::GENTLE, random),
             Self::Rough => terrain::generate(&terrain::ROUGH, random),
             Self::Craggy => terrain::generate(&terrain::CRAGGY, random),
@@ -79,12 +119,12 @@ impl GeneratedWorld {
             Self::OpenStairs => stairs::open(random),
             Self::SpiralStairs => stairs::spiral(random),
             Self::Shelves => stairs::shelves(random),
+            _ => {
+                super::moving::populate(self, &mut scene, NEIGHBOUR_SPEED, random);
+                return scene;
+            }
         };
-        Scene {
-            about: format!("The {self} world of seed {seed}."),
-            mode: Mode::Character,
-            ..Scene::of(colliders)
-        }
+        scene
     }
 }
 
