@@ -95,8 +95,14 @@ fn is_slope(tick: &Tick, stood: DVec3, stands: DVec3) -> bool {
                 .iter()
                 .all(|it| ground.is_steep(it.normal) && ground.is_face(it))
     });
+    // A long way to a level face may have led over any step.
+    let is_short = tick.moved.length() <= ground.radius / 2.0;
+    let is_on_a_slope = |it: &Support| match ground.is_face(it) {
+        true => is_short || !ground.is_level(it.normal),
+        false => is_rim_of_a_slope(ground, it),
+    };
     tick.rise() <= tick.moved.length() * ground.max_slope.tan() + ground.error
-        && (goes_on || is_gully || to.any(|it| ground.is_face(it) || is_rim_of_a_slope(ground, it)))
+        && (goes_on || is_gully || to.any(is_on_a_slope))
 }
 
 /// Whether a walkable slope ends at this edge. The foot may have come up that, beside its straight way.
