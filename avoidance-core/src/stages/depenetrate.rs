@@ -28,28 +28,32 @@ const WAY_QUERIES: usize = 6;
 const SEED_QUERIES: usize = 3 + SETTLE_ROUNDS + WAY_QUERIES;
 pub(crate) const DEPENETRATION_QUERIES: usize = (6 * RINGS + TIGHTENINGS + 3) * SEED_QUERIES;
 
-/// Rules out the ways out that lead back against a direction, as through a moving collider's trailing side.
+/// A crush by more moving colliders than this heeds only the deepest.
+const MAX_LIMITS: usize = 4;
+
+/// Rules out the ways out that lead back against some directions, as through a moving collider's trailing
+/// side.
 #[derive(Clone, Copy)]
-pub(crate) struct ExitLimit {
-    direction: DVec3,
-    max_back: f64,
-}
+pub(crate) struct ExitLimit(List<(DVec3, f64), MAX_LIMITS>);
 
 impl ExitLimit {
-    /// A way out may go at most `max_back` against the unit `direction`.
-    pub fn new(direction: DVec3, max_back: f64) -> Self {
-        Self {
-            direction,
-            max_back,
-        }
+    /// It allows every way.
+    pub fn new() -> Self {
+        Self(List::new())
     }
 
-    pub fn direction(&self) -> DVec3 {
-        self.direction
+    /// A way out may go at most `max_back` against the unit `direction`.
+    pub fn add(&mut self, direction: DVec3, max_back: f64) {
+        self.0.push((direction, max_back));
+    }
+
+    /// The direction that was added first.
+    pub fn direction(&self) -> Option<DVec3> {
+        self.0.first().map(|&(direction, _)| direction)
     }
 
     fn allows(&self, way: DVec3) -> bool {
-        way.dot(self.direction) >= -self.max_back
+        (self.0.iter()).all(|&(direction, max_back)| way.dot(direction) >= -max_back)
     }
 }
 

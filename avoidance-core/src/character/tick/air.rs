@@ -15,6 +15,9 @@ use crate::support::math::sqrt;
 /// What leaves less than this share of a rise is a ceiling: all that is within 45° of level.
 const MIN_RISE_SHARE: f64 = 0.5;
 
+/// A character that moves by under this share of its fall is held up.
+const MAX_HELD_SHARE: f64 = 0.02;
+
 pub(crate) const AIR_QUERIES: usize =
     3 * SLIDE_QUERIES + STEP_UP_QUERIES + 3 * (DESCENT_QUERIES + FLOOR_QUERIES) + SUPPORT_QUERIES;
 
@@ -110,6 +113,18 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let is_held = context.height(top - self.here.at) <= context.mover.noise();
         if is_held && self.support.surface().is_none() {
             self.rise_speed = 0.0;
+            self.support = context.wedged_support(&self.here).unwrap_or(self.support);
+        }
+    }
+
+    /// Pushes can lift a character as fast as it falls, as between heads and a moving wall. If a fall by
+    /// `depth` has left it as high as its `start`, it stands on what holds it, and can walk or jump away.
+    #[cold]
+    pub fn rest_if_held_up(&mut self, start: DVec3, depth: f64) {
+        let context = self.context;
+        let is_held = depth > context.mover.padding
+            && context.height(self.here.at - start).abs() < MAX_HELD_SHARE * depth;
+        if is_held && self.support.surface().is_none() {
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);
         }
     }

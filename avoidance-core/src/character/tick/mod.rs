@@ -22,7 +22,7 @@ use super::ground::{
     Arrival, Lean, PLATFORM_QUERIES, PlatformMove, RIDER_QUERIES, SUPPORT_QUERIES, Support,
 };
 use super::moves::{DESCENT_QUERIES, Goal};
-use crate::stages::{MoveContext, Observer, SLIDE_QUERIES};
+use crate::stages::{MoveContext, Observer, SLIDE_QUERIES, Status};
 
 const CARRY_QUERIES: usize = 4 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
 const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
@@ -58,6 +58,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         Tick {
             context: &context,
             here,
+            is_among_riders: true,
             ..self
         }
         .act(state, input, stood_on.as_ref());
@@ -82,6 +83,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.depenetrate(context);
         if self.stepped.status.is_stuck() {
             self.support = self.support_while_stuck(stood_on);
+            if self.is_stuck_in_expected_riders() {
+                (self.stepped.status, self.stepped.pushed_by) = (Status::Clear, None);
+                return self.store(state);
+            }
             return self.store_stuck(state);
         }
         self.support = context.support(&self.here, stood_on.map_or(Arrival::Fell, Arrival::Stayed));
@@ -96,6 +101,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
         let wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on.is_some()));
         self.perform(&wish);
+        if self.stepped.status != Status::Clear && stood_on.is_none() {
+            self.rest_if_held_up(state.position.as_dvec3() + self.carried, -wish.rise);
+        }
         if (on_ground.is_some() || stood_on.is_some()) && !context.config.inherit_platform_velocity
         {
             self.frame = DVec3::ZERO;

@@ -21,6 +21,9 @@ use crate::support::math::{sin_cos, sqrt};
 /// slides off a slope. Any farther, it would be leaving by the pusher's trailing side.
 const MAX_SLIDE_BACK: f64 = 0.25;
 
+/// A rider that has drifted too deep comes out to this share of the limit.
+const CREEP_DEPTH: f64 = 0.95;
+
 /// With this many characters deep in it, there is no way out close by.
 const HEAP: usize = 3;
 
@@ -34,7 +37,7 @@ const SPIRAL_SCALE: f64 = 1.3;
 const SPIRAL_TRIES: usize = 16;
 
 pub(super) const OVERLAP_QUERIES: usize =
-    DEPENETRATION_QUERIES + 3 + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
+    2 * DEPENETRATION_QUERIES + 6 + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Frees the character from whatever it overlaps in the world of `context`, or finds it stuck.
@@ -49,45 +52,118 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     #[cold]
     fn leave_overlap(&mut self, context: &CharacterContext<Id>) {
-        let (mover, deepest) = (&context.mover, self.here.contacts[0]);
-        let pusher = self.pusher(context);
-        let cause = pusher.map_or(deepest, |(near, _)| near);
-        let limit = match (self.crush, pusher) {
-            (Some(direction), _) => Some(ExitLimit::new(direction, mover.tolerance)),
-            (None, Some((_, direction))) => {
-                Some(ExitLimit::new(direction, MAX_SLIDE_BACK * mover.radius))
+        let (start, limit) = (self.here, self.exit_limit(context));
+        let cause = (self
+            .movers(context)
+            .find(|(near, shift)| is_pushing(context, near, *shift)))
+        .map_or(start.contacts[0], |(near, _)| near);
+        let mut status = self.find_exit(context, limit);
+        if status.is_stuck() {
+            match self.squeeze_between_characters(context, limit) {
+                Some(squeezed) => (status, self.crush) = (squeezed, None),
+                None => self.crush = limit.direction(),
             }
-            (None, None) => None,
-        };
-        let planar = WalkPlaneRules::off_ground(context);
-        let rules: &dyn PlaneRules<Id> = if context.config.planar {
-            &planar
-        } else {
-            &TruePlanes
-        };
-
-        let heap = self.characters_deep_in(context);
-        let mut status = Status::Recovered;
-        if heap < HEAP || !self.leave_heap(context, heap) {
-            status = depenetrate(mover, rules, &mut self.here, None, limit, self.observer);
-            if status.is_stuck() && (1..HEAP).contains(&heap) && self.leave_heap(context, heap) {
-                status = Status::Recovered;
-            }
+        } else if status == Status::Clear && self.carried != DVec3::ZERO {
+            self.creep_out(context, &start);
         }
         if status != Status::Clear {
-            self.stepped.pushed_by = Some(Overlap::new(
-                cause.collider,
-                cause.depth,
-                cause.point,
-                cause.normal,
-            ));
+            let overlap = Overlap::new(cause.collider, cause.depth, cause.point, cause.normal);
+            self.stepped.pushed_by = Some(overlap);
         }
         if status != Status::Clear || self.stepped.status.is_stuck() {
             self.stepped.status = status;
         }
-        if status.is_stuck() {
-            self.crush = limit.map(|limit| limit.direction());
+    }
+
+    fn find_exit(&mut self, context: &CharacterContext<Id>, limit: ExitLimit) -> Status<Id> {
+        let heap = self.characters_deep_in(context);
+        if heap >= HEAP && self.leave_heap(context, heap) {
+            return Status::Recovered;
         }
+        let status = self.shortest_way_out(context, limit);
+        let may_leave = status.is_stuck() && (1..HEAP).contains(&heap);
+        match may_leave && self.leave_heap(context, heap) {
+            true => Status::Recovered,
+            false => status,
+        }
+    }
+
+    fn shortest_way_out(&mut self, context: &CharacterContext<Id>, limit: ExitLimit) -> Status<Id> {
+        let planar = WalkPlaneRules::off_ground(context);
+        let rules: &dyn PlaneRules<Id> = match context.config.planar {
+            true => &planar,
+            false => &TruePlanes,
+        };
+        depenetrate(
+            &context.mover,
+            rules,
+            &mut self.here,
+            None,
+            Some(limit),
+            self.observer,
+        )
+    }
+
+    /// Characters cannot crush, or a wall would pass over the one that they hold against it. So a
+    /// character with no way out leaves the world's colliders alone, and is stuck in its neighbours
+    /// until they make room. `None` if the world alone holds it.
+    fn squeeze_between_characters(
+        &mut self,
+        context: &CharacterContext<Id>,
+        limit: ExitLimit,
+    ) -> Option<Status<Id>> {
+        let (world, start) = (context.mover.world, self.here);
+        let scenery = Filtered::new(world, |collider| !world.is_character(collider));
+        let mover = MoveContext {
+            world: &scenery,
+            ..context.mover
+        };
+        self.here = mover.contacts_at(start.at);
+        if self.here.depth() <= mover.tolerance
+            || (self.shortest_way_out(&CharacterContext { mover, ..*context }, limit)).is_stuck()
+        {
+            self.here = start;
+            return None;
+        }
+        let against = start.contacts.iter().map(|near| near.collider);
+        let against = against.into_iter().find(|&it| !world.is_character(it));
+        self.here = context.mover.contacts_at(self.here.at);
+        let deepest = self
+            .here
+            .contacts
+            .first()
+            .filter(|near| near.depth() > mover.tolerance);
+        Some(deepest.map_or(Status::Recovered, |near| Status::Stuck {
+            collider: near.collider,
+            against,
+        }))
+    }
+
+    /// Rounding lets a rider drift into its vehicle's wall. A whole way out from `start` would show as a
+    /// jerk, so it takes only as much of it as it must.
+    fn creep_out(&mut self, context: &CharacterContext<Id>, start: &ContactSet<Id>) {
+        let (mover, way) = (&context.mover, self.here.at - start.at);
+        let kept = CREEP_DEPTH * mover.depenetration_depth() - mover.f32_ulp.length();
+        let share = 1.0 - kept.max(0.0) / start.depth();
+        let end = mover.contacts_at((start.at + way * share).as_vec3().as_dvec3());
+        if end.depth() <= mover.depenetration_depth() {
+            self.here = end;
+        }
+    }
+
+    /// No way out may lead behind what pushes the character. Once it is crushed, its axis may have passed
+    /// a thin collider, so all that move count as pushing.
+    fn exit_limit(&self, context: &CharacterContext<Id>) -> ExitLimit {
+        let (mover, mut limit) = (&context.mover, ExitLimit::new());
+        if let Some(direction) = self.crush {
+            limit.add(direction, mover.tolerance);
+        }
+        for (near, shift) in self.movers(context) {
+            if self.crush.is_some() || is_pushing(context, &near, shift) {
+                limit.add(shift.normalize(), MAX_SLIDE_BACK * mover.radius);
+            }
+        }
+        limit
     }
 
     /// The ground of a character that is stuck. What it is stuck in is no ground, and must not carry it.
@@ -111,14 +187,37 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         CharacterContext { mover, ..*context }.support(&mover.contacts_at(self.here.at), arrival)
     }
 
-    /// The deepest overlap with something that is moving into the character, and its direction.
-    fn pusher(&self, context: &CharacterContext<Id>) -> Option<(NearContact<Id>, DVec3)> {
+    /// The overlaps with what moves relative to the character, deepest first, and that move.
+    fn movers(
+        &self,
+        context: &CharacterContext<Id>,
+    ) -> impl Iterator<Item = (NearContact<Id>, DVec3)> {
         let is_deep = |near: &&NearContact<Id>| near.depth() > context.mover.depenetration_depth();
-        self.here.contacts.iter().filter(is_deep).find_map(|&near| {
-            let motion = context.motion_of(near.collider)?;
-            let shift = motion.velocity_at(near.point).as_dvec3() * self.dt - self.carried;
-            (shift.dot(near.normal()) > context.mover.noise()).then(|| (near, shift.normalize()))
-        })
+        self.here
+            .contacts
+            .iter()
+            .filter(is_deep)
+            .filter_map(|&near| {
+                let motion = context.motion_of(near.collider)?;
+                let shift = motion.velocity_at(near.point).as_dvec3() * self.dt - self.carried;
+                let rounding = context.mover.noise() + context.mover.f32_ulp.length();
+                (shift.length() > rounding).then_some((near, shift))
+            })
+    }
+
+    /// Whether all that it is stuck in are crowd members that have yet to step. They are only expected
+    /// where it sees them, and may never come there.
+    pub fn is_stuck_in_expected_riders(&self) -> bool {
+        let mover = &self.context.mover;
+        let is_expected = |near: &NearContact<Id>| {
+            (mover.world.motion(near.collider)).is_some_and(|it| it.pending_center().is_some())
+        };
+        let mut deep = self
+            .here
+            .contacts
+            .iter()
+            .filter(|near| near.depth() > mover.tolerance);
+        self.is_among_riders && deep.all(is_expected)
     }
 
     /// How many other characters are over half a radius deep in it.
@@ -175,4 +274,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.here = end;
         true
     }
+}
+
+/// Whether a collider that has moved by `shift` has moved into the character at `near`.
+fn is_pushing<Id: Copy + Eq + Debug>(
+    context: &CharacterContext<Id>,
+    near: &NearContact<Id>,
+    shift: DVec3,
+) -> bool {
+    shift.dot(near.normal()) > context.mover.noise()
 }

@@ -27,6 +27,8 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub shortfall: DVec3,
     /// The direction in which what crushes it was moving.
     pub crush: Option<DVec3>,
+    /// Whether its world shows fellow riders where they are about to be carried.
+    pub is_among_riders: bool,
     pub dt: f64,
     /// The ground that it walked off, while the ledge guard watches its fall.
     pub walked_off: Option<Surface>,
@@ -53,6 +55,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             carried: DVec3::ZERO,
             shortfall: DVec3::ZERO,
             crush: None,
+            is_among_riders: false,
             dt: 0.0,
             walked_off: None,
             last_stood: None,

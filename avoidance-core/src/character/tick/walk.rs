@@ -6,8 +6,8 @@ use glam::DVec3;
 
 use super::flat_ground::FLAT_GROUND_QUERIES;
 use super::record::Tick;
-use crate::character::data::Surface;
-use crate::character::ground::{SUPPORT_QUERIES, Support};
+use crate::character::data::{GroundFeature, Surface};
+use crate::character::ground::{FLOOR_QUERIES, SUPPORT_QUERIES, Support};
 use crate::character::moves::{GUARDED_QUERIES, Goal, LATERAL_QUERIES, LedgeNormals, Stride};
 use crate::stages::{Observer, clip};
 
@@ -26,7 +26,7 @@ const MAX_PARTS: usize = 4;
 pub(super) const WALK_QUERIES: usize = FLAT_GROUND_QUERIES
     + LATERAL_QUERIES
     + SUPPORT_QUERIES
-    + MAX_STRIDES * MAX_PARTS * (GUARDED_QUERIES + 1);
+    + MAX_STRIDES * MAX_PARTS * (GUARDED_QUERIES + 2 + FLOOR_QUERIES);
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Walks as much of `motion` as is on the ground, and gives the rest.
@@ -75,12 +75,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             start: self.here.at,
             motion,
         };
-        let mut asked = motion;
+        // Heights count from the last tread. An edge that the foot has only rolled onto may be none.
+        let (mut asked, mut tread) = (motion, base);
         for part in 0..MAX_PARTS {
             let mut ledges = LedgeNormals::new();
             let stride = context.guarded_stride(&self.here, &base, &goal, asked, &mut ledges);
             let gets_on = |stride: &&Stride<Id>| {
-                stride.down.support.surface().is_some()
+                (stride.down.support.surface())
+                    .is_some_and(|end| context.is_within_reach(&tread, end))
                     && context.is_nearer(&goal, stride, self.here.at)
             };
             let Some(stride) = stride.as_ref().filter(|it| part == 0 || gets_on(it)) else {
@@ -98,7 +100,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             let is_short = asked.length_squared() > SHORTFALL * SHORTFALL * motion.length_squared();
             match self.support.surface() {
                 Some(&end) if is_short && ledges.is_empty() && context.has_changed(&base, &end) => {
-                    base = end
+                    base = end;
+                    if stride.lift.is_some() || end.feature != GroundFeature::Edge {
+                        tread = end;
+                    }
                 }
                 _ => return,
             }
