@@ -23,7 +23,8 @@ pub use avoidance_core::{
 pub use bodies::AvianBodies;
 pub use convert::{ToBevy, ToCore};
 pub use native::{
-    CapsuleShape, Character, CharacterState, Contact, Gravity, Ground, Input, Moved, Mover, Stepped,
+    CapsuleShape, Character, CharacterState, Contact, Gravity, Ground, Input, Moved, Mover,
+    PushedBy, Stepped,
 };
 pub use plugin::*;
 pub use refresh::refresh;

@@ -195,6 +195,11 @@ impl<Id: Copy> Stepped<Id> {
     pub fn turn(&self) -> Quat {
         self.0.turn().to_bevy()
     }
+
+    /// What it was pushed out of or is stuck in, and how deep. `None` when its status is clear.
+    pub fn pushed_by(&self) -> Option<super::PushedBy<Id>> {
+        self.0.pushed_by().map(Into::into)
+    }
 }
 
 /// What is under a character.

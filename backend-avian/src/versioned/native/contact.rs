@@ -25,3 +25,30 @@ impl<Id> From<avoidance_core::Contact<Id>> for Contact<Id> {
         }
     }
 }
+
+/// What a character was pushed out of, or is stuck in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "Overlap")]
+#[non_exhaustive]
+pub struct PushedBy<Id = Entity> {
+    /// What it was inside.
+    pub collider: Id,
+    /// How deep it was before it moved.
+    pub depth: f32,
+    /// The collider's point that reached deepest into the capsule, in world space.
+    pub point: Vec3,
+    /// Unit length, from the collider to the capsule.
+    pub normal: Vec3,
+}
+
+impl<Id> From<avoidance_core::Overlap<Id>> for PushedBy<Id> {
+    #[inline]
+    fn from(overlap: avoidance_core::Overlap<Id>) -> Self {
+        Self {
+            collider: overlap.collider,
+            depth: overlap.depth,
+            point: overlap.point.to_bevy(),
+            normal: overlap.normal.to_bevy(),
+        }
+    }
+}

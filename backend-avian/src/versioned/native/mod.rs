@@ -39,5 +39,5 @@ mod contact;
 mod mover;
 
 pub use character::{Character, CharacterState, Gravity, Ground, Input, Stepped};
-pub use contact::Contact;
+pub use contact::{Contact, PushedBy};
 pub use mover::{CapsuleShape, Moved, Mover};

@@ -13,7 +13,7 @@ use super::members::CrowdMembers;
 use super::warnings::Warnings;
 use super::{
     CharacterController, ControllerInput, ControllerMode, ControllerOutput, ControllerState,
-    bevy_ecs,
+    Yielding, bevy_ecs,
 };
 
 /// The crowd's cell size in metres: about one person's height, so that a capsule spans few cells.
@@ -22,7 +22,7 @@ const CELL_SIZE: f32 = 2.0;
 /// Rebuilt on each step, so that spawns, despawns, teleports and rollbacks need no bookkeeping.
 #[derive(Resource, Default)]
 pub(super) struct ActiveControllers {
-    /// In the order in which they move.
+    /// In the order of their entities.
     pub entries: Vec<ActiveController>,
     pub crowd: Option<Crowd>,
     pub members: CrowdMembers,
@@ -33,6 +33,8 @@ pub(super) struct ActiveController {
     pub member: MemberId,
     pub layers: CollisionLayers,
     pub capsule: EntityCapsule,
+    /// `None` in the free mode too.
+    pub yielding: Option<Yielding>,
     /// `None` until it has moved, and if its step failed.
     pub result: Option<StepResult>,
 }
@@ -41,6 +43,7 @@ pub(super) struct ActiveController {
 pub(super) struct ControllerData {
     entity: Entity,
     controller: &'static CharacterController,
+    yielding: Option<&'static Yielding>,
     rigid_body: Option<&'static RigidBody>,
     collider: Option<&'static Collider>,
     pose: Option<(&'static Position, &'static Rotation)>,
@@ -98,11 +101,13 @@ impl ActiveControllers {
         };
         let attached = data.attached.into_iter().flat_map(|it| it.iter());
         self.members.insert(member, entity, blocking, attached);
+        let walks = data.controller.mode == ControllerMode::Character;
         self.entries.push(ActiveController {
             entity,
             member,
             layers,
             capsule,
+            yielding: data.yielding.copied().filter(|_| walks),
             result: None,
         });
         Ok(())

@@ -1,32 +1,36 @@
 //! One controller's step: converts its components to the core's types, moves it, and converts back.
 
 use avoidance_core::{
-    Character, CharacterState, CrowdId, Error, Fit, Gravity, Input, Mover, PhysicsQuery, Request,
-    Status,
+    Character, CharacterState, CrowdId, CrowdMember, Error, Fit, Gravity, Input, Mover,
+    PhysicsQuery, Request, Status, Stepped,
 };
 
-use super::super::{Contact, Ground, ToBevy, ToCore};
+use super::super::{Ground, ToBevy, ToCore};
 use super::bevy::prelude::*;
 use super::capsule::EntityCapsule;
-
 use super::diagnostics::StepRecorder;
+use super::members::CrowdMembers;
 use super::{
     CharacterController, ControllerInput, ControllerMode, ControllerOutput, ControllerState,
 };
 
 type Id = CrowdId<Entity>;
 
-pub(super) struct ControllerStep<'a, 'w, 's> {
-    pub controller: &'a CharacterController,
+#[derive(Clone, Copy)]
+pub(super) struct ControllerStep {
+    pub controller: CharacterController,
     pub input: ControllerInput,
+    pub before: ControllerState,
     pub capsule: EntityCapsule,
     pub dt: f32,
     pub length_unit: f32,
-    pub recorder: StepRecorder<'a, 'w, 's>,
+    pub resized: bool,
+    pub resize_blocker: Option<Entity>,
 }
 
-/// What `apply` needs to write a step to avian's world.
+/// What is written back after a step, besides the output.
 pub(super) struct StepResult {
+    pub state: ControllerState,
     pub capsule: EntityCapsule,
     /// The velocity with which it pushes dynamic bodies. A character's is horizontal, so that it does
     /// not push the body that it stands on.
@@ -34,100 +38,134 @@ pub(super) struct StepResult {
     pub resized: bool,
 }
 
-impl ControllerStep<'_, '_, '_> {
-    /// Moves the controller. On an error, `state` is unchanged.
+impl ControllerStep {
+    /// Moves the controller by itself.
     pub fn run(
-        mut self,
+        self,
         world: &impl PhysicsQuery<ColliderId = Id>,
-        state: &mut ControllerState,
+        recorder: &mut StepRecorder,
         output: &mut ControllerOutput,
     ) -> Result<StepResult, Error> {
-        output.reset();
-        let height = self.capsule.height();
-        let character = match self.controller.mode {
-            ControllerMode::Character => Some(self.move_character(world, state, output)?),
-            ControllerMode::Free => self.move_free(world, output).map(|()| None)?,
-        };
-        *state = ControllerState {
-            character,
-            position: self.capsule.position.to_core(),
-        };
-        let wished = self.input.wished_velocity(self.dt);
-        Ok(StepResult {
-            capsule: self.capsule,
-            resized: self.capsule.height() != height,
-            pushing_velocity: match character {
-                Some(_) => wished.reject_from_normalized(self.capsule.up()),
-                None => wished,
-            },
-        })
+        match self.controller.mode {
+            ControllerMode::Character => self.move_character(world, recorder, output),
+            ControllerMode::Free => self.move_free(world, recorder, output),
+        }
     }
 
     fn move_free(
-        &mut self,
+        mut self,
         world: &impl PhysicsQuery<ColliderId = Id>,
+        recorder: &mut StepRecorder,
         output: &mut ControllerOutput,
-    ) -> Result<(), Error> {
+    ) -> Result<StepResult, Error> {
         let config = self.controller.free_config(self.length_unit);
         let mover = Mover::new(self.capsule.shape(), config)?;
         let velocity = self.input.wished_velocity(self.dt).to_core();
         let request = Request::by(self.capsule.position.to_core(), velocity * self.dt);
-        self.recorder.to_center = self.capsule.offset();
-        let moved = mover.move_with(world, request, &mut self.recorder)?;
+        recorder.to_center = self.capsule.offset();
+        let moved = mover.move_with(world, request, recorder)?;
         self.capsule.position = moved.position().to_bevy();
+        start_output(moved.status(), moved.contacts(), recorder.members, output);
         output.velocity = moved.clip_velocity(velocity).to_bevy();
-        self.write_status_and_contacts(moved.status(), moved.contacts(), output);
-        Ok(())
+        Ok(self.result(None))
     }
 
     fn move_character(
+        mut self,
+        world: &impl PhysicsQuery<ColliderId = Id>,
+        recorder: &mut StepRecorder,
+        output: &mut ControllerOutput,
+    ) -> Result<StepResult, Error> {
+        let CrowdMember {
+            character,
+            mut state,
+            input,
+            ..
+        } = self.prepare_character(world, recorder.members)?;
+        recorder.to_center = self.capsule.up() * (self.capsule.height() / 2.0);
+        let stepped = character.step_with(world, &mut state, input, recorder)?;
+        Ok(self.finish_character(state, &stepped, recorder.members, output))
+    }
+
+    /// Resizes the character if it asks for that, and gives all that the core needs to step it.
+    pub fn prepare_character(
         &mut self,
         world: &impl PhysicsQuery<ColliderId = Id>,
-        before: &ControllerState,
-        output: &mut ControllerOutput,
-    ) -> Result<CharacterState, Error> {
+        members: &CrowdMembers,
+    ) -> Result<CrowdMember, Error> {
         let config = self.controller.character_config(self.length_unit);
         let character = Character::new(self.capsule.radius, self.capsule.height(), config)?;
-        let mut state = self.starting_state(&character, before);
+        let mut state = self.starting_state(&character);
         if let Some(height) = self.input.height.filter(|&it| !self.capsule.has_height(it)) {
             // The next step starts from this height, so the settings must allow it.
             Character::new(self.capsule.radius, height, config)?;
             match character.resize(world, &mut state, height)? {
-                Fit::Fits => self.capsule.resize(height),
-                Fit::Blocked(id) => output.resize_blocker = Some(self.recorder.members.entity(id)),
+                Fit::Fits => {
+                    self.capsule.resize(height);
+                    self.resized = true;
+                }
+                Fit::Blocked(id) => self.resize_blocker = Some(members.entity(id)),
             }
         }
-        let input = self.character_input(&state);
-        self.recorder.to_center = self.capsule.up() * (self.capsule.height() / 2.0);
-        let stepped = character.step_with(world, &mut state, input, &mut self.recorder)?;
+        let mut member = CrowdMember::new(character, state);
+        member.input = self.character_input(&state);
+        Ok(member)
+    }
 
+    /// Writes the output of a character's step that ended in `state`.
+    pub fn finish_character(
+        mut self,
+        state: CharacterState,
+        stepped: &Stepped<Id>,
+        members: &CrowdMembers,
+        output: &mut ControllerOutput,
+    ) -> StepResult {
         self.capsule.set_feet(state.position().to_bevy());
+        start_output(stepped.status(), stepped.contacts(), members, output);
         output.velocity = state.velocity().to_bevy();
         output.ground = match stepped.ground() {
-            avoidance_core::Ground::Walkable(it) => Ground::Walkable(self.contact(&it)),
-            avoidance_core::Ground::TooSteep(it) => Ground::TooSteep(self.contact(&it)),
+            avoidance_core::Ground::Walkable(it) => Ground::Walkable(members.contact(&it)),
+            avoidance_core::Ground::TooSteep(it) => Ground::TooSteep(members.contact(&it)),
             _ => Ground::Airborne,
         };
+        output.pushed_by =
+            (stepped.pushed_by()).map(|it| it.with_collider(members.entity(it.collider)).into());
         output.step_height = stepped.step_height();
         output.hit_ceiling = stepped.hit_ceiling();
         output.carried = stepped.carried().to_bevy();
         output.turn = stepped.turn().to_bevy();
-        self.write_status_and_contacts(stepped.status(), stepped.contacts(), output);
-        Ok(state)
+        output.resize_blocker = self.resize_blocker;
+        self.result(Some(state))
+    }
+
+    fn result(self, character: Option<CharacterState>) -> StepResult {
+        let wished = self.input.wished_velocity(self.dt);
+        StepResult {
+            state: ControllerState {
+                character,
+                position: self.capsule.position.to_core(),
+            },
+            capsule: self.capsule,
+            resized: self.resized,
+            pushing_velocity: match character {
+                Some(_) => wished.reject_from_normalized(self.capsule.up()),
+                None => wished,
+            },
+        }
     }
 
     /// The last step's state, or a new one if the game has since teleported or resized the entity.
-    fn starting_state(&self, character: &Character, before: &ControllerState) -> CharacterState {
-        if let Some(state) = before.character
+    fn starting_state(&self, character: &Character) -> CharacterState {
+        if let Some(state) = self.before.character
             && self.capsule.has_height(state.height())
-            && self.capsule.is_at(before.position.to_bevy())
+            && self.capsule.is_at(self.before.position.to_bevy())
         {
             return state;
         }
         let fresh = character.spawn(self.capsule.feet().to_core());
         let mut state = fresh.with_up(self.capsule.up().to_core());
         // Keep the velocity. A moving parent teleports it on every frame, which would end each jump.
-        if let Some(earlier) = before.character {
+        if let Some(earlier) = self.before.character {
             state.set_velocity(earlier.velocity());
         }
         state
@@ -143,30 +181,23 @@ impl ControllerStep<'_, '_, '_> {
         };
         input.with_up(self.capsule.up().to_core())
     }
+}
 
-    fn write_status_and_contacts(
-        &self,
-        status: Status<Id>,
-        contacts: &[avoidance_core::Contact<Id>],
-        output: &mut ControllerOutput,
-    ) {
-        let entity = |id| self.recorder.members.entity(id);
-        output.status = match status {
-            Status::Recovered => Status::Recovered,
-            Status::Stuck { collider, against } => Status::Stuck {
-                collider: entity(collider),
-                against: against.map(entity),
-            },
-            _ => Status::Clear,
-        };
-        (output.contacts).extend(contacts.iter().map(|contact| self.contact(contact)));
-    }
-
-    fn contact(&self, contact: &avoidance_core::Contact<Id>) -> Contact {
-        Contact {
-            collider: self.recorder.members.entity(contact.collider),
-            point: contact.point.to_bevy(),
-            normal: contact.normal.to_bevy(),
-        }
-    }
+/// Resets `output`, and writes what both modes have.
+fn start_output(
+    status: Status<Id>,
+    contacts: &[avoidance_core::Contact<Id>],
+    members: &CrowdMembers,
+    output: &mut ControllerOutput,
+) {
+    output.reset();
+    output.status = match status {
+        Status::Recovered => Status::Recovered,
+        Status::Stuck { collider, against } => Status::Stuck {
+            collider: members.entity(collider),
+            against: against.map(|id| members.entity(id)),
+        },
+        _ => Status::Clear,
+    };
+    (output.contacts).extend(contacts.iter().map(|contact| members.contact(contact)));
 }

@@ -68,7 +68,8 @@ impl Observer<CrowdId<Entity>> for StepRecorder<'_, '_, '_> {
 
     fn fail_safe(&mut self, collider: CrowdId<Entity>, depth: f32) {
         // A moving obstacle pushes a controller by overlapping it, so that needs no warning.
-        if self.world.motion(collider).is_some() {
+        // A controller that has yet to step has a motion too, but pushes no one.
+        if matches!(collider, CrowdId::World(_)) && self.world.motion(collider).is_some() {
             return;
         }
         let obstacle = self.members.entity(collider);

@@ -4,15 +4,23 @@ use std::collections::HashMap;
 
 use avoidance_core::{CrowdId, MemberId};
 
+use super::super::{Contact, ToBevy};
 use super::avian3d::prelude::CollisionLayers;
 use super::bevy::ecs::entity::{Entity, EntityHashSet};
 
 #[derive(Default)]
 pub(super) struct CrowdMembers {
-    /// Each member's entity, and the layers on which it blocks the others.
-    by_id: HashMap<MemberId, (Entity, CollisionLayers)>,
+    by_id: HashMap<MemberId, Member>,
     /// Their colliders in avian, whose poses are a step behind the crowd's.
     colliders: EntityHashSet,
+}
+
+struct Member {
+    entity: Entity,
+    /// The layers on which it blocks the others.
+    layers: CollisionLayers,
+    /// Those in the same group yield to each other.
+    group: Option<usize>,
 }
 
 impl CrowdMembers {
@@ -23,7 +31,15 @@ impl CrowdMembers {
         layers: CollisionLayers,
         colliders: impl Iterator<Item = Entity>,
     ) {
-        self.by_id.insert(member, (entity, layers));
+        let group = None;
+        self.by_id.insert(
+            member,
+            Member {
+                entity,
+                layers,
+                group,
+            },
+        );
         self.colliders.extend(colliders.chain([entity]));
     }
 
@@ -35,7 +51,15 @@ impl CrowdMembers {
     pub fn entity(&self, id: CrowdId<Entity>) -> Entity {
         match id {
             CrowdId::World(entity) => entity,
-            CrowdId::Member(member) => self.by_id[&member].0,
+            CrowdId::Member(member) => self.by_id[&member].entity,
+        }
+    }
+
+    pub fn contact(&self, contact: &avoidance_core::Contact<CrowdId<Entity>>) -> Contact {
+        Contact {
+            collider: self.entity(contact.collider),
+            point: contact.point.to_bevy(),
+            normal: contact.normal.to_bevy(),
         }
     }
 
@@ -43,7 +67,16 @@ impl CrowdMembers {
         self.colliders.contains(&collider)
     }
 
+    pub fn blocking_layers(&self, member: MemberId) -> CollisionLayers {
+        self.by_id[&member].layers
+    }
+
+    pub fn set_group(&mut self, member: MemberId, group: Option<usize>) {
+        self.by_id.entry(member).and_modify(|it| it.group = group);
+    }
+
     pub fn block_each_other(&self, a: MemberId, b: MemberId) -> bool {
-        self.by_id[&a].1.interacts_with(self.by_id[&b].1)
+        let (a, b) = (&self.by_id[&a], &self.by_id[&b]);
+        a.layers.interacts_with(b.layers) && (a.group.is_none() || a.group != b.group)
     }
 }

@@ -3,7 +3,8 @@
 //! `schedule` orders the systems. After avian has stepped:
 //!
 //! 1. `active` validates the controllers and puts their capsules in a crowd.
-//! 2. `movement` runs a `controller_step` for each, which calls the core.
+//! 2. `movement` runs a `controller_step` for each, which calls the core. `yielding_movement` then
+//!    moves those that yield, in one call for each of the `groups`.
 //! 3. `apply` pushes dynamic bodies and writes the results to avian's components.
 //! 4. `events` sends what changed, once avian has updated the transforms.
 
@@ -18,6 +19,7 @@ mod error;
 mod events;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod groups;
 mod input;
 mod members;
 mod movement;
@@ -25,6 +27,8 @@ mod output;
 mod schedule;
 mod timestep;
 mod warnings;
+mod yielding;
+mod yielding_movement;
 
 // Bevy's derives look for these names.
 use super::bevy::{ecs as bevy_ecs, reflect as bevy_reflect};
@@ -38,3 +42,4 @@ pub use gizmos::{AvoidanceGizmos, AvoidanceGizmosPlugin};
 pub use input::ControllerInput;
 pub use output::{ControllerOutput, ControllerState};
 pub use schedule::{AvoidancePlugin, AvoidanceSystems};
+pub use yielding::Yielding;

@@ -2,7 +2,7 @@
 
 use avoidance_core::{CharacterState, Status, glam};
 
-use super::super::{Contact, Ground};
+use super::super::{Contact, Ground, PushedBy};
 use super::bevy::prelude::*;
 use super::{bevy_ecs, bevy_reflect};
 
@@ -12,6 +12,8 @@ use super::{bevy_ecs, bevy_reflect};
 pub struct ControllerOutput {
     #[reflect(ignore, default = "default_status")]
     pub(super) status: Status<Entity>,
+    #[reflect(ignore)]
+    pub(super) pushed_by: Option<PushedBy>,
     pub(super) ground: Ground,
     pub(super) contacts: Vec<Contact>,
     pub(super) velocity: Vec3,
@@ -30,6 +32,7 @@ impl Default for ControllerOutput {
     fn default() -> Self {
         Self {
             status: default_status(),
+            pushed_by: None,
             ground: Ground::Airborne,
             contacts: Vec::new(),
             velocity: Vec3::ZERO,
@@ -48,6 +51,13 @@ impl ControllerOutput {
         self.status
     }
 
+    /// What it was pushed out of or is crushed by, and how deep that was. `None` when the
+    /// [`status`](Self::status) is clear, and in the free mode.
+    #[doc(alias = "crushed", alias = "penetration")]
+    pub fn pushed_by(&self) -> Option<PushedBy> {
+        self.pushed_by
+    }
+
     /// What is under it. Always airborne in the free mode.
     pub fn ground(&self) -> Ground {
         self.ground
@@ -58,7 +68,8 @@ impl ControllerOutput {
         self.walkable_ground().is_some()
     }
 
-    /// What blocked it, other controllers included.
+    /// What blocked it, other controllers included, and the [`Yielding`](super::Yielding) ones that it
+    /// pushed or was pushed by.
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts
     }

@@ -7,8 +7,8 @@ use super::bevy::prelude::*;
 use super::timestep::{self, PendingTime};
 use super::{
     CharacterController, ControllerHit, ControllerInput, ControllerLanded, ControllerLeftGround,
-    ControllerOutput, ControllerState, ControllerStuck, DebugLines, active, apply, bevy_ecs,
-    debug_lines, events, movement, warnings,
+    ControllerOutput, ControllerState, ControllerStuck, DebugLines, Yielding, active, apply,
+    bevy_ecs, debug_lines, events, movement, warnings, yielding_movement,
 };
 
 /// Moves every entity that has a [`CharacterController`], once for each of avian's steps.
@@ -55,6 +55,7 @@ impl Plugin for AvoidancePlugin {
             .register_type::<ControllerInput>()
             .register_type::<ControllerOutput>()
             .register_type::<ControllerState>()
+            .register_type::<Yielding>()
             .add_message::<ControllerHit>()
             .add_message::<ControllerLanded>()
             .add_message::<ControllerLeftGround>()
@@ -88,6 +89,7 @@ impl AvoidancePlugin {
             refresh,
             active::collect_controllers,
             movement::move_controllers,
+            yielding_movement::move_yielding_controllers,
             apply::push_bodies,
             apply::write_results,
             // Lets avian's own queries find the controllers where they now are.

@@ -86,3 +86,31 @@ fn walking_on_a_crate_does_not_drag_it() {
     assert_near(game.position(body), [0., 0.5, 0.], 0.005);
     assert_near(game.feet(player), [1., 1., 0.], 0.005);
 }
+
+#[test]
+fn the_output_names_what_pushes_and_then_crushes_it() {
+    for yields in [false, true] {
+        let (mut game, player) = Game::on_a_floor();
+        if yields {
+            game.entity(player).insert(Yielding::default());
+        }
+        game.wall(1.0);
+        let cube = block([-3., 0., -9.], [-1., 9., 9.]);
+        let piston = game.spawn((RigidBody::Kinematic, LinearVelocity(Vec3::X), cube));
+        game.run(RATE / 2);
+        assert_eq!(game.output(player).pushed_by(), None);
+
+        game.run(RATE / 2);
+        let push = game.output(player).pushed_by().unwrap();
+        assert_eq!(push.collider, piston);
+        assert!((push.depth - DT).abs() <= REST, "{push:?}");
+        assert_near(push.normal, [1., 0., 0.], 1e-3);
+
+        // The gap is then 0.5 wide, for a capsule of 0.8.
+        game.run(RATE / 2);
+        let crush = game.output(player).pushed_by().unwrap();
+        assert!(game.output(player).status().is_stuck());
+        assert_eq!(crush.collider, piston);
+        assert!((crush.depth - 0.3).abs() <= DT + REST, "{crush:?}");
+    }
+}

@@ -60,3 +60,39 @@ fn two_spawned_on_one_spot_separate() {
     let apart = game.feet(first) - game.feet(second);
     assert!(apart.xz().length() >= 0.799, "{apart}");
 }
+
+#[test]
+fn idle_riders_keep_their_places_in_a_carriage_in_any_order() {
+    // Four who stand 2 cm apart, which is far less than the carriage moves in a step.
+    let row = [-1.23, -0.41, 0.41, 1.23];
+    for yields in [[false; 4], [true; 4], [true, false, false, true]] {
+        for direction in [1., -1.] {
+            let mut game = Game::empty();
+            let carriage = game.spawn((RigidBody::Kinematic, Transform::default()));
+            for part in [
+                block([-2., -0.2, -1.], [2., 0., 1.]),
+                block([-2., 0., -1.], [-1.8, 2.5, 1.]),
+                block([1.8, 0., -1.], [2., 2.5, 1.]),
+            ] {
+                game.spawn((ChildOf(carriage), part));
+            }
+            let riders = [0, 1, 2, 3].map(|index| {
+                let x = row[index] * direction;
+                let rider = game.player(Vec3::X * x);
+                if yields[index] {
+                    game.entity(rider).insert(Yielding::default());
+                }
+                (rider, x)
+            });
+            game.run(2);
+            game.get_mut::<LinearVelocity>(carriage).x = 10.;
+            game.set_steps_a_frame(2.0);
+            game.run(RATE);
+            assert_near(game.position(carriage), [20., 0., 0.], REST);
+            for (rider, x) in riders {
+                assert_near(game.feet(rider), [20. + x, 0., 0.], REST);
+            }
+            assert_eq!(super::log::lines(), [""; 0]);
+        }
+    }
+}

@@ -7,6 +7,7 @@ mod schedule;
 mod setup;
 mod transforms;
 mod walking;
+mod yielding;
 
 mod prelude {
     pub use super::super::version::avian3d::prelude::*;
@@ -14,7 +15,7 @@ mod prelude {
     pub use super::super::version::{
         AvoidancePlugin, AvoidanceSystems, CharacterController, ControllerHit, ControllerInput,
         ControllerLanded, ControllerLeftGround, ControllerOutput, ControllerState, ControllerStuck,
-        DebugLineKind, DebugLines, Ground, Slip,
+        DebugLineKind, DebugLines, Ground, Slip, Yielding,
     };
     pub use super::game::*;
     pub use avoidance_avian::Status;
