@@ -34,7 +34,7 @@ fn fixed(props: &mut Props, name: &'static str, base: Vec3, size: Vec3) {
 }
 
 /// A wall whose foot runs from `from` to `to`, as (x, z), with a post at each end.
-fn wall(props: &mut Props, name: &'static str, from: Vec2, to: Vec2) {
+pub fn wall(props: &mut Props, name: &'static str, from: Vec2, to: Vec2) {
     let size = vec3(from.distance(to), 1.2, 0.3);
     let middle = from.midpoint(to);
     let place = standing(vec3(middle.x, 0.0, middle.y), size)

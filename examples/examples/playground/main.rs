@@ -5,6 +5,7 @@
 mod camera;
 mod course;
 mod crowd;
+mod doorway;
 mod player;
 mod props;
 mod readout;
@@ -31,6 +32,7 @@ fn main() -> AppExit {
         .add_plugins((
             course::plugin,
             crowd::plugin,
+            doorway::plugin,
             player::plugin,
             camera::plugin,
             readout::plugin,

@@ -2,7 +2,7 @@
 
 use avian3d::prelude::*;
 use avoidance_avian::v0_7::{
-    CharacterController, ControllerInput, ControllerMode, ControllerState, Slip,
+    CharacterController, ControllerInput, ControllerMode, ControllerState, Slip, Yielding,
 };
 use bevy::prelude::*;
 
@@ -14,6 +14,8 @@ const WALK_SPEED: f32 = 4.0;
 const RUN_SPEED: f32 = 9.0;
 const JUMP_SPEED: f32 = 7.5;
 const CROUCHED_HEIGHT: f32 = 1.0;
+/// Ten times a walker's, so that it pushes through the crowd at the door.
+const MASS: f32 = 700.0;
 /// Below this height it has fallen out of the yard.
 const ABYSS: f32 = -15.0;
 
@@ -28,7 +30,7 @@ pub struct Player;
 fn spawn(mut props: Props) {
     props
         .person("player", START, Color::srgb(0.95, 0.95, 0.92))
-        .insert((Player, CharacterController::default()));
+        .insert((Player, CharacterController::default(), Yielding::new(MASS)));
 }
 
 fn steer(
