@@ -19,11 +19,16 @@ const MAX_FACES: usize = 2 * MAX_VERTICES;
 /// overlap even if the search runs out of vertices first.
 pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) {
     let mut best = (support(DVec3::Y).y, DVec3::Y);
-    let mut polytope = match Polytope::tetrahedron(support) {
-        Ok(polytope) => polytope,
-        // A set with no volume, such as a segment against a flat hull, has no polytope to expand.
-        Err(flat_normal) => return (support(flat_normal).dot(flat_normal), flat_normal),
+    // It is filled in place, since to move its buffers would cost more than the search.
+    let mut polytope = Polytope {
+        vertices: ArrayVec::new(),
+        faces: ArrayVec::new(),
+        tolerance: 0.0,
     };
+    if let Err(flat_normal) = polytope.add_tetrahedron(support) {
+        // A set with no volume, such as a segment against a flat hull, has no polytope to expand.
+        return (support(flat_normal).dot(flat_normal), flat_normal);
+    }
     while let Some(face) = polytope.closest_face() {
         let vertex = support(face.normal);
         let depth = vertex.dot(face.normal);
@@ -52,9 +57,9 @@ struct Polytope {
 }
 
 impl Polytope {
-    /// A tetrahedron inside the set. If the set is flat, the error is a direction in which it has no
+    /// Starts with a tetrahedron inside the set. If the set is flat, the error is a direction in which it has no
     /// thickness.
-    fn tetrahedron(support: &dyn Fn(DVec3) -> DVec3) -> Result<Self, DVec3> {
+    fn add_tetrahedron(&mut self, support: &dyn Fn(DVec3) -> DVec3) -> Result<(), DVec3> {
         let a = support(DVec3::Y);
         let farthest_from_a = |lines: &[DVec3]| {
             let ends = lines.iter().flat_map(|&line| [line, -line]);
@@ -83,15 +88,12 @@ impl Polytope {
         } else {
             [a, c, b, d]
         };
-        let mut polytope = Self {
-            vertices: vertices.into_iter().collect(),
-            faces: ArrayVec::new(),
-            tolerance,
-        };
+        self.vertices.extend(vertices);
+        self.tolerance = tolerance;
         for face in [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
-            polytope.add_face(face).ok_or(normal)?;
+            self.add_face(face).ok_or(normal)?;
         }
-        Ok(polytope)
+        Ok(())
     }
 
     fn closest_face(&self) -> Option<Face> {

@@ -60,6 +60,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 accept(ProbeHit { normal, ..top }, self.height(top.point - point))
             }),
         };
+        // A probe that started inside has shown that this is too tall to be a bevel.
+        if behind.is_some_and(|hit| hit.normal == DVec3::ZERO) {
+            return found;
+        }
         found.or_else(|| {
             BEVEL_DEPTHS.into_iter().find_map(|share| {
                 let top = walkable_at(near + inward * (share * max_height).min(self.mover.radius))?;

@@ -50,8 +50,28 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .velocity_at(self.here.at.as_vec3())
             .as_dvec3();
         if is_grounded {
+            self.close_gap();
             (self.stepped.carried, self.stepped.turn) =
                 (self.carried.as_vec3(), platform.turn.as_quat());
+        }
+    }
+
+    /// Rounding lets a rider drift off its floor. This takes it back by one `f32` step a tick, where a
+    /// snap would in the end show as a jerk.
+    fn close_gap(&mut self) {
+        let (context, mover) = (self.context, &self.context.mover);
+        let step = mover.f32_ulp.length();
+        let Some(floor) =
+            (self.here.contacts.iter()).find(|near| context.is_walkable(near.normal()))
+        else {
+            return;
+        };
+        if (mover.noise() + 2.0 * step..mover.tolerance).contains(&-floor.depth()) {
+            let end =
+                mover.contacts_at((self.here.at - floor.normal() * step).as_vec3().as_dvec3());
+            if end.depth() <= mover.allowed_depth(self.here.depth()) {
+                self.here = end;
+            }
         }
     }
 }

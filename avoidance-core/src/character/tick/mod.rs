@@ -17,14 +17,15 @@ use self::overlap::OVERLAP_QUERIES;
 pub(super) use self::record::Tick;
 use self::walk::WALK_QUERIES;
 use super::context::CharacterContext;
-use super::data::{CharacterState, Input, Surface, Wish};
+use super::data::{CharacterState, GroundFeature, Input, Surface, Wish};
 use super::ground::{
     Arrival, Lean, PLATFORM_QUERIES, PlatformMove, RIDER_QUERIES, SUPPORT_QUERIES, Support,
 };
 use super::moves::{DESCENT_QUERIES, Goal};
 use crate::stages::{MoveContext, Observer, SLIDE_QUERIES, Status};
+use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
-const CARRY_QUERIES: usize = 4 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
+const CARRY_QUERIES: usize = 5 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
 const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
 
 /// Among fellow riders, each query is asked twice.
@@ -67,14 +68,25 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// What carries the character on this tick: its ground, or in the air the velocity that it inherited.
     #[inline]
     fn platform(&self, state: &CharacterState, stood_on: Option<&Surface>) -> Option<PlatformMove> {
-        match stood_on {
-            Some(surface) => {
-                let expected = state.inherited.as_dvec3() * self.dt;
-                (self.context).find_platform(&self.here, surface, expected, self.dt)
-            }
-            None => (state.inherited != Vec3::ZERO)
-                .then(|| PlatformMove::steady(state.inherited, self.dt)),
-        }
+        let inherited = || {
+            (state.inherited != Vec3::ZERO).then(|| PlatformMove::steady(state.inherited, self.dt))
+        };
+        let Some(surface) = stood_on else {
+            return inherited();
+        };
+        let expected = state.inherited.as_dvec3() * self.dt;
+        let found = (self.context).find_platform(&self.here, surface, expected, self.dt);
+        found.or_else(|| inherited().filter(|_| self.was_on_heads(surface)))
+    }
+
+    /// Whether `surface` was a wedge between other characters, which no collider of the world holds up.
+    fn was_on_heads(&self, surface: &Surface) -> bool {
+        let context = self.context;
+        surface.feature == GroundFeature::Crease
+            && context.touching(&self.here).all(|near| {
+                context.mover.world.is_character(near.collider)
+                    || context.height(near.normal()) < MIN_SUPPORT_UP_DOT
+            })
     }
 
     /// All of the tick after the carry.

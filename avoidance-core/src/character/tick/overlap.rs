@@ -76,7 +76,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     fn find_exit(&mut self, context: &CharacterContext<Id>, limit: ExitLimit) -> Status<Id> {
-        let heap = self.characters_deep_in(context);
+        // One that a collider pushes into others is in a crowd, and must not leap out of it.
+        let heap = match limit.direction() {
+            Some(_) => 0,
+            None => self.characters_deep_in(context),
+        };
         if heap >= HEAP && self.leave_heap(context, heap) {
             return Status::Recovered;
         }

@@ -5,7 +5,7 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use crate::character::context::CharacterContext;
-use crate::character::data::{CharacterState, Stepped, Surface};
+use crate::character::data::{CharacterState, GroundFeature, Stepped, Surface};
 use crate::character::ground::Support;
 use crate::character::moves::{Descent, LateralMove, Stride};
 use crate::stages::{ContactSet, Observer, Slide};
@@ -139,8 +139,13 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         let rise_speed = match self.support {
             Support::Firm(collider, surface) => {
                 // The next tick looks for its ground where this velocity leads.
-                (state.ground, self.frame) =
-                    (Some(surface), context.velocity_of(collider, position));
+                // Heads report no velocity, so on those it keeps the one that it came with.
+                state.ground = Some(surface);
+                if surface.feature != GroundFeature::Crease
+                    || !context.mover.world.is_character(collider)
+                {
+                    self.frame = context.velocity_of(collider, position);
+                }
                 0.0
             }
             _ => {
