@@ -63,6 +63,12 @@ impl<'a> Company<'a> {
         (self.others.iter().flat_map(|other| other.gaps)).any(|gap| gap < 0.0)
     }
 
+    /// How deep `step` ended in those that had yet to step, where they stood then.
+    pub fn depth_in_later(&self, step: &Step) -> f64 {
+        let later = self.others.iter().filter(|it| it.step.who > step.who);
+        (later.map(|it| -step.to.pill.gap_to(&it.step.from.pill))).fold(0.0, f64::max)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.others.is_empty()
     }

@@ -78,7 +78,8 @@ impl Judge<'_> {
                 (true, true) => failure(Clause::Stuck, "to be freed or reported stuck", end),
             };
         }
-        if start.depth.max(end.depth) < max_depth - CONTRACT_ERROR * self.oracle.unit() {
+        let depth = (start.depth.max(end.depth)).max(seen.company.depth_in_later(step));
+        if depth < max_depth - CONTRACT_ERROR * self.oracle.unit() {
             let actual = format!("stuck, only {} deep", self.millimetres(end.depth));
             return Some(Failure::new(Clause::Stuck, step.tick, "a move", actual));
         }
