@@ -128,6 +128,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                     || self.slope_leads_to(base, end))
     }
 
+    /// Whether `tread` is within reach of `feet` only by way of `base`, and that is a ledge too narrow to
+    /// count. Under a high slope limit, the foot can roll onto such a ledge.
+    pub fn is_above_narrow_ledge(&self, feet: DVec3, base: &Surface, tread: &Surface) -> bool {
+        let top = tread.top(self.up);
+        let depth = self.horizontal(top - base.point.as_dvec3()).length();
+        base.feature == GroundFeature::Edge
+            && base.tread_height == 0.0
+            && depth < MIN_TREAD_DEPTH * self.mover.radius - 2.0 * self.slack()
+            && self.height(top - feet) > self.step_limit()
+            && self.is_walkable(base.contact_normal.as_dvec3())
+    }
+
     /// Whether the foot is no higher on `end` than on `base`, and rests there at a walkable angle.
     fn is_no_climb(&self, base: &Surface, end: &Surface) -> bool {
         let foot =

@@ -24,12 +24,19 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             same_normal(base.contact_normal, end.contact_normal, SAME_FACE)
                 && way.dot(base.contact_normal.as_dvec3()).abs() > 2.0 * self.slack()
         };
+        let is_level = |it: &Surface| it.is_parallel_to(self.up.as_vec3());
         match (base.feature, end.feature) {
             (GroundFeature::Edge, GroundFeature::Edge) => {
                 self.height(moved) - self.slope_rise_on_edges(to, moved, base, end)
             }
             (GroundFeature::Edge, _) => end.rise_over(moved, self.up),
             (_, GroundFeature::Edge) => base.rise_over(moved, self.up),
+            // A level crease, as between a stair's edge and a wall, has no slope.
+            (GroundFeature::Crease, _) | (_, GroundFeature::Crease)
+                if is_level(base) && is_level(end) =>
+            {
+                self.height(moved)
+            }
             _ if is_step || is_other_level() => base.rise_over(moved, self.up),
             _ => 0.0,
         }

@@ -42,7 +42,9 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             return None;
         }
         let max_height = |contact: &Contact<Id>| self.reach_above(contact.point.as_dvec3(), base);
-        let is_step = |_: &Contact<Id>, tread: &Surface| self.is_within_reach(base, tread);
+        let is_step = |_: &Contact<Id>, tread: &Surface| {
+            self.is_within_reach(base, tread) && !self.is_above_narrow_ledge(from.at, base, tread)
+        };
         let tread = self.highest_tread(blocked, max_height, is_step)?;
         let mut stride = self.climb(from, &tread, Some(base), goal, asked)?;
         // Over a low tread, the way may be barred by a higher one that is within reach too.
