@@ -42,7 +42,7 @@ mod moving_worlds;
 mod promise;
 mod query_counts;
 mod replay;
-mod rough_ground;
+mod soaks;
 mod twisted;
 mod walk;
 mod yielding;

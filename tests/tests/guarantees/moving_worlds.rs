@@ -1,14 +1,9 @@
-//! Motion is relative, and a short soak of moving worlds and crowds. `.ci/full moving` is the long one.
-
-use std::fs;
-use std::path::Path;
+//! Motion is relative: a steady vehicle is as a still one.
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::{Backend, Engine};
-use avoidance_conformance::backends::Parry;
 use avoidance_conformance::play::record;
 use avoidance_conformance::scene::{Action, Collider, Edit, Input, Mode, Neighbour};
-use avoidance_conformance::soak::{GeneratedWorld, Options, soak_worlds};
 use avoidance_core::glam::{DVec3, Quat, Vec3, vec3};
 use fastrand::Rng;
 
@@ -17,8 +12,6 @@ on_each_backend!(
     a_hundred_riders_end_inside_their_carriage,
 );
 
-/// Some four seeds and draws of settings for each world.
-const MOVES: u64 = 100_000;
 /// The promise, in metres a second and metres.
 const TOP_SPEED: f32 = 100.0;
 const SAME_PATH: f64 = 0.002;
@@ -140,30 +133,4 @@ fn a_hundred_riders_end_inside_their_carriage<B: Backend + 'static>() {
             assert!(is_inside, "at {speed} m/s, rider {who} ends at {end}");
         }
     }
-}
-
-#[test]
-fn the_character_keeps_its_promise_in_moving_worlds_and_crowds() {
-    let mut options = Options::new(MOVES, 5.0, 1);
-    (options.vary, options.keep) = (true, 1);
-    let (mut settings, engine) = (Scene::default(), Engine::of::<Parry>());
-    settings.mode = Mode::Character;
-    let worlds = GeneratedWorld::MOVING;
-    let soaked = soak_worlds(worlds, &settings, engine, &options, &mut |_| {}).unwrap();
-    assert!(
-        soaked.touching > MOVES / 2,
-        "{} moves touch",
-        soaked.touching
-    );
-
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("moving_worlds");
-    fs::create_dir_all(&folder).unwrap();
-    let mut report = String::new();
-    for fault in &soaked.faults {
-        let (failure, count) = (&fault.failure, soaked.count(fault.failure.clause));
-        let file = folder.join(format!("{:?}.toml", failure.clause));
-        fs::write(&file, fault.scene.to_toml().unwrap()).unwrap();
-        report += &format!("\n{count} like {failure}\n  {}", file.display());
-    }
-    assert!(soaked.held(), "{report}");
 }

@@ -1,0 +1,60 @@
+//! Short soaks, and the shrunk scenes of faults that the long ones in `.ci/full` have found.
+
+use std::fs;
+use std::path::Path;
+
+use avoidance_conformance::Scene;
+use avoidance_conformance::backend::Engine;
+use avoidance_conformance::backends::Parry;
+use avoidance_conformance::play::play;
+use avoidance_conformance::scene::Mode;
+use avoidance_conformance::soak::{GeneratedWorld, Options, soak_worlds};
+
+/// Soaks a character with varied settings, and writes the scene of each fault into the folder `name`.
+fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64) {
+    let mut options = Options::new(moves, 5.0, 1);
+    (options.vary, options.keep) = (true, 1);
+    let (mut settings, engine) = (Scene::default(), Engine::of::<Parry>());
+    settings.mode = Mode::Character;
+    let soaked = soak_worlds(worlds, &settings, engine, &options, &mut |_| {}).unwrap();
+    let touching = soaked.touching;
+    assert!(touching > moves / 2, "{touching} moves touch");
+
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::create_dir_all(&folder).unwrap();
+    let mut report = String::new();
+    for fault in &soaked.faults {
+        let (failure, count) = (&fault.failure, soaked.count(fault.failure.clause));
+        let file = folder.join(format!("{:?}.toml", failure.clause));
+        fs::write(&file, fault.scene.to_toml().unwrap()).unwrap();
+        report += &format!("\n{count} like {failure}\n  {}", file.display());
+    }
+    assert!(soaked.held(), "{report}");
+}
+
+#[test]
+fn the_character_keeps_its_promise_on_every_generated_world() {
+    // Some thirty seeds and draws of settings for each world.
+    assert_soak_holds("rough_ground", GeneratedWorld::ALL, 400_000);
+}
+
+#[test]
+fn the_character_keeps_its_promise_in_moving_worlds_and_crowds() {
+    // Some four of each.
+    assert_soak_holds("moving_worlds", GeneratedWorld::MOVING, 100_000);
+}
+
+#[test]
+fn no_mended_fault_comes_back() {
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("faults")).unwrap();
+    let paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    assert!(!paths.is_empty());
+    for path in paths {
+        let played = play(&Scene::load(&path).unwrap(), Engine::of::<Parry>()).unwrap();
+        assert!(
+            played.failures.is_empty(),
+            "{path:?}: {:?}",
+            played.failures
+        );
+    }
+}
