@@ -39,6 +39,8 @@ impl Judge<'_> {
         let actual = match crossed {
             Some(collider) => format!("the axis through {}", self.scene.label(collider)),
             None => {
+                // The free mover keeps no state, so it cannot know which side came into it.
+                step.gait?;
                 let mut crushers = self.crushers[step.who].iter();
                 let left = crushers.find(|it| self.left_by_trailing_side(seen, it))?;
                 let name = self.scene.label(left.collider);
