@@ -121,7 +121,13 @@ fn a_hundred_riders_end_inside_their_carriage<B: Backend + 'static>() {
     for (speed, inherits) in [(5.0, false), (5.0, true), (TOP_SPEED, true)] {
         still.inherit_platform_velocity = inherits;
         let velocity = Vec3::X * speed;
-        let played = record(&travelling(&still, velocity), Engine::of::<B>()).unwrap();
+        // Jumpers leave the floor in their first tick, so it must be under way by then.
+        let mut scene = travelling(&still, velocity);
+        scene.edits[0].tick -= 1;
+        for collider in &mut scene.colliders {
+            collider.position -= velocity / 60.0;
+        }
+        let played = record(&scene, Engine::of::<B>()).unwrap();
         for (who, rows) in [&played.rows]
             .into_iter()
             .chain(&played.neighbours)
