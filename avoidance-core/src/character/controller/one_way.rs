@@ -166,8 +166,9 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> OneWay<W, F> {
         };
         // A probe must find the tread of every edge that stops the foot.
         let is_probe = f64::from(sphere.radius()) < foot.padding;
-        let is_underfoot =
-            (foot.ground).is_some_and(|ground| way.dot(foot.up) <= ground + foot.resting_depth);
+        // A foot that rests on a rim from inside must not be lifted onto the face that it is in.
+        let is_underfoot = way.length() >= foot.radius - self.allowed_depth(overlap)
+            && (foot.ground).is_some_and(|ground| way.dot(foot.up) <= ground + foot.resting_depth);
         let is_outside = |entered: &List<_, MAX_ENTERED>| !entered.contains(&overlap.collider);
         let is_below = (overlap.point.as_dvec3() - sphere.exact_center()).dot(foot.up) < 0.0;
         up_dot > MIN_SUPPORT_UP_DOT

@@ -58,8 +58,9 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         {
             stride = higher;
         }
-        self.is_nearer(goal, &stride, blocked.slide.end.at)
-            .then_some(stride)
+        (self.is_nearer(goal, &stride, blocked.slide.end.at)
+            || self.is_nudged_on_a_stair(goal, &stride))
+        .then_some(stride)
     }
 
     /// The stride over a stair that stopped `blocked` in the air. A stair has a floor within the step

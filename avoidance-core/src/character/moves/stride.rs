@@ -8,8 +8,8 @@ use glam::DVec3;
 use super::descend::Descent;
 use super::lateral::LateralMove;
 use crate::character::context::CharacterContext;
-use crate::stages::Slide;
-use crate::tolerances::MIN_GAIN;
+use crate::stages::{Contact, Slide};
+use crate::tolerances::{MIN_GAIN, VERTICAL};
 
 /// How much longer than asked a stride may be. The promise allows 2%, and this leaves room for rounding.
 const MAX_PACE: f64 = 1.009;
@@ -19,6 +19,12 @@ const NO_DEFLECTION: f64 = 0.005;
 
 /// A retry aims at this share of the longest stride that would pass, since the ground is not linear.
 const RETRY_MARGIN: f64 = 0.99;
+
+/// A stride of under this many tolerances is shorter than the margins of a step up.
+const TINY_STRIDE: f64 = 1.1;
+
+/// The sine of 10°. What leans farther is a slope or an overhang, and no wall.
+const MAX_WALL_LEAN: f64 = 0.17;
 
 /// A stride that may still be thrown away.
 pub(crate) struct Stride<'a, Id> {
@@ -74,7 +80,24 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let is_plain = asked == goal.motion
             && !self.is_deflected(goal, goal.start, slide.start)
             && !self.is_deflected(goal, slide.end.at, end);
-        is_plain || self.keeps_pace(goal, end)
+        is_plain || self.keeps_pace(goal, end) || self.is_nudged_on_a_stair(goal, stride)
+    }
+
+    /// Whether a tiny `stride` went up or down a stair, and a leaning wall pushed it aside by no more
+    /// than the tolerance. No such stride can keep its pace, so to refuse it would bar the stair.
+    pub fn is_nudged_on_a_stair(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
+        let (length, tolerance) = (goal.motion.length(), self.mover.tolerance);
+        if length > TINY_STRIDE * tolerance || stride.down.support.surface().is_none() {
+            return false;
+        }
+        let moved = stride.down.end.at - goal.start;
+        let rise = self.height(moved) * if stride.lift.is_some() { 1.0 } else { -1.0 };
+        let leans = |it: &Contact<Id>| {
+            (VERTICAL..MAX_WALL_LEAN).contains(&self.height(it.normal.as_dvec3()).abs())
+        };
+        rise > self.slack()
+            && self.horizontal(moved).length() <= length + tolerance
+            && stride.across.obstacles().any(leans)
     }
 
     /// The share of a refused stride to try next. If its `end` moves in proportion, that one passes.
