@@ -10,6 +10,9 @@ use crate::scene::{Scene, Standing};
 
 /// A path may be this many times as long as asked, for the corners that it is shoved round.
 pub(super) const DETOUR: f64 = 1.25;
+/// Between the sides of a slot, the free mover can go back and forth within its reach. Its path may be
+/// this many times that reach.
+const ZIGZAG: f64 = 2.0;
 /// The steepest stairs are taken to rise this much for each length that they lead on.
 const STAIR_SLOPE: f64 = 2.0;
 /// A recovery, or a turn of up, moves a capsule by at most this many of its heights.
@@ -73,11 +76,16 @@ impl Bound {
     pub fn check(&self, step: &Step) -> Option<Failure> {
         let start = step.from.position.as_dvec3();
         let (mut last, mut length, mut height) = (start, 0.0, 0.0_f64);
+        let mut farthest = 0.0_f64;
         for corner in step.corners.iter().chain([&step.to.position]) {
             let corner = corner.as_dvec3();
             length += self.horizontal(corner - last);
             height = height.max((corner - start).dot(self.up).abs());
+            farthest = farthest.max(corner.distance(start));
             last = corner;
+        }
+        if step.gait.is_none() {
+            length = farthest.max(length / ZIGZAG);
         }
         let (limit, actual, word) = match height > self.height {
             true => (self.height, height, "high"),
