@@ -23,7 +23,8 @@ mod test_world;
 mod tolerances;
 
 pub use character::{
-    Character, CharacterConfig, CharacterState, Fit, Gravity, Ground, Input, Stepped,
+    Anchor, Character, CharacterConfig, CharacterState, ContactRules, Fit, Gravity, Ground, Input,
+    Response, Stepped,
 };
 pub use contract::{Filtered, Motion, PhysicsQuery};
 #[cfg(feature = "alloc")]

@@ -4,7 +4,9 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::data::CharacterConfig;
+use super::data::{CharacterConfig, GroundFeature, SlopeLimit, Solidity, Surface};
+use super::rules::Rules;
+use crate::contract::PhysicsQuery;
 use crate::stages::{Contact, ContactSet, MoveContext, NearContact, Slide, TruePlanes};
 use crate::support::math::sqrt;
 use crate::tolerances::{HEIGHT_SLACK, SLOPE_SLACK, SUPPORT_GAP};
@@ -31,7 +33,8 @@ pub(super) struct CharacterContext<'a, Id> {
     pub up: DVec3,
     pub config: &'a CharacterConfig,
     /// The least part along up of a walkable normal.
-    pub walkable_up_dot: f64,
+    walkable_up_dot: f64,
+    pub rules: Option<&'a Rules<'a, Id>>,
 }
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
@@ -48,6 +51,25 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             up,
             config,
             walkable_up_dot: cos * (1.0 - SLOPE_SLACK),
+            rules: None,
+        }
+    }
+
+    /// The same character in another view of the world.
+    #[inline]
+    pub fn among<'b>(
+        &self,
+        world: &'b dyn PhysicsQuery<ColliderId = Id>,
+    ) -> CharacterContext<'b, Id>
+    where
+        'a: 'b,
+    {
+        CharacterContext {
+            mover: MoveContext {
+                world,
+                ..self.mover
+            },
+            ..*self
         }
     }
 
@@ -63,18 +85,56 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         vector - self.up * vector.dot(self.up)
     }
 
+    /// Whether `normal` is within the character's own slope limit.
     #[inline]
-    pub fn is_walkable(&self, normal: DVec3) -> bool {
+    pub fn is_within_slope_limit(&self, normal: DVec3) -> bool {
         normal.dot(self.up) >= self.walkable_up_dot
+    }
+
+    /// Whether `contact` is within its surface's slope limit.
+    #[inline]
+    pub fn is_walkable(&self, contact: &Contact<Id>) -> bool {
+        let normal = contact.normal.as_dvec3();
+        match self.rules.map(|rules| rules.response(contact).slope) {
+            None | Some(SlopeLimit::OfTheCharacter) => self.is_within_slope_limit(normal),
+            Some(SlopeLimit::Own { cos, .. }) => self.height(normal) >= cos * (1.0 - SLOPE_SLACK),
+            Some(SlopeLimit::Unwalkable) => false,
+        }
+    }
+
+    /// Whether the foot touches `ground` at an angle that it can walk up.
+    #[inline]
+    pub fn rests_at_walkable_angle(&self, ground: &Surface) -> bool {
+        self.is_within_slope_limit(ground.contact_normal.as_dvec3())
+            || self.rules.is_some() && ground.feature == GroundFeature::Face
+    }
+
+    /// Whether what `contact` lies on may be climbed as a step.
+    #[inline]
+    pub fn is_steppable(&self, contact: &Contact<Id>) -> bool {
+        self.config.max_step > 0.0
+            && self.kind(contact) != ContactKind::Character
+            && (self.rules).is_none_or(|rules| rules.response(contact).is_steppable)
+    }
+
+    /// The level velocity at which `ground` carries without moving.
+    #[inline]
+    pub fn surface_velocity(&self, collider: Id, ground: &Surface) -> DVec3 {
+        self.rules.map_or(DVec3::ZERO, |rules| {
+            let response = rules.response(&Contact::new(collider, ground.point, ground.normal));
+            self.horizontal(response.surface_velocity.as_dvec3())
+        })
     }
 
     /// The one place that decides what a contact is.
     #[inline]
     pub fn kind(&self, contact: &Contact<Id>) -> ContactKind {
         let normal = contact.normal.as_dvec3();
-        if self.mover.world.is_character(contact.collider) {
+        let is_character =
+            |rules: &Rules<Id>| rules.response(contact).solidity == Solidity::Character;
+        if self.mover.world.is_character(contact.collider) || self.rules.is_some_and(is_character) {
             ContactKind::Character
-        } else if self.is_walkable(normal) {
+        } else if self.is_walkable(contact) {
             ContactKind::Walkable
         } else if self.height(normal) < CEILING_UP_DOT {
             ContactKind::Ceiling
@@ -85,7 +145,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
 
     /// The most that walkable ground rises over a horizontal `distance`.
     pub fn max_rise_over(&self, distance: f64) -> f64 {
-        let cos = self.walkable_up_dot;
+        let steepest = self.rules.map_or(1.0, |rules| rules.notes.steepest());
+        let cos = self.walkable_up_dot.min(steepest);
         distance * sqrt(1.0 - cos * cos) / cos
     }
 
@@ -110,6 +171,18 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     #[inline]
     pub fn step_limit(&self) -> f64 {
         f64::from(self.config.max_step).max(self.mover.tolerance) + self.slack()
+    }
+
+    /// The step limit for what `contact` lies on.
+    #[inline]
+    pub fn step_limit_at(&self, contact: &Contact<Id>) -> f64 {
+        match self
+            .rules
+            .is_none_or(|rules| rules.response(contact).is_steppable)
+        {
+            true => self.step_limit(),
+            false => self.mover.tolerance + self.slack(),
+        }
     }
 
     /// A move of the free mover.

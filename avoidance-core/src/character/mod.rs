@@ -3,6 +3,7 @@
 //! Each module uses only those listed before it:
 //!
 //! - [`data`]: the public values that go in and come out.
+//! - [`rules`]: the game's say in what each surface is.
 //! - [`context`]: what every part of a step shares.
 //! - [`ground`]: questions about what is underfoot. They move nothing.
 //! - [`moves`]: candidate moves, which may still be thrown away. They move only through the stages,
@@ -15,7 +16,10 @@ mod controller;
 mod data;
 mod ground;
 mod moves;
+mod rules;
 mod tick;
 
-pub use controller::{Character, Fit};
-pub use data::{CharacterConfig, CharacterState, Gravity, Ground, Input, Stepped};
+pub use controller::{Anchor, Character, Fit};
+pub use data::{
+    CharacterConfig, CharacterState, ContactRules, Gravity, Ground, Input, Response, Stepped,
+};

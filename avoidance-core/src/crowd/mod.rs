@@ -128,6 +128,29 @@ impl Crowd {
         Ok(())
     }
 
+    /// Makes the point `origin` the new (0, 0, 0) for every member, as
+    /// [`CharacterState::shift_origin`](crate::CharacterState::shift_origin) does for a state.
+    ///
+    /// # Errors
+    ///
+    /// A point that is not finite, or that would leave a member so. No member has then moved.
+    pub fn shift_origin(&mut self, origin: impl Into<[f32; 3]>) -> Result<(), Error> {
+        let origin = Vec3::from(origin.into());
+        error::finite_vector("origin", origin)?;
+        let shifted = |it: Capsule| {
+            Capsule::new(it.origin() - origin, it.half_axis(), it.radius()).translated(it.offset())
+        };
+        let mut capsules = self.slots.iter().filter_map(|slot| slot.capsule);
+        capsules.try_for_each(|it| validate(&shifted(it)))?;
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            if let Some(capsule) = &mut slot.capsule {
+                *capsule = shifted(*capsule);
+                self.grid.place(index as u32, capsule.bounds());
+            }
+        }
+        Ok(())
+    }
+
     /// Takes a member out, and gives its capsule if it was there.
     pub fn remove(&mut self, member: MemberId) -> Option<Capsule> {
         let capsule = self.get(member)?;

@@ -1,13 +1,15 @@
 //! The character's public face.
 
-mod one_way;
 mod resize;
+mod views;
 
 use glam::{DVec3, Vec3};
 
-pub use self::resize::Fit;
+pub use self::resize::{Anchor, Fit};
+use self::views::SolidParts;
 use super::context::CharacterContext;
-use super::data::{CharacterConfig, CharacterState, Input, Stepped, Surface};
+use super::data::{CharacterConfig, CharacterState, ContactRules, Input, Stepped, Surface};
+use super::rules::Rules;
 use super::tick::{TICK_QUERIES, Tick};
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
@@ -15,6 +17,7 @@ use crate::geometry::Capsule;
 use crate::mover::CapsuleShape;
 use crate::stages::{MoveContext, Observer, focused};
 use crate::support::math::sin_cos;
+use crate::tolerances::NO_RISE;
 
 /// A capsule that walks: it knows ground, slopes, steps, ledges and platforms.
 ///
@@ -36,7 +39,7 @@ pub struct Character {
 }
 
 impl Character {
-    /// The most casts and overlaps that any step makes. A walk on open ground makes two.
+    /// The most casts and overlaps that any step makes without rules. A walk on open ground makes two.
     pub const MAX_QUERIES: usize = TICK_QUERIES;
 
     /// A character of `radius` that spawns `height` tall, from tip to tip.
@@ -84,6 +87,25 @@ impl Character {
         Capsule::new(state.position, half_axis, self.radius).translated(state.up * half_height)
     }
 
+    /// The velocity of `state` with the rise or fall of the slope that it walks on, for animation and for
+    /// launching it. Off the ground, and when it slides, this is the state's own velocity.
+    pub fn velocity_along_ground(&self, state: &CharacterState) -> Vec3 {
+        self.along_ground(state, state.velocity)
+    }
+
+    /// The true velocity of a walk at `velocity`, if that is level and `state` stands.
+    fn along_ground(&self, state: &CharacterState, velocity: Vec3) -> Vec3 {
+        let (up, level) = (state.up.as_dvec3(), velocity.as_dvec3());
+        let is_level = level.dot(up).abs() <= NO_RISE * level.length();
+        (state.stands_on().filter(|_| is_level)).map_or(velocity, |ground| {
+            let share = match self.config.constant_ground_speed {
+                true => ground.level_share(level, up),
+                false => 1.0,
+            };
+            ground.along(level * share, up).as_vec3()
+        })
+    }
+
     /// Moves `state` through one tick of `input`. Move the world's platforms first.
     ///
     /// # Errors
@@ -112,9 +134,41 @@ impl Character {
         input: Input,
         observer: &mut (impl Observer<W::ColliderId> + ?Sized),
     ) -> Result<Stepped<W::ColliderId>, Error> {
+        self.run(world, state, input, None, observer)
+    }
+
+    /// Makes a [`step`](Self::step) in which `rules` say what each surface is. Pass `&mut ()` for no
+    /// observer.
+    ///
+    /// # Errors
+    ///
+    /// As [`step_with`](Self::step_with), or a response whose slope limit or velocity is out of range.
+    pub fn step_with_rules<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        input: Input,
+        rules: &impl ContactRules<W::ColliderId>,
+        observer: &mut (impl Observer<W::ColliderId> + ?Sized),
+    ) -> Result<Stepped<W::ColliderId>, Error> {
+        let solids = SolidParts::new(self, world, state, &input, rules);
+        self.run(&solids, state, input, Some(&solids.rules()), observer)
+    }
+
+    #[inline]
+    fn run<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        input: Input,
+        rules: Option<&Rules<W::ColliderId>>,
+        observer: &mut (impl Observer<W::ColliderId> + ?Sized),
+    ) -> Result<Stepped<W::ColliderId>, Error> {
         self.validate(state)?;
         input.validate()?;
         let start = self.turned(state, input.up_for(state)?);
+        let input = input.map_momentum(|velocity| self.along_ground(&start, velocity));
+        let config = self.config_for(&input);
         let up = start.up.as_dvec3().normalize();
         let travel = self.travel(&start, &input, up)?;
         let capsule = self.capsule(&start);
@@ -122,13 +176,30 @@ impl Character {
         let before = core::mem::replace(state, start);
         focused(world, &capsule, &self.config.mover, travel, &mut |world| {
             let mover = MoveContext::new(world, capsule, &self.config.mover);
-            let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
+            let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
+            context.rules = rules;
             Tick::new(&context, &mut stepped, observer).run(state, &input);
         });
         // A platform or a way out can take it past the range, where the next step would refuse it.
         let in_range = (self.config.mover).check_range("the new position", state.position);
-        in_range.inspect_err(|_| *state = before)?;
+        let refused = rules.and_then(|rules| rules.notes.error());
+        refused
+            .map_or(in_range, Err)
+            .inspect_err(|_| *state = before)?;
         Ok(stepped)
+    }
+
+    /// The settings that hold on the tick of `input`.
+    #[inline]
+    fn config_for(&self, input: &Input) -> CharacterConfig {
+        let mut config = self.config;
+        if input.is_sliding() {
+            (config.max_drop, config.flat_foot) = (None, false);
+        } else if !input.snaps() {
+            // So little still follows an even slope down.
+            config.snap = config.snap.min(config.mover.tolerance);
+        }
+        config
     }
 
     #[inline]
@@ -177,7 +248,7 @@ impl Character {
         let travel = (stride + up * wish.rise).as_vec3();
         let target = state.position + travel;
         (self.config.mover).check_range("position + displacement", target)?;
-        let stays_down = state.is_grounded() && !wish.rises();
+        let stays_down = state.is_grounded() && !wish.rises() && !input.is_sliding();
         Ok(if stays_down { stride.as_vec3() } else { travel })
     }
 }

@@ -8,11 +8,40 @@ use crate::character::data::CharacterState;
 use crate::character::moves::WalkPlaneRules;
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
+use crate::geometry::Capsule;
 use crate::stages::{MoveContext, push_out};
 
 /// How far standing up may shift the feet, as a share of the radius. It clears a wall that leans in by
 /// a few degrees, and is too little to be seen.
 const MAX_SHIFT: f64 = 0.1;
+
+/// How far a wider character may be moved, as a multiple of the growth. It clears a corner of 60°.
+const MAX_SHIFT_PER_GROWTH: f64 = 2.0;
+
+/// The part of a character that stays where it is when its height changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Anchor {
+    /// For crouching on the ground.
+    #[default]
+    Feet,
+    /// For curling up in the air or in water.
+    Center,
+    /// For a crouch jump, which pulls the feet up.
+    Head,
+}
+
+impl Anchor {
+    /// How far up the character it is, as a share of the height.
+    const fn share(self) -> f64 {
+        match self {
+            Self::Feet => 0.0,
+            Self::Center => 0.5,
+            Self::Head => 1.0,
+        }
+    }
+}
 
 /// Whether there is room for a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,13 +72,7 @@ impl Character {
             ..*state
         };
         self.validate(&asked)?;
-        let mover = MoveContext::new(&world, self.capsule(&asked), &self.config().mover);
-        Ok(match mover.contacts_at(mover.start()).contacts.first() {
-            Some(deepest) if deepest.depth() > mover.depenetration_depth() => {
-                Fit::Blocked(deepest.collider)
-            }
-            _ => Fit::Fits,
-        })
+        Ok(self.blocker(world, &asked).map_or(Fit::Fits, Fit::Blocked))
     }
 
     /// Makes the character `height` tall if there is room. Shrinking always succeeds.
@@ -67,70 +90,139 @@ impl Character {
         state: &mut CharacterState,
         height: f32,
     ) -> Result<Fit<W::ColliderId>, Error> {
-        self.validate(&CharacterState { height, ..*state })?;
-        if height <= state.height {
-            state.height = height;
-            return Ok(Fit::Fits);
-        }
-        let mut fit = self.room_to_grow(world, state, state.position, height)?;
-        if let Fit::Blocked(_) = fit
-            && let Some(position) = self.shifted_to_fit(world, state, height)
-            && self.room_to_grow(world, state, position, height) == Ok(Fit::Fits)
-        {
-            (state.position, fit) = (position, Fit::Fits);
-        }
+        self.resize_from(world, state, height, Anchor::Feet)
+    }
+
+    /// Makes a [`resize`](Self::resize) in which `anchor` stays where it is. Growing from the head is
+    /// blocked by a floor under the feet.
+    ///
+    /// # Errors
+    ///
+    /// As [`fits`](Self::fits).
+    #[doc(alias = "crouch_jump")]
+    pub fn resize_from<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &mut CharacterState,
+        height: f32,
+        anchor: Anchor,
+    ) -> Result<Fit<W::ColliderId>, Error> {
+        let mut resized = CharacterState { height, ..*state };
+        self.validate(&resized)?;
+        let drop = (f64::from(height) - f64::from(state.height)) * anchor.share();
+        resized.position = (state.position.as_dvec3() - state.up.as_dvec3() * drop).as_vec3();
+        self.validate(&resized)?;
+        let fit = match height <= state.height {
+            true => Fit::Fits,
+            false => self.grow(world, state.height, &mut resized, drop as f32),
+        };
         if fit == Fit::Fits {
-            state.height = height;
+            *state = resized;
         }
         Ok(fit)
     }
 
-    /// Whether the character can grow to `height` with its feet at `position`.
-    fn room_to_grow<W: PhysicsQuery + ?Sized>(
+    /// Gives the character another `radius` if there is room for the one of `state`. Shrinking always
+    /// succeeds. To grow beside a wall, it moves away by up to twice the growth.
+    ///
+    /// # Errors
+    ///
+    /// A radius that [`new`](Self::new) refuses or that is over half the state's height, or a bad state.
+    pub fn set_radius<W: PhysicsQuery + ?Sized>(
+        &mut self,
+        world: &W,
+        state: &mut CharacterState,
+        radius: f32,
+    ) -> Result<Fit<W::ColliderId>, Error> {
+        let resized = Self::new(radius, self.height, self.config)?;
+        resized.validate(state)?;
+        let growth = f64::from(radius - self.radius);
+        if let Some(blocker) = (growth > 0.0)
+            .then(|| resized.blocker(world, state))
+            .flatten()
+        {
+            let reach = MAX_SHIFT_PER_GROWTH * growth + f64::from(self.config.mover.tolerance);
+            match resized.shifted_to_fit(world, state, reach) {
+                Some(position) => state.position = position,
+                None => return Ok(Fit::Blocked(blocker)),
+            }
+        }
+        *self = resized;
+        Ok(Fit::Fits)
+    }
+
+    /// Whether a character that was `old_height` tall can become `grown`, with its feet lower by `drop`.
+    /// It may shift `grown` a little.
+    fn grow<W: PhysicsQuery + ?Sized>(
         &self,
         world: &W,
-        state: &CharacterState,
-        position: Vec3,
-        height: f32,
-    ) -> Result<Fit<W::ColliderId>, Error> {
-        let placed = CharacterState { position, ..*state };
-        match self.ceiling_within(world, &placed, height - state.height) {
-            Some(ceiling) => Ok(Fit::Blocked(ceiling)),
-            None => self.fits(world, state, position, height),
+        old_height: f32,
+        grown: &mut CharacterState,
+        drop: f32,
+    ) -> Fit<W::ColliderId> {
+        let blocker_at = |position: Vec3| {
+            let placed = CharacterState { position, ..*grown };
+            let short = CharacterState {
+                height: old_height,
+                ..placed
+            };
+            let short = self.capsule(&short).translated(grown.up * drop);
+            (self.first_passed(world, &short, grown.up, grown.height - old_height - drop))
+                .or_else(|| self.first_passed(world, &short, -grown.up, drop))
+                .or_else(|| self.blocker(world, &placed))
+        };
+        let Some(blocker) = blocker_at(grown.position) else {
+            return Fit::Fits;
+        };
+        let shifted = self.shifted_to_fit(world, grown, MAX_SHIFT * f64::from(self.radius));
+        match shifted.filter(|&position| blocker_at(position).is_none()) {
+            Some(position) => {
+                grown.position = position;
+                Fit::Fits
+            }
+            None => Fit::Blocked(blocker),
         }
     }
 
-    /// The nearest place for the feet at which `height` is clear, if that is a small shift away.
+    /// What the character of `state` is too deep in.
+    fn blocker<W: PhysicsQuery + ?Sized>(
+        &self,
+        world: &W,
+        state: &CharacterState,
+    ) -> Option<W::ColliderId> {
+        let mover = MoveContext::new(&world, self.capsule(state), &self.config.mover);
+        let deepest = *mover.contacts_at(mover.start()).contacts.first()?;
+        (deepest.depth() > mover.depenetration_depth()).then_some(deepest.collider)
+    }
+
+    /// The nearest place for the feet at which the character of `state` is clear, if that is within `reach`.
     fn shifted_to_fit<W: PhysicsQuery + ?Sized>(
         &self,
         world: &W,
         state: &CharacterState,
-        height: f32,
+        reach: f64,
     ) -> Option<Vec3> {
-        let tall = self.capsule(&CharacterState { height, ..*state });
-        let mover = MoveContext::new(&world, tall, &self.config.mover);
+        let mover = MoveContext::new(&world, self.capsule(state), &self.config.mover);
         let up = state.up.as_dvec3().normalize();
         let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
         let start = mover.contacts_at(mover.start());
         let rules = WalkPlaneRules::off_ground(&context);
-        Some(push_out(&mover, &rules, &start, MAX_SHIFT * mover.radius)?.as_vec3())
+        let position = push_out(&mover, &rules, &start, reach)?.as_vec3();
+        (self.config.mover.check_range("position", position).is_ok()).then_some(position)
     }
 
-    /// What the head would pass on its way up by `growth`. An overlap alone would miss it on an
-    /// engine that reports no deep ones.
-    fn ceiling_within<W: PhysicsQuery + ?Sized>(
+    /// What an end of `capsule` would pass as it grows by `growth` in `direction`. An overlap alone would
+    /// miss it on an engine that reports no deep ones.
+    fn first_passed<W: PhysicsQuery + ?Sized>(
         &self,
         world: &W,
-        state: &CharacterState,
+        capsule: &Capsule,
+        direction: Vec3,
         growth: f32,
     ) -> Option<W::ColliderId> {
-        let thin = self
-            .capsule(state)
-            .with_radius(self.radius() - self.config().mover.padding);
-        Some(
-            world
-                .capsule_cast(&thin, state.up, growth, &|_| true)?
-                .collider,
-        )
+        let thin = capsule.with_radius(self.radius - self.config.mover.padding);
+        let hit =
+            (growth > 0.0).then(|| world.capsule_cast(&thin, direction, growth, &|_| true))??;
+        Some(hit.collider)
     }
 }

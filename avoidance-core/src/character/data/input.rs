@@ -1,6 +1,8 @@
 use glam::{DVec3, Vec3};
 
 use super::CharacterState;
+#[cfg(feature = "serde")]
+use super::stored_input::StoredInput;
 use crate::error::{self, Error};
 use crate::tolerances::{NO_RISE, NOISE_SLOPE, NOISE_SPEED};
 
@@ -10,15 +12,17 @@ use crate::tolerances::{NO_RISE, NOISE_SLOPE, NOISE_SPEED};
 /// none is needed to stay on it. [`Gravity`] works that part out for you.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "StoredInput", into = "StoredInput"))]
 pub struct Input {
-    motion: Asked,
+    pub(super) motion: Asked,
     pub(crate) dt: f32,
-    up: Option<Vec3>,
+    pub(super) up: Option<Vec3>,
+    pub(super) snaps: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum Asked {
+pub(super) enum Asked {
     Velocity(Vec3),
     Displacement(Vec3),
     UnderGravity {
@@ -27,7 +31,19 @@ enum Asked {
         gravity: f32,
         jump: Option<f32>,
     },
+    Slide(Momentum),
 }
+
+/// What moves a character that slides.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Momentum {
+    pub velocity: Vec3,
+    pub acceleration: Vec3,
+}
+
+/// A rise of which the ground's slope explains all but this share is no launch.
+const ALONG_GROUND: f64 = 0.05;
 
 /// A displacement in fewer seconds than this is instant, and leaves no velocity behind.
 const INSTANT: f64 = 1e-6;
@@ -60,11 +76,29 @@ impl Input {
         Self::new(Asked::Displacement(displacement), dt)
     }
 
+    /// Slides from `velocity` under `acceleration` for `dt` seconds, with no friction, on any slope.
+    ///
+    /// Pass the state's velocity and gravity, and the character keeps its momentum, as on skis. Add
+    /// steering, friction or a jump to either. Surfaces clip the velocity by their true normals, but
+    /// a bend of up to 16° counts as a smooth curve and costs no speed. It climbs a step if it has the
+    /// speed for that height, and never snaps down. Any tick may slide, or walk.
+    #[doc(alias = "momentum", alias = "ski", alias = "surf", alias = "skate")]
+    pub const fn slide(velocity: Vec3, acceleration: Vec3, dt: f32) -> Self {
+        Self::new(
+            Asked::Slide(Momentum {
+                velocity,
+                acceleration,
+            }),
+            dt,
+        )
+    }
+
     const fn new(motion: Asked, dt: f32) -> Self {
         Self {
             motion,
             dt,
             up: None,
+            snaps: true,
         }
     }
 
@@ -74,6 +108,68 @@ impl Input {
     #[must_use]
     pub const fn with_up(mut self, up: Vec3) -> Self {
         self.up = Some(up);
+        self
+    }
+
+    /// Does not follow ground that falls away. A crest then launches the character, which keeps the
+    /// rise that the slope gave it.
+    #[must_use]
+    pub const fn without_snap(mut self) -> Self {
+        self.snaps = false;
+        self
+    }
+
+    /// The tick's length in seconds.
+    pub const fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// The up that it turns to, if it has one.
+    pub const fn up(&self) -> Option<Vec3> {
+        self.up
+    }
+
+    /// The velocity that was passed in. For a displacement, the one that covers it in the tick.
+    pub fn wished_velocity(&self) -> Vec3 {
+        match self.motion {
+            Asked::Velocity(velocity)
+            | Asked::UnderGravity { wish: velocity, .. }
+            | Asked::Slide(Momentum { velocity, .. }) => velocity,
+            Asked::Displacement(way) if f64::from(self.dt) > INSTANT => way / self.dt,
+            Asked::Displacement(_) => Vec3::ZERO,
+        }
+    }
+
+    /// The take-off speed of the jump that it asks for.
+    pub const fn jump(&self) -> Option<f32> {
+        match self.motion {
+            Asked::UnderGravity { jump, .. } => jump,
+            _ => None,
+        }
+    }
+
+    /// Whether it came from [`slide`](Self::slide).
+    pub const fn is_sliding(&self) -> bool {
+        self.momentum().is_some()
+    }
+
+    /// False after [`without_snap`](Self::without_snap).
+    pub const fn snaps(&self) -> bool {
+        self.snaps
+    }
+
+    pub(crate) const fn momentum(&self) -> Option<Momentum> {
+        match self.motion {
+            Asked::Slide(momentum) => Some(momentum),
+            _ => None,
+        }
+    }
+
+    /// The same input, with the velocity that it slides from changed.
+    pub(crate) fn map_momentum(mut self, change: impl FnOnce(Vec3) -> Vec3) -> Self {
+        if let Asked::Slide(momentum) = &mut self.motion {
+            momentum.velocity = change(momentum.velocity);
+        }
         self
     }
 
@@ -102,6 +198,10 @@ impl Input {
                 error::finite("the state's velocity", rise_speed)?;
                 error::not_negative("gravity", gravity)?;
                 error::not_negative("jump", jump.unwrap_or(0.0))
+            }
+            Asked::Slide(momentum) => {
+                error::finite_vector("velocity", momentum.velocity)?;
+                error::finite_vector("acceleration", momentum.acceleration)
             }
         }
     }
@@ -139,11 +239,26 @@ impl Input {
                     ..Wish::steady(wish.as_dvec3(), up, dt, 1.0)
                 }
             }
+            Asked::Slide(momentum) => momentum.wish(up, dt).slower_by(frame_rise, dt),
         };
         if wish.rises() && on_ground.is_some_and(|tolerance| wish.is_noise(tolerance)) {
             (wish.rise, wish.rise_speed) = (0.0, 0.0);
         }
         wish
+    }
+}
+
+impl Momentum {
+    /// The tick of a free flight.
+    fn wish(&self, up: DVec3, dt: f64) -> Wish {
+        let (velocity, acceleration) = (self.velocity.as_dvec3(), self.acceleration.as_dvec3());
+        let mean = Wish::steady(velocity + acceleration * (dt / 2.0), up, dt, 1.0);
+        Wish {
+            stride: mean.stride,
+            rise: mean.rise,
+            gravity: -acceleration.dot(up),
+            ..Wish::steady(velocity + acceleration * dt, up, dt, 1.0)
+        }
     }
 }
 
@@ -204,9 +319,17 @@ impl Gravity {
     /// `jump² / (2 × acceleration)` high at any tick rate.
     pub fn input(&self, state: &CharacterState, wish: Vec3, jump: Option<f32>, dt: f32) -> Input {
         let up = state.up.as_dvec3().normalize_or_zero();
+        let rise_speed = Wish::steady(state.velocity.as_dvec3(), up, 0.0, 1.0).rise_speed;
+        // After a slide, the velocity rises with the slope.
+        let is_along_ground = |ground: super::Surface| {
+            let off_ground = |normal: Vec3| f64::from(state.velocity.dot(normal).abs());
+            off_ground(ground.normal).min(off_ground(ground.contact_normal))
+                < ALONG_GROUND * rise_speed.abs()
+        };
+        let stays_down = rise_speed != 0.0 && state.stands_on().is_some_and(is_along_ground);
         let under_gravity = Asked::UnderGravity {
             wish,
-            rise_speed: Wish::steady(state.velocity.as_dvec3(), up, 0.0, 1.0).rise_speed as f32,
+            rise_speed: if stays_down { 0.0 } else { rise_speed as f32 },
             gravity: self.acceleration,
             jump,
         };
@@ -225,8 +348,11 @@ impl Input {
             Asked::UnderGravity { wish, .. } if rise.is_none() && !is_instant => {
                 *wish = (stride / dt).as_vec3();
             }
+            Asked::Slide(momentum) if rise.is_none() && !is_instant => {
+                momentum.velocity += ((stride - momentum.wish(up, dt).stride) / dt).as_vec3();
+            }
             // With no time to move in, it must not lose its velocity.
-            Asked::Velocity(_) | Asked::UnderGravity { .. } if is_instant => {}
+            Asked::Velocity(_) | Asked::UnderGravity { .. } | Asked::Slide(_) if is_instant => {}
             _ => {
                 let rise = rise.map_or_else(|| self.split(up, None, 0.0).rise, f64::from);
                 self.motion = Asked::Displacement((stride + up * rise).as_vec3());

@@ -2,13 +2,18 @@
 
 mod config;
 mod input;
+mod response;
 mod state;
 mod stepped;
+#[cfg(feature = "serde")]
+mod stored_input;
 mod surface;
 
 pub use config::CharacterConfig;
-pub(super) use input::Wish;
 pub use input::{Gravity, Input};
+pub(super) use input::{Momentum, Wish};
+pub use response::{ContactRules, Response};
+pub(super) use response::{SlopeLimit, Solidity};
 pub use state::CharacterState;
 pub use stepped::{Ground, Stepped};
 pub(super) use surface::{GroundFeature, Surface, Tread};

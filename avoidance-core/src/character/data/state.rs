@@ -48,9 +48,16 @@ impl CharacterState {
     }
 
     /// The velocity that was asked for, less what walls, ceilings and the ground took of it. On the
-    /// ground it is level. A platform's level motion is not part of it.
+    /// ground it is level, unless it [slides](crate::Input::slide). A platform's level motion is not part of it.
     pub const fn velocity(&self) -> Vec3 {
         self.velocity
+    }
+
+    /// The velocity of the platform or conveyor that it stands on. In the air, the one that it has
+    /// inherited from the last, whose part along up is in [`velocity`](Self::velocity) too.
+    #[doc(alias = "platform_velocity", alias = "base_velocity")]
+    pub const fn inherited_velocity(&self) -> Vec3 {
+        self.inherited
     }
 
     /// The unit vector from the feet to the head.
@@ -119,6 +126,30 @@ impl CharacterState {
         let up = self.up;
         *self = Self::new(position, self.height);
         self.up = up;
+    }
+
+    /// Puts the feet at `position`, and keeps the velocity and the ground. This is for a server's
+    /// correction, which may be rounded to a millimetre: it loses no jump, and makes no landing.
+    #[doc(alias = "correct", alias = "reconcile")]
+    pub fn set_position(&mut self, position: Vec3) {
+        let shift = position.as_dvec3() - self.position.as_dvec3();
+        // A bad position is refused by the next step, and must leave nothing behind once it is mended.
+        if let Some(ground) = self.ground.as_mut().filter(|_| shift.is_finite()) {
+            ground.point = (ground.point.as_dvec3() + shift).as_vec3();
+        }
+        self.position = position;
+    }
+
+    /// Makes the point `origin` the new (0, 0, 0), for a world that does the same.
+    ///
+    /// It is exact if `origin` has whole coordinates and no coordinate of the position grows.
+    #[doc(alias = "floating_origin", alias = "rebase")]
+    pub fn shift_origin(&mut self, origin: impl Into<[f32; 3]>) {
+        let origin = Vec3::from(origin.into());
+        self.position -= origin;
+        if let Some(ground) = &mut self.ground {
+            ground.point -= origin;
+        }
     }
 
     /// Sets the velocity. [`Gravity`](crate::Gravity) goes on from its part along up, so this can

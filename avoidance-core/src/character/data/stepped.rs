@@ -43,6 +43,7 @@ pub struct Stepped<Id> {
     pub(crate) was_grounded: bool,
     pub(crate) hit_ceiling: bool,
     pub(crate) step_height: f32,
+    pub(crate) impact_speed: f32,
     pub(crate) carried: Vec3,
     pub(crate) turn: Quat,
     pub(crate) pushed_by: Option<Overlap<Id>>,
@@ -57,6 +58,7 @@ impl<Id: Copy> Stepped<Id> {
             was_grounded,
             hit_ceiling: false,
             step_height: 0.0,
+            impact_speed: 0.0,
             carried: Vec3::ZERO,
             turn: Quat::IDENTITY,
             pushed_by: None,
@@ -92,6 +94,13 @@ impl<Id: Copy> Stepped<Id> {
         self.ground.is_walkable() && !self.was_grounded
     }
 
+    /// If it has [`landed`](Self::landed), the speed at which it met the ground: along the ground's normal,
+    /// and relative to the ground. Else 0.
+    #[doc(alias = "fall_damage")]
+    pub fn impact_speed(&self) -> f32 {
+        self.impact_speed
+    }
+
     /// Whether it stood before and does not now.
     pub fn left_ground(&self) -> bool {
         self.was_grounded && !self.ground.is_walkable()
@@ -110,7 +119,7 @@ impl<Id: Copy> Stepped<Id> {
         self.step_height
     }
 
-    /// How far a platform carried it.
+    /// How far a platform or a conveyor carried it.
     pub fn carried(&self) -> Vec3 {
         self.carried
     }

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::error::{self, Error};
 use crate::stages::Contact;
+use crate::support::math::sqrt;
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, same_normal};
 
 /// The walkable top of what a contact belongs to.
@@ -111,6 +112,23 @@ impl Surface {
     pub fn rise_over(&self, motion: DVec3, up: DVec3) -> f64 {
         let normal = self.normal.as_dvec3();
         motion.dot(normal) / normal.dot(up).max(MIN_SUPPORT_UP_DOT)
+    }
+
+    /// The horizontal `motion`, with the rise that keeps it on the surface.
+    #[inline]
+    pub fn along(&self, motion: DVec3, up: DVec3) -> DVec3 {
+        motion - up * self.rise_over(motion, up)
+    }
+
+    /// How much of a length along the surface is horizontal, in the direction of `motion`.
+    pub fn level_share(&self, motion: DVec3, up: DVec3) -> f64 {
+        // On an edge or a crest, the foot follows the contact and not the face beside it.
+        let (heading, normal) = (motion.normalize_or_zero(), self.contact_normal.as_dvec3());
+        let mut slope = self.rise_over(heading, up).abs();
+        if self.feature != GroundFeature::Crease {
+            slope = slope.min((heading.dot(normal) / normal.dot(up)).abs());
+        }
+        sqrt(1.0 + slope * slope).recip()
     }
 
     /// The point of the walkable surface at or above the foot's contact.

@@ -4,11 +4,11 @@ use core::fmt::Debug;
 
 use glam::{DQuat, DVec3, Vec3};
 
-use crate::character::context::CharacterContext;
+use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::Surface;
 use crate::contract::{Motion, Overlap};
 use crate::geometry::answers::compare_vectors;
-use crate::stages::ContactSet;
+use crate::stages::{Contact, ContactSet};
 use crate::support::List;
 use crate::support::math::sin_cos;
 use crate::tolerances::SAME_MOTION;
@@ -127,6 +127,21 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     pub fn velocity_of(&self, collider: Id, point: Vec3) -> DVec3 {
         (self.motion_of(collider))
             .map_or(DVec3::ZERO, |motion| motion.velocity_at(point).as_dvec3())
+    }
+
+    /// The velocity at which `ground` carries a character whose feet are `at`.
+    #[inline]
+    pub fn ground_velocity(&self, collider: Id, ground: &Surface, at: DVec3) -> DVec3 {
+        self.velocity_of(collider, at.as_vec3()) + self.surface_velocity(collider, ground)
+    }
+
+    /// The speed along `normal`, zero or less, at which the surface at `contact` draws back in `frame`.
+    /// Other characters may be riding along, and count as still.
+    pub fn receding_speed(&self, contact: &Contact<Id>, normal: DVec3, frame: DVec3) -> f64 {
+        match self.kind(contact) {
+            ContactKind::Character => 0.0,
+            _ => (normal.dot(self.velocity_of(contact.collider, contact.point) - frame)).min(0.0),
+        }
     }
 
     /// What has become of `surface`, which the character stood on at `start` a tick ago. At its last

@@ -17,6 +17,7 @@ const ROUNDED_EDGE: f64 = 0.15;
 pub(crate) struct ProbeHit {
     pub point: DVec3,
     pub normal: DVec3,
+    pub is_walkable: bool,
 }
 
 impl ProbeHit {
@@ -47,6 +48,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         Some(ProbeHit {
             point: hit.point.as_dvec3(),
             normal: hit.normal.as_dvec3(),
+            is_walkable: hit.normal != glam::Vec3::ZERO && self.is_walkable(&hit),
         })
     }
 
@@ -60,7 +62,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let lowest = lowest - self.slack();
         let depth = self.height(from) - lowest;
         let hit = (depth > 0.0).then(|| self.probe_down(from, 0.0, depth))??;
-        (self.is_walkable(hit.normal) && self.height(hit.point) >= lowest).then_some(hit)
+        (hit.is_walkable && self.height(hit.point) >= lowest).then_some(hit)
     }
 
     /// The floor or tread that a sphere of `radius` lands on when it drops from `from`, if that is no lower
@@ -91,6 +93,6 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let range = FACE_RANGE * self.mover.padding;
         let hit = self.probe_down(point + side * self.mover.padding, range, range)?;
         let joins = hit.distance_to(point) <= 2.0 * self.slack();
-        (joins && self.is_walkable(hit.normal)).then_some(hit.normal)
+        (joins && hit.is_walkable).then_some(hit.normal)
     }
 }

@@ -93,11 +93,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             up_dot(near) > MIN_SUPPORT_UP_DOT
                 && self.kind(&near.contact()) != ContactKind::Character
         });
-        let Some(flattest) = under.clone().max_by(|a, b| up_dot(a).total_cmp(&up_dot(b))) else {
+        // Where surfaces have their own slope limits, the flattest may be the one that does not hold.
+        let holds =
+            |near: &NearContact<Id>| self.rules.is_some() && self.is_walkable(&near.contact());
+        let Some(flattest) = (under.clone()).max_by(|a, b| {
+            holds(a)
+                .cmp(&holds(b))
+                .then(up_dot(a).total_cmp(&up_dot(b)))
+        }) else {
             return self.unchanged(nearby, arrival).unwrap_or(Support::Nothing);
         };
         let contact = flattest.contact();
-        if self.is_walkable(flattest.normal()) {
+        if self.is_walkable(&contact) {
             let surface = self.surface_at(&contact, arrival);
             // Rounding can lift a foot that leans on a high edge just off the floor. That must not
             // make the edge its ground.
@@ -106,6 +113,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 return Support::Steep(contact);
             }
             return Support::Firm(contact.collider, surface);
+        }
+        if self.is_forbidden_floor(&contact) {
+            return Support::Steep(contact);
         }
         let others = under.filter(|&near| !core::ptr::eq(near, flattest));
         let edges = core::iter::once(flattest).chain(others);
@@ -118,6 +128,14 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .or_else(|| self.crease_support(nearby, flattest))
             .or_else(|| self.leaning_support(nearby, &contact, arrival))
             .unwrap_or(Support::Steep(contact))
+    }
+
+    /// Whether `contact` is a level floor that the rules call unwalkable. It stops a fall, and the
+    /// character can move off it, so nothing else need hold it there.
+    pub fn is_forbidden_floor(&self, contact: &Contact<Id>) -> bool {
+        self.rules.is_some()
+            && same_normal(contact.normal, self.up, LEVEL_CREASE)
+            && self.kind(contact) == ContactKind::Steep
     }
 
     /// Whether a foot that went from `base` to `end` stands on another face or edge, or at another angle.
@@ -346,7 +364,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             self.height(side) > GULLY_UP_DOT
                 && facing(side).dot(facing(flattest.normal())) < GULLY_FACING
         };
-        let is_gully = self.is_walkable(normal) && sides.clone().any(is_far_side);
+        let gully = Contact::new(flattest.collider, flattest.point, normal.as_vec3());
+        let is_gully = self.is_walkable(&gully) && sides.clone().any(is_far_side);
         let is_level = downhill.length() <= LEVEL_CREASE && sides.count() > 1;
         let tread = Tread::at_contact(normal);
         let surface = Surface::new(GroundFeature::Crease, &flattest.contact(), tread);
@@ -359,8 +378,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let up_dot = |near: &NearContact<Id>| self.height(near.normal());
         self.touching(nearby).nth(1)?;
         let flattest = (self.touching(nearby)).max_by(|a, b| up_dot(a).total_cmp(&up_dot(b)))?;
-        let tread = Tread::at_contact(self.up);
-        let surface = Surface::new(GroundFeature::Crease, &flattest.contact(), tread);
-        Some(Support::Firm(flattest.collider, surface))
+        let (contact, tread) = (flattest.contact(), Tread::at_contact(self.up));
+        let surface = Surface::new(GroundFeature::Crease, &contact, tread);
+        (!self.is_forbidden_floor(&contact)).then_some(Support::Firm(contact.collider, surface))
     }
 }

@@ -35,9 +35,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             let normal = top.normal;
             is_tread.then_some(Tread { height, normal })
         };
-        let walkable_at = |spot: DVec3| {
-            (self.probe_down(spot, above, below)).filter(|hit| self.is_walkable(hit.normal))
-        };
+        let walkable_at =
+            |spot: DVec3| (self.probe_down(spot, above, below)).filter(|hit| hit.is_walkable);
 
         // Most steps have a square edge, with the tread just behind it. A short probe finds that under
         // a low ceiling too.
@@ -49,7 +48,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         .filter(|hit| hit.normal != DVec3::ZERO)
         .or_else(|| self.probe_down(near, above, below));
         let found = match behind {
-            Some(top) if self.is_walkable(top.normal) => accept(
+            Some(top) if top.is_walkable => accept(
                 top,
                 (top.point - point).dot(top.normal) / self.height(top.normal),
             ),
@@ -87,12 +86,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let lift = self.up * (min_depth / 2.0).max(self.mover.padding);
         let along = |side: DVec3| side - self.up * (side.dot(top.normal) / self.height(top.normal));
         let wall = self.probe(top.point + lift, along(inward) * min_depth);
-        let Some(wall) = wall.filter(|wall| !self.is_walkable(wall.normal)) else {
+        let Some(wall) = wall.filter(|wall| !wall.is_walkable) else {
             return true;
         };
         let rim = top.point + along(inward) * ((wall.point - top.point).dot(inward) - min_depth);
         let range = FACE_RANGE * self.mover.padding;
-        (self.probe_down(rim, range, range)).is_some_and(|hit| self.is_walkable(hit.normal))
+        (self.probe_down(rim, range, range)).is_some_and(|hit| hit.is_walkable)
     }
 
     /// How high above `point` a tread may be for a character that stands on `base`. On a rising
@@ -137,15 +136,14 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             && base.tread_height == 0.0
             && depth < MIN_TREAD_DEPTH * self.mover.radius - 2.0 * self.slack()
             && self.height(top - feet) > self.step_limit()
-            && self.is_walkable(base.contact_normal.as_dvec3())
+            && self.rests_at_walkable_angle(base)
     }
 
     /// Whether the foot is no higher on `end` than on `base`, and rests there at a walkable angle.
     fn is_no_climb(&self, base: &Surface, end: &Surface) -> bool {
         let foot =
             |it: &Surface| it.point.as_dvec3() + it.contact_normal.as_dvec3() * self.mover.radius;
-        self.height(foot(end) - foot(base)) <= 0.0
-            && self.is_walkable(end.contact_normal.as_dvec3())
+        self.height(foot(end) - foot(base)) <= 0.0 && self.rests_at_walkable_angle(end)
     }
 
     /// Whether the foot's contact has slid from `base` to `end` along one straight edge.

@@ -71,7 +71,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// What is left of a unit fall along all that the capsule touches.
     fn way_down(&self, descent: &Descent<Id>) -> Option<DVec3> {
         // A gap that is left open would come and go as a touch.
-        let touching = (descent.end.contacts.iter()).filter(|near| self.mover.is_touching(near));
+        let mut touching =
+            (descent.end.contacts.iter()).filter(|near| self.mover.is_touching(near));
         let last_stop = descent
             .stops
             .last()
@@ -86,7 +87,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
         // One contact that bars the whole fall and is not ground is the top of another character's
         // head. Step off it in any direction, or the character would balance there for good.
-        let is_on_a_head = touching.count() <= 1;
+        let is_on_a_head = touching.clone().count() <= 1
+            && !touching.any(|near| self.is_forbidden_floor(&near.contact()));
         is_on_a_head.then(|| self.up.any_orthonormal_vector())
     }
 }

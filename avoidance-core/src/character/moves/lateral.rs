@@ -22,8 +22,8 @@ pub(crate) struct WalkPlaneRules<'a, Id> {
     floor: DVec3,
     /// In a crease, the motion. Its two sides would else jam on the least error in their normals.
     along_crease: Option<DVec3>,
-    /// Makes a wall of all that is above this height, but for the floor.
-    max_height: Option<f64>,
+    /// Makes a wall of all that is over the step limit above this height, but for the floor.
+    base_height: Option<f64>,
 }
 
 impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
@@ -33,7 +33,7 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
             context,
             floor: context.up,
             along_crease: None,
-            max_height: None,
+            base_height: None,
         }
     }
 
@@ -44,7 +44,7 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
         if surface.feature == GroundFeature::Crease {
             rules.floor = surface.normal.as_dvec3();
             rules.along_crease = Some(motion);
-        } else if context.is_walkable(surface.contact_normal.as_dvec3()) {
+        } else if context.rests_at_walkable_angle(surface) {
             rules.floor = surface.contact_normal.as_dvec3();
         }
         rules
@@ -53,7 +53,7 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
     /// The same rules, with a wall for all that is over the step limit above `base`.
     pub fn limited_by(mut self, base: &Surface) -> Self {
         let context = self.context;
-        self.max_height = Some(context.height(base.top(context.up)) + context.step_limit());
+        self.base_height = Some(context.height(base.top(context.up)));
         self
     }
 
@@ -67,10 +67,12 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
     fn wall(&self, contact: &Contact<Id>) -> Option<DVec3> {
         let (context, normal) = (self.context, contact.normal.as_dvec3());
         let up_dot = normal.dot(context.up);
-        let is_too_high = |top: f64| context.height(contact.point.as_dvec3()) > top;
+        let is_too_high = |base: f64| {
+            context.height(contact.point.as_dvec3()) > base + context.step_limit_at(contact)
+        };
         let is_passable = match context.kind(contact) {
             ContactKind::Walkable => {
-                !self.max_height.is_some_and(is_too_high) || self.is_floor(normal)
+                !self.base_height.is_some_and(is_too_high) || self.is_floor(normal)
             }
             ContactKind::Ceiling => true,
             ContactKind::Steep | ContactKind::Character => false,
@@ -125,8 +127,8 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
         let context = self.context;
         let is_high_edge = |contact: &Contact<Id>| {
             let point = contact.point.as_dvec3();
-            context.is_walkable(contact.normal.as_dvec3())
-                && context.height(point - base.top(context.up)) > context.step_limit()
+            context.is_walkable(contact)
+                && context.height(point - base.top(context.up)) > context.step_limit_at(contact)
                 && (context.outward(contact))
                     .is_some_and(|outward| context.face_beside(point, outward).is_none())
         };
@@ -176,11 +178,7 @@ impl<Id: Copy + Eq + Debug> LateralMove<'_, Id> {
         let context = self.rules.context;
         let plane = |contact: &Contact<Id>| {
             let wall = self.rules.wall(contact)?;
-            let speed = match context.kind(contact) {
-                ContactKind::Character => 0.0,
-                _ => wall.dot(context.velocity_of(contact.collider, contact.point) - frame),
-            };
-            Some((wall, speed.min(0.0)))
+            Some((wall, context.receding_speed(contact, wall, frame)))
         };
         clip_moving(velocity, self.slide.contacts.iter().filter_map(plane))
     }
@@ -196,11 +194,7 @@ impl<Id: Copy + Eq + Debug> LateralMove<'_, Id> {
                 .rules
                 .wall(contact)
                 .filter(|_| context.kind(contact) != ContactKind::Character)?;
-            Some((
-                wall,
-                wall.dot(context.velocity_of(contact.collider, contact.point))
-                    .min(0.0),
-            ))
+            Some((wall, context.receding_speed(contact, wall, DVec3::ZERO)))
         };
         clip_moving(frame, self.slide.contacts.iter().filter_map(plane))
     }

@@ -117,7 +117,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             .map(|near| near.contact())
             .filter(is_new);
         (blocked.obstacles().copied().chain(at_the_end))
-            .filter(|it| max_height(it) >= 0.0 && self.kind(it) != ContactKind::Character)
+            .filter(|it| max_height(it) >= 0.0 && self.is_steppable(it))
             .take(MAX_CANDIDATES)
             .filter_map(|contact| {
                 let tread = self.tread(&contact, max_height(&contact))?;

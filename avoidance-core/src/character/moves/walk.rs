@@ -12,7 +12,6 @@ use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{Arrival, Lean, Support};
 use crate::stages::{Contact, ContactSet, SLIDE_QUERIES, SWEEP_QUERIES, sweep};
-use crate::support::math::sqrt;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 /// Under this share of what was asked, a stride gives way to one along the level that gets it all.
@@ -263,7 +262,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             let point = contact.point.as_dvec3();
             self.reach_above(point, base) < 0.0
                 && self.height(point - across.slide.end.at) > self.mover.radius - self.mover.padding
-                && !self.is_walkable(contact.normal.as_dvec3())
+                && !self.is_walkable(contact)
         };
         let is_plain = |contact: &Contact<Id>| {
             is_tall_wall(contact)
@@ -305,18 +304,9 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// The share of the horizontal `motion` to make on `surface`.
     #[inline]
     pub fn pace(&self, surface: &Surface, motion: DVec3) -> f64 {
-        if !self.config.constant_ground_speed {
-            return 1.0;
+        match self.config.constant_ground_speed {
+            true => surface.level_share(motion, self.up),
+            false => 1.0,
         }
-        // On an edge or a crest, the foot follows the contact and not the face beside it.
-        let (heading, normal) = (
-            motion.normalize_or_zero(),
-            surface.contact_normal.as_dvec3(),
-        );
-        let mut slope = surface.rise_over(heading, self.up).abs();
-        if surface.feature != GroundFeature::Crease {
-            slope = slope.min((heading.dot(normal) / self.height(normal)).abs());
-        }
-        sqrt(1.0 + slope * slope).recip()
     }
 }

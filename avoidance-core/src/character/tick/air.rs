@@ -64,7 +64,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         // Ground that rises faster than the character takes it back. A take-off always leaves it, and
         // so does a jump that only brushes the edge of a step.
         let is_overtaken = |ground: &Surface| {
-            context.is_walkable(ground.contact_normal.as_dvec3())
+            context.rests_at_walkable_angle(ground)
                 && (ground.feature != GroundFeature::Edge
                     || context.height(self.here.at - top) > wish.rise)
         };

@@ -4,11 +4,10 @@
 use core::fmt::Debug;
 
 use super::record::Tick;
-use crate::character::context::CharacterContext;
 use crate::character::ground::PlatformMove;
 use crate::character::moves::WalkPlaneRules;
 use crate::contract::Filtered;
-use crate::stages::{MoveContext, Observer};
+use crate::stages::Observer;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves with `platform` as far as still things allow, and enters its frame. A rider `is_grounded`.
@@ -25,12 +24,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let others = Filtered::new(world, |collider| {
             !platform.carries(world.motion(collider), target) && !world.is_character(collider)
         });
-        let mover = MoveContext {
-            world: &others,
-            ..context.mover
-        };
-        let among_others = CharacterContext { mover, ..*context };
-        self.here = mover.contacts_at(start);
+        let among_others = context.among(&others);
+        self.here = among_others.mover.contacts_at(start);
         self.depenetrate(&among_others);
         if !self.stepped.status.is_stuck() {
             // By the rules of a walk, so that it is not carried up what is too steep.
@@ -56,13 +51,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
     }
 
+    /// Whether something has blocked a part of the carry.
+    pub fn has_shortfall(&self) -> bool {
+        let mover = &self.context.mover;
+        self.shortfall.length() > mover.f32_ulp.length() + mover.noise()
+    }
+
     /// Rounding lets a rider drift off its floor. This takes it back by one `f32` step a tick, where a
     /// snap would in the end show as a jerk.
     fn close_gap(&mut self) {
         let (context, mover) = (self.context, &self.context.mover);
         let step = mover.f32_ulp.length();
         let Some(floor) =
-            (self.here.contacts.iter()).find(|near| context.is_walkable(near.normal()))
+            (self.here.contacts.iter()).find(|near| context.is_walkable(&near.contact()))
         else {
             return;
         };

@@ -1,11 +1,13 @@
-//! One step, in order: ride the platform, depenetrate, find the ground, then walk, jump or fall.
+//! One step, in order: ride the platform, depenetrate, find the ground, then walk, jump, fall or slide.
 
 mod air;
 mod carry;
+mod conveyor;
 mod flat_ground;
 mod overlap;
 mod planar;
 mod record;
+mod slide;
 mod walk;
 
 use core::fmt::Debug;
@@ -15,14 +17,15 @@ use glam::{DVec3, Vec3};
 use self::air::AIR_QUERIES;
 use self::overlap::OVERLAP_QUERIES;
 pub(super) use self::record::Tick;
+use self::slide::SLIDING_QUERIES;
 use self::walk::WALK_QUERIES;
-use super::context::CharacterContext;
 use super::data::{CharacterState, GroundFeature, Input, Surface, Wish};
 use super::ground::{
     Arrival, Lean, PLATFORM_QUERIES, PlatformMove, RIDER_QUERIES, SUPPORT_QUERIES, Support,
 };
 use super::moves::{DESCENT_QUERIES, Goal};
-use crate::stages::{MoveContext, Observer, SLIDE_QUERIES, Status};
+use crate::stages::{Observer, SLIDE_QUERIES, Status};
+use crate::support::math::sqrt;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 const CARRY_QUERIES: usize = 5 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
@@ -30,7 +33,7 @@ const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCEN
 
 /// Among fellow riders, each query is asked twice.
 pub(super) const TICK_QUERIES: usize =
-    CARRY_QUERIES + 2 * (GROUND_QUERIES + WALK_QUERIES + AIR_QUERIES);
+    CARRY_QUERIES + 2 * (GROUND_QUERIES + WALK_QUERIES + AIR_QUERIES + SLIDING_QUERIES);
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     pub fn run(mut self, state: &mut CharacterState, input: &Input) {
@@ -50,12 +53,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let Some(riders) = context.riders(platform, self.here.at, wish.stride.length()) else {
             return self.act(state, input, stood_on.as_ref());
         };
-        let mover = MoveContext {
-            world: &riders,
-            ..context.mover
-        };
-        let context = CharacterContext { mover, ..*context };
-        let here = mover.contacts_at(self.here.at);
+        let context = context.among(&riders);
+        let here = context.mover.contacts_at(self.here.at);
         Tick {
             context: &context,
             here,
@@ -105,14 +104,34 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if context.config.planar {
             self.run_planar(input);
             self.frame = DVec3::ZERO;
-            return self.store(state);
+        } else if let Some(momentum) = input.momentum() {
+            self.run_sliding(momentum, stood_on);
+        } else {
+            self.run_walking(state, input, stood_on);
         }
+        if stood_on.is_none() {
+            self.report_impact(state, input);
+        }
+        self.store(state);
+    }
+
+    /// The tick of a character that goes where it wishes.
+    #[inline]
+    fn run_walking(&mut self, state: &CharacterState, input: &Input, stood_on: Option<&Surface>) {
+        let context = self.context;
         if let Some(stood_on) = stood_on.filter(|_| self.support.surface().is_none()) {
             self.reacquire_ground(stood_on);
         }
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
-        let wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on.is_some()));
+        let mut wish =
+            on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on.is_some()));
+        let conveyed = on_ground.map_or(DVec3::ZERO, |_| self.ride_conveyor() * self.dt);
+        wish.stride += conveyed;
         self.perform(&wish);
+        self.report_conveyed(conveyed);
+        if !input.snaps() {
+            self.launch_from_slope();
+        }
         if self.stepped.status != Status::Clear && stood_on.is_none() {
             self.rest_if_held_up(state.position.as_dvec3() + self.carried, -wish.rise);
         }
@@ -120,7 +139,34 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         {
             self.frame = DVec3::ZERO;
         }
-        self.store(state);
+    }
+
+    /// A walk that has left a slope with no snap keeps the rise that the slope gave it.
+    fn launch_from_slope(&mut self) {
+        let context = self.context;
+        if let (Some((_, base)), None) = (self.last_stood, self.support.surface())
+            && (base.feature == GroundFeature::Face || base.is_parallel_to(base.contact_normal))
+        {
+            let velocity = self.velocity * context.pace(&base, self.velocity);
+            self.rise_speed -= base.rise_over(velocity, context.up);
+        }
+    }
+
+    /// Reports the speed at which a character that began the tick in the air, as `before`, has met
+    /// the ground. It moves only along the ground after that, so its whole way along the normal was a fall.
+    fn report_impact(&mut self, before: &CharacterState, input: &Input) {
+        let (context, Support::Firm(collider, ground)) = (self.context, self.support) else {
+            return;
+        };
+        let (wish, normal) = (input.split(context.up, None, 0.0), ground.normal.as_dvec3());
+        let ground_velocity = context.velocity_of(collider, ground.point);
+        let level = wish.velocity + context.horizontal(before.inherited.as_dvec3());
+        let end_speed = -(level + context.up * wish.rise_speed - ground_velocity).dot(normal);
+        let pull = wish.gravity * context.height(normal);
+        let start_speed = end_speed - pull * self.dt;
+        let way = self.here.at - before.position.as_dvec3() - ground_velocity * self.dt;
+        let squared = start_speed * start_speed - 2.0 * pull * way.dot(normal);
+        self.stepped.impact_speed = sqrt(squared.max(0.0)).min(end_speed).max(0.0) as f32;
     }
 
     /// Looks below for ground that has gone since the last tick, or that only a flat foot is on.
@@ -166,7 +212,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         self.walked_off = state.walked_off();
         let mut wish = input.split(context.up, None, context.height(self.frame));
-        if self.shortfall.length() > context.mover.f32_ulp.length() + context.mover.noise() {
+        if self.has_shortfall() {
             wish.stride += context.horizontal(self.shortfall);
             wish.rise += context.height(self.shortfall);
         }

@@ -10,10 +10,10 @@ use crate::character::context::CharacterContext;
 use crate::character::data::Surface;
 use crate::character::ground::{Arrival, Support};
 use crate::character::moves::WalkPlaneRules;
-use crate::contract::{Filtered, Overlap};
+use crate::contract::{Filtered, Overlap, PhysicsQuery};
 use crate::stages::{
-    ContactSet, DEPENETRATION_QUERIES, ExitLimit, MoveContext, NearContact, Observer, PlaneRules,
-    SLIDE_QUERIES, Status, TruePlanes, depenetrate,
+    ContactSet, DEPENETRATION_QUERIES, ExitLimit, NearContact, Observer, PlaneRules, SLIDE_QUERIES,
+    Status, TruePlanes, depenetrate,
 };
 use crate::support::math::{sin_cos, sqrt};
 
@@ -117,20 +117,17 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         limit: ExitLimit,
     ) -> Option<Status<Id>> {
         let (world, start) = (context.mover.world, self.here);
-        let scenery = Filtered::new(world, |collider| !world.is_character(collider));
-        let mover = MoveContext {
-            world: &scenery,
-            ..context.mover
-        };
+        let scenery = without_characters(world);
+        let alone = context.among(&scenery);
+        let mover = &alone.mover;
         self.here = mover.contacts_at(start.at);
-        if self.here.depth() <= mover.tolerance
-            || (self.shortest_way_out(&CharacterContext { mover, ..*context }, limit)).is_stuck()
+        if self.here.depth() <= mover.tolerance || (self.shortest_way_out(&alone, limit)).is_stuck()
         {
             self.here = start;
             return None;
         }
-        let against = start.contacts.iter().map(|near| near.collider);
-        let against = against.into_iter().find(|&it| !world.is_character(it));
+        let against =
+            (start.contacts.iter().map(|near| near.collider)).find(|&it| !world.is_character(it));
         self.here = context.mover.contacts_at(self.here.at);
         let deepest = self
             .here
@@ -183,12 +180,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 .all(|near| near.collider != collider)
         };
         let others = Filtered::new(context.mover.world, is_outside);
-        let mover = MoveContext {
-            world: &others,
-            ..context.mover
-        };
+        let among_others = context.among(&others);
         let arrival = stood_on.map_or(Arrival::Fell, Arrival::Stayed);
-        CharacterContext { mover, ..*context }.support(&mover.contacts_at(self.here.at), arrival)
+        among_others.support(&among_others.mover.contacts_at(self.here.at), arrival)
     }
 
     /// The overlaps with what moves relative to the character, deepest first, and that move.
@@ -241,12 +235,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Each that leaves counts one fewer, and so finds a place of its own at the first try.
     fn leave_heap(&mut self, context: &CharacterContext<Id>, count: usize) -> bool {
         let (world, up, radius) = (context.mover.world, context.up, context.mover.radius);
-        let scenery = Filtered::new(world, |collider| !world.is_character(collider));
-        let mover = MoveContext {
-            world: &scenery,
-            ..context.mover
-        };
-        let alone = CharacterContext { mover, ..*context };
+        let scenery = without_characters(world);
+        let alone = context.among(&scenery);
+        let mover = &alone.mover;
         let start = mover.contacts_at(self.here.at);
         let has_floor = |feet: DVec3| {
             alone
@@ -278,6 +269,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.here = end;
         true
     }
+}
+
+fn without_characters<Id: Copy + Eq + Debug>(
+    world: &dyn PhysicsQuery<ColliderId = Id>,
+) -> impl PhysicsQuery<ColliderId = Id> {
+    Filtered::new(world, |collider| !world.is_character(collider))
 }
 
 /// Whether a collider that has moved by `shift` has moved into the character at `near`.

@@ -13,13 +13,16 @@ use crate::stages::Observer;
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves by the horizontal part of `input`. The ground is only reported.
     pub fn run_planar(&mut self, input: &Input) {
-        let wish = input.split(self.context.up, None, 0.0);
+        let mut wish = input.split(self.context.up, None, 0.0);
+        let conveyed = self.ride_conveyor() * self.dt;
+        wish.stride += conveyed;
         self.velocity = wish.velocity;
         if wish.stride != DVec3::ZERO {
             let across = WalkPlaneRules::off_ground(self.context).run(&self.here, wish.stride);
             self.follow_across(&across);
             self.here = across.slide.end;
         }
+        self.report_conveyed(conveyed);
         self.support = self.context.support(&self.here, Arrival::Fell);
     }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub crush: Option<DVec3>,
     /// Whether its world shows fellow riders where they are about to be carried.
     pub is_among_riders: bool,
+    /// Whether it keeps its rise on the ground too.
+    pub is_sliding: bool,
     pub dt: f64,
     /// The ground that it walked off, while the ledge guard watches its fall.
     pub walked_off: Option<Surface>,
@@ -56,6 +58,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             shortfall: DVec3::ZERO,
             crush: None,
             is_among_riders: false,
+            is_sliding: false,
             dt: 0.0,
             walked_off: None,
             last_stood: None,
@@ -144,9 +147,13 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
                 if surface.feature != GroundFeature::Crease
                     || !context.mover.world.is_character(collider)
                 {
-                    self.frame = context.velocity_of(collider, position);
+                    self.frame = context.ground_velocity(collider, &surface, self.here.at);
                 }
-                0.0
+                if self.is_sliding {
+                    self.rise_speed
+                } else {
+                    0.0
+                }
             }
             _ => {
                 state.ground = self.walked_off;

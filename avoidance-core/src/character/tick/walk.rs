@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::flat_ground::FLAT_GROUND_QUERIES;
 use super::record::Tick;
+use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{FLOOR_QUERIES, SUPPORT_QUERIES, Support};
 use crate::character::moves::{GUARDED_QUERIES, Goal, LATERAL_QUERIES, LedgeNormals, Stride};
@@ -15,7 +16,7 @@ use crate::stages::{Observer, clip};
 const STRIDE: f64 = 0.5;
 
 /// Past this many the strides grow longer: from 190 m/s at 60 Hz, for a radius of 0.4.
-const MAX_STRIDES: usize = 16;
+pub(super) const MAX_STRIDES: usize = 16;
 
 /// A stride that ends farther than this share from its goal has fallen short.
 const SHORTFALL: f64 = 0.005;
@@ -23,10 +24,15 @@ const SHORTFALL: f64 = 0.005;
 /// How often one stride goes on from new ground.
 const MAX_PARTS: usize = 4;
 
-pub(super) const WALK_QUERIES: usize = FLAT_GROUND_QUERIES
-    + LATERAL_QUERIES
-    + SUPPORT_QUERIES
-    + MAX_STRIDES * MAX_PARTS * (GUARDED_QUERIES + 2 + FLOOR_QUERIES);
+pub(super) const ONE_STRIDE_QUERIES: usize = MAX_PARTS * (GUARDED_QUERIES + 2 + FLOOR_QUERIES);
+pub(super) const WALK_QUERIES: usize =
+    FLAT_GROUND_QUERIES + LATERAL_QUERIES + SUPPORT_QUERIES + MAX_STRIDES * ONE_STRIDE_QUERIES;
+
+/// Into how many strides `motion` is cut.
+#[inline]
+pub(super) fn stride_count<Id>(context: &CharacterContext<Id>, motion: DVec3) -> usize {
+    ((motion.length() / (STRIDE * context.mover.radius)) as usize).min(MAX_STRIDES - 1) + 1
+}
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Walks as much of `motion` as is on the ground, and gives the rest.
@@ -44,8 +50,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// The general walk, from `surface`. It gives what is left of `motion` when the ground ends.
     pub fn walk_in_strides(&mut self, surface: Surface, motion: DVec3) -> DVec3 {
         let context = self.context;
-        let count =
-            ((motion.length() / (STRIDE * context.mover.radius)) as usize).min(MAX_STRIDES - 1) + 1;
+        let count = stride_count(context, motion);
         if count > 1 && context.config.max_drop.is_none() {
             let whole = motion * context.pace(&surface, motion);
             if let Some(stride) = context.plain_stride(&self.here, &surface, whole) {
@@ -69,7 +74,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Makes one stride. If it falls short on ground that has changed under it, as at the next stair or
     /// over a crest under a ceiling, it goes on from the new ground.
     #[inline]
-    fn stride(&mut self, mut base: Surface, motion: DVec3) {
+    pub fn stride(&mut self, mut base: Surface, motion: DVec3) {
         let (context, velocity) = (self.context, self.velocity);
         let goal = Goal {
             start: self.here.at,

@@ -11,7 +11,7 @@ use crate::geometry::{Axis, Capsule, Obstacle, Segment};
 use crate::support::List;
 use crate::support::math::sin_cos;
 use crate::tolerances::SAME_SIDE_COS;
-use crate::{CharacterState, Overlap, PhysicsQuery};
+use crate::{CharacterState, ContactRules, Overlap, PhysicsQuery};
 
 /// The longest shove in one tick, in radii. A longer one would make every list of neighbours longer.
 const MAX_SHOVE: f32 = 0.5;
@@ -119,13 +119,17 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub fn survey<W: PhysicsQuery>(member: &CrowdMember, world: &W) -> Self {
+    pub fn survey<W: PhysicsQuery>(
+        member: &CrowdMember,
+        world: &W,
+        rules: Option<&impl ContactRules<W::ColliderId>>,
+    ) -> Self {
         let mut body = Self::obstacle(member, None);
         let surveyed = body.read_input(member).and_then(|up| {
             let is_turned = up != member.state.up;
-            let is_still = body.find_walls(member, &member.state, world);
+            let is_still = body.look_around(member, &member.state, world, rules);
             if is_turned || !is_still || member.state.inherited != Vec3::ZERO {
-                body.carry(member, up, world)?;
+                body.carry(member, up, world, rules)?;
             }
             if body.is_walking() {
                 body.blocked = (body.wish - body.clip(body.wish)) / body.wish.length();
@@ -212,18 +216,33 @@ impl Body {
         member: &CrowdMember,
         up: Vec3,
         world: &W,
+        rules: Option<&impl ContactRules<W::ColliderId>>,
     ) -> Result<(), Error> {
         let (mut state, start) = (member.state, self.pose.center);
         let idle = member.input.redirected(up, Vec3::ZERO, Some(0.0));
-        let stepped = member.character.step(world, &mut state, idle)?;
+        let stepped = member.step_in(world, rules, &mut state, idle)?;
         self.pose = Pose::new(self.pose.radius, &state);
-        self.find_walls(member, &state, world);
+        self.look_around(member, &state, world, rules);
         // Those in the air have a lift's speed in their own rise, so heights are compared without it.
         let lift = self.lift.map(|_| stepped.carried().dot(up));
         self.pose.center -= (up * lift.unwrap_or(0.0)).as_dvec3();
         self.drift = (self.pose.center - start).as_vec3();
         self.lift = lift;
         Ok(())
+    }
+
+    /// [`find_walls`](Self::find_walls), among what the rules call solid.
+    fn look_around<W: PhysicsQuery>(
+        &mut self,
+        member: &CrowdMember,
+        state: &CharacterState,
+        world: &W,
+        rules: Option<&impl ContactRules<W::ColliderId>>,
+    ) -> bool {
+        match rules.map(|rules| member.character.solid_parts(world, state, rules)) {
+            Some(solids) => self.find_walls(member, state, &solids),
+            None => self.find_walls(member, state, world),
+        }
     }
 
     /// Finds the walls round `state`, and says whether the world there stands still.

@@ -5,7 +5,9 @@ use core::cmp::Ordering;
 use glam::Vec3;
 
 use super::body::Body;
-use crate::{CapsuleShape, Character, CharacterState, Error, Input, PhysicsQuery, Stepped};
+use crate::{
+    CapsuleShape, Character, CharacterState, ContactRules, Error, Input, PhysicsQuery, Stepped,
+};
 
 /// One member of a [`YieldingCrowd`](super::YieldingCrowd).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,6 +63,7 @@ impl CrowdMember {
     pub(super) fn step<W: PhysicsQuery>(
         &self,
         view: impl Fn(&Self) -> W,
+        rules: Option<&impl ContactRules<W::ColliderId>>,
         body: &Body,
         stride: Option<Vec3>,
         rise: Option<f32>,
@@ -69,9 +72,23 @@ impl CrowdMember {
         let stepped = body.refusal.map_or(Ok(()), Err).and_then(|()| {
             let redirect = |stride| self.input.redirected(body.pose.up, stride, rise);
             let input = stride.map_or(self.input, redirect);
-            (self.character).step(&view(&Self { input, ..*self }), &mut state, input)
+            self.step_in(&view(&Self { input, ..*self }), rules, &mut state, input)
         });
         Outcome { state, stepped }
+    }
+
+    /// Steps `state` as this member's character.
+    pub(super) fn step_in<W: PhysicsQuery>(
+        &self,
+        world: &W,
+        rules: Option<&impl ContactRules<W::ColliderId>>,
+        state: &mut CharacterState,
+        input: Input,
+    ) -> Result<Stepped<W::ColliderId>, Error> {
+        match rules {
+            Some(rules) => (self.character).step_with_rules(world, state, input, rules, &mut ()),
+            None => self.character.step(world, state, input),
+        }
     }
 
     /// An order that owes nothing to where the game lists the two.
@@ -118,6 +135,8 @@ impl CrowdMember {
         ];
         let flags = [
             state.is_grounded(),
+            self.input.is_sliding(),
+            self.input.snaps(),
             config.flat_foot,
             config.constant_ground_speed,
             config.planar,

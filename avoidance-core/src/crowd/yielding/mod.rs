@@ -36,7 +36,10 @@ use self::piles::Piles;
 use self::solver::Solver;
 use self::threads::Threads;
 use self::tree::Tree;
-use crate::{Error, PhysicsQuery, Stepped};
+use crate::{Contact, ContactRules, Error, PhysicsQuery, Response, Stepped};
+
+/// The type of the rules that a step without any has.
+type NoRules<Id> = fn(&Contact<Id>) -> Response;
 
 /// Steps a whole crowd at once, so that its members push each other aside by mass.
 ///
@@ -93,18 +96,47 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
     where
         W: PhysicsQuery<ColliderId = Id>,
     {
+        self.run(members, view, None::<&NoRules<Id>>);
+    }
+
+    /// Makes a [`step`](Self::step) in which `rules` say what each of the world's surfaces is.
+    pub fn step_with_rules<W>(
+        &mut self,
+        members: &mut [CrowdMember],
+        view: impl Fn(usize, &CrowdMember) -> W,
+        rules: &impl ContactRules<Id>,
+    ) where
+        W: PhysicsQuery<ColliderId = Id>,
+    {
+        self.run(members, view, Some(rules));
+    }
+
+    fn run<W>(
+        &mut self,
+        members: &mut [CrowdMember],
+        view: impl Fn(usize, &CrowdMember) -> W,
+        rules: Option<&impl ContactRules<Id>>,
+    ) where
+        W: PhysicsQuery<ColliderId = Id>,
+    {
         self.sort(members, Threads::One);
-        let survey = |index| Body::survey(&members[index], &view(index, &members[index]));
+        let survey = |index| Body::survey(&members[index], &view(index, &members[index]), rules);
         self.bodies.clear();
         self.bodies.extend(self.tree.members().map(survey));
         self.solve(Threads::One);
         let step = |(place, index): (usize, usize)| {
             let stride = self.solver.stride(place, &self.bodies[place]);
-            members[index].step(|it| view(index, it), &self.bodies[place], stride, None)
+            members[index].step(
+                |it| view(index, it),
+                rules,
+                &self.bodies[place],
+                stride,
+                None,
+            )
         };
         self.outcomes.clear();
         (self.outcomes).extend(self.tree.members().enumerate().map(step));
-        self.finish(members, view, Threads::One);
+        self.finish(members, view, rules, Threads::One);
     }
 
     /// Makes a [`step`](Self::step) on rayon's threads, with the same bits.
@@ -117,19 +149,52 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         W: PhysicsQuery<ColliderId = Id>,
         Id: Send,
     {
+        self.par_run(members, view, None::<&NoRules<Id>>);
+    }
+
+    /// Makes a [`step_with_rules`](Self::step_with_rules) on rayon's threads, with the same bits.
+    #[cfg(feature = "rayon")]
+    pub fn par_step_with_rules<W>(
+        &mut self,
+        members: &mut [CrowdMember],
+        view: impl Fn(usize, &CrowdMember) -> W + Sync,
+        rules: &(impl ContactRules<Id> + Sync),
+    ) where
+        W: PhysicsQuery<ColliderId = Id>,
+        Id: Send,
+    {
+        self.par_run(members, view, Some(rules));
+    }
+
+    #[cfg(feature = "rayon")]
+    fn par_run<W>(
+        &mut self,
+        members: &mut [CrowdMember],
+        view: impl Fn(usize, &CrowdMember) -> W + Sync,
+        rules: Option<&(impl ContactRules<Id> + Sync)>,
+    ) where
+        W: PhysicsQuery<ColliderId = Id>,
+        Id: Send,
+    {
         self.sort(members, Threads::Many);
         let (tree, count) = (&self.tree, self.tree.len());
         threads::par_fill(&mut self.bodies, count, |place| {
             let index = tree.member(place);
-            Body::survey(&members[index], &view(index, &members[index]))
+            Body::survey(&members[index], &view(index, &members[index]), rules)
         });
         self.solve(Threads::Many);
         let (tree, bodies, solver) = (&self.tree, &self.bodies, &self.solver);
         threads::par_fill(&mut self.outcomes, count, |place| {
             let (index, body) = (tree.member(place), &bodies[place]);
-            members[index].step(|it| view(index, it), body, solver.stride(place, body), None)
+            members[index].step(
+                |it| view(index, it),
+                rules,
+                body,
+                solver.stride(place, body),
+                None,
+            )
         });
-        self.finish(members, view, Threads::Many);
+        self.finish(members, view, rules, Threads::Many);
     }
 
     /// What happened between a member and the world in the last step.
@@ -180,6 +245,29 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         Ok(())
     }
 
+    /// Makes the point `origin` the new (0, 0, 0) for every member's state and for [`near`](Self::near).
+    /// See [`CharacterState::shift_origin`](crate::CharacterState::shift_origin).
+    ///
+    /// # Errors
+    ///
+    /// A point that is not finite.
+    pub fn shift_origin(
+        &mut self,
+        members: &mut [CrowdMember],
+        origin: impl Into<[f32; 3]>,
+    ) -> Result<(), Error> {
+        let origin = Vec3::from(origin.into());
+        crate::error::finite_vector("origin", origin)?;
+        for member in members {
+            member.state.shift_origin(origin);
+        }
+        for end in &mut self.limit.ends {
+            end.center -= origin.as_dvec3();
+        }
+        (self.tree).fit(self.limit.ends.iter().map(|end| end.bounds(0.0)));
+        Ok(())
+    }
+
     fn place_of(&self, member: usize) -> Result<usize, Error> {
         let place = self.places.get(member).ok_or(Error::UnknownMember)?;
         place.map(|place| place as usize)
@@ -210,6 +298,7 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         &mut self,
         members: &mut [CrowdMember],
         view: impl Fn(usize, &CrowdMember) -> W,
+        rules: Option<&impl ContactRules<Id>>,
         on: Threads,
     ) where
         W: PhysicsQuery<ColliderId = Id>,
@@ -220,7 +309,8 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         (self.limit.ends).extend(bodies.iter().zip(&*outcomes).map(|(a, b)| end(a, b)));
         let step_again = |place: usize, stride, rise| {
             let (index, body) = (tree.member(place), &bodies[place]);
-            outcomes[place] = members[index].step(|it| view(index, it), body, Some(stride), rise);
+            outcomes[place] =
+                members[index].step(|it| view(index, it), rules, body, Some(stride), rise);
             end(body, &outcomes[place])
         };
         (self.limit).enforce(bodies, &self.neighbours, &self.solver, on, step_again);

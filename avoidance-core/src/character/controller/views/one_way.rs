@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::Character;
+use super::piecewise::{PiecewiseCast, earlier};
+use crate::character::controller::Character;
 use crate::character::data::{CharacterState, Input};
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
@@ -14,9 +15,6 @@ const MAX_ENTERED: usize = 8;
 
 /// In the air, an edge holds the foot up to 60° from its lowest point, and lets the rest through.
 const MIN_LANDING_UP_DOT: f64 = 0.5;
-
-/// A cast passes at most this many radii of one-way colliders, and then all the rest at once.
-const MAX_ADVANCES: usize = 64;
 
 impl Character {
     /// `world` as one step with `input` should see it, where the colliders for which `is_one_way` is
@@ -33,24 +31,44 @@ impl Character {
         input: Input,
         is_one_way: F,
     ) -> impl PhysicsQuery<ColliderId = W::ColliderId> + use<W, F> {
-        let start = self.turned(state, input.up_for(state).unwrap_or(state.up));
-        let mut view = OneWay {
-            world,
-            is_one_way,
-            foot: Foot::new(self, &start, &input),
-            entered: Some(List::new()),
-        };
-        // The step will refuse a bad state, which must not reach the engine first.
-        if self.validate(&start).is_ok() {
-            view.find_entered(self.capsule(&start));
-        }
+        let (foot, capsule) = Foot::at_start(self, state, &input);
+        let mut view = OneWay::new(world, ByPredicate(is_one_way), foot);
+        view.foot = view.find_entered(capsule);
         view
+    }
+}
+
+/// Which colliders are one-way.
+pub(super) trait OneWayColliders<Id> {
+    fn contains(&self, collider: Id) -> bool;
+
+    /// True spares a cast the search for them.
+    fn is_empty(&self) -> bool {
+        false
+    }
+}
+
+struct ByPredicate<F>(F);
+
+impl<Id, F: Fn(Id) -> bool> OneWayColliders<Id> for ByPredicate<F> {
+    fn contains(&self, collider: Id) -> bool {
+        self.0(collider)
+    }
+}
+
+impl<Id> OneWayColliders<Id> for &dyn OneWayColliders<Id> {
+    fn contains(&self, collider: Id) -> bool {
+        (**self).contains(collider)
+    }
+
+    fn is_empty(&self) -> bool {
+        (**self).is_empty()
     }
 }
 
 /// The round foot at the start of the step.
 #[derive(Clone, Copy)]
-struct Foot {
+pub(super) struct Foot<Id> {
     center: DVec3,
     up: DVec3,
     radius: f64,
@@ -68,9 +86,25 @@ struct Foot {
     ground: Option<f64>,
     /// Whether it walks far enough in this tick to climb several stairs.
     is_running: bool,
+    /// The one-way colliders that it starts in or is about to pass. `None` stands for all.
+    entered: Option<List<Id, MAX_ENTERED>>,
 }
 
-impl Foot {
+impl<Id: Copy> Foot<Id> {
+    /// The foot for a step with `input`, and the capsule. There is none if the step will refuse the
+    /// state, which must not reach the engine first.
+    pub fn at_start(
+        character: &Character,
+        state: &CharacterState,
+        input: &Input,
+    ) -> (Self, Option<Capsule>) {
+        let start = character.turned(state, input.up_for(state).unwrap_or(state.up));
+        let capsule = character
+            .validate(&start)
+            .map(|()| character.capsule(&start));
+        (Self::new(character, &start, input), capsule.ok())
+    }
+
     fn new(character: &Character, state: &CharacterState, input: &Input) -> Self {
         let (config, radius) = (character.config(), f64::from(character.radius()));
         let (up, tolerance) = (state.up.as_dvec3(), f64::from(config.mover.tolerance));
@@ -96,6 +130,7 @@ impl Foot {
             reach: ground.map_or(landing, |ground| ground + step + tolerance),
             ground,
             is_running: ground.is_some() && !wish.rises() && wish.stride.length() > radius / 4.0,
+            entered: Some(List::new()),
         }
     }
 
@@ -111,22 +146,32 @@ impl Foot {
     }
 }
 
-struct OneWay<W: PhysicsQuery, F> {
+pub(super) struct OneWay<W: PhysicsQuery, F> {
     world: W,
-    is_one_way: F,
-    foot: Foot,
-    /// The one-way colliders that the foot starts in or is about to pass. `None` stands for all.
-    entered: Option<List<W::ColliderId, MAX_ENTERED>>,
+    one_way: F,
+    foot: Foot<W::ColliderId>,
 }
 
-impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> OneWay<W, F> {
-    fn find_entered(&mut self, capsule: Capsule) {
+impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
+    pub fn new(world: W, one_way: F, foot: Foot<W::ColliderId>) -> Self {
+        Self {
+            world,
+            one_way,
+            foot,
+        }
+    }
+
+    /// The foot, with the colliders that it has entered when the character is `capsule`.
+    pub fn find_entered(&self, capsule: Option<Capsule>) -> Foot<W::ColliderId> {
         let (foot, mut entered, mut all_fit) = (self.foot, List::new(), true);
+        let Some(capsule) = capsule else {
+            return foot;
+        };
         let sphere = foot
             .of(&capsule)
             .with_radius((foot.radius + foot.padding) as f32);
         self.world.overlap_capsule(&sphere, &mut |overlap| {
-            if !(self.is_one_way)(overlap.collider) || entered.contains(&overlap.collider) {
+            if !self.one_way.contains(overlap.collider) || entered.contains(&overlap.collider) {
                 return;
             }
             let sunk = f64::from(overlap.depth) - foot.padding > self.allowed_depth(&overlap);
@@ -136,7 +181,10 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> OneWay<W, F> {
                 all_fit &= entered.push(overlap.collider);
             }
         });
-        self.entered = all_fit.then_some(entered);
+        Foot {
+            entered: all_fit.then_some(entered),
+            ..foot
+        }
     }
 
     /// How deep the foot may start in the surface at `overlap` and still count as above it. A surface
@@ -173,14 +221,12 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> OneWay<W, F> {
         let is_below = (overlap.point.as_dvec3() - sphere.exact_center()).dot(foot.up) < 0.0;
         up_dot > MIN_SUPPORT_UP_DOT
             && is_below
-            && (is_probe || is_underfoot || self.entered.as_ref().is_some_and(is_outside))
+            && (is_probe || is_underfoot || foot.entered.as_ref().is_some_and(is_outside))
             && (way.dot(foot.up) <= foot.reach || foot.is_running && has_climbed())
     }
 
-    /// The first hit of `sphere` on a solid part of a one-way collider.
-    ///
-    /// A cast can only leave out whole colliders, but one collider may hold a piece to pass and a
-    /// piece to land on. So among such pieces it advances by overlaps, each as far as is sure to be free.
+    /// The first hit of `sphere` on a solid part of a one-way collider. Past the last advance, it passes
+    /// them all.
     fn cast_foot(
         &self,
         sphere: &Capsule,
@@ -188,88 +234,18 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> OneWay<W, F> {
         distance: f32,
         accept: &dyn Fn(W::ColliderId) -> bool,
     ) -> Option<Hit<W::ColliderId>> {
-        let (mut travelled, margin) = (0.0, self.foot.radius as f32 / 2.0);
-        let accept = |collider| (self.is_one_way)(collider) && accept(collider);
-        for _ in 0..MAX_ADVANCES {
-            let here = sphere.translated(direction * travelled);
-            match self.advance(&here, direction, margin, &accept) {
-                Advance::Arrived(hit) => {
-                    let hit = Hit::new(
-                        hit.collider,
-                        travelled + hit.distance,
-                        hit.point,
-                        hit.normal,
-                    );
-                    return (hit.distance <= distance).then_some(hit);
-                }
-                Advance::By(length) => travelled += length,
-                Advance::Clear => {
-                    let hit = (self.world).capsule_cast(
-                        &here,
-                        direction,
-                        distance - travelled,
-                        &accept,
-                    )?;
-                    travelled += (hit.distance - margin / 2.0).max(margin / 2.0);
-                }
-            }
-            if travelled > distance {
-                break;
-            }
-        }
-        None
-    }
-
-    /// How far `sphere` can go by what lies within `margin` of it.
-    fn advance(
-        &self,
-        sphere: &Capsule,
-        direction: Vec3,
-        margin: f32,
-        accept: &dyn Fn(W::ColliderId) -> bool,
-    ) -> Advance<W::ColliderId> {
-        let (mut is_clear, mut first) = (true, None::<(Hit<_>, f32)>);
-        let wide = sphere.with_radius(sphere.radius() + margin);
-        self.world.overlap_capsule(&wide, &mut |overlap| {
-            if !accept(overlap.collider) {
-                return;
-            }
-            is_clear = false;
-            let (gap, closing) = (margin - overlap.depth, -overlap.normal.dot(direction));
-            // Whether a piece is solid depends on where it is met, so it is asked only on arrival.
-            let has_arrived = f64::from(gap) <= self.foot.noise;
-            if closing <= 0.0 || has_arrived && !self.is_solid(sphere, &overlap) {
-                return;
-            }
-            let hit = Hit::new(
-                overlap.collider,
-                gap.max(0.0) / closing,
-                overlap.point,
-                overlap.normal,
-            );
-            if first.is_none_or(|(known, _)| hit.precedes(&known)) {
-                first = Some((hit, gap));
-            }
-        });
-        match first {
-            Some((hit, gap)) if f64::from(gap) <= self.foot.noise => Advance::Arrived(hit),
-            Some((hit, _)) => Advance::By(hit.distance.min(margin)),
-            None if is_clear => Advance::Clear,
-            None => Advance::By(margin),
-        }
+        let cast = PiecewiseCast {
+            world: &self.world,
+            margin: self.foot.radius as f32 / 2.0,
+            noise: self.foot.noise as f32,
+            accept: &|collider| self.one_way.contains(collider) && accept(collider),
+            is_solid: &|sphere, overlap| self.is_solid(sphere, overlap),
+        };
+        cast.run(sphere, direction, distance).unwrap_or(None)
     }
 }
 
-/// What lies just ahead of a cast among one-way colliders.
-enum Advance<Id> {
-    /// None is near, so a plain cast finds the next.
-    Clear,
-    /// It can go this far and meet nothing solid.
-    By(f32),
-    Arrived(Hit<Id>),
-}
-
-impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for OneWay<W, F> {
+impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> PhysicsQuery for OneWay<W, F> {
     type ColliderId = W::ColliderId;
 
     fn capsule_cast(
@@ -279,19 +255,20 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for OneWay<W, F
         distance: f32,
         accept: &dyn Fn(Self::ColliderId) -> bool,
     ) -> Option<Hit<Self::ColliderId>> {
-        let is_two_way = |collider| !(self.is_one_way)(collider) && accept(collider);
+        let is_two_way = |collider| !self.one_way.contains(collider) && accept(collider);
         let wall = (self.world).capsule_cast(capsule, direction, distance, &is_two_way);
+        if self.one_way.is_empty() {
+            return wall;
+        }
         let reach = wall.map_or(distance, |wall| wall.distance);
         let platform = self.cast_foot(&self.foot.of(capsule), direction, reach, accept);
-        platform
-            .filter(|hit| wall.is_none_or(|wall| hit.precedes(&wall)))
-            .or(wall)
+        earlier(wall, platform)
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
         let sphere = self.foot.of(capsule);
         self.world.overlap_capsule(capsule, &mut |overlap| {
-            if !(self.is_one_way)(overlap.collider) || self.is_solid(&sphere, &overlap) {
+            if !self.one_way.contains(overlap.collider) || self.is_solid(&sphere, &overlap) {
                 visit(overlap);
             }
         });
@@ -303,14 +280,9 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for OneWay<W, F
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
     ) {
-        let is_one_way: &dyn Fn(Self::ColliderId) -> bool = &self.is_one_way;
+        let one_way: &dyn OneWayColliders<Self::ColliderId> = &self.one_way;
         self.world.focus(capsule, travel, &mut |world| {
-            run(&OneWay {
-                world,
-                is_one_way,
-                foot: self.foot,
-                entered: self.entered,
-            });
+            run(&OneWay::new(world, one_way, self.foot));
         });
     }
 

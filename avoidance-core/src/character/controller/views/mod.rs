@@ -1,0 +1,7 @@
+//! Views of a world in which some surfaces let the character through.
+
+mod one_way;
+mod piecewise;
+mod ruled;
+
+pub(super) use ruled::SolidParts;

@@ -1,0 +1,236 @@
+//! The part of a world that a game's [`ContactRules`] call solid.
+
+use glam::Vec3;
+
+use super::one_way::{Foot, OneWay, OneWayColliders};
+use super::piecewise::{MAX_ADVANCES, PiecewiseCast, earlier, farther_by};
+use crate::character::controller::Character;
+use crate::character::data::{CharacterState, ContactRules, Input, Solidity};
+use crate::character::rules::{MAX_NOTED, Notes, Rules};
+use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::geometry::Capsule;
+use crate::stages::Contact;
+use crate::tolerances::NOISE;
+
+impl Character {
+    /// What `rules` leave of `world` for the character of `state`: nothing that they ignore, and one-way
+    /// colliders only under its foot.
+    ///
+    /// It is for [`resize`](Self::resize), [`fits`](Self::fits) and other questions between steps. To
+    /// step, use [`step_with_rules`](Self::step_with_rules).
+    pub fn solid_parts<'a, W: PhysicsQuery, R: ContactRules<W::ColliderId>>(
+        &self,
+        world: W,
+        state: &CharacterState,
+        rules: &'a R,
+    ) -> impl PhysicsQuery<ColliderId = W::ColliderId> + use<'a, W, R> {
+        SolidParts::new(self, world, state, &Input::velocity(Vec3::ZERO, 0.0), rules)
+    }
+}
+
+/// It owns what the two views below it borrow.
+pub(crate) struct SolidParts<'a, W: PhysicsQuery, R> {
+    world: W,
+    hook: &'a R,
+    notes: Notes<W::ColliderId>,
+    foot: Foot<W::ColliderId>,
+    radius: f32,
+    noise: f32,
+}
+
+impl<'a, W: PhysicsQuery, R: ContactRules<W::ColliderId>> SolidParts<'a, W, R> {
+    pub(in crate::character) fn new(
+        character: &Character,
+        world: W,
+        state: &CharacterState,
+        input: &Input,
+        hook: &'a R,
+    ) -> Self {
+        let config = &character.config().mover;
+        let (foot, capsule) = Foot::at_start(character, state, input);
+        let mut parts = Self {
+            world,
+            hook,
+            notes: Notes::new(config.max_speed()),
+            foot,
+            radius: character.radius(),
+            noise: NOISE as f32 * config.tolerance,
+        };
+        parts.foot = parts.view().find_entered(capsule);
+        parts
+    }
+
+    pub(in crate::character) fn rules(&self) -> Rules<'_, W::ColliderId> {
+        Rules {
+            hook: self.hook,
+            notes: &self.notes,
+        }
+    }
+
+    fn view(&self) -> OneWay<Ruled<'_, &W>, &Notes<W::ColliderId>> {
+        let ruled = Ruled {
+            world: &self.world,
+            rules: self.rules(),
+            radius: self.radius,
+            noise: self.noise,
+        };
+        OneWay::new(ruled, &self.notes, self.foot)
+    }
+}
+
+impl<W: PhysicsQuery, R: ContactRules<W::ColliderId>> PhysicsQuery for SolidParts<'_, W, R> {
+    type ColliderId = W::ColliderId;
+
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+    ) -> Option<Hit<Self::ColliderId>> {
+        (self.view()).capsule_cast(capsule, direction, distance, accept)
+    }
+
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
+        self.view().overlap_capsule(capsule, visit);
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        self.view().focus(capsule, travel, run);
+    }
+
+    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
+        self.world.motion(collider)
+    }
+
+    fn is_character(&self, collider: Self::ColliderId) -> bool {
+        self.notes.has(collider, Solidity::Character) || self.world.is_character(collider)
+    }
+}
+
+impl<Id: Copy + Eq> OneWayColliders<Id> for &Notes<Id> {
+    fn contains(&self, collider: Id) -> bool {
+        self.has(collider, Solidity::OneWay)
+    }
+
+    fn is_empty(&self) -> bool {
+        !self.has_any(Solidity::OneWay)
+    }
+}
+
+/// A world without its ignored pieces. It puts all that it meets to the rules, which notes it.
+struct Ruled<'a, W: PhysicsQuery> {
+    world: W,
+    rules: Rules<'a, W::ColliderId>,
+    radius: f32,
+    noise: f32,
+}
+
+impl<W: PhysicsQuery> Ruled<'_, W> {
+    fn is_solid(&self, collider: W::ColliderId, point: Vec3, normal: Vec3) -> bool {
+        let response = self.rules.response(&Contact::new(collider, point, normal));
+        response.solidity != Solidity::Ignored
+    }
+
+    /// The first hit among the colliders that have no ignored piece. What the rules say of a hit can
+    /// rule out its collider, and the cast is then made again.
+    fn cast_whole(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(W::ColliderId) -> bool,
+    ) -> Option<Hit<W::ColliderId>> {
+        let is_whole = |it| accept(it) && !self.rules.notes.has(it, Solidity::Ignored);
+        let cast = || (self.world).capsule_cast(capsule, direction, distance, &is_whole);
+        for _ in 0..MAX_NOTED {
+            let hit = cast()?;
+            if self.is_solid(hit.collider, hit.point, hit.normal) && is_whole(hit.collider) {
+                return Some(hit);
+            }
+        }
+        cast()
+    }
+
+    /// The first hit on a solid piece of the other colliders.
+    fn cast_pieces(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(W::ColliderId) -> bool,
+    ) -> Option<Hit<W::ColliderId>> {
+        let accept = |it| self.rules.notes.has(it, Solidity::Ignored) && accept(it);
+        let cast = PiecewiseCast {
+            world: &self.world,
+            // Half the advances cover the distance, and the rest serve to close in on pieces.
+            margin: (self.radius / 2.0).max(2.0 * distance / MAX_ADVANCES as f32),
+            noise: self.noise,
+            accept: &accept,
+            is_solid: &|_, it| self.is_solid(it.collider, it.point, it.normal),
+        };
+        // Past the last advance all pieces count as solid, which is the safe side.
+        cast.run(capsule, direction, distance)
+            .unwrap_or_else(|free| {
+                let here = capsule.translated(direction * free);
+                let hit = (self.world).capsule_cast(&here, direction, distance - free, &accept)?;
+                Some(farther_by(hit, free))
+            })
+    }
+}
+
+impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
+    type ColliderId = W::ColliderId;
+
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+    ) -> Option<Hit<Self::ColliderId>> {
+        let whole = self.cast_whole(capsule, direction, distance, accept);
+        if !self.rules.notes.has_any(Solidity::Ignored) {
+            return whole;
+        }
+        let reach = whole.map_or(distance, |hit| hit.distance);
+        earlier(whole, self.cast_pieces(capsule, direction, reach, accept))
+    }
+
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
+        self.world.overlap_capsule(capsule, &mut |overlap| {
+            if self.is_solid(overlap.collider, overlap.point, overlap.normal) {
+                visit(overlap);
+            }
+        });
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        self.world.focus(capsule, travel, &mut |world| {
+            run(&Ruled {
+                world,
+                rules: self.rules,
+                radius: self.radius,
+                noise: self.noise,
+            });
+        });
+    }
+
+    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
+        self.world.motion(collider)
+    }
+
+    fn is_character(&self, collider: Self::ColliderId) -> bool {
+        self.rules.notes.has(collider, Solidity::Character) || self.world.is_character(collider)
+    }
+}

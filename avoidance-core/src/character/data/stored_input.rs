@@ -1,0 +1,91 @@
+//! The stored form of an [`Input`]. Formats such as postcard go by position, so it has no room for new
+//! fields, and they go in its last variant.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::input::{Asked, Input};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Input")]
+pub(super) struct StoredInput {
+    motion: StoredMotion,
+    dt: f32,
+    up: Option<Vec3>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Asked")]
+enum StoredMotion {
+    Velocity(Vec3),
+    Displacement(Vec3),
+    UnderGravity {
+        wish: Vec3,
+        rise_speed: f32,
+        gravity: f32,
+        jump: Option<f32>,
+    },
+    WithOptions {
+        motion: Asked,
+        snaps: bool,
+    },
+}
+
+impl From<Input> for StoredInput {
+    fn from(
+        Input {
+            motion,
+            dt,
+            up,
+            snaps,
+        }: Input,
+    ) -> Self {
+        let motion = match motion {
+            Asked::Velocity(velocity) if snaps => StoredMotion::Velocity(velocity),
+            Asked::Displacement(way) if snaps => StoredMotion::Displacement(way),
+            Asked::UnderGravity {
+                wish,
+                rise_speed,
+                gravity,
+                jump,
+            } if snaps => StoredMotion::UnderGravity {
+                wish,
+                rise_speed,
+                gravity,
+                jump,
+            },
+            motion => StoredMotion::WithOptions { motion, snaps },
+        };
+        Self { motion, dt, up }
+    }
+}
+
+impl From<StoredInput> for Input {
+    fn from(StoredInput { motion, dt, up }: StoredInput) -> Self {
+        let (motion, snaps) = match motion {
+            StoredMotion::Velocity(velocity) => (Asked::Velocity(velocity), true),
+            StoredMotion::Displacement(way) => (Asked::Displacement(way), true),
+            StoredMotion::UnderGravity {
+                wish,
+                rise_speed,
+                gravity,
+                jump,
+            } => (
+                Asked::UnderGravity {
+                    wish,
+                    rise_speed,
+                    gravity,
+                    jump,
+                },
+                true,
+            ),
+            StoredMotion::WithOptions { motion, snaps } => (motion, snaps),
+        };
+        Self {
+            motion,
+            dt,
+            up,
+            snaps,
+        }
+    }
+}

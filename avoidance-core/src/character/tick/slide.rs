@@ -1,0 +1,247 @@
+//! The tick of sliding mode, for skis, surfing and skating. The true velocity is kept, and clipped by
+//! true normals.
+
+use core::fmt::Debug;
+
+use glam::DVec3;
+
+use super::record::Tick;
+use super::walk::{MAX_STRIDES, ONE_STRIDE_QUERIES, stride_count};
+use crate::character::context::ContactKind;
+use crate::character::data::{GroundFeature, Momentum, Surface};
+use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support, TREAD_QUERIES};
+use crate::stages::{Contact, MAX_CONTACTS, Observer, SLIDE_QUERIES, Slide, clip, clip_moving};
+use crate::support::math::sqrt;
+use crate::tolerances::{NOISE_SPEED, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_normal};
+
+/// The cosine of 16°. Faces that meet at less stand for a smooth curve, and turn the velocity at no
+/// loss. That covers a quarter pipe of six faces, which clipping would rob of a third of the energy.
+const SMOOTH_BEND_COS: f64 = 0.961;
+
+/// A part of the tick in which it leaves a surface is halved this often, to find where.
+const HALVINGS: u32 = 2;
+
+const PART_QUERIES: usize =
+    SLIDE_QUERIES + MAX_CONTACTS * TREAD_QUERIES + ONE_STRIDE_QUERIES + SUPPORT_QUERIES;
+pub(super) const SLIDING_QUERIES: usize = MAX_STRIDES * (2 << HALVINGS) * PART_QUERIES;
+
+/// A part of the tick.
+#[derive(Clone, Copy)]
+struct Part {
+    velocity: DVec3,
+    acceleration: DVec3,
+    /// A velocity that moves it and is no part of its momentum, such as a conveyor's.
+    drift: DVec3,
+    dt: f64,
+}
+
+impl Part {
+    fn motion(&self) -> DVec3 {
+        (self.velocity + self.drift + self.acceleration * (self.dt / 2.0)) * self.dt
+    }
+
+    /// The velocity at its end, if nothing is in the way.
+    fn free_velocity(&self) -> DVec3 {
+        self.velocity + self.acceleration * self.dt
+    }
+
+    /// The square of the speed that keeps its energy, once it has `moved`.
+    fn speed_squared_after(&self, moved: DVec3) -> f64 {
+        let work = self.acceleration.dot(moved - self.drift * self.dt);
+        self.velocity.length_squared() + 2.0 * work
+    }
+
+    /// The speed along `normal`, as a share of the whole speed.
+    fn incidence(&self, normal: glam::Vec3) -> f64 {
+        self.velocity.normalize_or_zero().dot(normal.as_dvec3())
+    }
+}
+
+impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
+    /// Moves by `momentum`, whose rise is relative to the ground if it `stood_on` any.
+    pub fn run_sliding(&mut self, momentum: Momentum, stood_on: Option<&Surface>) {
+        let (context, start) = (self.context, self.here.at);
+        let mut part = Part {
+            velocity: momentum.velocity.as_dvec3(),
+            acceleration: momentum.acceleration.as_dvec3(),
+            drift: DVec3::ZERO,
+            dt: self.dt,
+        };
+        match stood_on {
+            Some(_) => part.drift = self.ride_conveyor(),
+            None => self.start_in_air(&mut part),
+        }
+        let (count, conveyed) = (stride_count(context, part.motion()), part.drift * self.dt);
+        part.dt /= count as f64;
+        for _ in 0..count {
+            part.velocity = self.slide_part(part, HALVINGS);
+        }
+        if stood_on.is_some() {
+            self.report_conveyed(conveyed);
+        }
+        if self.here.at == start && part.velocity == DVec3::ZERO && self.support.surface().is_none()
+        {
+            self.support = context.wedged_support(&self.here).unwrap_or(self.support);
+        }
+        let velocity = self.enter_frame(part.velocity, start);
+        (self.velocity, self.rise_speed) = (context.horizontal(velocity), context.height(velocity));
+        self.is_sliding = true;
+    }
+
+    /// Makes the velocity relative to the frame, which is that of a platform if one has caught it up.
+    fn start_in_air(&mut self, part: &mut Part) {
+        let (context, frame) = (self.context, self.frame);
+        part.velocity -= context.up * context.height(frame);
+        if self.dt > 0.0 && self.has_shortfall() {
+            part.drift = self.shortfall / self.dt;
+        }
+        let Support::Firm(collider, surface) = self.support else {
+            return;
+        };
+        let ground = context.ground_velocity(collider, &surface, self.here.at);
+        if (part.velocity + frame - ground).dot(surface.contact_normal.as_dvec3()) <= 0.0 {
+            part.velocity = self.enter_frame(part.velocity, self.here.at);
+            part.drift += context.horizontal(self.frame - frame);
+        }
+    }
+
+    /// Takes the velocity of what it has come to as its frame, and gives `velocity` relative to that.
+    /// Frames are compared at `start`, so that moving across a turntable changes nothing.
+    fn enter_frame(&mut self, velocity: DVec3, start: DVec3) -> DVec3 {
+        let context = self.context;
+        let is_scenery = |it: &Contact<Id>| {
+            context.kind(it) != ContactKind::Character && context.motion_of(it.collider).is_none()
+        };
+        let ground = match self.support {
+            Support::Firm(collider, _) if context.mover.world.is_character(collider) => self.frame,
+            Support::Firm(collider, surface) => context.ground_velocity(collider, &surface, start),
+            _ if self.stepped.contacts.iter().any(is_scenery) => DVec3::ZERO,
+            _ => self.frame,
+        };
+        if ground == self.frame {
+            return velocity;
+        }
+        let absolute = velocity + core::mem::replace(&mut self.frame, ground);
+        // With no friction, nothing would ever set it moving. So one that is at rest starts to ride.
+        let is_at_rest =
+            context.horizontal(absolute).length() <= NOISE_SPEED * context.mover.tolerance;
+        let relative = match is_at_rest {
+            true => absolute - context.up * context.height(ground),
+            false => absolute - ground,
+        };
+        let floor = self
+            .support
+            .surface()
+            .map(|it| it.contact_normal.as_dvec3());
+        clip(relative, floor.into_iter())
+    }
+
+    /// Moves through `part`, and gives the velocity at its end.
+    fn slide_part(&mut self, part: Part, halvings: u32) -> DVec3 {
+        let context = self.context;
+        let slide = context.slide(&self.here, part.motion());
+        let base = self.support.surface().copied();
+        if let Some(base) = base.filter(|base| self.meets_step(&part, base, &slide)) {
+            return self.step_over(&part, base);
+        }
+        let has_left = !slide.contacts.is_empty() && context.touching(&slide.end).next().is_none();
+        if has_left && halvings > 0 {
+            let dt = part.dt / 2.0;
+            let velocity = self.slide_part(Part { dt, ..part }, halvings - 1);
+            return self.slide_part(
+                Part {
+                    dt,
+                    velocity,
+                    ..part
+                },
+                halvings - 1,
+            );
+        }
+        let velocity = self.velocity_after(&part, &slide);
+        self.stepped.hit_ceiling |= context.height(part.velocity) > 0.0
+            && (slide.contacts.iter()).any(|it| context.kind(it) == ContactKind::Ceiling);
+        self.follow(&slide);
+        self.here = slide.end;
+        let arrival = base.as_ref().map_or(Arrival::Fell, Arrival::Stayed);
+        self.support = context.support(&self.here, arrival);
+        velocity
+    }
+
+    /// What the surfaces that `slide` met leave of the velocity.
+    fn velocity_after(&self, part: &Part, slide: &Slide<Id>) -> DVec3 {
+        let (context, mover) = (self.context, &self.context.mover);
+        if slide.contacts.is_empty() && slide.corners.is_empty() && slide.end.at != slide.start {
+            return part.free_velocity();
+        }
+        let plane = |it: &Contact<Id>| {
+            let normal = it.normal.as_dvec3();
+            (normal, context.receding_speed(it, normal, self.frame))
+        };
+        let clipped = clip_moving(part.free_velocity(), slide.contacts.iter().map(plane));
+        let kept = part.speed_squared_after(slide.end.at - slide.start);
+        let speed = clipped.length();
+        let is_ahead = part.incidence((clipped / speed).as_vec3()) > SAME_SIDE_COS.into();
+        if is_ahead && self.is_smooth_bend(part, slide) {
+            return clipped * (sqrt(kept.max(0.0)) / speed);
+        }
+        // Speed comes only from a move, or it would build up where the character is wedged.
+        let rounding = 2.0 * part.acceleration.length() * (mover.noise() + mover.f32_ulp.length());
+        clipped.clamp_length_max(sqrt((kept + rounding).max(0.0)))
+    }
+
+    /// Whether `slide` was turned, and only by faces that smoothly continue one that it ran along.
+    fn is_smooth_bend(&self, part: &Part, slide: &Slide<Id>) -> bool {
+        let context = self.context;
+        let followed = (context.touching(&self.here))
+            .map(|near| near.normal)
+            .filter(|&normal| part.incidence(normal).abs() <= SAME_FACE);
+        let is_smooth = |(index, it): (usize, &Contact<Id>)| {
+            let earlier = slide.contacts[..index].iter().map(|it| it.normal);
+            context.receding_speed(it, it.normal.as_dvec3(), self.frame) == 0.0
+                && (followed.clone().chain(earlier))
+                    .any(|normal| f64::from(normal.dot(it.normal)) >= SMOOTH_BEND_COS)
+        };
+        (slide.contacts.iter()).any(|it| part.incidence(it.normal) < -SAME_FACE)
+            && slide.contacts.iter().enumerate().all(is_smooth)
+    }
+
+    /// Whether it runs along `base` into a step that it has the energy to climb. The edge's own normal
+    /// would throw it into the air.
+    fn meets_step(&self, part: &Part, base: &Surface, slide: &Slide<Id>) -> bool {
+        let context = self.context;
+        let can_reach = |tread: &Surface| {
+            let rise = -tread.rise_to(self.here.at, context.up).min(0.0);
+            part.speed_squared_after(context.up * rise + part.drift * part.dt) > 0.0
+        };
+        let is_step = |it: &Contact<Id>| {
+            let tread = || context.tread(it, context.reach_above(it.point.as_dvec3(), base));
+            part.incidence(it.normal) < -SAME_FACE
+                && base.rise_to(it.point.as_dvec3(), context.up) > context.slack()
+                && context.is_steppable(it)
+                && tread().is_some_and(|tread| {
+                    !same_normal(tread.normal, it.normal, SAME_CURVE)
+                        && can_reach(&Surface::new(GroundFeature::Edge, it, tread))
+                })
+        };
+        if part.incidence(base.normal).abs() > SAME_CURVE {
+            return false;
+        }
+        let is_climbing = base.feature == GroundFeature::Edge
+            && part.incidence(base.contact_normal) < -SAME_FACE
+            && can_reach(base);
+        is_climbing || !self.is_smooth_bend(part, slide) && slide.contacts.iter().any(is_step)
+    }
+
+    /// Takes `part` as a walk would. The step's height comes out of its speed.
+    fn step_over(&mut self, part: &Part, base: Surface) -> DVec3 {
+        let (context, start) = (self.context, self.here.at);
+        let level = context.horizontal(part.free_velocity());
+        self.velocity = level;
+        self.stride(base, context.horizontal(part.motion()));
+        let share = self.velocity.length() / level.length().max(f64::MIN_POSITIVE);
+        let direction = (self.support.surface())
+            .map_or(self.velocity, |end| end.along(self.velocity, context.up));
+        let speed = sqrt(part.speed_squared_after(self.here.at - start).max(0.0));
+        direction.normalize_or_zero() * speed * share.min(1.0)
+    }
+}
