@@ -14,8 +14,11 @@ mod contract;
 mod crowd;
 mod error;
 pub mod geometry;
+mod motor;
 mod mover;
 mod push;
+#[cfg(feature = "alloc")]
+mod sensors;
 mod stages;
 mod support;
 #[cfg(test)]
@@ -23,18 +26,21 @@ mod test_world;
 mod tolerances;
 
 pub use character::{
-    Anchor, Character, CharacterConfig, CharacterState, ContactRules, Fit, Gravity, Ground, Input,
-    Response, Stepped,
+    Anchor, Character, CharacterConfig, CharacterState, ContactRules, Fit, Gravity, Ground,
+    GroundBelow, Input, Response, Stepped,
 };
-pub use contract::{Filtered, Motion, PhysicsQuery};
+pub use contract::{Filtered, Motion, PhysicsQuery, Piece, PieceId};
 #[cfg(feature = "alloc")]
 pub use crowd::{Crowd, CrowdId, CrowdMember, MemberId, YieldingCrowd};
 pub use error::Error;
 pub use geometry::Capsule;
 pub use geometry::answers::{Hit, Overlap};
 pub use glam;
-pub use mover::{CapsuleShape, Moved, Mover, Request};
+pub use motor::{Controls, Motor, MotorState};
+pub use mover::{CapsuleShape, Moved, Mover, Request, Swept, Touching};
 pub use push::{DynamicBodies, DynamicBody, Push};
+#[cfg(feature = "alloc")]
+pub use sensors::{Crossing, SensorEvent, SensorTracker};
 pub use stages::{Config, Contact, Observer, Status};
 
 #[cfg(doctest)]

@@ -17,4 +17,4 @@ pub use avoidance_core::*;
 #[cfg(feature = "parry-0-31")]
 pub use parry3d;
 #[cfg(feature = "parry-0-31")]
-pub use world::{Collider, ColliderHandle, View, World, WorldError};
+pub use world::{Collider, ColliderHandle, Pieces, View, World, WorldError};

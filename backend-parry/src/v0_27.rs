@@ -7,4 +7,4 @@ pub use parry3d_0_27 as parry3d;
 #[path = "query/mod.rs"]
 mod query;
 
-pub use query::{Colliders, Visitor, Walk, visit_leaves};
+pub use query::{Colliders, PieceWalk, Visitor, Walk, visit_leaves};

@@ -10,3 +10,4 @@ pub use bodies::RapierBodies;
 pub use rapier3d;
 pub use refresh::refresh;
 pub use view::View;
+pub use view::pieces::Pieces;

@@ -1,5 +1,7 @@
 //! A filtered view of the user's rapier world, and the queries on it.
 
+pub(crate) mod pieces;
+
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -31,6 +33,7 @@ pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
 #[derive(Clone, Copy, Debug, Default)]
 struct ViewFilter {
     includes_sensors: bool,
+    excludes_solids: bool,
     mask: Option<Group>,
     excluded: Option<ColliderHandle>,
     excluded_owner: Option<RigidBodyHandle>,
@@ -91,6 +94,14 @@ impl<'w, P: ?Sized> View<'w, P> {
     pub fn with_sensors(mut self) -> Self {
         self.filter.includes_sensors = true;
         self
+    }
+
+    /// Sees sensors and nothing else, for a [`SensorTracker`](avoidance_core::SensorTracker).
+    #[inline]
+    #[must_use]
+    pub fn only_sensors(mut self) -> Self {
+        self.filter.excludes_solids = true;
+        self.with_sensors()
     }
 
     /// Leaves out all colliders of `body`, such as the character's own. A later call replaces it.
@@ -160,6 +171,7 @@ impl ViewFilter {
         };
         collider.is_enabled()
             && (self.includes_sensors || !collider.is_sensor())
+            && (!self.excludes_solids || collider.is_sensor())
             && self.excluded != Some(handle)
             && self.mask.is_none_or(|mask| mask.intersects(memberships))
             && filter.test(bodies, handle, collider)

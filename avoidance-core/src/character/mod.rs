@@ -19,7 +19,7 @@ mod moves;
 mod rules;
 mod tick;
 
-pub use controller::{Anchor, Character, Fit};
+pub use controller::{Anchor, Character, Fit, GroundBelow};
 pub use data::{
     CharacterConfig, CharacterState, ContactRules, Gravity, Ground, Input, Response, Stepped,
 };

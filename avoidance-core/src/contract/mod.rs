@@ -2,10 +2,12 @@
 
 mod filtered;
 mod motion;
+mod piece;
 mod query;
 
 pub use filtered::Filtered;
 pub use motion::Motion;
+pub use piece::{Piece, PieceId};
 pub use query::PhysicsQuery;
 pub(crate) use query::with_focus;
 

@@ -44,6 +44,29 @@ impl Request {
         self
     }
 
+    /// Where the move starts.
+    pub const fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// The way from the start to the [`target`](Self::target).
+    pub fn displacement(&self) -> Vec3 {
+        self.motion_from(self.position.as_dvec3()).as_vec3()
+    }
+
+    /// Where the move ends if nothing is in its way.
+    pub fn target(&self) -> Vec3 {
+        match self.goal {
+            Goal::By(displacement) => self.position + displacement,
+            Goal::To(target) => target,
+        }
+    }
+
+    /// The point that [`with_anchor`](Self::with_anchor) gave.
+    pub const fn anchor(&self) -> Option<Vec3> {
+        self.anchor
+    }
+
     /// The displacement that is left to make from `start`, where recovery put the capsule.
     #[inline]
     pub(super) fn motion_from(&self, start: DVec3) -> DVec3 {

@@ -28,6 +28,11 @@ impl CapsuleShape {
         }
     }
 
+    /// A sphere whose position is its centre.
+    pub const fn sphere(radius: f32) -> Self {
+        Self::new(radius, 2.0 * radius)
+    }
+
     /// A capsule along +Y whose position is its lowest point.
     pub const fn standing(radius: f32, height: f32) -> Self {
         Self::new(radius, height).with_offset(Vec3::new(0.0, height / 2.0, 0.0))
@@ -66,6 +71,16 @@ impl CapsuleShape {
     /// The length from tip to tip.
     pub const fn height(&self) -> f32 {
         self.height
+    }
+
+    /// The unit direction of its axis.
+    pub const fn axis(&self) -> Vec3 {
+        self.axis
+    }
+
+    /// The way from the position to its centre.
+    pub const fn offset(&self) -> Vec3 {
+        self.offset
     }
 
     /// The capsule in the world when its position is `position`.

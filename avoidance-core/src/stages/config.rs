@@ -1,6 +1,7 @@
 use glam::Vec3;
 
 use crate::error::{self, Error};
+use crate::support::builders;
 use crate::support::math::floor_to_power_of_two;
 
 /// The mover's settings. The defaults need no tuning in a world in metres; for another unit, see
@@ -57,6 +58,12 @@ impl Config {
     /// Whether these settings came from [`classic`](Self::classic).
     pub fn is_classic(&self) -> bool {
         self.classic
+    }
+
+    builders! {
+        with_padding => padding: f32,
+        with_tolerance => tolerance: f32,
+        with_min_slip => min_slip: f32,
     }
 
     /// Scales every length for a world with `units_per_metre`, such as 100 for centimetres.

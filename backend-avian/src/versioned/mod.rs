@@ -29,4 +29,5 @@ pub use native::{
 pub use plugin::*;
 pub use refresh::refresh;
 pub use view::View;
+pub use view::pieces::Pieces;
 pub use world::AvianWorld;

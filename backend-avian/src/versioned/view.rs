@@ -1,5 +1,7 @@
 //! One character's filter on the world, and the broad phase behind it.
 
+pub(super) mod pieces;
+
 use std::fmt;
 use std::ops::ControlFlow;
 
@@ -26,6 +28,7 @@ pub struct View<'w> {
 #[derive(Clone, Copy, Debug, Default)]
 struct ViewFilter<'w> {
     includes_sensors: bool,
+    excludes_solids: bool,
     mask: Option<LayerMask>,
     layers: Option<CollisionLayers>,
     query_filter: Option<&'w SpatialQueryFilter>,
@@ -80,6 +83,14 @@ impl<'w> View<'w> {
         self
     }
 
+    /// Sees sensors and nothing else, for a [`SensorTracker`](avoidance_core::SensorTracker).
+    #[inline]
+    #[must_use]
+    pub fn only_sensors(mut self) -> Self {
+        self.filter.excludes_solids = true;
+        self.with_sensors()
+    }
+
     /// Leaves out `owner`, such as the character, with all its descendants and all colliders that
     /// are attached to it. A later call replaces it.
     #[inline]
@@ -103,6 +114,7 @@ impl<'w> View<'w> {
     fn accepts(&self, proxy: &ColliderTreeProxy) -> bool {
         let (filter, entity, layers) = (&self.filter, proxy.collider, proxy.layers);
         (filter.includes_sensors || !proxy.is_sensor())
+            && (!filter.excludes_solids || proxy.is_sensor())
             && filter.excluded != Some(entity)
             && (filter.excluded_owner).is_none_or(|it| entity != it && proxy.body != Some(it))
             && (filter.mask).is_none_or(|mask| mask & layers.memberships != LayerMask::NONE)

@@ -1,6 +1,7 @@
 //! The pieces near one move, each with a cull plane, kept on the stack for all the move's queries.
 
 use std::cell::Cell;
+use std::fmt::Debug;
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
@@ -8,6 +9,7 @@ use avoidance_core::geometry::{Axis, Obstacle, Separation, Triangle};
 use avoidance_core::glam::{DVec3, Vec3A};
 
 use super::collector::PieceCollector;
+use super::label::Label;
 use super::piece::{Piece, Primitive};
 use crate::convex::{CullPlane, CullPlaneX4};
 
@@ -63,19 +65,27 @@ impl<Id> Obstacle for PlaneUpdater<'_, '_, Id> {
 }
 
 /// Adds the pieces of one collider to the cache, and returns `Break` if one cannot be kept.
-pub(super) struct CacheCollector<'g, 'a, Id> {
+pub(super) struct CacheCollector<'g, 'a, Id: Copy + Eq + Debug, L: Label> {
     pub collider: Id,
-    pub cache: &'g mut PieceCache<'a, Id>,
+    pub label: L,
+    pub cache: &'g mut PieceCache<'a, L::Id<Id>>,
 }
 
-impl<'a, Id: Copy> PieceCollector<'a> for CacheCollector<'_, 'a, Id> {
+impl<'a, Id: Copy + Eq + Debug, L: Label> PieceCollector<'a> for CacheCollector<'_, 'a, Id, L> {
+    type Label = L;
+
+    #[inline]
+    fn label(&mut self) -> &mut L {
+        &mut self.label
+    }
+
     #[inline]
     fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()> {
         if self.cache.pieces.is_full() {
             return ControlFlow::Break(());
         }
         self.cache.pieces.push(CachedPiece {
-            collider: self.collider,
+            collider: self.label.id(self.collider),
             piece,
             plane: Cell::new(CullPlane::UNKNOWN),
         });
@@ -95,7 +105,7 @@ impl<'a, Id: Copy> PieceCollector<'a> for CacheCollector<'_, 'a, Id> {
             planes.push(CullPlaneX4::EMPTY);
         }
         planes[index / 4].set(index % 4, plane);
-        triangles.push((self.collider, triangle));
+        triangles.push((self.label.id(self.collider), triangle));
         debug_assert_eq!(planes.len(), triangles.len().div_ceil(4));
         ControlFlow::Continue(())
     }

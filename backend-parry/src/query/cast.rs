@@ -10,6 +10,7 @@ use super::collector::CallbackCollector;
 use super::colliders::Colliders;
 use super::convert::to_frame;
 use super::decompose::decompose;
+use super::label::Label;
 use super::piece::Piece;
 use super::region::Region;
 use crate::tolerances::HIT_DISTANCE_ROUNDING;
@@ -25,14 +26,14 @@ const MIN_SECTION_SHARE: f64 = 1.0 / 4096.0;
 
 /// The first hit of `capsule` on the colliders that `accept` allows.
 #[inline]
-pub(super) fn cast_capsule<C: Colliders>(
+pub(super) fn cast_capsule<C: Colliders, L: Label>(
     colliders: &C,
     capsule: &Capsule,
     direction: Vec3,
     distance: f32,
-    accept: &dyn Fn(C::Id) -> bool,
-) -> Option<Hit<C::Id>> {
-    Cast::new(capsule, direction, distance).search_world(colliders, accept)
+    accept: &dyn Fn(L::Id<C::Id>) -> bool,
+) -> Option<Hit<L::Id<C::Id>>> {
+    Cast::new(capsule, direction, distance).search_world::<C, L>(colliders, accept)
 }
 
 /// A cast in progress, and its earliest hit so far.
@@ -71,7 +72,7 @@ impl<'c, Id: Copy> Cast<'c, Id> {
     /// The bounding box of a long diagonal cast can hold most of the world. Short sections where the
     /// world is dense keep the cost in proportion to what lies along the path. Each piece is still
     /// swept from the cast's start, so the choice of sections does not affect the result.
-    fn search_world<C: Colliders<Id = Id>>(
+    fn search_world<C: Colliders, L: Label<Id<C::Id> = Id>>(
         mut self,
         colliders: &C,
         accept: &dyn Fn(Id) -> bool,
@@ -95,7 +96,7 @@ impl<'c, Id: Copy> Cast<'c, Id> {
             } else {
                 usize::MAX
             };
-            let work = self.search_section(colliders, accept, searched, length, budget);
+            let work = self.search_section::<C, L>(colliders, accept, searched, length, budget);
             if work > budget {
                 length /= 4.0;
                 continue;
@@ -112,7 +113,7 @@ impl<'c, Id: Copy> Cast<'c, Id> {
 
     /// Tests the pieces along one section, and returns the work done. It gives up as soon as that
     /// exceeds `budget`.
-    fn search_section<C: Colliders<Id = Id>>(
+    fn search_section<C: Colliders, L: Label<Id<C::Id> = Id>>(
         &mut self,
         colliders: &C,
         accept: &dyn Fn(Id) -> bool,
@@ -135,15 +136,18 @@ impl<'c, Id: Copy> Cast<'c, Id> {
         };
         colliders.near(&region.aabb(), &mut |collider, pose, shape| {
             count_work()?;
-            if !accept(collider) {
+            if !L::IS_PER_PIECE && !accept(L::WHOLE.id(collider)) {
                 return ControlFlow::Continue(());
             }
-            let mut collector = CallbackCollector(&mut |piece: Option<&Piece>| {
-                if let Some(piece) = piece {
-                    self.test_piece(piece, collider);
+            let mut test = |piece: Option<(&Piece, L)>| {
+                if let Some((piece, label)) = piece
+                    && (!L::IS_PER_PIECE || accept(label.id(collider)))
+                {
+                    self.test_piece(piece, label.id(collider));
                 }
                 count_work()
-            });
+            };
+            let mut collector = CallbackCollector::new(&mut test);
             decompose(shape, &to_frame(pose), &region, &mut collector)
         });
         work

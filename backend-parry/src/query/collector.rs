@@ -2,13 +2,26 @@
 
 use std::ops::ControlFlow;
 
+use avoidance_core::Piece as PieceName;
 use avoidance_core::geometry::Triangle;
 
+use super::label::Label;
 use super::piece::{Piece, Primitive};
 use crate::convex::CullPlane;
 
 /// Receives the pieces of shapes that live for `'a`. Any method may return `Break` to end the search.
 pub(super) trait PieceCollector<'a> {
+    type Label: Label;
+
+    /// The label of the pieces that follow.
+    fn label(&mut self) -> &mut Self::Label;
+
+    /// Names the pieces that follow.
+    #[inline(always)]
+    fn name(&mut self, name: PieceName) {
+        *self.label() = self.label().next(name);
+    }
+
     /// A piece that may be kept for as long as its shape lives.
     fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()>;
 
@@ -22,28 +35,50 @@ pub(super) trait PieceCollector<'a> {
     fn culled(&mut self) -> ControlFlow<()>;
 }
 
-/// Passes each piece to a callback and keeps nothing. The callback gets `None` for
-/// [`culled`](PieceCollector::culled).
-pub(super) struct CallbackCollector<'f>(pub &'f mut dyn FnMut(Option<&Piece>) -> ControlFlow<()>);
+/// A callback for a piece and its label. It gets `None` for [`culled`](PieceCollector::culled).
+type Callback<'f, L> = dyn FnMut(Option<(&Piece, L)>) -> ControlFlow<()> + 'f;
 
-impl<'a> PieceCollector<'a> for CallbackCollector<'_> {
+/// Passes each piece to a callback and keeps nothing.
+pub(super) struct CallbackCollector<'f, L> {
+    callback: &'f mut Callback<'f, L>,
+    label: L,
+}
+
+impl<'f, L: Label> CallbackCollector<'f, L> {
+    #[inline]
+    pub fn new(callback: &'f mut Callback<'f, L>) -> Self {
+        Self {
+            callback,
+            label: L::WHOLE,
+        }
+    }
+}
+
+impl<'a, L: Label> PieceCollector<'a> for CallbackCollector<'_, L> {
+    type Label = L;
+
+    #[inline]
+    fn label(&mut self) -> &mut L {
+        &mut self.label
+    }
+
     #[inline]
     fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()> {
-        self.0(Some(&piece))
+        self.temporary_piece(&piece)
     }
 
     #[inline]
     fn triangle(&mut self, triangle: Triangle, _: CullPlane) -> ControlFlow<()> {
-        self.0(Some(&Primitive::Triangle(triangle).unrounded()))
+        self.temporary_piece(&Primitive::Triangle(triangle).unrounded())
     }
 
     #[inline]
     fn temporary_piece(&mut self, piece: &Piece) -> ControlFlow<()> {
-        self.0(Some(piece))
+        (self.callback)(Some((piece, self.label)))
     }
 
     #[inline]
     fn culled(&mut self) -> ControlFlow<()> {
-        self.0(None)
+        (self.callback)(None)
     }
 }

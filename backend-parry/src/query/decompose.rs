@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use avoidance_core::Piece as PieceName;
 use avoidance_core::geometry::{HalfSpace, Segment};
 use avoidance_core::glam::{DVec3, IVec3};
 
@@ -30,11 +31,13 @@ pub(super) fn decompose<'a>(
         TypedShape::TriMesh(mesh) => trimesh(mesh, frame, region, collector),
         TypedShape::Polyline(line) => visit_region(line.bvh(), &region.in_frame(frame), |index| {
             let parry::Segment { a, b } = line.segment(index);
+            collector.name(PieceName::Segment(index));
             collector.piece(segment(frame, a, b).unrounded())
         }),
         TypedShape::Compound(parts) => {
             visit_region(parts.bvh(), &region.in_frame(frame), |index| {
                 let (pose, part) = &parts.shapes()[index as usize];
+                collector.name(PieceName::Part(index));
                 decompose(&**part, &frame.compose(&to_frame(pose)), region, collector)
             })
         }
@@ -107,15 +110,15 @@ fn custom<'a>(
     collector: &mut impl PieceCollector<'a>,
 ) -> ControlFlow<()> {
     if let Some(parts) = shape.as_composite_shape() {
-        return composite(
-            parts,
-            frame,
-            region,
-            &mut CallbackCollector(&mut |piece| match piece {
-                Some(piece) => collector.temporary_piece(piece),
+        return visit_region(parts.bvh(), &region.in_frame(frame), |index| {
+            collector.name(PieceName::Part(index));
+            let mut forward = |piece: Option<(&Piece, ())>| match piece {
+                Some((piece, ())) => collector.temporary_piece(piece),
                 None => collector.culled(),
-            }),
-        );
+            };
+            let forward = &mut CallbackCollector::new(&mut forward);
+            custom_part(parts, index, frame, region, forward)
+        });
     }
     if let Some(map) = shape.as_support_map() {
         return collector.piece(Primitive::Custom(*frame, map).unrounded());
@@ -130,20 +133,19 @@ fn custom<'a>(
     )
 }
 
-fn composite(
+fn custom_part(
     parts: &dyn CompositeShape,
+    index: u32,
     frame: &Frame,
     region: &Region,
-    collector: &mut CallbackCollector,
+    collector: &mut CallbackCollector<()>,
 ) -> ControlFlow<()> {
-    visit_region(parts.bvh(), &region.in_frame(frame), |index| {
-        let mut flow = ControlFlow::Continue(());
-        parts.map_part_at(index, &mut |pose, part, _| {
-            let frame = pose.map_or(*frame, |pose| frame.compose(&to_frame(pose)));
-            flow = decompose(part, &frame, region, collector);
-        });
-        flow
-    })
+    let mut flow = ControlFlow::Continue(());
+    parts.map_part_at(index, &mut |pose, part, _| {
+        let frame = pose.map_or(*frame, |pose| frame.compose(&to_frame(pose)));
+        flow = decompose(part, &frame, region, collector);
+    });
+    flow
 }
 
 fn voxels<'a>(
@@ -167,6 +169,7 @@ fn voxels<'a>(
             if voxel.state.is_empty() {
                 return collector.culled();
             }
+            collector.name(PieceName::Voxel(voxel.grid_coords.to_array()));
             let center = (IVec3::from_array(voxel.grid_coords.to_array()).as_dvec3() + 0.5) * size;
             collector.piece(
                 Primitive::Cuboid(frame.translated_local(center), (0.5 * size).as_vec3())

@@ -10,6 +10,7 @@ use super::cast::{Cast, cast_capsule};
 use super::colliders::Colliders;
 use super::convert::to_frame;
 use super::decompose::decompose;
+use super::label::Label;
 use super::overlap::overlap_capsule;
 use super::region::Region;
 use crate::convex::CullPlaneX4;
@@ -21,14 +22,17 @@ const REGION_MARGIN: f64 = 0.06;
 /// cached pieces to repay collecting them.
 const MAX_CACHED_TRAVEL: f64 = 2.0;
 
+/// The move that is run on the cached pieces.
+type Run<'f, Id> = dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>) + 'f;
+
 /// Caches the pieces that a move by `travel` can touch, and calls `run` with a query over them. If
 /// the move is too long or they do not fit, `run` is not called and the caller queries the world.
 #[inline]
-pub(super) fn focus<C: Colliders>(
+pub(super) fn focus<C: Colliders, L: Label>(
     colliders: &C,
     capsule: &Capsule,
     travel: Vec3,
-    run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = C::Id>),
+    run: &mut Run<L::Id<C::Id>>,
 ) {
     // Sliding projects the travel onto planes, and every such projection ends inside the sphere that
     // has the travel as its diameter. So the region is the capsule grown by that sphere.
@@ -51,6 +55,7 @@ pub(super) fn focus<C: Colliders>(
     colliders.near(&region.aabb(), &mut |collider, pose, shape| {
         let collector = &mut CacheCollector {
             collider,
+            label: L::WHOLE,
             cache: &mut cache,
         };
         let flow = decompose(shape, &to_frame(pose), &region, collector);
@@ -58,7 +63,7 @@ pub(super) fn focus<C: Colliders>(
         flow
     });
     if is_complete {
-        run(&CachedQuery {
+        run(&CachedQuery::<C, L> {
             colliders,
             cache: &cache,
             center: region.axis.center,
@@ -70,9 +75,9 @@ pub(super) fn focus<C: Colliders>(
 }
 
 /// Answers from the cache. A query that leaves the cached, capsule-shaped region goes to the world.
-struct CachedQuery<'g, 'a, C: Colliders> {
+struct CachedQuery<'g, 'a, C: Colliders, L: Label> {
     colliders: &'a C,
-    cache: &'g PieceCache<'a, C::Id>,
+    cache: &'g PieceCache<'a, L::Id<C::Id>>,
     center: DVec3,
     half: Vec3A,
     radius: f32,
@@ -88,7 +93,7 @@ struct LocalCapsule {
     radius: f32,
 }
 
-impl<C: Colliders> CachedQuery<'_, '_, C> {
+impl<C: Colliders, L: Label> CachedQuery<'_, '_, C, L> {
     #[inline]
     fn local_capsule(&self, capsule: &Capsule) -> LocalCapsule {
         LocalCapsule {
@@ -123,25 +128,25 @@ impl<C: Colliders> CachedQuery<'_, '_, C> {
         block: usize,
         min_distance: Vec4,
         capsule: &LocalCapsule,
-    ) -> impl Iterator<Item = &(C::Id, Triangle)> {
+    ) -> impl Iterator<Item = &(L::Id<C::Id>, Triangle)> {
         CullPlaneX4::unculled_lanes(min_distance, capsule.radius)
             .filter_map(move |lane| self.cache.triangles.get(4 * block + lane))
     }
 }
 
-impl<C: Colliders> PhysicsQuery for CachedQuery<'_, '_, C> {
-    type ColliderId = C::Id;
+impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
+    type ColliderId = L::Id<C::Id>;
 
     fn capsule_cast(
         &self,
         capsule: &Capsule,
         direction: Vec3,
         distance: f32,
-        accept: &dyn Fn(C::Id) -> bool,
-    ) -> Option<Hit<C::Id>> {
+        accept: &dyn Fn(L::Id<C::Id>) -> bool,
+    ) -> Option<Hit<L::Id<C::Id>>> {
         let (local, heading) = (self.local_capsule(capsule), Vec3A::from(direction));
         if !(self.contains(&local, Vec3A::ZERO) && self.contains(&local, heading * distance)) {
-            return cast_capsule(self.colliders, capsule, direction, distance, accept);
+            return cast_capsule::<C, L>(self.colliders, capsule, direction, distance, accept);
         }
         let mut cast = Cast::new(capsule, direction, distance);
         for cached in &self.cache.pieces {
@@ -165,10 +170,10 @@ impl<C: Colliders> PhysicsQuery for CachedQuery<'_, '_, C> {
         cast.best
     }
 
-    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<C::Id>)) {
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>)) {
         let local = self.local_capsule(capsule);
         if !self.contains(&local, Vec3A::ZERO) {
-            return overlap_capsule(self.colliders, capsule, visit);
+            return overlap_capsule::<C, L>(self.colliders, capsule, visit);
         }
         for cached in &self.cache.pieces {
             let is_culled = cached.plane().min_distance(local.center, local.half) > local.radius;
@@ -191,7 +196,7 @@ impl<C: Colliders> PhysicsQuery for CachedQuery<'_, '_, C> {
     }
 
     #[inline]
-    fn motion(&self, collider: C::Id) -> Option<Motion> {
-        self.colliders.motion(collider)
+    fn motion(&self, collider: L::Id<C::Id>) -> Option<Motion> {
+        self.colliders.motion(L::collider(collider))
     }
 }

@@ -2,11 +2,13 @@
 
 use std::ops::{ControlFlow, Range};
 
+use avoidance_core::Piece as PieceName;
 use avoidance_core::glam::Vec3A;
 
 use super::bvh::visit_region;
 use super::collector::PieceCollector;
 use super::convert::{to_vec3a, to_world_triangle};
+use super::label::Label;
 use super::parry3d::shape::{HeightField, TriMesh, Triangle};
 use super::region::Region;
 use crate::convex::{CullPlaneX4, Frame};
@@ -21,7 +23,7 @@ pub(super) fn trimesh<'a>(
     let local = region.in_frame(frame);
     let mut culler = TriangleCuller::new(frame, &local);
     visit_region(mesh.bvh(), &local, |index| {
-        culler.add(mesh.triangle(index), collector)
+        culler.add(mesh.triangle(index), PieceName::Triangle(index), collector)
     })?;
     culler.flush(collector)
 }
@@ -51,9 +53,13 @@ pub(super) fn heightfield<'a>(
                 collector.culled()?;
                 continue;
             }
+            let name = PieceName::Cell {
+                row: row as u32,
+                column: column as u32,
+            };
             for half in <[_; 2]>::from(field.triangles_at(row, column)) {
                 match half {
-                    Some(half) => culler.add(half, collector)?,
+                    Some(half) => culler.add(half, name, collector)?,
                     None => collector.culled()?,
                 }
             }
@@ -73,7 +79,7 @@ fn cell_range(low: f32, high: f32, width: f32, count: usize) -> Range<usize> {
 
 /// Buffers four triangles in their shape's frame, culls them together, and passes on those that may
 /// intersect the region.
-struct TriangleCuller<'r> {
+struct TriangleCuller<'r, L> {
     frame: &'r Frame,
     /// The region's centre in that frame, as an `f32` and its remainder. Subtracting one and then the
     /// other keeps the precision far from the origin.
@@ -82,12 +88,13 @@ struct TriangleCuller<'r> {
     half_travel: Vec3A,
     radius: f32,
     pending: [Triangle; 4],
+    labels: [L; 4],
     /// The first, second and third vertices of the pending triangles, relative to the region's centre.
     vertices: [[Vec3A; 4]; 3],
     len: usize,
 }
 
-impl<'r> TriangleCuller<'r> {
+impl<'r, L: Label> TriangleCuller<'r, L> {
     #[inline]
     fn new(frame: &'r Frame, local: &Region) -> Self {
         let coarse = local.axis.center.as_vec3a();
@@ -98,6 +105,7 @@ impl<'r> TriangleCuller<'r> {
             half_travel: local.half_travel.as_vec3a(),
             radius: local.radius as f32 + local.cull_margin(),
             pending: Default::default(),
+            labels: [L::WHOLE; 4],
             vertices: Default::default(),
             len: 0,
         }
@@ -107,11 +115,13 @@ impl<'r> TriangleCuller<'r> {
     fn add<'a>(
         &mut self,
         triangle: Triangle,
-        collector: &mut impl PieceCollector<'a>,
+        name: PieceName,
+        collector: &mut impl PieceCollector<'a, Label = L>,
     ) -> ControlFlow<()> {
         debug_assert!(self.len < 4, "a full buffer is flushed at once");
         let (lane, [coarse, fine]) = (self.len % 4, self.center);
         self.pending[lane] = triangle;
+        self.labels[lane] = collector.label().next(name);
         self.vertices[0][lane] = to_vec3a(triangle.a) - coarse - fine;
         self.vertices[1][lane] = to_vec3a(triangle.b) - coarse - fine;
         self.vertices[2][lane] = to_vec3a(triangle.c) - coarse - fine;
@@ -123,7 +133,7 @@ impl<'r> TriangleCuller<'r> {
         }
     }
 
-    fn flush<'a>(&mut self, collector: &mut impl PieceCollector<'a>) -> ControlFlow<()> {
+    fn flush<'a>(&mut self, collector: &mut impl PieceCollector<'a, Label = L>) -> ControlFlow<()> {
         let len = std::mem::take(&mut self.len);
         if len == 0 {
             return ControlFlow::Continue(());
@@ -142,6 +152,7 @@ impl<'r> TriangleCuller<'r> {
                     .vector_to_world(plane.normal.as_dvec3())
                     .as_vec3a();
             }
+            *collector.label() = self.labels[lane];
             collector.triangle(to_world_triangle(self.frame, &self.pending[lane]), plane)?;
             passed += 1;
         }

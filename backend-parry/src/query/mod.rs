@@ -15,6 +15,7 @@ mod colliders;
 mod convert;
 mod decompose;
 mod focus;
+mod label;
 mod meshes;
 mod narrow_phase;
 mod overlap;
@@ -25,4 +26,4 @@ use super::parry3d;
 
 pub use bvh::visit_leaves;
 pub use colliders::{Colliders, Visitor};
-pub use narrow_phase::Walk;
+pub use narrow_phase::{PieceWalk, Walk};

@@ -1,7 +1,7 @@
 //! The public entry point to the queries.
 
 use avoidance_core::glam::Vec3;
-use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
+use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery, Piece, PieceId};
 
 use super::cast::cast_capsule;
 use super::colliders::Colliders;
@@ -28,11 +28,11 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
         distance: f32,
         accept: &dyn Fn(C::Id) -> bool,
     ) -> Option<Hit<C::Id>> {
-        cast_capsule(self.0, capsule, direction, distance, accept)
+        cast_capsule::<C, ()>(self.0, capsule, direction, distance, accept)
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<C::Id>)) {
-        overlap_capsule(self.0, capsule, visit);
+        overlap_capsule::<C, ()>(self.0, capsule, visit);
     }
 
     fn focus(
@@ -41,11 +41,47 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = C::Id>),
     ) {
-        focus(self.0, capsule, travel, run);
+        focus::<C, ()>(self.0, capsule, travel, run);
     }
 
     #[inline]
     fn motion(&self, collider: C::Id) -> Option<Motion> {
         self.0.motion(collider)
+    }
+}
+
+/// A [`Walk`] whose ids also name the triangle, cell or part that was met.
+#[derive(Debug)]
+pub struct PieceWalk<'a, C>(pub &'a C);
+
+impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
+    type ColliderId = PieceId<C::Id>;
+
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(PieceId<C::Id>) -> bool,
+    ) -> Option<Hit<PieceId<C::Id>>> {
+        cast_capsule::<C, Piece>(self.0, capsule, direction, distance, accept)
+    }
+
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<PieceId<C::Id>>)) {
+        overlap_capsule::<C, Piece>(self.0, capsule, visit);
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = PieceId<C::Id>>),
+    ) {
+        focus::<C, Piece>(self.0, capsule, travel, run);
+    }
+
+    #[inline]
+    fn motion(&self, collider: PieceId<C::Id>) -> Option<Motion> {
+        self.0.motion(collider.collider)
     }
 }

@@ -11,4 +11,4 @@ pub use arena::ColliderHandle;
 pub use collider::Collider;
 pub use collision_world::World;
 pub use validate::WorldError;
-pub use view::View;
+pub use view::{Pieces, View};

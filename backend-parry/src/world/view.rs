@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use avoidance_core::{Motion, PhysicsQuery};
+use avoidance_core::{Motion, PhysicsQuery, PieceId};
 use parry3d::bounding_volume::Aabb;
 
 use super::arena::ColliderHandle;
 use super::collider::Collider;
 use super::collision_world::World;
-use crate::v0_31::{Colliders, Visitor, Walk};
+use crate::v0_31::{Colliders, PieceWalk, Visitor, Walk};
 
 /// A [`World`] as one character sees it. It costs nothing to make, so make one for each move.
 #[doc(alias = "QueryFilter")]
@@ -16,6 +16,7 @@ use crate::v0_31::{Colliders, Visitor, Walk};
 pub struct View<'w> {
     world: &'w World,
     mask: u32,
+    includes_solids: bool,
     includes_sensors: bool,
     excluded_owner: Option<u64>,
     excluded: Option<ColliderHandle>,
@@ -28,6 +29,7 @@ impl World {
         View {
             world: self,
             mask: u32::MAX,
+            includes_solids: true,
             includes_sensors: false,
             excluded_owner: None,
             excluded: None,
@@ -35,7 +37,7 @@ impl World {
     }
 }
 
-impl View<'_> {
+impl<'w> View<'w> {
     /// Sees only colliders that are on one of the layers in `mask`.
     #[inline]
     #[must_use]
@@ -50,6 +52,20 @@ impl View<'_> {
     pub fn with_sensors(mut self) -> Self {
         self.includes_sensors = true;
         self
+    }
+
+    /// Sees sensors and nothing else, for a [`SensorTracker`](avoidance_core::SensorTracker).
+    #[inline]
+    #[must_use]
+    pub fn only_sensors(mut self) -> Self {
+        self.includes_solids = false;
+        self.with_sensors()
+    }
+
+    /// The same view with ids that also name the triangle, cell or part that was met.
+    #[inline]
+    pub fn pieces(self) -> Pieces<'w> {
+        Pieces(self)
     }
 
     /// Leaves out all colliders of `owner`, such as the character's own. A later call replaces it.
@@ -71,6 +87,7 @@ impl View<'_> {
     #[inline]
     fn accepts(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         collider.layers & self.mask != 0
+            && (self.includes_solids || collider.is_sensor)
             && (self.includes_sensors || !collider.is_sensor)
             && (collider.owner.is_none() || collider.owner != self.excluded_owner)
             && self.excluded != Some(handle)
@@ -111,4 +128,14 @@ impl PhysicsQuery for World {
     type ColliderId = ColliderHandle;
 
     crate::query_by_walk!(|world| Walk(&BroadPhase(world.view())));
+}
+
+/// A [`View`] whose ids are [`PieceId`]s. A character moves on it exactly as on the view.
+#[derive(Clone, Copy, Debug)]
+pub struct Pieces<'w>(View<'w>);
+
+impl PhysicsQuery for Pieces<'_> {
+    type ColliderId = PieceId<ColliderHandle>;
+
+    crate::query_by_walk!(|pieces| PieceWalk(&BroadPhase(pieces.0)));
 }

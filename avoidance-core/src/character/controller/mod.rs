@@ -1,10 +1,12 @@
 //! The character's public face.
 
+mod queries;
 mod resize;
 mod views;
 
 use glam::{DVec3, Vec3};
 
+pub use self::queries::GroundBelow;
 pub use self::resize::{Anchor, Fit};
 use self::views::SolidParts;
 use super::context::CharacterContext;

@@ -2,13 +2,15 @@ use core::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use crate::error::{self, Error};
 use crate::stages::Config;
+use crate::support::builders;
 
 /// A character's settings. The defaults suit a person in a world in metres.
 ///
 /// ```
-/// let mut config = avoidance_core::CharacterConfig::default();
-/// config.max_slope = 50_f32.to_radians();
-/// config.max_drop = Some(1.0);
+/// let mut config = avoidance_core::CharacterConfig::default()
+///     .with_max_slope(50_f32.to_radians())
+///     .with_max_drop(Some(1.0));
+/// config.snap = 0.5;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -76,6 +78,18 @@ impl Default for CharacterConfig {
 }
 
 impl CharacterConfig {
+    builders! {
+        with_mover => mover: Config,
+        with_max_slope => max_slope: f32,
+        with_max_step => max_step: f32,
+        with_snap => snap: f32,
+        with_max_drop => max_drop: Option<f32>,
+        with_flat_foot => flat_foot: bool,
+        with_constant_ground_speed => constant_ground_speed: bool,
+        with_planar => planar: bool,
+        with_inherit_platform_velocity => inherit_platform_velocity: bool,
+    }
+
     /// Scales every length for a world with `units_per_metre`, such as 100 for centimetres.
     #[must_use]
     pub fn with_length_unit(mut self, units_per_metre: f32) -> Self {

@@ -1,0 +1,89 @@
+use glam::Vec3;
+
+use crate::error::{self, Error};
+
+/// All that a [`Motor`](crate::Motor) remembers of one character between ticks. Start from the default.
+///
+/// It is a plain value: store and restore it with the [`CharacterState`](crate::CharacterState), and
+/// the same controls give the same bits. The velocity is the character's, so
+/// [`set_velocity`](crate::CharacterState::set_velocity) and ticks of other inputs carry over.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct MotorState {
+    /// The level velocity that the last tick asked for, which is its mean.
+    pub(super) mean_velocity: Vec3,
+    /// The level velocity at that tick's end.
+    pub(super) end_velocity: Vec3,
+    pub(super) was_jump_down: bool,
+    /// The seconds since a press that has not made a jump yet.
+    pub(super) since_press: Option<f32>,
+    /// The seconds since it stood, unless it has jumped or been thrown since.
+    pub(super) since_ground: Option<f32>,
+    pub(super) air_jumps_used: u8,
+    /// How fast its last ground rose by its own motion.
+    pub(super) lift_speed: f32,
+    /// How fast that ground's slope lifted it.
+    pub(super) slope_speed: f32,
+    pub(super) phase: Phase,
+    /// While a jump can still be cut short: the speed of rise at which the jump's own part is spent.
+    pub(super) cut_until: Option<f32>,
+    /// The velocity of a knock-back that the next tick starts with.
+    pub(super) knock: Option<Vec3>,
+    /// The seconds for which the controls are still ignored.
+    pub(super) stun: f32,
+    pub(super) jumped: bool,
+}
+
+/// Whether a flight has the speed of the lift that it left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Phase {
+    /// It stands, or has walked off.
+    #[default]
+    Walking,
+    /// It took off on the last tick, during which the lift still carried it.
+    TakingOff,
+    /// It flies in the lift's frame.
+    Flying,
+}
+
+impl MotorState {
+    /// Throws the character at `velocity` on the next tick, in place of its own. For `seconds` it then
+    /// has no friction, and neither steers nor jumps. A part along up lifts it off the ground.
+    #[doc(alias = "dash", alias = "launch", alias = "impulse")]
+    pub const fn knock_back(&mut self, velocity: Vec3, seconds: f32) {
+        (self.knock, self.stun) = (Some(velocity), seconds);
+    }
+
+    /// Whether a [knock-back](Self::knock_back) still overrides the controls.
+    pub const fn is_knocked_back(&self) -> bool {
+        self.stun > 0.0
+    }
+
+    /// Whether the last input began a jump, from the ground or in the air.
+    pub const fn jumped(&self) -> bool {
+        self.jumped
+    }
+
+    /// How many air jumps it has made since it stood.
+    pub const fn air_jumps_used(&self) -> u8 {
+        self.air_jumps_used
+    }
+
+    /// Gives its air jumps back, as the ground does: for walls, ladders and pick-ups.
+    pub const fn reset_air_jumps(&mut self) {
+        self.air_jumps_used = 0;
+    }
+
+    /// A state may have come from a file or a network.
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        error::finite_vector("the knock-back", self.knock.unwrap_or_default())?;
+        error::not_negative("the knock-back's seconds", self.stun)?;
+        let options = [self.since_press, self.since_ground, self.cut_until];
+        let vectors = [self.mean_velocity, self.end_velocity].map(|it| it.to_array());
+        (options.into_iter().flatten())
+            .chain(vectors.into_iter().flatten())
+            .chain([self.lift_speed, self.slope_speed])
+            .try_for_each(|value| error::finite("the motor's state", value))
+    }
+}

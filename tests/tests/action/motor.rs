@@ -1,0 +1,340 @@
+//! The motor, with its defaults: 6 m/s, 50 m/s² up and 40 down, gravity 25 and a jump of 1.2 m.
+
+use avoidance_conformance::Scene;
+use avoidance_conformance::scene::{Action, Collider, Edit};
+use avoidance_core::glam::Vec3;
+use avoidance_core::{Controls, Error, Motor, MotorState, Stepped};
+
+use crate::engines::ENGINES;
+use crate::rig::{Rig, assert_at, assert_near, floor, slope, wall};
+
+const IDLE: Controls = Controls::new(Vec3::ZERO);
+const RUN: Controls = Controls::new(Vec3::X);
+const JUMP: Controls = IDLE.with_jump(true);
+
+/// A tick at 30 Hz can miss the top of a jump by g dt² / 8.
+const APEX: f32 = 0.005;
+
+struct Player<'a> {
+    rig: Rig<'a>,
+    motor: Motor,
+    state: MotorState,
+    highest: f32,
+    jumps: u32,
+}
+
+impl Player<'_> {
+    fn tick(&mut self, controls: Controls) -> Stepped<usize> {
+        let input = (self.motor).input(&mut self.state, &self.rig.state, controls, self.rig.dt);
+        let stepped = self.rig.step(input.unwrap());
+        self.highest = self.highest.max(self.rig.position().y);
+        self.jumps += u32::from(self.state.jumped());
+        stepped
+    }
+
+    fn hold(&mut self, controls: Controls, seconds: f32) -> Vec3 {
+        for _ in 0..self.rig.ticks(seconds) {
+            self.tick(controls);
+        }
+        self.rig.position()
+    }
+
+    /// The seconds until it lands.
+    fn flight(&mut self, controls: Controls) -> f32 {
+        let ticks = (1..10_000).find(|_| self.tick(controls).landed()).unwrap();
+        ticks as f32 * self.rig.dt
+    }
+}
+
+/// Runs `test` on each backend at 30, 60 and 240 Hz, with the player standing.
+fn each_rate(scene: &Scene, test: impl Fn(&mut Player)) {
+    for (&engine, rate) in ENGINES
+        .iter()
+        .flat_map(|it| [30.0, 60.0, 240.0].map(|rate| (it, rate)))
+    {
+        println!("{} at {rate} Hz", engine.name());
+        let mut scene = scene.clone();
+        scene.tick_rate = rate;
+        test(&mut Player {
+            rig: Rig::new(&scene, engine).settled(),
+            motor: Motor::default(),
+            state: MotorState::default(),
+            highest: f32::MIN,
+            jumps: 0,
+        });
+    }
+}
+
+fn on_a_floor(test: impl Fn(&mut Player)) {
+    each_rate(&Scene::of([floor()]), test);
+}
+
+/// A floor that ends at x = 3, over a long drop.
+fn cliff() -> Scene {
+    Scene::of([Collider::cuboid([10.0, 1.0, 10.0]).at([-2.0, -0.5, 0.0])])
+}
+
+#[test]
+fn it_starts_stops_and_turns_over_the_distances_of_mechanics() {
+    on_a_floor(|player| {
+        // v t − v² / 2a, and then v² / 2f.
+        assert_at(player.hold(RUN, 1.0), [5.64, 0.0, 0.0], 0.001);
+        assert_at(player.hold(IDLE, 1.0), [6.09, 0.0, 0.0], 0.001);
+        player.hold(RUN, 1.0);
+        // The turn takes 6√2 / 50 s, at a mean of half of each velocity.
+        let lag = 3.0 * 72.0_f32.sqrt() / 50.0;
+        let end = player.hold(Controls::new(Vec3::new(0.0, 5.0, 9.0)), 1.0);
+        assert_at(end, [11.73 + lag, 0.0, 6.0 - lag], 0.001);
+    });
+}
+
+#[test]
+fn half_a_stick_is_half_the_speed_and_ice_takes_longer() {
+    on_a_floor(|player| {
+        let start = player.hold(Controls::new(Vec3::X * 0.5), 1.0);
+        assert_at(player.rig.state.velocity(), [3.0, 0.0, 0.0], 1e-4);
+        let end = player.hold(IDLE.with_grip(0.1), 2.0);
+        assert_near(end.x - start.x, 9.0 / 8.0, 0.001);
+    });
+}
+
+#[test]
+fn a_wall_takes_its_speed_and_gives_none_back() {
+    each_rate(&Scene::of([floor(), wall(1.0)]), |player| {
+        assert_at(player.hold(RUN, 1.0), [0.6, 0.0, 0.0], 0.001);
+        assert_at(player.hold(IDLE, 0.5), [0.6, 0.0, 0.0], 0.001);
+        player.hold(RUN, 0.5);
+        let end = player.hold(Controls::new(Vec3::NEG_X), 1.0);
+        assert_near(end.x, 0.6 - 5.64, 0.001);
+    });
+}
+
+#[test]
+fn a_held_jump_is_full_and_comes_once() {
+    on_a_floor(|player| {
+        player.hold(JUMP, 3.0);
+        assert_near(player.highest, 1.2, APEX);
+        assert_eq!(player.jumps, 1);
+    });
+}
+
+#[test]
+fn a_short_press_jumps_lower() {
+    on_a_floor(|player| {
+        player.hold(JUMP, 0.1);
+        player.hold(IDLE, 1.0);
+        // After the release, gravity is 1.2 / 0.4 times as strong.
+        let speed = 60.0_f32.sqrt();
+        let expected = speed * 0.1 - 0.125 + (speed - 2.5).powi(2) / 150.0;
+        assert_near(player.highest, expected, 3.0 * APEX);
+    });
+}
+
+#[test]
+fn air_jumps_are_counted_and_come_back_on_the_ground() {
+    on_a_floor(|player| {
+        player.motor = player.motor.with_air_jumps(1).with_min_jump_height(1.2);
+        for round in 1..=2 {
+            let first = player.hold(JUMP, 0.2).y;
+            assert!(first > 1.0);
+            let from = player.hold(IDLE, 0.1).y;
+            player.hold(JUMP, 0.1);
+            player.hold(IDLE, 0.1);
+            player.hold(JUMP, 2.0);
+            player.hold(IDLE, 0.1);
+            assert_near(player.highest, from + 1.2, APEX);
+            assert_eq!(player.jumps, 2 * round);
+        }
+    });
+}
+
+#[test]
+fn it_jumps_within_the_coyote_time_and_no_later() {
+    for (delay, jumps) in [(0.03, 1), (0.14, 0)] {
+        each_rate(&cliff(), |player| {
+            while !player.tick(RUN).left_ground() {}
+            let from = player.hold(RUN, delay).y;
+            let end = player.hold(RUN.with_jump(true), 0.3).y;
+            assert_eq!((player.jumps, end > from + 1.1), (jumps, jumps == 1));
+        });
+    }
+}
+
+#[test]
+fn an_early_press_waits_for_the_ground_but_not_for_ever() {
+    // A drop of 2 m takes 0.4 s.
+    for (press_at, jumps) in [(0.33, 1), (0.2, 0)] {
+        on_a_floor(|player| {
+            player.rig.state.teleport(Vec3::Y * 2.0);
+            player.hold(IDLE, press_at);
+            player.hold(JUMP, 1.0);
+            assert_eq!(player.jumps, jumps);
+        });
+    }
+}
+
+/// A full jump lasts 2 v / g.
+fn assert_full_flight(player: &mut Player, controls: Controls) {
+    let (expected, dt) = (2.0 * 60.0_f32.sqrt() / 25.0, player.rig.dt);
+    assert_near(
+        player.flight(controls.with_jump(true)),
+        expected + dt / 2.0,
+        dt * 0.6,
+    );
+}
+
+#[test]
+fn a_jump_up_a_slope_lasts_as_long_as_on_the_level() {
+    let mut scene = Scene::of([slope(44.0)]);
+    scene.start = Vec3::Y;
+    each_rate(&scene, |player| {
+        player.hold(RUN, 0.5);
+        assert_full_flight(player, RUN);
+    });
+}
+
+#[test]
+fn a_jump_in_a_lift_is_as_high_over_its_floor() {
+    for (speed, inherits) in [
+        (5.0, false),
+        (-5.0, false),
+        (12.0, false),
+        (9.0, true),
+        (-70.0, true),
+    ] {
+        let mut scene = Scene::of([Collider::cuboid([9.0, 1.0, 9.0])
+            .at([0.0, -0.5, 0.0])
+            .named("lift")]);
+        scene.inherit_platform_velocity = inherits;
+        scene.edits.push(Edit::new(2, "lift", Action::Move));
+        scene.edits[0].velocity = Some(Vec3::Y * speed);
+        each_rate(&scene, |player| {
+            let start = player.hold(IDLE, 0.2).y;
+            let height = player.hold(JUMP, 0.3).y - start - speed * 0.3;
+            let gain = height - (60.0_f32.sqrt() * 0.3 - 12.5 * 0.09);
+            // The world moves first. A lift that outruns the jump pushes a character that has not
+            // inherited its velocity, by under one tick of its travel.
+            if speed > 60.0_f32.sqrt() && !inherits {
+                return assert!((0.0..speed * player.rig.dt).contains(&gain), "{gain}");
+            }
+            assert_near(gain, 0.0, 0.002);
+            player.hold(IDLE, 1.0);
+            assert_full_flight(player, IDLE);
+        });
+    }
+}
+
+#[test]
+fn a_fall_stops_speeding_up_at_the_top_speed() {
+    each_rate(&cliff(), |player| {
+        player.motor.max_fall_speed = 11.0;
+        player.rig.state.teleport(Vec3::X * 20.0);
+        assert_near(player.hold(IDLE, 2.0).y, -22.0 + 121.0 / 50.0, APEX);
+        assert_near(player.rig.state.velocity().y, -11.0, 1e-4);
+    });
+}
+
+#[test]
+fn the_stick_steers_a_flight_and_does_not_brake_it() {
+    each_rate(&cliff(), |player| {
+        player.rig.state.teleport(Vec3::X * 20.0);
+        assert_near(player.hold(RUN, 1.0).x, 26.0 - 36.0 / 40.0, 0.001);
+        player.rig.state.set_velocity(Vec3::X * 15.0);
+        assert_near(player.hold(RUN, 1.0).x, 40.1, 0.002);
+    });
+}
+
+#[test]
+fn a_knock_back_overrides_the_controls_for_its_time() {
+    on_a_floor(|player| {
+        player.state.knock_back(Vec3::new(-8.0, 5.0, 0.0), 0.5);
+        let end = player.hold(RUN.with_jump(true), 0.5);
+        assert_at(end, [-4.0, 0.0, 0.0], 0.002);
+        assert_near(player.highest, 0.5, APEX);
+        assert_eq!(player.jumps, 0);
+        assert_near(player.hold(IDLE, 1.0).x, -4.0 - 64.0 / 80.0, 0.002);
+        assert!(!player.state.is_knocked_back());
+    });
+}
+
+#[test]
+fn it_slides_down_a_slope_jumps_off_it_and_walks_again() {
+    let mut scene = Scene::of([slope(30.0)]);
+    scene.start = Vec3::Y;
+    each_rate(&scene, |player| {
+        let (start, slide) = (player.rig.position(), IDLE.with_slide(true));
+        assert_near(player.hold(slide, 1.0).distance(start), 12.5 / 2.0, 0.01);
+        assert!(player.tick(slide.with_jump(true)).left_ground());
+        player.flight(slide);
+        let end = player.hold(IDLE, 2.0);
+        assert_eq!(player.hold(IDLE, 0.1), end);
+    });
+}
+
+#[test]
+fn a_stored_state_replays_to_the_bit() {
+    each_rate(&Scene::of([floor(), wall(3.0)]), |player| {
+        player.motor.air_jumps = 1;
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..40 {
+            let stick = Vec3::new(random.f32() - 0.3, 0.0, random.f32() - 0.5) * 2.0;
+            let controls = Controls::new(stick)
+                .with_jump(random.bool())
+                .with_slide(random.u8(..5) == 0);
+            if random.u8(..8) == 0 {
+                player.state.knock_back(-stick * 5.0 + Vec3::Y, 0.1);
+            }
+            let mut buffer = [0; 256];
+            let all = (player.motor, player.state, player.rig.state, controls);
+            let bytes = postcard::to_slice(&all, &mut buffer).unwrap();
+            player.hold(controls, 0.1);
+            let stored;
+            let first = (player.state, player.rig.state);
+            (player.motor, player.state, player.rig.state, stored) =
+                postcard::from_bytes(bytes).unwrap();
+            player.hold(stored, 0.1);
+            assert_eq!((player.state, player.rig.state), first);
+        }
+        assert!(player.jumps > 4);
+    });
+}
+
+#[test]
+fn bad_input_is_refused_and_changes_nothing() {
+    on_a_floor(|player| {
+        let (motor, mut knocked) = (player.motor, MotorState::default());
+        knocked.knock_back(Vec3::NAN, 0.1);
+        let cases = [
+            (motor.with_gravity(-1.0), player.state, JUMP, 0.1, "gravity"),
+            (
+                motor.with_min_jump_height(0.0),
+                player.state,
+                JUMP,
+                0.1,
+                "min_jump_height",
+            ),
+            (
+                motor,
+                player.state,
+                Controls::new(Vec3::INFINITY),
+                0.1,
+                "stick",
+            ),
+            (motor, player.state, JUMP.with_grip(f32::NAN), 0.1, "grip"),
+            (motor, player.state, JUMP, -0.1, "dt"),
+            (motor, knocked, JUMP, 0.1, "the knock-back"),
+        ];
+        for (motor, mut state, controls, dt, expected) in cases {
+            let error = motor
+                .input(&mut state, &player.rig.state, controls, dt)
+                .unwrap_err();
+            let (Error::NotFinite { name, .. } | Error::OutOfRange { name, .. }) = error else {
+                panic!("{error}");
+            };
+            assert_eq!((name, state.jumped()), (expected, false));
+        }
+        let instant = motor.input(&mut player.state, &player.rig.state, RUN, 0.0);
+        player.rig.step(instant.unwrap());
+        assert_at(player.rig.position(), Vec3::ZERO, 1e-4);
+    });
+}
