@@ -60,6 +60,11 @@ pub enum Error {
     /// so one from another crowd may name a member of this one.
     #[error("the crowd has no such member")]
     UnknownMember,
+    /// The engine no longer has the character's own collider, or that is not of the kind that it needs.
+    #[error(
+        "the character needs an upright capsule or a ball on a kinematic body that is moved by position"
+    )]
+    BadCharacterBody,
 }
 
 pub(crate) fn finite(name: &'static str, value: f32) -> Result<(), Error> {

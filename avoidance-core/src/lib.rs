@@ -38,7 +38,10 @@ pub use geometry::answers::{Hit, Overlap};
 pub use glam;
 pub use motor::{Controls, Motor, MotorState};
 pub use mover::{CapsuleShape, Moved, Mover, Request, Swept, Touching};
-pub use push::{DynamicBodies, DynamicBody, Push};
+pub use push::{
+    BodyContacts, BodyStep, CharacterMass, DynamicBodies, DynamicBody, MassState, NearbyBodies,
+    Push, Shove,
+};
 #[cfg(feature = "alloc")]
 pub use sensors::{Crossing, SensorEvent, SensorTracker};
 pub use stages::{Config, Contact, Observer, Status};

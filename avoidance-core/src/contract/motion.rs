@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 /// The rigid motion of a collider, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +25,24 @@ impl Motion {
             pivot,
             is_pending: false,
         }
+    }
+
+    /// The motion that took something from the position and rotation `before` to those of `now` in
+    /// `dt` seconds, about the point of it that is now at `pivot`. `None` if it did not move, or if no
+    /// time passed.
+    pub fn between(before: (Vec3, Quat), now: (Vec3, Quat), pivot: Vec3, dt: f32) -> Option<Self> {
+        if before == now || dt <= 0.0 {
+            return None;
+        }
+        let (mut travel, mut angle) = (now.0.as_dvec3() - before.0.as_dvec3(), glam::DVec3::ZERO);
+        if before.1 != now.1 {
+            let turn = (now.1.as_dquat() * before.1.as_dquat().conjugate()).normalize();
+            let arm = pivot.as_dvec3() - now.0.as_dvec3();
+            travel += arm - turn.conjugate() * arm;
+            angle = if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis();
+        }
+        let rate = |change: glam::DVec3| (change / f64::from(dt)).as_vec3();
+        Some(Self::new(rate(travel), rate(angle), pivot))
     }
 
     /// The mark of a crowd's member at `center` that has not stepped in this tick yet.

@@ -91,7 +91,8 @@ fn convex_piece<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
 
 #[inline]
 fn cuboid(frame: &Frame, local: &parry::Cuboid) -> Primitive<'static> {
-    Primitive::Cuboid(*frame, to_vec3(local.half_extents))
+    // A mirroring scale leaves half-extents that are negative.
+    Primitive::Cuboid(*frame, to_vec3(local.half_extents).abs())
 }
 
 #[inline]

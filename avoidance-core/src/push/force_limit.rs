@@ -1,56 +1,11 @@
 //! Pushing dynamic bodies with the contacts of a move, for any engine.
 
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 
-use crate::contract::Motion;
+use super::DynamicBodies;
 use crate::error::{self, Error};
 use crate::stages::Contact;
 use crate::tolerances::GRAZING;
-
-/// How a dynamic body moves now, and how it answers an impulse. All is in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DynamicBody {
-    motion: Motion,
-    inverse_mass: Vec3,
-    inverse_inertia: Mat3,
-}
-
-impl DynamicBody {
-    /// A body whose centre of mass is the pivot of `motion`. The inverse mass is given for each
-    /// axis. An axis along which it cannot move, or about which it cannot turn, has zeros.
-    pub const fn new(motion: Motion, inverse_mass: Vec3, inverse_inertia: Mat3) -> Self {
-        Self {
-            motion,
-            inverse_mass,
-            inverse_inertia,
-        }
-    }
-
-    /// The impulse along `direction` that brings `point` up to `speed` along it.
-    fn impulse_to_reach(&self, speed: f32, point: Vec3, direction: Vec3) -> f32 {
-        let lacking = speed - self.motion.velocity_at(point).dot(direction);
-        let arm = (point - self.motion.pivot).cross(direction);
-        let give =
-            direction.dot(self.inverse_mass * direction) + arm.dot(self.inverse_inertia * arm);
-        if lacking > 0.0 && give > 0.0 {
-            lacking / give
-        } else {
-            0.0
-        }
-    }
-}
-
-/// An engine's dynamic bodies, as [`Push`] needs them.
-pub trait DynamicBodies {
-    /// The engine's own handle to a collider.
-    type ColliderId: Copy;
-
-    /// The body of `collider`, if it is dynamic and enabled, with every impulse so far applied.
-    fn body(&self, collider: Self::ColliderId) -> Option<DynamicBody>;
-
-    /// Wakes the body of `collider` and applies `impulse` to it at the world `point`.
-    fn apply_impulse(&mut self, collider: Self::ColliderId, impulse: Vec3, point: Vec3);
-}
 
 /// How hard a capsule pushes the dynamic bodies that block it.
 ///
@@ -62,6 +17,9 @@ pub struct Push {
 }
 
 impl Push {
+    /// The push of a person, in newtons.
+    pub(super) const DEFAULT: Self = Self { max_force: 500.0 };
+
     /// Pushes with at most `max_force`: newtons, in a world of metres and kilograms.
     ///
     /// A body on the floor moves if this is above its friction times its weight. So 500 moves up to
@@ -142,7 +100,10 @@ fn wanted_impulse<B: DynamicBodies + ?Sized>(
 
 #[cfg(test)]
 mod tests {
+    use glam::Mat3;
+
     use super::*;
+    use crate::{DynamicBody, Motion};
 
     const DT: f32 = 0.02;
 
