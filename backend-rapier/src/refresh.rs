@@ -1,29 +1,74 @@
 //! Updates rapier's broad phase between its steps.
 
-use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld, Pose};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
 
-/// Makes queries see the colliders that were inserted, teleported or reshaped since the last step,
-/// without simulating anything. It visits every collider once.
+use crate::RapierSets;
+use crate::mirrored::unmirrored;
+
+/// Makes queries see the colliders that were inserted, teleported or reshaped since the last
+/// step, without simulating anything. It visits every collider once; [`RapierSets::refresh_bodies`] visits
+/// only those that you name.
+///
+/// rapier's tree cannot find a box or a heightfield with a negative scale, so this gives each the same
+/// geometry with a positive one.
 ///
 /// Prefer it to `PhysicsWorld::detect_collisions` in a world that you also step. That call clears
 /// rapier's list of new bodies, so a dynamic body inserted before it stays frozen.
 pub fn refresh(world: &mut PhysicsWorld) {
-    let stale_pose = |(handle, collider): (ColliderHandle, &Collider)| {
-        let body = world.bodies.get(collider.parent()?)?;
-        let pose = body.position() * collider.position_wrt_parent()?;
-        (pose != *collider.position()).then_some((handle, pose))
-    };
-    let moves: Vec<(ColliderHandle, Pose)> =
-        world.colliders.iter().filter_map(stale_pose).collect();
-    for (handle, pose) in moves {
-        world.colliders[handle].set_position(pose);
+    RapierSets::from(world).refresh();
+}
+
+impl RapierSets<'_> {
+    /// As [`refresh`], on separate sets.
+    pub fn refresh(&mut self) {
+        let all: Vec<_> = self.colliders.iter().map(|(handle, _)| handle).collect();
+        self.refresh_colliders(all);
     }
-    let parameters = &world.integration_parameters;
-    for (handle, collider) in world.colliders.iter_enabled() {
-        let aabb = collider.compute_broad_phase_aabb(parameters, &world.bodies);
+
+    /// Refreshes only the colliders of these bodies. It skips one that is gone.
+    pub fn refresh_bodies(&mut self, bodies: impl IntoIterator<Item = RigidBodyHandle>) {
+        for body in bodies {
+            let count = self.bodies.get(body).map_or(0, |it| it.colliders().len());
+            for index in 0..count {
+                self.refresh_collider(self.bodies[body].colliders()[index]);
+            }
+        }
+    }
+
+    /// Refreshes only these colliders. It skips one that is gone.
+    pub fn refresh_colliders(&mut self, colliders: impl IntoIterator<Item = ColliderHandle>) {
+        for collider in colliders {
+            self.refresh_collider(collider);
+        }
+    }
+
+    /// Refreshes the colliders that have a negative scale, which rapier's tree cannot find.
+    pub(crate) fn refresh_mirrored(&mut self) {
+        let mirrored = self
+            .colliders
+            .iter()
+            .filter(|(_, it)| unmirrored(it.shape()).is_some());
+        self.refresh_colliders(mirrored.map(|(handle, _)| handle).collect::<Vec<_>>());
+    }
+
+    fn refresh_collider(&mut self, handle: ColliderHandle) {
+        let Some(collider) = self.colliders.get(handle) else {
+            return;
+        };
+        let body = collider.parent().and_then(|it| self.bodies.get(it));
+        let pose =
+            (body.zip(collider.position_wrt_parent())).map(|(body, own)| body.position() * own);
+        if let Some(pose) = pose.filter(|pose| pose != collider.position()) {
+            self.colliders[handle].set_position(pose);
+        }
+        if let Some(shape) = unmirrored(self.colliders[handle].shape()) {
+            self.colliders[handle].set_shape(shape);
+        }
+        let collider = &self.colliders[handle];
+        let aabb = collider.compute_broad_phase_aabb(self.parameters, self.bodies);
         // A NaN would spread up the tree and hide other colliders.
-        if !aabb.mins.is_nan() && !aabb.maxs.is_nan() {
-            world.broad_phase.set_aabb(parameters, handle, aabb);
+        if collider.is_enabled() && !aabb.mins.is_nan() && !aabb.maxs.is_nan() {
+            self.broad_phase.set_aabb(self.parameters, handle, aabb);
         }
     }
 }

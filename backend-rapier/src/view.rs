@@ -28,18 +28,45 @@ pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
     colliders: &'w ColliderSet,
     filter: ViewFilter,
     predicate: Option<&'w P>,
+    /// That of the user's `QueryFilter`. It has the same type, so that the view can be `Sync`.
+    filter_predicate: Option<&'w P>,
 }
+
+/// A predicate that a [`View`] can keep beside a `QueryFilter`'s own: any closure, function or `dyn Fn`.
+pub trait Predicate {
+    /// This, as a `QueryFilter` holds it.
+    fn as_dyn(&self) -> &FilterPredicate<'_>;
+}
+
+impl<F: Fn(ColliderHandle, &Collider) -> bool> Predicate for F {
+    fn as_dyn(&self) -> &FilterPredicate<'_> {
+        self
+    }
+}
+
+macro_rules! dyn_predicates {
+    ($([$($marker:ident),*])*) => {$(
+        impl Predicate for dyn Fn(ColliderHandle, &Collider) -> bool $(+ $marker)* + '_ {
+            fn as_dyn(&self) -> &FilterPredicate<'_> {
+                self
+            }
+        }
+    )*};
+}
+
+dyn_predicates!([] [Send] [Sync] [Send, Sync]);
 
 #[derive(Clone, Copy, Debug, Default)]
 struct ViewFilter {
     includes_sensors: bool,
     excludes_solids: bool,
     mask: Option<Group>,
+    groups: Option<InteractionGroups>,
     excluded: Option<ColliderHandle>,
     excluded_owner: Option<RigidBodyHandle>,
     /// The fields of the user's `QueryFilter`, copied because that type is never `Sync`.
     flags: QueryFilterFlags,
-    groups: Option<InteractionGroups>,
+    filtered_groups: Option<InteractionGroups>,
     filtered_collider: Option<ColliderHandle>,
     filtered_body: Option<RigidBodyHandle>,
 }
@@ -59,13 +86,14 @@ impl<'w> View<'w> {
     }
 
     #[inline]
-    fn unfiltered(pipeline: &QueryPipeline<'w>) -> Self {
+    pub(crate) fn unfiltered(pipeline: &QueryPipeline<'w>) -> Self {
         Self {
             tree: pipeline.bvh,
             bodies: pipeline.bodies,
             colliders: pipeline.colliders,
             filter: ViewFilter::default(),
             predicate: None,
+            filter_predicate: None,
         }
     }
 }
@@ -79,8 +107,7 @@ impl<'w, P: ?Sized> View<'w, P> {
         self
     }
 
-    /// Sees what a collider with these collision groups would collide with. It replaces the groups
-    /// of an earlier filter.
+    /// Sees what a collider with these collision groups would collide with. A later call replaces it.
     #[inline]
     #[must_use]
     pub fn with_groups(mut self, groups: InteractionGroups) -> Self {
@@ -120,36 +147,44 @@ impl<'w, P: ?Sized> View<'w, P> {
         self
     }
 
-    /// Sees only colliders that pass `filter`. It replaces an earlier filter, groups and predicate.
+    /// Sees only colliders that pass `filter`. A later call replaces it.
     #[inline]
     #[must_use]
-    pub fn with_filter(mut self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>> {
+    pub fn with_filter(mut self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>>
+    where
+        P: Predicate,
+    {
         self.filter.flags = filter.flags;
-        self.filter.groups = filter.groups;
+        self.filter.filtered_groups = filter.groups;
         self.filter.filtered_collider = filter.exclude_collider;
         self.filter.filtered_body = filter.exclude_rigid_body;
-        self.replace_predicate(filter.predicate)
+        self.with_predicates(self.predicate.map(P::as_dyn), filter.predicate)
     }
 
     /// Sees only colliders for which `predicate` is true. It replaces an earlier predicate, also
-    /// that of a filter, so a `Sync` one makes any view `Sync`.
+    /// that of a filter, so a `Sync` one makes any view `Sync`. To keep both, give the filter last.
     #[inline]
     #[must_use]
     pub fn with_predicate<Q>(self, predicate: &'w Q) -> View<'w, Q>
     where
         Q: Fn(ColliderHandle, &Collider) -> bool + ?Sized,
     {
-        self.replace_predicate(Some(predicate))
+        self.with_predicates(Some(predicate), None)
     }
 
     #[inline]
-    fn replace_predicate<Q: ?Sized>(self, predicate: Option<&'w Q>) -> View<'w, Q> {
+    fn with_predicates<Q: ?Sized>(
+        self,
+        predicate: Option<&'w Q>,
+        filter_predicate: Option<&'w Q>,
+    ) -> View<'w, Q> {
         View {
             tree: self.tree,
             bodies: self.bodies,
             colliders: self.colliders,
             filter: self.filter,
             predicate,
+            filter_predicate,
         }
     }
 }
@@ -159,7 +194,7 @@ impl ViewFilter {
     fn accepts(&self, bodies: &RigidBodySet, handle: ColliderHandle, collider: &Collider) -> bool {
         let filter = QueryFilter {
             flags: self.flags,
-            groups: self.groups,
+            groups: self.filtered_groups,
             exclude_collider: self.filtered_collider,
             exclude_rigid_body: self.filtered_body,
             predicate: None,
@@ -174,6 +209,9 @@ impl ViewFilter {
             && (!self.excludes_solids || collider.is_sensor())
             && self.excluded != Some(handle)
             && self.mask.is_none_or(|mask| mask.intersects(memberships))
+            && self
+                .groups
+                .is_none_or(|own| own.test(collider.collision_groups()))
             && filter.test(bodies, handle, collider)
             && collider.parent().is_none_or(accepts_body)
     }
@@ -191,6 +229,9 @@ impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for BroadPhase
             if let Some((collider, handle)) = view.colliders.get_unknown_gen(slot)
                 && view.filter.accepts(view.bodies, handle, collider)
                 && view.predicate.is_none_or(|keep| keep(handle, collider))
+                && view
+                    .filter_predicate
+                    .is_none_or(|keep| keep(handle, collider))
             {
                 return visit(handle, collider.position(), collider.shape());
             }

@@ -5,6 +5,8 @@
 
 #[macro_use]
 mod stepping;
+#[macro_use]
+mod meeting;
 mod probe;
 mod rapier;
 

@@ -139,3 +139,18 @@ fn threads_share_a_view_with_a_predicate() {
     let view = View::from_pipeline(world.query_pipeline()).with_predicate(&keep);
     std::thread::scope(|scope| _ = scope.spawn(|| assert_first(&view, far, 5.0)));
 }
+
+#[test]
+fn a_filter_keeps_earlier_groups_and_an_earlier_predicate() {
+    let (world, near, far) =
+        before_a_wall(wall(2.0).collision_groups(groups(Group::GROUP_2, Group::ALL)));
+    let (view, nothing) = (View::new(&world), QueryFilter::new());
+    let others = groups(Group::ALL, Group::GROUP_1);
+    assert_first(&view.with_groups(others).with_filter(nothing), far, 5.0);
+
+    let not_near = |handle, _: &Collider| handle != near;
+    let not_far = |handle, _: &Collider| handle != far;
+    let both = (view.with_predicate(&not_near)).with_filter(nothing.predicate(&not_far));
+    assert_eq!(first(&both), None);
+    assert_first(&both.with_filter(nothing), far, 5.0);
+}

@@ -1,5 +1,8 @@
+mod arena;
 mod filters;
 mod games;
+mod helper;
+mod platforms;
 mod trees;
 
 use avoidance_core::glam::Vec3;

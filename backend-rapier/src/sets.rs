@@ -1,0 +1,116 @@
+//! The parts of a rapier world that a character needs.
+
+use std::fmt;
+
+use avoidance_core::glam::Vec3;
+use rapier3d::parry::query::DefaultQueryDispatcher;
+use rapier3d::prelude::{
+    BroadPhaseBvh, ColliderSet, IntegrationParameters, MultibodyJointSet, PhysicsWorld,
+    QueryFilter, QueryPipeline, RigidBodySet, SoftBodySet,
+};
+
+use crate::bodies::{BodySets, RapierBodies};
+
+/// A rapier world that is held as separate sets, as in `bevy_rapier3d`.
+///
+/// What takes `impl Into<RapierSets>` takes a `&mut PhysicsWorld` or a `&mut RapierSets`.
+pub struct RapierSets<'w> {
+    pub(crate) bodies: &'w mut RigidBodySet,
+    pub(crate) colliders: &'w mut ColliderSet,
+    pub(crate) broad_phase: &'w mut BroadPhaseBvh,
+    pub(crate) parameters: &'w IntegrationParameters,
+    pub(crate) gravity: Vec3,
+    multibodies: Option<&'w mut MultibodyJointSet>,
+    soft_bodies: Option<&'w mut SoftBodySet>,
+}
+
+impl<'w> RapierSets<'w> {
+    /// The sets, and the parameters and gravity that they are stepped with.
+    pub fn new(
+        bodies: &'w mut RigidBodySet,
+        colliders: &'w mut ColliderSet,
+        broad_phase: &'w mut BroadPhaseBvh,
+        parameters: &'w IntegrationParameters,
+        gravity: Vec3,
+    ) -> Self {
+        Self {
+            bodies,
+            colliders,
+            broad_phase,
+            parameters,
+            gravity,
+            multibodies: None,
+            soft_bodies: None,
+        }
+    }
+
+    /// Lets characters push the links of these multibodies.
+    #[must_use]
+    pub fn with_multibodies(mut self, joints: &'w mut MultibodyJointSet) -> Self {
+        self.multibodies = Some(joints);
+        self
+    }
+
+    /// Lets characters push and stop these soft bodies.
+    #[must_use]
+    pub fn with_soft_bodies(mut self, soft_bodies: &'w mut SoftBodySet) -> Self {
+        self.soft_bodies = Some(soft_bodies);
+        self
+    }
+
+    /// rapier's queries on these sets, with no filter.
+    pub fn query_pipeline(&self) -> QueryPipeline<'_> {
+        let (dispatcher, filter) = (&DefaultQueryDispatcher, QueryFilter::new());
+        (self.broad_phase).as_query_pipeline(dispatcher, self.bodies, self.colliders, filter)
+    }
+
+    pub(crate) fn body_sets(&self) -> BodySets<'_> {
+        BodySets {
+            bodies: self.bodies,
+            colliders: self.colliders,
+            multibodies: self.multibodies.as_deref(),
+            soft_bodies: self.soft_bodies.as_deref(),
+        }
+    }
+
+    pub(crate) fn dynamic_bodies(&mut self) -> RapierBodies<'_> {
+        let mut bodies = RapierBodies::from_sets(self.bodies, self.colliders);
+        if let Some(joints) = &mut self.multibodies {
+            bodies = bodies.with_multibodies(joints);
+        }
+        if let Some(soft_bodies) = &mut self.soft_bodies {
+            bodies = bodies.with_soft_bodies(soft_bodies);
+        }
+        bodies
+    }
+}
+
+impl<'w> From<&'w mut PhysicsWorld> for RapierSets<'w> {
+    fn from(world: &'w mut PhysicsWorld) -> Self {
+        let (bodies, colliders) = (&mut world.bodies, &mut world.colliders);
+        let (broad_phase, parameters) = (&mut world.broad_phase, &world.integration_parameters);
+        Self::new(bodies, colliders, broad_phase, parameters, world.gravity)
+            .with_multibodies(&mut world.multibody_joints)
+            .with_soft_bodies(&mut world.soft_bodies)
+    }
+}
+
+impl<'w> From<&'w mut RapierSets<'_>> for RapierSets<'w> {
+    fn from(sets: &'w mut RapierSets<'_>) -> Self {
+        Self {
+            bodies: sets.bodies,
+            colliders: sets.colliders,
+            broad_phase: sets.broad_phase,
+            parameters: sets.parameters,
+            gravity: sets.gravity,
+            multibodies: sets.multibodies.as_deref_mut(),
+            soft_bodies: sets.soft_bodies.as_deref_mut(),
+        }
+    }
+}
+
+impl fmt::Debug for RapierSets<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("RapierSets").field("gravity", &self.gravity)).finish_non_exhaustive()
+    }
+}
