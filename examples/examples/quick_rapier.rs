@@ -2,7 +2,7 @@
 
 use avoidance_rapier::glam::Vec3;
 use avoidance_rapier::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
-use avoidance_rapier::{Character, CharacterConfig, Gravity, Push, RapierBodies, View};
+use avoidance_rapier::{Character, CharacterConfig, Gravity, RapierCharacter};
 
 fn main() -> Result<(), avoidance_rapier::Error> {
     // A floor whose top is at y = 0, a wall whose face is at x = 5, and a crate 2 long.
@@ -17,20 +17,19 @@ fn main() -> Result<(), avoidance_rapier::Error> {
     );
 
     let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
-    let mut state = character.spawn(Vec3::ZERO);
-    let (gravity, push) = (Gravity::new(20.0), Push::new(500.0)?);
+    let mut player = RapierCharacter::insert(&mut world, character, Vec3::ZERO)?;
+    let gravity = Gravity::new(20.0);
     let (wish, dt) = (Vec3::new(1.5, 0.0, 0.0), world.integration_parameters.dt);
 
     for _ in 0..180 {
         // Step first: that moves platforms, and brings rapier's tree up to date.
         world.step();
-        let input = gravity.input(&state, wish, None, dt);
-        let stepped = character.step(&View::new(&world), &mut state, input)?;
-        RapierBodies::new(&mut world).push(&push, stepped.contacts(), wish, dt)?;
+        let input = gravity.input(player.state(), wish, None, dt);
+        player.step(&mut world, input)?;
     }
 
-    println!("the character is at {:.2}", state.position());
+    println!("the character is at {:.2}", player.state().position());
     println!("the crate is at {:.2}", world.bodies[load].translation());
-    assert!(state.position().distance(Vec3::new(2.6, 0.0, 0.0)) < 0.02);
+    assert!(player.state().position().distance(Vec3::new(2.6, 0.0, 0.0)) < 0.02);
     Ok(())
 }

@@ -27,6 +27,12 @@ mod crowds {}
 #[doc = include_str!("../../docs/backends.md")]
 mod backends {}
 
+#[doc = include_str!("../../docs/bodies.md")]
+mod bodies {}
+
+#[doc = include_str!("../../docs/rapier.md")]
+mod rapier {}
+
 #[doc = include_str!("../../docs/performance.md")]
 mod performance {}
 
