@@ -42,6 +42,12 @@ impl DynamicBody {
         self.inverse_mass.max_element() * mass > 1.0
     }
 
+    /// Whether it turns freely, and its radius of gyration about each axis is under `length`.
+    pub(super) fn is_smaller_than(&self, length: f32) -> bool {
+        let turns = |axis: Vec3| axis.dot(self.inverse_inertia * axis) * length * length;
+        (Vec3::AXES.into_iter()).all(|axis| turns(axis) > self.inverse_mass.max_element())
+    }
+
     /// The impulse along `direction` that brings `point` up to `speed` along it.
     pub(super) fn impulse_to_reach(&self, speed: f32, point: Vec3, direction: Vec3) -> f32 {
         let lacking = speed - self.motion.velocity_at(point).dot(direction);

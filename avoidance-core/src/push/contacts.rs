@@ -76,8 +76,8 @@ impl BodyStep {
         };
         // It cannot push what carries it, and is not shoved by that.
         let free_body = |collider| {
-            let carries = ground.is_some_and(|it| bodies.is_same_body(it.collider, collider));
-            bodies.dynamic_body(collider).filter(|_| !carries)
+            let is_ground = ground.is_some_and(|it| bodies.is_same_body(it.collider, collider));
+            (bodies.dynamic_body(collider)).filter(|body| !is_ground || self.is_debris(body))
         };
         for contact in contacts {
             let body = (contact.collider.into()).filter(|&it| free_body(it).is_some());

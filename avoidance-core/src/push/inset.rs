@@ -33,23 +33,30 @@ type Insets<Id> = List<(Id, f32), MAX_INSETS>;
 impl BodyStep {
     /// `world` as the character's step should see it: a light body that has come into the character does
     /// not move it, and a heavy one moves it as fast as it was shoved.
-    pub fn view<W, B>(
-        &self,
+    pub fn view<'a, W, B>(
+        &'a self,
         world: W,
-        bodies: &B,
-    ) -> impl PhysicsQuery<ColliderId = W::ColliderId> + use<W, B>
+        bodies: &'a B,
+    ) -> impl PhysicsQuery<ColliderId = W::ColliderId> + use<'a, W, B>
     where
         W: PhysicsQuery,
         B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized,
     {
         let carry = self.start.inherited_velocity() * self.dt;
         let capsule = self.character.capsule(&self.start).translated(carry);
-        let (mut is_near, mut insets) = (false, Insets::new());
-        bodies.visit_near(capsule.bounds(), &mut |_| is_near = true);
-        if is_near {
-            insets = self.find_insets(&world, bodies, &capsule);
+        let (low, high) = capsule.swept_bounds(self.push_velocity * self.dt);
+        let mut is_near = false;
+        bodies.visit_near(
+            (low - capsule.radius(), high + capsule.radius()),
+            &mut |_| is_near = true,
+        );
+        let insets = is_near.then(|| self.find_insets(&world, bodies, &capsule));
+        Inset {
+            world,
+            step: self,
+            bodies: is_near.then_some(bodies),
+            insets: insets.unwrap_or(Insets::new()),
         }
-        Inset { world, insets }
     }
 
     fn find_insets<Id: Copy + Eq + Debug>(
@@ -69,7 +76,8 @@ impl BodyStep {
             let is_light = body.is_lighter_than(self.mass.mass());
             let gives_way = self.remembered.shove_velocity.dot(overlap.normal).max(0.0) * self.dt;
             let inset = overlap.depth - config.padding - gives_way - KEPT_DEPTH * config.tolerance;
-            if self.was_ground(overlap.normal) || !is_light && self.is_walkable(overlap.normal) {
+            let was_ground = self.was_ground(overlap.normal) && !self.is_debris(&body);
+            if was_ground || !is_light && self.is_walkable(overlap.normal) {
                 if !grounds.contains(&overlap.collider) {
                     grounds.push(overlap.collider);
                 }
@@ -103,12 +111,15 @@ fn keep_deepest<Id: Copy + Eq>(insets: &mut Insets<Id>, collider: Id, inset: f32
     }
 }
 
-struct Inset<W: PhysicsQuery> {
+struct Inset<'a, W: PhysicsQuery, B: ?Sized> {
     world: W,
+    step: &'a BodyStep,
+    /// `None` if no body is near.
+    bodies: Option<&'a B>,
     insets: Insets<W::ColliderId>,
 }
 
-impl<W: PhysicsQuery> Inset<W> {
+impl<W: PhysicsQuery, B: ?Sized> Inset<'_, W, B> {
     /// How far `capsule` finds the surface of `collider` set back. A probe is too thin for that, and sees
     /// the true surface.
     fn inset(&self, collider: W::ColliderId, capsule: &Capsule) -> Option<f32> {
@@ -117,7 +128,9 @@ impl<W: PhysicsQuery> Inset<W> {
     }
 }
 
-impl<W: PhysicsQuery> PhysicsQuery for Inset<W> {
+impl<W: PhysicsQuery, B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized> PhysicsQuery
+    for Inset<'_, W, B>
+{
     type ColliderId = W::ColliderId;
 
     fn capsule_cast(
@@ -165,15 +178,31 @@ impl<W: PhysicsQuery> PhysicsQuery for Inset<W> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
     ) {
-        if self.insets.is_empty() {
+        if self.bodies.is_none() {
             return self.world.focus(capsule, travel, run);
         }
-        let insets = self.insets;
-        (self.world).focus(capsule, travel, &mut |world| run(&Inset { world, insets }));
+        let (step, bodies, insets) = (self.step, self.bodies, self.insets);
+        (self.world).focus(capsule, travel, &mut |world| {
+            run(&Inset {
+                world,
+                step,
+                bodies,
+                insets,
+            })
+        });
     }
 
+    /// Debris seems to go along with the character's ground, or a rolling ball would carry it off.
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        self.world.motion(collider)
+        let body = self.bodies.and_then(|it| it.dynamic_body(collider));
+        if !body.is_some_and(|it| self.step.is_debris(&it)) {
+            return self.world.motion(collider);
+        }
+        let (velocity, feet) = (
+            self.step.start.inherited_velocity(),
+            self.step.start.position(),
+        );
+        (velocity != Vec3::ZERO).then(|| Motion::new(velocity, Vec3::ZERO, feet))
     }
 
     fn is_character(&self, collider: Self::ColliderId) -> bool {

@@ -2,9 +2,13 @@
 
 use glam::Vec3;
 
-use super::{CharacterMass, MassState, Push};
+use super::{CharacterMass, DynamicBody, MassState, Push};
 use crate::character::{Character, CharacterState, Input};
 use crate::error::{self, Error};
+
+/// A light body whose radius of gyration is under this share of the character's radius is debris. For a
+/// person, that is a ball or a box up to about 30 cm across.
+const DEBRIS_SIZE: f32 = 0.25;
 
 /// One tick of a character among an engine's dynamic bodies. The rapier and avian crates run it for you;
 /// this is for other engines.
@@ -71,6 +75,12 @@ impl BodyStep {
     pub(super) fn is_walkable(&self, normal: Vec3) -> bool {
         let (_, cos) = crate::support::math::sin_cos(self.character.config().max_slope.into());
         f64::from(normal.dot(self.start.up())) >= cos
+    }
+
+    /// Whether `body` is too small and light to carry the character, which may still tread on it.
+    pub(super) fn is_debris(&self, body: &DynamicBody) -> bool {
+        body.is_lighter_than(self.mass.mass())
+            && body.is_smaller_than(DEBRIS_SIZE * self.character.radius())
     }
 
     /// A length, speed or acceleration in metres, in the world's units.

@@ -151,6 +151,8 @@ macro_rules! meeting_tests {
         meeting_tests!(
             $arena:
             shoves::a_light_ball_moves_it_under_a_centimetre,
+            shoves::a_rolling_ball_underfoot_does_not_carry_it,
+            shoves::a_marble_that_wedges_under_its_foot_does_not_move_it,
             shoves::a_ball_bounces_off_by_its_restitution,
             shoves::a_fast_ball_that_misses_flies_on,
             shoves::a_crate_comes_to_rest_on_its_head,

@@ -39,6 +39,27 @@ pub fn a_light_ball_moves_it_under_a_centimetre<A: Arena>() {
     }
 }
 
+pub fn a_rolling_ball_underfoot_does_not_carry_it<A: Arena>() {
+    for radius in [0.03, 0.11] {
+        let mut arena = on_a_floor::<A>(CharacterMass::default());
+        arena.add(Body::ball(0.4, radius, [5.0, radius, 0.03]).moving([-6.0, 0.0, 0.0]));
+        arena.run(Vec3::X * 3.0, 120);
+        assert_near(arena.feet().z, 0.0, CENTIMETRE);
+        assert_near(arena.feet().x, 6.0, 3.0 * DT);
+    }
+}
+
+/// Its contact is nearly level with the floor's, so it can pass for the ground.
+pub fn a_marble_that_wedges_under_its_foot_does_not_move_it<A: Arena>() {
+    let mut arena = on_a_floor::<A>(CharacterMass::default());
+    let marble = arena.add(Body::ball(0.4, 0.02, [-2.0, 0.02, 0.0]).moving([6.0, 0.0, 0.0]));
+    for _ in 0..120 {
+        arena.idle(1);
+        assert_near(arena.feet().length(), 0.0, CENTIMETRE);
+    }
+    assert!(arena.position(marble).x < 0.0, "it went through");
+}
+
 pub fn a_ball_bounces_off_by_its_restitution<A: Arena>() {
     let mut arena = on_a_floor::<A>(CharacterMass::default());
     let mut ball = Body::ball(0.4, 0.1, [-2.05, 1.0, 0.0]).floating();
