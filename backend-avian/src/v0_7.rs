@@ -4,6 +4,19 @@ pub use avian3d_0_7 as avian3d;
 pub use bevy_0_19 as bevy;
 
 use avoidance_parry::v0_27 as parry_query;
+use easing_0_5 as easing;
+
+/// What differs between avian's versions.
+mod compat {
+    pub use super::avian3d::dynamics::solver::joint_graph::JointGraph;
+    pub use super::avian3d::dynamics::solver::solver_body::SolverBody as Awake;
+    use super::bevy::prelude::{Insert, On};
+
+    pub type OnInsert<'w, 't, C> = On<'w, 't, Insert, C>;
+
+    /// parry 0.27 scales voxels, but not the tree in which it finds them.
+    pub const SCALES_VOXELS: bool = false;
+}
 
 #[path = "versioned/mod.rs"]
 mod versioned;

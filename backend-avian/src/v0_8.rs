@@ -4,6 +4,18 @@ pub use avian3d_0_8 as avian3d;
 pub use bevy_0_20 as bevy;
 
 use avoidance_parry::v0_31 as parry_query;
+use easing_0_6 as easing;
+
+/// What differs between avian's versions.
+mod compat {
+    pub use super::avian3d::dynamics::joints::joint_graph::JointGraph;
+    pub use super::avian3d::dynamics::solver::solver_body::SolverBodyIndex as Awake;
+    use super::bevy::prelude::{Insert, On};
+
+    pub type OnInsert<'w, 't, C> = On<'w, 't, Insert<C>>;
+
+    pub const SCALES_VOXELS: bool = true;
+}
 
 #[path = "versioned/mod.rs"]
 mod versioned;

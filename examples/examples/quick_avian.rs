@@ -42,6 +42,7 @@ fn spawn(mut commands: Commands) {
         CharacterController::default(),
         Collider::capsule(0.4, 1.0),
         Transform::from_xyz(0.0, 2.0, 0.0),
+        TransformInterpolation,
     ));
 }
 
@@ -49,10 +50,11 @@ fn steer(mut input: Single<&mut ControllerInput>) {
     input.velocity = Vec3::new(3.0, 0.0, 3.0);
 }
 
-fn finish(player: Single<(&Transform, &ControllerOutput)>, mut exit: MessageWriter<AppExit>) {
-    let (transform, output) = *player;
-    println!("slid along the wall to {:.2}", transform.translation);
-    assert!(transform.translation.distance(Vec3::new(1.6, 0.9, 6.0)) < 0.01);
+/// The `Transform` is what is drawn, which lags the `Position` by up to a step.
+fn finish(player: Single<(&Position, &ControllerOutput)>, mut exit: MessageWriter<AppExit>) {
+    let (position, output) = *player;
+    println!("slid along the wall to {:.2}", position.0);
+    assert!(position.distance(Vec3::new(1.6, 0.9, 6.0)) < 0.01);
     assert!(output.ground().is_walkable());
     exit.write(AppExit::Success);
 }

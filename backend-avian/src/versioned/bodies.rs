@@ -27,7 +27,7 @@ pub struct AvianBodies<'w, 's> {
 }
 
 #[derive(QueryData)]
-struct BodyData {
+pub(super) struct BodyData {
     kind: &'static RigidBody,
     position: &'static Position,
     rotation: &'static Rotation,
@@ -70,24 +70,7 @@ impl DynamicBodies for AvianBodies<'_, '_> {
     fn body(&self, collider: Entity) -> Option<DynamicBody> {
         let owner = self.owners.get(collider).ok()?.body;
         let (state, data) = self.bodies.get(owner).ok()?;
-        if !data.kind.is_dynamic() {
-            return None;
-        }
-        let rotation = data.rotation.0;
-        let pivot = data.position.0 + rotation * data.center_of_mass.0;
-        let (linear, angular) = (state.linear_velocity(), state.angular_velocity());
-        let motion = Motion::new(linear.to_core(), angular.to_core(), pivot.to_core());
-
-        let (linear_mask, angular_mask) = unlocked_axes(data.locks.copied().unwrap_or_default());
-        let tensor = data.inertia.rotated(rotation).inverse();
-        let [x, y, z] =
-            Vec3::AXES.map(|axis| (tensor * (axis * angular_mask) * angular_mask).to_core());
-        let inverse_mass = (linear_mask * data.mass.inverse()).to_core();
-        Some(DynamicBody::new(
-            motion,
-            inverse_mass,
-            Mat3::from_cols(x, y, z),
-        ))
+        data.dynamic_body(state.linear_velocity(), state.angular_velocity())
     }
 
     fn apply_impulse(&mut self, collider: Entity, impulse: glam::Vec3, point: glam::Vec3) {
@@ -100,8 +83,31 @@ impl DynamicBodies for AvianBodies<'_, '_> {
     }
 }
 
+impl BodyDataItem<'_, '_> {
+    /// The body with these velocities, if it is dynamic.
+    pub(super) fn dynamic_body(&self, linear: Vec3, angular: Vec3) -> Option<DynamicBody> {
+        if !self.kind.is_dynamic() {
+            return None;
+        }
+        let rotation = self.rotation.0;
+        let pivot = self.position.0 + rotation * self.center_of_mass.0;
+        let motion = Motion::new(linear.to_core(), angular.to_core(), pivot.to_core());
+
+        let (linear_mask, angular_mask) = unlocked_axes(self.locks.copied().unwrap_or_default());
+        let tensor = self.inertia.rotated(rotation).inverse();
+        let [x, y, z] =
+            Vec3::AXES.map(|axis| (tensor * (axis * angular_mask) * angular_mask).to_core());
+        let inverse_mass = (linear_mask * self.mass.inverse()).to_core();
+        Some(DynamicBody::new(
+            motion,
+            inverse_mass,
+            Mat3::from_cols(x, y, z),
+        ))
+    }
+}
+
 /// The masks for translation and rotation, with 1 on each free axis and 0 on each locked one.
-fn unlocked_axes(locks: LockedAxes) -> (Vec3, Vec3) {
+pub(super) fn unlocked_axes(locks: LockedAxes) -> (Vec3, Vec3) {
     let mask = |locked: [bool; 3]| Vec3::from_array(locked.map(|is| f32::from(!is)));
     let linear_mask = mask([
         locks.is_translation_x_locked(),

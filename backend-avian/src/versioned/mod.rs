@@ -7,7 +7,7 @@
 //! Bevy scenes store a reflected type by its module path and its field names, private ones included.
 //! Moving or renaming a type that derives `Reflect`, or a module that holds one, breaks saved scenes.
 
-use super::{avian3d, bevy, parry_query};
+use super::{avian3d, bevy, compat, easing, parry_query};
 
 mod bodies;
 mod convert;
@@ -18,7 +18,8 @@ mod view;
 mod world;
 
 pub use avoidance_core::{
-    CharacterConfig, Config, Crowd, CrowdId, Error, Filtered, Fit, MemberId, Push, Status,
+    Anchor, CharacterConfig, Config, Crossing, Crowd, CrowdId, Error, Filtered, Fit, MemberId,
+    Motor, Push, Status,
 };
 pub use bodies::AvianBodies;
 pub use convert::{ToBevy, ToCore};

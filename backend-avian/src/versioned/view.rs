@@ -109,12 +109,13 @@ impl<'w> View<'w> {
         self
     }
 
-    /// All tests but the last read only the tree's proxy, which saves an ECS look-up for each collider.
+    /// For a collider with a body, all tests but the last read only the tree's proxy, which saves an ECS look-up for each collider.
     #[inline]
     fn accepts(&self, proxy: &ColliderTreeProxy) -> bool {
-        let (filter, entity, layers) = (&self.filter, proxy.collider, proxy.layers);
-        (filter.includes_sensors || !proxy.is_sensor())
-            && (!filter.excludes_solids || proxy.is_sensor())
+        let (filter, entity) = (&self.filter, proxy.collider);
+        let (is_sensor, layers) = self.world.flags(proxy);
+        (filter.includes_sensors || !is_sensor)
+            && (!filter.excludes_solids || is_sensor)
             && filter.excluded != Some(entity)
             && (filter.excluded_owner).is_none_or(|it| entity != it && proxy.body != Some(it))
             && (filter.mask).is_none_or(|mask| mask & layers.memberships != LayerMask::NONE)

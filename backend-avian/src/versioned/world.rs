@@ -2,10 +2,10 @@
 
 use avoidance_core::Motion;
 
-use super::avian3d::collider_tree::ColliderTrees;
+use super::avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
 use super::avian3d::prelude::{
-    AngularVelocity, Collider, ColliderDisabled, ColliderOf, ColliderTransform,
-    ComputedCenterOfMass, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation,
+    AngularVelocity, Collider, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
+    ComputedCenterOfMass, LinearVelocity, Position, RigidBody, RigidBodyDisabled, Rotation, Sensor,
     Sleeping,
 };
 use super::bevy::ecs as bevy_ecs;
@@ -30,6 +30,7 @@ pub struct AvianWorld<'w, 's> {
     /// Only bodies with children, because avian updates the collider poses of no others.
     bodies: Query<'w, 's, PoseData, (With<RigidBody>, With<Children>)>,
     awake_bodies: Query<'w, 's, MotionData, (Without<RigidBodyDisabled>, Without<Sleeping>)>,
+    flags: Query<'w, 's, (Has<Sensor>, &'static CollisionLayers)>,
     parents: Query<'w, 's, &'static ChildOf>,
     with_children: Query<'w, 's, (), With<Children>>,
     ticks: SystemChangeTick,
@@ -83,10 +84,7 @@ impl AvianWorld<'_, '_> {
             return None;
         }
         let (_, local) = self.owners.get(child).ok()?;
-        #[allow(clippy::useless_conversion, reason = "avian 0.8 stores a bare `Quat`")]
-        let local_rotation = Rotation::from(local.rotation).0;
-        let position = body.position.0 + body.rotation.0 * local.translation;
-        Some((position, (body.rotation.0 * local_rotation).normalize()))
+        Some(child_pose((body.position.0, body.rotation.0), local))
     }
 
     /// Each of `children` whose pose is behind its body's, with the pose that it should have.
@@ -114,6 +112,24 @@ impl AvianWorld<'_, '_> {
             .then(|| Motion::new(linear.to_core(), angular.to_core(), pivot.to_core()))
     }
 
+    /// Whether a collider is a sensor, and its layers. Once a collider has lost its body, avian no longer
+    /// updates these in the tree.
+    #[inline]
+    pub(super) fn flags(&self, proxy: &ColliderTreeProxy) -> (bool, CollisionLayers) {
+        let own = proxy
+            .body
+            .is_none()
+            .then(|| self.flags.get(proxy.collider).ok())
+            .flatten();
+        own.map_or((proxy.is_sensor(), proxy.layers), |(is_sensor, &layers)| {
+            (is_sensor, layers)
+        })
+    }
+
+    pub(super) fn body_of(&self, collider: Entity) -> Option<Entity> {
+        self.owners.get(collider).ok().map(|(of, _)| of.body)
+    }
+
     pub(super) fn has_children(&self, entity: Entity) -> bool {
         self.with_children.contains(entity)
     }
@@ -132,4 +148,20 @@ impl PoseDataItem<'_, '_> {
             moved
         }
     }
+}
+
+/// Where a collider is whose body has this position and rotation.
+pub(super) fn child_pose(
+    (position, rotation): (Vec3, Quat),
+    local: &ColliderTransform,
+) -> (Vec3, Quat) {
+    (
+        position + rotation * local.translation,
+        (rotation * local_rotation(local)).normalize(),
+    )
+}
+
+pub(super) fn local_rotation(local: &ColliderTransform) -> Quat {
+    #[allow(clippy::useless_conversion, reason = "avian 0.8 stores a bare `Quat`")]
+    Rotation::from(local.rotation).0
 }

@@ -108,6 +108,16 @@ impl CharacterState {
         self.0.teleport(feet.to_core());
     }
 
+    /// Puts the lowest point at `feet`, and keeps the velocity and the ground, for a server's correction.
+    pub fn set_position(&mut self, feet: Vec3) {
+        self.0.set_position(feet.to_core());
+    }
+
+    /// The velocity of the platform that it stands on, or that it has inherited from the last.
+    pub fn inherited_velocity(&self) -> Vec3 {
+        self.0.inherited_velocity().to_bevy()
+    }
+
     /// Replaces the velocity. [`Gravity`] keeps only its part along up, so this can launch the
     /// character or cut a jump short. For a horizontal knock-back, add it to the wished velocity on
     /// each tick that it lasts.
@@ -140,6 +150,21 @@ impl Input {
             displacement.to_core(),
             dt,
         ))
+    }
+
+    /// Slide from `velocity` under `acceleration` for `dt` seconds, with no friction.
+    pub fn slide(velocity: Vec3, acceleration: Vec3, dt: f32) -> Self {
+        Self(avoidance_core::Input::slide(
+            velocity.to_core(),
+            acceleration.to_core(),
+            dt,
+        ))
+    }
+
+    /// Do not follow ground that falls away.
+    #[must_use]
+    pub fn without_snap(self) -> Self {
+        Self(self.0.without_snap())
     }
 
     /// Stand along `up` from this tick on.

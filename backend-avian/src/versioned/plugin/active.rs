@@ -1,28 +1,37 @@
 //! The controllers that move on this step, and the crowd in which they see each other.
 
-use avoidance_core::{Crowd, MemberId};
+use avoidance_core::{Crowd, MemberId, glam};
 
-use super::super::ToCore;
 use super::avian3d::prelude::*;
 use super::bevy::ecs::query::QueryData;
 use super::bevy::prelude::*;
-use super::capsule::EntityCapsule;
+use super::capsule::{CapsuleCollider, Capsules, EntityCapsule, LocalCapsule};
 use super::controller_step::StepResult;
+use super::default_capsule::DefaultCapsule;
 use super::error::ControllerError;
 use super::members::CrowdMembers;
+use super::memory::LastStep;
 use super::warnings::Warnings;
 use super::{
-    CharacterController, ControllerInput, ControllerMode, ControllerOutput, ControllerState,
-    Yielding, bevy_ecs,
+    CharacterController, ControllerInput, ControllerMemory, ControllerMode, ControllerOutput,
+    ControllerState, Yielding, bevy_ecs, bevy_reflect,
 };
 
 /// The crowd's cell size in metres: about one person's height, so that a capsule spans few cells.
 const CELL_SIZE: f32 = 2.0;
 
+/// When a controller moves among the others: the lowest first, and those without one last.
+///
+/// Equals move in the order of their entities, which differs between apps. So in a networked game, give
+/// each controller a number that all peers share.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[reflect(Component, Default, Debug, PartialEq)]
+pub struct ControllerOrder(pub u64);
+
 /// Rebuilt on each step, so that spawns, despawns, teleports and rollbacks need no bookkeeping.
 #[derive(Resource, Default)]
 pub(super) struct ActiveControllers {
-    /// In the order of their entities.
+    /// In the order in which they move.
     pub entries: Vec<ActiveController>,
     pub crowd: Option<Crowd>,
     pub members: CrowdMembers,
@@ -31,10 +40,16 @@ pub(super) struct ActiveControllers {
 pub(super) struct ActiveController {
     pub entity: Entity,
     pub member: MemberId,
-    pub layers: CollisionLayers,
+    pub collider: CapsuleCollider,
+    /// At the start of the step.
     pub capsule: EntityCapsule,
+    pub base: LocalCapsule,
+    /// Whether the game has put back an earlier state since the last step.
+    pub is_restored: bool,
     /// `None` in the free mode too.
     pub yielding: Option<Yielding>,
+    /// The corners of its step, if it looks for sensors.
+    pub path: Vec<glam::Vec3>,
     /// `None` until it has moved, and if its step failed.
     pub result: Option<StepResult>,
 }
@@ -43,90 +58,119 @@ pub(super) struct ActiveController {
 pub(super) struct ControllerData {
     entity: Entity,
     controller: &'static CharacterController,
+    order: Option<&'static ControllerOrder>,
     yielding: Option<&'static Yielding>,
     rigid_body: Option<&'static RigidBody>,
-    collider: Option<&'static Collider>,
     pose: Option<(&'static Position, &'static Rotation)>,
-    layers: Option<&'static CollisionLayers>,
-    attached: Option<&'static RigidBodyColliders>,
+    state: Option<&'static ControllerState>,
+    memory: Option<&'static ControllerMemory>,
+    last: Option<&'static LastStep>,
     has_input: Has<ControllerInput>,
     has_output: Has<ControllerOutput>,
-    has_state: Has<ControllerState>,
-    is_sensor: Has<Sensor>,
-    is_disabled: Has<ColliderDisabled>,
 }
 
 impl ControllerDataItem<'_, '_> {
-    /// Validates the entity's components, and returns its capsule.
-    fn capsule(&self) -> Result<EntityCapsule, ControllerError> {
-        let required = [
-            (self.has_input, "ControllerInput"),
-            (self.has_output, "ControllerOutput"),
-            (self.has_state, "ControllerState"),
-        ];
-        if let Some((_, name)) = required.into_iter().find(|(has, _)| !has) {
-            return Err(ControllerError::Missing(name));
-        }
+    /// Validates the entity's components, and adds its capsule to `crowd`.
+    fn activate(
+        &self,
+        capsules: &Capsules,
+        crowd: &mut Crowd,
+    ) -> Result<ActiveController, ControllerError> {
+        let missing = ControllerError::Missing;
+        self.has_input
+            .then_some(())
+            .ok_or(missing("ControllerInput"))?;
+        self.has_output
+            .then_some(())
+            .ok_or(missing("ControllerOutput"))?;
+        let state = self.state.ok_or(missing("ControllerState"))?;
+        let (memory, last) = self
+            .memory
+            .zip(self.last)
+            .ok_or(missing("ControllerMemory"))?;
         self.controller.validate()?;
-        let rigid_body = *self
-            .rigid_body
-            .ok_or(ControllerError::Missing("RigidBody"))?;
+        let rigid_body = *self.rigid_body.ok_or(missing("RigidBody"))?;
         if !rigid_body.is_kinematic() {
             return Err(ControllerError::NotKinematic(rigid_body));
         }
-        let collider = self.collider.ok_or(ControllerError::Missing("Collider"))?;
-        let (position, rotation) = self.pose.ok_or(ControllerError::Missing("Position"))?;
-        let capsule = EntityCapsule::new(collider, position.0, rotation.0)?;
-        if self.controller.mode == ControllerMode::Character && !capsule.is_upright() {
+        let collider = capsules.find(self.entity)?;
+        let (position, rotation) = self.pose.ok_or(missing("Position"))?;
+        let walks = self.controller.mode == ControllerMode::Character;
+        if walks && !collider.capsule.is_upright() {
             return Err(ControllerError::NotUpright);
         }
-        Ok(capsule)
-    }
-}
-
-impl ActiveControllers {
-    fn add(&mut self, data: &ControllerDataItem, length_unit: f32) -> Result<(), ControllerError> {
-        let capsule = data.capsule()?;
-        let crowd = match &mut self.crowd {
-            Some(crowd) => crowd,
-            none => none.insert(Crowd::new(CELL_SIZE * length_unit)?),
+        let read = collider.capsule;
+        let base = last
+            .base
+            .filter(|it| walks && it.resizes_to(&read))
+            .unwrap_or(read);
+        // The height is part of the state, so a restored state resizes the collider.
+        let is_the_height =
+            |&it: &f32| read.has_height(it) || *state != last.state && it >= 2.0 * read.radius;
+        let height = state
+            .character
+            .map(|it| it.height())
+            .filter(|it| walks && is_the_height(it));
+        let capsule = EntityCapsule {
+            position: position.0,
+            rotation: rotation.0,
+            local: height.map_or(read, |it| base.resized(it)),
         };
-        let member = crowd.insert(capsule.shape().at(capsule.position.to_core()))?;
-        let entity = data.entity;
-        let layers = data.layers.copied().unwrap_or_default();
-        let blocking = if data.is_sensor || data.is_disabled {
-            CollisionLayers::NONE
-        } else {
-            layers
-        };
-        let attached = data.attached.into_iter().flat_map(|it| it.iter());
-        self.members.insert(member, entity, blocking, attached);
-        let walks = data.controller.mode == ControllerMode::Character;
-        self.entries.push(ActiveController {
-            entity,
-            member,
-            layers,
+        Ok(ActiveController {
+            entity: self.entity,
+            member: crowd.insert(capsule.in_world())?,
+            collider,
             capsule,
-            yielding: data.yielding.copied().filter(|_| walks),
+            base,
+            is_restored: *state != ControllerState::default()
+                && (*state != last.state || *memory != last.memory),
+            yielding: self.yielding.copied().filter(|_| walks),
+            path: Vec::new(),
             result: None,
-        });
-        Ok(())
+        })
     }
 }
 
 pub(super) fn collect_controllers(
     controllers: Query<ControllerData, Without<RigidBodyDisabled>>,
+    capsules: Capsules,
     length_unit: Res<PhysicsLengthUnit>,
-    mut active: ResMut<ActiveControllers>,
+    active: ResMut<ActiveControllers>,
     mut warnings: Warnings,
+    mut commands: Commands,
 ) {
+    let active = active.into_inner();
     active.entries.clear();
-    active.crowd = None;
     active.members.clear();
+    let mut crowd = Crowd::new(CELL_SIZE * length_unit.0);
     // Sort, because a query's own order changes whenever a component is added to one of its entities.
-    for data in controllers.iter().sort::<Entity>() {
-        if let Err(error) = active.add(&data, length_unit.0) {
-            warnings.error(data.entity, &error);
+    let mut sorted: Vec<_> = controllers.iter().collect();
+    sorted.sort_unstable_by_key(|it| (it.order.is_none(), it.order, it.entity));
+    for data in sorted {
+        let crowd = crowd.as_mut().map_err(|&mut error| error.into());
+        let entry = match crowd.and_then(|crowd| data.activate(&capsules, crowd)) {
+            Ok(entry) => entry,
+            Err(error) => {
+                warnings.error(data.entity, &error);
+                continue;
+            }
+        };
+        if entry.collider.replaces_default {
+            commands
+                .entity(entry.entity)
+                .try_remove::<(Collider, DefaultCapsule)>();
         }
+        let blocking = match entry.collider.is_solid {
+            true => entry.collider.layers,
+            false => CollisionLayers::NONE,
+        };
+        (active.members).insert(
+            entry.member,
+            entry.entity,
+            blocking,
+            capsules.colliders_of(entry.entity),
+        );
+        active.entries.push(entry);
     }
+    active.crowd = crowd.ok();
 }

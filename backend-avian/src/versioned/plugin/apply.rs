@@ -1,53 +1,25 @@
-//! Writes the results of the controllers' steps to avian's world.
+//! Writes the results of the controllers' steps to their components.
 
-use avoidance_core::Push;
-
-use super::super::AvianBodies;
 use super::active::ActiveControllers;
 use super::avian3d::{prelude::*, schedule::LastPhysicsTick};
 use super::bevy::prelude::*;
+use super::memory::LastStep;
 use super::timestep::PendingTime;
-use super::warnings::Warnings;
-use super::{CharacterController, ControllerOutput};
+use super::{CharacterController, ControllerMemory, ControllerOutput, ControllerState};
 
-type Controlled = (With<CharacterController>, Without<RigidBodyDisabled>);
-
-/// Zeroes the controllers' velocities before avian's solver runs. Otherwise the solver would move
-/// them through walls, and would let them push a body of any mass.
-pub(super) fn zero_velocities(mut bodies: Query<(&RigidBody, &mut LinearVelocity), Controlled>) {
-    for (body, mut velocity) in &mut bodies {
-        if body.is_kinematic() {
-            *velocity = LinearVelocity::ZERO;
-        }
-    }
-}
-
-pub(super) fn push_bodies(
-    active: Res<ActiveControllers>,
-    pending: Res<PendingTime>,
-    length_unit: Res<PhysicsLengthUnit>,
-    controllers: Query<(&CharacterController, &ControllerOutput)>,
-    mut bodies: AvianBodies,
-    mut warnings: Warnings,
-) {
-    for entry in &active.entries {
-        if let Some(result) = &entry.result
-            && let Ok((controller, output)) = controllers.get(entry.entity)
-        {
-            let (contacts, velocity) = (output.contacts().iter().copied(), result.pushing_velocity);
-            let pushed = Push::new(controller.push_force * length_unit.0)
-                .and_then(|push| bodies.push(&push, contacts, velocity, pending.seconds));
-            if let Err(error) = pushed {
-                warnings.error(entry.entity, &error.into());
-            }
-        }
-    }
-}
+type Written<'a> = (
+    &'a mut Position,
+    &'a mut LinearVelocity,
+    &'a mut ControllerState,
+    &'a mut ControllerMemory,
+    &'a mut LastStep,
+);
 
 pub(super) fn write_results(
     active: Res<ActiveControllers>,
     pending: Res<PendingTime>,
-    mut bodies: Query<(&mut Position, &mut LinearVelocity, &mut Collider)>,
+    mut controllers: Query<Written>,
+    mut colliders: Query<&mut Collider>,
 ) {
     debug_assert!(
         pending.seconds > 0.0,
@@ -55,12 +27,23 @@ pub(super) fn write_results(
     );
     for entry in &active.entries {
         if let Some(result) = &entry.result
-            && let Ok((mut position, mut velocity, mut collider)) = bodies.get_mut(entry.entity)
+            && let Ok((mut position, mut velocity, mut state, mut memory, mut last)) =
+                controllers.get_mut(entry.entity)
         {
             velocity.0 = (result.capsule.position - position.0) / pending.seconds;
             position.0 = result.capsule.position;
-            if result.resized {
-                result.capsule.write_shape(&mut collider);
+            (*state, *memory) = (result.state, result.memory);
+            (last.state, last.memory, last.base) = (result.state, result.memory, Some(entry.base));
+            if !entry
+                .collider
+                .capsule
+                .has_height(result.capsule.local.height())
+                && let Ok(mut collider) = colliders.get_mut(entry.collider.entity)
+            {
+                result
+                    .capsule
+                    .local
+                    .write_shape(&mut collider, entry.collider.place);
             }
         }
     }
@@ -76,6 +59,19 @@ pub(super) fn backdate_position_changes(
     for entry in &active.entries {
         if let Ok(mut position) = positions.get_mut(entry.entity) {
             position.set_last_changed(last_step.0);
+        }
+    }
+}
+
+type Disabled = (With<CharacterController>, With<RigidBodyDisabled>);
+
+/// A controller that is frozen reports no motion.
+pub(super) fn stop_disabled(
+    mut controllers: Query<(&mut LinearVelocity, &mut ControllerOutput), Disabled>,
+) {
+    for (mut velocity, mut output) in &mut controllers {
+        if velocity.set_if_neq(LinearVelocity::ZERO) || output.velocity != Vec3::ZERO {
+            output.stop();
         }
     }
 }

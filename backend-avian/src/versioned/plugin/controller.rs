@@ -5,14 +5,18 @@ use avoidance_core::{CharacterConfig, Config};
 use super::avian3d::prelude::*;
 use super::bevy::ecs::{lifecycle::HookContext, world::DeferredWorld};
 use super::bevy::prelude::*;
+use super::default_capsule::add_default_capsule;
 use super::error::ControllerError;
+use super::memory::LastStep;
 use super::warnings::Reported;
-use super::{ControllerInput, ControllerOutput, ControllerState, bevy_ecs, bevy_reflect};
+use super::{
+    ControllerInput, ControllerMemory, ControllerOutput, ControllerState, bevy_ecs, bevy_reflect,
+};
 
 /// A kinematic character controller, which the [`AvoidancePlugin`](super::AvoidancePlugin) moves.
 ///
 /// Write the wished velocity to its [`ControllerInput`], and read what happened from its
-/// [`ControllerOutput`]. The capsule is the entity's own `Collider`, which must be a capsule or a
+/// [`ControllerOutput`]. The capsule is the entity's own `Collider` or a child's, which must be a capsule or a
 /// sphere; without one it gets a capsule 0.4 in radius and 1.8 tall. Up is the entity's local +Y.
 /// To teleport it, write its `Transform` or `Position`.
 ///
@@ -24,12 +28,14 @@ use super::{ControllerInput, ControllerOutput, ControllerState, bevy_ecs, bevy_r
     ControllerInput,
     ControllerOutput,
     ControllerState,
+    ControllerMemory,
+    LastStep,
     Transform,
     RigidBody::Kinematic,
-    Collider::capsule(0.4, 1.0)
+    SleepingDisabled
 )]
 #[doc(alias = "KinematicCharacterController")]
-#[component(on_remove = on_controller_removed)]
+#[component(on_add = add_default_capsule, on_remove = on_controller_removed)]
 #[non_exhaustive]
 pub struct CharacterController {
     /// Whether it walks or flies. Walks by default.
@@ -58,8 +64,8 @@ pub struct CharacterController {
     pub planar: bool,
     /// Keeps a platform's velocity on leaving it. Off by default.
     pub inherit_platform_velocity: bool,
-    /// The most force with which it pushes a dynamic body, in newtons; 500 by default. At 0 every
-    /// body blocks it like a wall.
+    /// The most force with which it pushes a dynamic body, in newtons; 500 by default. At 0 it
+    /// moves none.
     pub push_force: f32,
     /// How much thinner than the collider the cast capsule is; 0.01 by default. See [`Config`].
     #[doc(alias = "skin_width")]
@@ -125,20 +131,12 @@ fn on_controller_removed(mut world: DeferredWorld, HookContext { entity, .. }: H
     if let Some(mut state) = world.get_mut::<ControllerState>(entity) {
         *state = ControllerState::default();
     }
+    if let Some(mut memory) = world.get_mut::<ControllerMemory>(entity) {
+        *memory = ControllerMemory::default();
+    }
     if let Some(mut reported) = world.get_resource_mut::<Reported>() {
         reported.forget(entity);
     }
-}
-
-macro_rules! setters {
-    ($($method:ident sets $field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
-        #[must_use]
-        pub const fn $method(mut self, $field: $type) -> Self {
-            self.$field = $field;
-            self
-        }
-    )*};
 }
 
 impl CharacterController {

@@ -21,6 +21,8 @@ pub(super) struct StepRecorder<'a, 'w, 's> {
     entity: Entity,
     /// The vector from the points that the core reports to the capsule's centre.
     pub to_center: Vec3,
+    /// Takes the corners of the path, for the sensors.
+    pub path: Option<&'a mut Vec<glam::Vec3>>,
     world: &'a dyn PhysicsQuery<ColliderId = CrowdId<Entity>>,
     pub members: &'a CrowdMembers,
     diagnostics: &'a mut Diagnostics<'w, 's>,
@@ -36,6 +38,7 @@ impl<'a, 'w, 's> StepRecorder<'a, 'w, 's> {
         Self {
             entity,
             to_center: Vec3::ZERO,
+            path: None,
             world,
             members,
             diagnostics,
@@ -64,6 +67,12 @@ impl Observer<CrowdId<Entity>> for StepRecorder<'_, '_, '_> {
 
     fn slipped(&mut self, start: glam::Vec3, end: glam::Vec3) {
         self.line(DebugLineKind::Slipped, start, end);
+    }
+
+    fn passed(&mut self, corner: glam::Vec3) {
+        if let Some(path) = &mut self.path {
+            path.push(corner);
+        }
     }
 
     fn fail_safe(&mut self, collider: CrowdId<Entity>, depth: f32) {

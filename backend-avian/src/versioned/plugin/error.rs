@@ -20,6 +20,8 @@ pub(super) enum ControllerError {
     NotUpright,
     #[error("its {0} is {1}, but must be finite and 0 or more")]
     BadSetting(&'static str, f32),
+    #[error("avian has yet to build its `ColliderConstructor`")]
+    ColliderPending,
     #[error(transparent)]
     Core(#[from] Error),
 }

@@ -1,10 +1,11 @@
 //! The events of a controller. Each is sent both to observers and as a message.
 
-use avoidance_core::Status;
+use avoidance_core::{Crossing, Status};
 
-use super::super::Contact;
+use super::super::{Contact, ToBevy};
 use super::bevy::prelude::*;
-use super::{ControllerOutput, bevy_ecs, bevy_reflect};
+use super::memory::ControllerMemory;
+use super::{ControllerOutput, ControllerState, bevy_ecs, bevy_reflect};
 
 /// A controller has come up against a collider that it did not touch on the step before.
 /// [`ControllerOutput::contacts`] has what it goes on touching.
@@ -27,6 +28,8 @@ pub struct ControllerLanded {
     pub ground: Contact,
     /// Its velocity on the step before, for fall damage.
     pub velocity: Vec3,
+    /// The speed at which it met the ground: along the ground's normal, and relative to the ground.
+    pub impact_speed: f32,
 }
 
 /// A controller no longer stands on walkable ground, as after a jump or walking off a ledge.
@@ -49,6 +52,37 @@ pub struct ControllerStuck {
     pub against: Option<Entity>,
 }
 
+/// A dynamic body has begun to press on a controller, or closes in on it at over 1 m/s.
+#[derive(EntityEvent, Message, Reflect, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ControllerShoved {
+    /// The controller.
+    pub entity: Entity,
+    /// The body's collider, and where it meets the controller.
+    pub contact: Contact,
+    /// The momentum that the controller takes along the normal on this step, in kilograms times world
+    /// units a second. An impact can be spread over two steps, whose impulses add up.
+    pub impulse: f32,
+    /// How fast the body was closing in.
+    pub speed: f32,
+}
+
+/// A controller with [`ControllerSensors`](super::ControllerSensors) has gone into a sensor or out of it.
+/// Those of one step come in the order crossed.
+#[derive(EntityEvent, Message, Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "trigger")]
+#[non_exhaustive]
+pub struct ControllerCrossedSensor {
+    /// The controller.
+    pub entity: Entity,
+    /// The sensor's collider.
+    pub sensor: Entity,
+    /// Which way it went.
+    pub crossing: Crossing,
+    /// Where it was then: its feet, or in the free mode its position.
+    pub position: Vec3,
+}
+
 /// Events wait here until the positions are written, so that an observer's teleport is not undone.
 #[derive(Resource, Default)]
 pub(super) struct EventQueue {
@@ -56,34 +90,74 @@ pub(super) struct EventQueue {
     landings: Vec<ControllerLanded>,
     departures: Vec<ControllerLeftGround>,
     stuck: Vec<ControllerStuck>,
+    pub shoves: Vec<ControllerShoved>,
+    pub crossings: Vec<ControllerCrossedSensor>,
+}
+
+/// What is known of a controller's last step.
+pub(super) enum Before<'a> {
+    Output(&'a ControllerOutput),
+    /// After a rollback the output is of a later step, and no collider is known by name.
+    Restored(&'a ControllerState, &'a ControllerMemory),
+}
+
+impl Before<'_> {
+    fn touched(&self, contact: &Contact) -> bool {
+        match self {
+            Self::Output(output) => (output.contacts.iter().copied())
+                .chain(output.walkable_ground())
+                .any(|it| it.collider == contact.collider),
+            Self::Restored(_, memory) => memory.touched(contact.normal),
+        }
+    }
+
+    /// Its velocity, unless it stood.
+    fn flight(&self) -> Option<Vec3> {
+        match self {
+            Self::Output(output) => (!output.is_grounded()).then_some(output.velocity),
+            Self::Restored(state, _) => match state.character {
+                Some(it) => (!it.is_grounded()).then(|| it.velocity().to_bevy()),
+                None => Some(Vec3::ZERO),
+            },
+        }
+    }
+
+    fn was_stuck(&self) -> bool {
+        match self {
+            Self::Output(output) => output.status.is_stuck(),
+            Self::Restored(_, memory) => memory.is_stuck,
+        }
+    }
 }
 
 impl EventQueue {
-    /// Queues an event for each change between two steps' outputs.
-    pub fn queue_changes(
-        &mut self,
-        entity: Entity,
-        before: &ControllerOutput,
-        now: &ControllerOutput,
-    ) {
+    /// Queues an event for each change between two steps.
+    pub fn queue_changes(&mut self, entity: Entity, before: &Before, now: &ControllerOutput) {
         for (index, &contact) in now.contacts.iter().enumerate() {
-            let repeats = |other: &Contact| other.collider == contact.collider;
-            let known = before.contacts.iter().chain(&now.contacts[..index]);
-            if !known.chain(before.walkable_ground().as_ref()).any(repeats) {
+            let is_same = |other: &&Contact| other.collider == contact.collider;
+            let is_first = !now.contacts[..index].iter().any(|it| is_same(&it));
+            if is_first
+                && !now
+                    .contacts
+                    .iter()
+                    .filter(is_same)
+                    .any(|it| before.touched(it))
+            {
                 self.hits.push(ControllerHit { entity, contact });
             }
         }
-        match (before.walkable_ground(), now.walkable_ground()) {
-            (None, Some(ground)) => self.landings.push(ControllerLanded {
+        match (before.flight(), now.walkable_ground()) {
+            (Some(velocity), Some(ground)) => self.landings.push(ControllerLanded {
                 entity,
                 ground,
-                velocity: before.velocity,
+                velocity,
+                impact_speed: now.impact_speed,
             }),
-            (Some(_), None) => self.departures.push(ControllerLeftGround { entity }),
+            (None, None) => self.departures.push(ControllerLeftGround { entity }),
             _ => {}
         }
         if let Status::Stuck { collider, against } = now.status
-            && !matches!(before.status, Status::Stuck { .. })
+            && !before.was_stuck()
         {
             self.stuck.push(ControllerStuck {
                 entity,
@@ -99,6 +173,8 @@ pub(super) fn send(mut queue: ResMut<EventQueue>, mut commands: Commands) {
     send_all(&mut queue.landings, &mut commands);
     send_all(&mut queue.departures, &mut commands);
     send_all(&mut queue.stuck, &mut commands);
+    send_all(&mut queue.shoves, &mut commands);
+    send_all(&mut queue.crossings, &mut commands);
 }
 
 fn send_all<E>(events: &mut Vec<E>, commands: &mut Commands)

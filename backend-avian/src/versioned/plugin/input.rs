@@ -1,5 +1,7 @@
 //! What the game asks of a controller.
 
+use avoidance_core::Anchor;
+
 use super::bevy::prelude::*;
 use super::{bevy_ecs, bevy_reflect};
 
@@ -23,6 +25,22 @@ pub struct ControllerInput {
     /// The wished height from tip to tip, for crouching, which holds until it is changed. As soon as
     /// there is room, the `Collider` is resized with its feet planted. Not for the free mode.
     pub height: Option<f32>,
+    /// What stays where it is when the height changes in the air. `Head` makes a crouch jump. On the
+    /// ground the feet always stay.
+    #[reflect(ignore)]
+    pub anchor: Anchor,
+    /// A velocity that replaces its own, on the ground or in the air: for springs and double jumps. The
+    /// next step clears it. A walk keeps only the part along up; a slide and a motor keep all of it.
+    #[doc(alias = "air_jump", alias = "double_jump")]
+    pub launch: Option<Vec3>,
+    /// Falls through the [`OneWayPlatform`](super::OneWayPlatform) that it stands on. The next step
+    /// clears it.
+    pub drop_through: bool,
+    /// While this is set it keeps its momentum on any slope, as on skis, and ignores `velocity`. The
+    /// vector is an acceleration on top of gravity, for steering and friction.
+    pub slide: Option<Vec3>,
+    /// While this is set it does not follow ground that falls away, so that a crest can launch it.
+    pub no_snap: bool,
 }
 
 impl ControllerInput {
@@ -39,10 +57,10 @@ impl ControllerInput {
         self.velocity + self.displacement / dt
     }
 
-    /// Returns this step's input, and clears the jump and the displacement, which apply only once.
+    /// Returns this step's input, and clears what applies only once.
     pub(super) fn take(&mut self) -> Self {
         let taken = *self;
-        self.jump = None;
+        (self.jump, self.launch, self.drop_through) = (None, None, false);
         self.displacement = Vec3::ZERO;
         taken
     }

@@ -2,11 +2,28 @@
 //!
 //! `schedule` orders the systems. After avian has stepped:
 //!
-//! 1. `active` validates the controllers and puts their capsules in a crowd.
-//! 2. `movement` runs a `controller_step` for each, which calls the core. `yielding_movement` then
-//!    moves those that yield, in one call for each of the `groups`.
-//! 3. `apply` pushes dynamic bodies and writes the results to avian's components.
-//! 4. `events` sends what changed, once avian has updated the transforms.
+//! 1. `trees` brings the child colliders of the bodies that moved up to date.
+//! 2. `active` validates the controllers and puts their capsules in a crowd.
+//! 3. `movement` runs a `controller_step` for each, which calls the core on the `scenery`.
+//!    `yielding_movement` then moves those that yield, in one call for each of the `groups`.
+//! 4. `mass` lets them meet dynamic bodies, and `sensors` finds what they crossed.
+//! 5. `apply` writes the results to avian's components, and `trees` lets avian's queries see them.
+//! 6. `events` sends what changed, once avian has updated the transforms.
+//!
+//! Before avian steps, `transforms` keeps the game's edits, `poses` notes where platforms are, and
+//! `solver` hides the controllers from avian's solver.
+
+/// Declares a builder method for each field.
+macro_rules! setters {
+    ($($method:ident sets $field:ident: $type:ty,)*) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub const fn $method(mut self, $field: $type) -> Self {
+            self.$field = $field;
+            self
+        }
+    )*};
+}
 
 mod active;
 mod apply;
@@ -14,6 +31,7 @@ mod capsule;
 mod controller;
 mod controller_step;
 mod debug_lines;
+mod default_capsule;
 mod diagnostics;
 mod error;
 mod events;
@@ -21,25 +39,49 @@ mod events;
 mod gizmos;
 mod groups;
 mod input;
+mod locks;
+mod mass;
 mod members;
+mod memory;
+mod motor;
 mod movement;
 mod output;
+mod poses;
+mod queries;
+mod scenery;
 mod schedule;
+mod sensors;
+mod solver;
+mod surface;
 mod timestep;
+mod transforms;
+mod trees;
+mod voxels;
 mod warnings;
 mod yielding;
 mod yielding_movement;
 
 // Bevy's derives look for these names.
 use super::bevy::{ecs as bevy_ecs, reflect as bevy_reflect};
-use super::{avian3d, bevy};
+use super::{avian3d, bevy, compat, easing};
 
+pub use active::ControllerOrder;
 pub use controller::{CharacterController, ControllerMode, Slip};
 pub use debug_lines::{DebugLine, DebugLineKind, DebugLines};
-pub use events::{ControllerHit, ControllerLanded, ControllerLeftGround, ControllerStuck};
+pub use events::{
+    ControllerCrossedSensor, ControllerHit, ControllerLanded, ControllerLeftGround,
+    ControllerShoved, ControllerStuck,
+};
 #[cfg(feature = "gizmos")]
 pub use gizmos::{AvoidanceGizmos, AvoidanceGizmosPlugin};
 pub use input::ControllerInput;
+pub use mass::ControllerMass;
+pub use memory::ControllerMemory;
+pub use motor::ControllerMotor;
 pub use output::{ControllerOutput, ControllerState};
+pub use queries::ControllerQueries;
+pub use scenery::ControllerFilter;
 pub use schedule::{AvoidancePlugin, AvoidanceSystems};
+pub use sensors::ControllerSensors;
+pub use surface::{ControllerSurface, OneWayPlatform};
 pub use yielding::Yielding;

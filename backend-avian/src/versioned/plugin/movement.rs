@@ -1,28 +1,40 @@
 //! Moves the controllers that do not yield one after another, so that each collides with the new
 //! positions of those before it.
 
-use avoidance_core::{Crowd, CrowdId, Error, Filtered, PhysicsQuery};
+use avoidance_core::{Crowd, Error};
 
-use super::super::{AvianWorld, ToCore};
+use super::super::bodies::unlocked_axes;
 use super::active::{ActiveController, ActiveControllers};
 use super::avian3d::prelude::*;
+use super::bevy::ecs::query::QueryData;
 use super::bevy::ecs::system::SystemParam;
 use super::bevy::prelude::*;
-use super::controller_step::{ControllerStep, StepResult};
-use super::diagnostics::{Diagnostics, StepRecorder};
-use super::events::EventQueue;
-use super::members::CrowdMembers;
+use super::controller_step::{Asked, ControllerStep, StepResult, Surroundings};
+use super::diagnostics::Diagnostics;
+use super::events::{Before, EventQueue};
+use super::scenery::Scenery;
 use super::timestep::PendingTime;
-use super::{CharacterController, ControllerInput, ControllerOutput, ControllerState, bevy_ecs};
+use super::{
+    CharacterController, ControllerInput, ControllerMass, ControllerMemory, ControllerMotor,
+    ControllerOutput, ControllerSensors, ControllerState, bevy_ecs,
+};
 
-type Controller = (
-    &'static CharacterController,
-    &'static mut ControllerInput,
-    &'static mut ControllerState,
-    &'static mut ControllerOutput,
-);
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Controller {
+    controller: &'static CharacterController,
+    input: &'static mut ControllerInput,
+    motor: Option<&'static mut ControllerMotor>,
+    output: &'static mut ControllerOutput,
+    state: &'static ControllerState,
+    memory: &'static ControllerMemory,
+    mass: Option<&'static ControllerMass>,
+    locks: Option<&'static LockedAxes>,
+    has_parent: Has<ChildOf>,
+    has_sensors: Has<ControllerSensors>,
+}
 
-/// Reads the controllers' components before their steps, and writes them after.
+/// Reads the controllers' components before their steps, and writes their outputs after.
 #[derive(SystemParam)]
 pub(super) struct Controllers<'w, 's> {
     query: Query<'w, 's, Controller>,
@@ -35,19 +47,24 @@ pub(super) struct Controllers<'w, 's> {
 }
 
 impl Controllers<'_, '_> {
-    /// Takes a controller's input for this step.
+    /// Takes a controller's input for this step, or logs why it cannot step.
     pub fn start_step(&mut self, entry: &ActiveController) -> Option<ControllerStep> {
-        let (controller, mut input, state, _) = self.query.get_mut(entry.entity).ok()?;
-        Some(ControllerStep {
-            controller: *controller,
-            input: input.take(),
-            before: *state,
-            capsule: entry.capsule,
+        let mut it = self.query.get_mut(entry.entity).ok()?;
+        let asked = Asked {
+            controller: *it.controller,
+            input: it.input.take(),
+            motor: it.motor.map(|mut motor| motor.take()),
+            mass: it.mass.copied().unwrap_or_default(),
+            state: *it.state,
+            memory: *it.memory,
+            free_axes: unlocked_axes(it.locks.copied().unwrap_or_default()).0,
+            has_parent: it.has_parent,
+            has_sensors: it.has_sensors,
             dt: self.pending.seconds,
             length_unit: self.length_unit.0,
-            resized: false,
-            resize_blocker: None,
-        })
+        };
+        let step = ControllerStep::new(asked, entry);
+        step.map_err(|error| self.fail(entry.entity, error)).ok()
     }
 
     /// Stores a step and queues its events, or logs why it failed.
@@ -57,43 +74,36 @@ impl Controllers<'_, '_> {
         crowd: &mut Crowd,
         stepped: Result<StepResult, Error>,
     ) {
-        let entity = entry.entity;
         let placed = stepped.and_then(|result| {
-            let capsule = &result.capsule;
-            crowd.set(entry.member, capsule.shape().at(capsule.position.to_core()))?;
+            crowd.set(entry.member, result.capsule.in_world())?;
             Ok(result)
         });
-        let result = match placed {
+        let mut result = match placed {
             Ok(result) => result,
-            Err(error) => return self.diagnostics.warnings.error(entity, &error.into()),
+            Err(error) => return self.fail(entry.entity, error),
         };
-        if let Ok((_, _, mut state, mut output)) = self.query.get_mut(entity) {
-            *state = result.state;
-            self.events.queue_changes(entity, &output, &self.next);
-            std::mem::swap(&mut *output, &mut *self.next);
+        if let Ok(mut it) = self.query.get_mut(entry.entity) {
+            let before = match entry.is_restored {
+                true => Before::Restored(it.state, it.memory),
+                false => Before::Output(&it.output),
+            };
+            self.events.queue_changes(entry.entity, &before, &self.next);
+            result.memory.note(&self.next);
+            std::mem::swap(&mut *it.output, &mut *self.next);
             entry.result = Some(result);
+        }
+    }
+
+    fn fail(&mut self, entity: Entity, error: Error) {
+        self.diagnostics.warnings.error(entity, &error.into());
+        if let Ok(mut it) = self.query.get_mut(entity) {
+            it.output.stop();
         }
     }
 }
 
-/// All that blocks `entry`: avian's colliders, and the controllers that it does not yield to.
-pub(super) fn obstacles(
-    world: &AvianWorld,
-    crowd: &Crowd,
-    members: &CrowdMembers,
-    entry: &ActiveController,
-) -> impl PhysicsQuery<ColliderId = CrowdId<Entity>> {
-    let view = (world.view().with_layers(entry.layers)).excluding_owner(entry.entity);
-    // Controllers' colliders in avian are a step behind, so the crowd's capsules replace them.
-    let non_members = Filtered::new(view, |collider| !members.has_collider(collider));
-    Filtered::new(crowd.over(non_members, Some(entry.member)), |id| match id {
-        CrowdId::World(_) => true,
-        CrowdId::Member(member) => members.block_each_other(member, entry.member),
-    })
-}
-
 pub(super) fn move_controllers(
-    world: AvianWorld,
+    scenery: Scenery,
     mut active: ResMut<ActiveControllers>,
     mut controllers: Controllers,
 ) {
@@ -110,12 +120,20 @@ pub(super) fn move_controllers(
         let Some(step) = controllers.start_step(entry) else {
             continue;
         };
-        let stepped = {
-            let obstacles = obstacles(&world, crowd, members, entry);
-            let diagnostics = &mut controllers.diagnostics;
-            let mut recorder = StepRecorder::new(entry.entity, &obstacles, members, diagnostics);
-            step.run(&obstacles, &mut recorder, &mut controllers.next)
+        let (scenery, mut path) = (&scenery, Vec::new());
+        let around = Surroundings {
+            scenery,
+            crowd,
+            members,
         };
+        let stepped = step.run(
+            entry,
+            around,
+            &mut controllers.diagnostics,
+            &mut path,
+            &mut controllers.next,
+        );
+        entry.path = path;
         controllers.store(entry, crowd, stepped);
     }
 }

@@ -2,9 +2,9 @@
 
 use avoidance_core::{CharacterState, Status, glam};
 
-use super::super::{Contact, Ground, PushedBy};
+use super::super::{Contact, Ground, PushedBy, ToCore};
 use super::bevy::prelude::*;
-use super::{bevy_ecs, bevy_reflect};
+use super::{ControllerShoved, bevy_ecs, bevy_reflect};
 
 /// What happened on a [`CharacterController`](super::CharacterController)'s last step.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -22,6 +22,10 @@ pub struct ControllerOutput {
     pub(super) carried: Vec3,
     pub(super) turn: Quat,
     pub(super) resize_blocker: Option<Entity>,
+    pub(super) velocity_along_ground: Vec3,
+    pub(super) inherited_velocity: Vec3,
+    pub(super) impact_speed: f32,
+    pub(super) shove: Option<ControllerShoved>,
 }
 
 fn default_status() -> Status<Entity> {
@@ -41,6 +45,10 @@ impl Default for ControllerOutput {
             carried: Vec3::ZERO,
             turn: Quat::IDENTITY,
             resize_blocker: None,
+            velocity_along_ground: Vec3::ZERO,
+            inherited_velocity: Vec3::ZERO,
+            impact_speed: 0.0,
+            shove: None,
         }
     }
 }
@@ -78,6 +86,28 @@ impl ControllerOutput {
     /// really moved, which includes being carried or pushed.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
+    }
+
+    /// Its own velocity with the rise or fall of the slope that it walks on.
+    pub fn velocity_along_ground(&self) -> Vec3 {
+        self.velocity_along_ground
+    }
+
+    /// The velocity of its platform or conveyor, or in the air the one that it has inherited.
+    #[doc(alias = "platform_velocity")]
+    pub fn inherited_velocity(&self) -> Vec3 {
+        self.inherited_velocity
+    }
+
+    /// If it landed on this step, the speed at which it met the ground. Else 0.
+    #[doc(alias = "fall_damage")]
+    pub fn impact_speed(&self) -> f32 {
+        self.impact_speed
+    }
+
+    /// The dynamic body that runs into it hardest, or rests on it.
+    pub fn shove(&self) -> Option<ControllerShoved> {
+        self.shove
     }
 
     /// The height that it stepped, for smoothing a camera.
@@ -118,6 +148,19 @@ impl ControllerOutput {
         };
     }
 
+    /// Reports no motion, and keeps the ground.
+    pub(super) fn stop(&mut self) {
+        let (ground, status, pushed_by) = (self.ground, self.status, self.pushed_by);
+        let contacts = std::mem::take(&mut self.contacts);
+        *self = Self {
+            ground,
+            status,
+            pushed_by,
+            contacts,
+            ..default()
+        };
+    }
+
     pub(super) fn walkable_ground(&self) -> Option<Contact> {
         match self.ground {
             Ground::Walkable(contact) => Some(contact),
@@ -126,7 +169,8 @@ impl ControllerOutput {
     }
 }
 
-/// All that a controller remembers between steps. To roll back, restore this and the `Position`.
+/// The character that a controller moves. To roll back, restore this, the
+/// [`ControllerMemory`](super::ControllerMemory), the `Position` and the `Rotation`.
 /// To start afresh, as after a respawn, insert the default. Reflection does not see inside it, so a
 /// saved scene starts afresh too.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
@@ -139,4 +183,21 @@ pub struct ControllerState {
     /// The `Position` that the last step wrote. Any other is a teleport.
     #[reflect(ignore)]
     pub(super) position: glam::Vec3,
+}
+
+impl ControllerState {
+    /// The character's state after the last step. `None` before the first, and in the free mode.
+    pub fn character(&self) -> Option<super::super::CharacterState> {
+        self.character.map(Into::into)
+    }
+
+    /// Makes the point `origin` the new (0, 0, 0). Subtract it from the entity's position too, and the
+    /// controller goes on as it was.
+    #[doc(alias = "floating_origin")]
+    pub fn shift_origin(&mut self, origin: Vec3) {
+        self.position -= origin.to_core();
+        if let Some(character) = &mut self.character {
+            character.shift_origin(origin);
+        }
+    }
 }

@@ -35,6 +35,7 @@ pub(super) struct Warnings<'w, 's> {
 impl Warnings<'_, '_> {
     pub fn error(&mut self, entity: Entity, error: &ControllerError) {
         let key = match error {
+            ControllerError::ColliderPending => return,
             ControllerError::Core(error) => MessageKey::Core(discriminant(error)),
             _ => MessageKey::Plugin(discriminant(error)),
         };
@@ -59,7 +60,7 @@ impl Warnings<'_, '_> {
     }
 
     /// The entity's name, or else its nearest named ancestor's, as colliders often have none.
-    fn describe(&self, entity: Entity) -> String {
+    pub fn describe(&self, entity: Entity) -> String {
         let mut next = Some(entity);
         while let Some(current) = next {
             match self.hierarchy.get(current) {

@@ -1,15 +1,16 @@
 //! Moves the controllers that have [`Yielding`](super::Yielding) together, after all the others.
 
-use avoidance_core::{Capsule, Crowd, CrowdId, CrowdMember, Error, Observer, YieldingCrowd};
+use avoidance_core::{Capsule, CrowdId, CrowdMember, Error, Observer, YieldingCrowd};
 
-use super::super::{AvianWorld, Contact, ToBevy};
+use super::super::{Contact, ToBevy};
 use super::active::{ActiveController, ActiveControllers};
 use super::bevy::prelude::*;
-use super::controller_step::{ControllerStep, StepResult};
+use super::controller_step::{ControllerStep, StepResult, Surroundings};
 use super::diagnostics::StepRecorder;
 use super::groups;
 use super::members::CrowdMembers;
-use super::movement::{Controllers, obstacles};
+use super::movement::Controllers;
+use super::scenery::Scenery;
 
 /// The step of one group. Only its allocations last from one step to the next.
 #[derive(Default)]
@@ -20,16 +21,8 @@ pub(super) struct GroupStep {
     steps: Vec<(usize, ControllerStep)>,
 }
 
-/// What the members of a group move through.
-struct Surroundings<'a, 'w, 's> {
-    world: &'a AvianWorld<'w, 's>,
-    entries: &'a mut [ActiveController],
-    crowd: &'a mut Crowd,
-    members: &'a mut CrowdMembers,
-}
-
 pub(super) fn move_yielding_controllers(
-    world: AvianWorld,
+    scenery: Scenery,
     mut active: ResMut<ActiveControllers>,
     mut controllers: Controllers,
     mut step: Local<GroupStep>,
@@ -46,62 +39,63 @@ pub(super) fn move_yielding_controllers(
         .filter(|(_, entry)| entry.yielding.is_some())
         .map(|(index, entry)| (index, members.blocking_layers(entry.member)));
     let groups = groups::split(yielding.collect());
-    let mut around = Surroundings {
-        world: &world,
-        entries,
-        crowd,
-        members,
-    };
     for (number, group) in groups.iter().enumerate() {
-        for &index in &group.entries {
-            (around.members).set_group(around.entries[index].member, Some(number));
+        step.gather(&group.entries, number, entries, members, &mut controllers);
+        let scenery = &scenery;
+        step.run(
+            entries,
+            Surroundings {
+                scenery,
+                crowd,
+                members,
+            },
+        );
+        for (member, &(index, _)) in step.steps.iter().enumerate() {
+            let around = Surroundings {
+                scenery,
+                crowd,
+                members,
+            };
+            let stepped = step.result(member, entries, around, &mut controllers);
+            controllers.store(&mut entries[index], crowd, stepped);
         }
-        step.gather(&group.entries, &mut around, &mut controllers);
-        step.run(&mut around, &mut controllers);
     }
 }
 
 impl GroupStep {
-    /// Reads the group's inputs, and resizes those that ask for it.
+    /// Reads the inputs of the `group` with this `number`. One that cannot step stays outside it, and still
+    /// blocks the others.
     fn gather(
         &mut self,
         group: &[usize],
-        around: &mut Surroundings,
+        number: usize,
+        entries: &[ActiveController],
+        members: &mut CrowdMembers,
         controllers: &mut Controllers,
     ) {
         self.members.clear();
         self.steps.clear();
         for &index in group {
-            let entry = &around.entries[index];
-            let Some(mut step) = controllers.start_step(entry) else {
-                continue;
-            };
-            let world = obstacles(around.world, around.crowd, around.members, entry);
-            let prepared = step.prepare_character(&world, around.members);
-            drop(world);
-            match prepared {
-                Ok(member) => {
-                    let mass = entry.yielding.unwrap_or_default().mass;
-                    self.members.push(member.with_mass(mass));
-                    self.steps.push((index, step));
-                }
-                Err(error) => {
-                    // Outside the group, it still blocks the others.
-                    around.members.set_group(entry.member, None);
-                    (controllers.diagnostics.warnings).error(entry.entity, &error.into());
-                }
+            let entry = &entries[index];
+            if let Some(step) = controllers.start_step(entry) {
+                let mut member = CrowdMember::new(step.character, step.state);
+                member.input = step.input;
+                self.members
+                    .push(member.with_mass(entry.yielding.unwrap_or_default().mass));
+                self.steps.push((index, step));
+                members.set_group(entry.member, Some(number));
             }
         }
     }
 
-    fn run(&mut self, around: &mut Surroundings, controllers: &mut Controllers) {
-        self.crowd.step(&mut self.members, |member, _| {
-            let entry = &around.entries[self.steps[member].0];
-            obstacles(around.world, around.crowd, around.members, entry)
-        });
-        for (member, &(index, _)) in self.steps.iter().enumerate() {
-            let stepped = self.result(member, around, controllers);
-            controllers.store(&mut around.entries[index], around.crowd, stepped);
+    fn run(&mut self, entries: &[ActiveController], around: Surroundings) {
+        let view = |member: usize, _: &CrowdMember| {
+            let (index, step) = &self.steps[member];
+            step.obstacles(&entries[*index], around)
+        };
+        match around.scenery.surfaces.rules() {
+            Some(rules) => self.crowd.step_with_rules(&mut self.members, view, rules),
+            None => self.crowd.step(&mut self.members, view),
         }
     }
 
@@ -109,26 +103,27 @@ impl GroupStep {
     fn result(
         &self,
         member: usize,
-        around: &Surroundings,
+        entries: &[ActiveController],
+        around: Surroundings,
         controllers: &mut Controllers,
     ) -> Result<StepResult, Error> {
         let stepped = self.crowd.stepped(member)?;
-        let (index, step) = self.steps[member];
-        let entry = &around.entries[index];
+        let (index, step) = &self.steps[member];
+        let entry = &entries[*index];
         // A crowd's step takes no observer, so the fail-safe's warning comes from its result.
         if let Some(overlap) = stepped.pushed_by() {
-            let world = obstacles(around.world, around.crowd, around.members, entry);
-            let diagnostics = &mut controllers.diagnostics;
+            let (world, diagnostics) =
+                (step.obstacles(entry, around), &mut controllers.diagnostics);
             StepRecorder::new(entry.entity, &world, around.members, diagnostics)
                 .fail_safe(overlap.collider, overlap.depth);
         }
         let (state, output) = (self.members[member].state, &mut *controllers.next);
-        let result = step.finish_character(state, stepped, around.members, output);
+        let result = step.finish_character(entry, around, state, stepped, output)?;
         let capsule = |it: usize| self.members[it].character.capsule(&self.members[it].state);
         output
             .contacts
             .extend(self.crowd.touched(member).map(|other| {
-                let entity = around.entries[self.steps[other].0].entity;
+                let entity = entries[self.steps[other].0].entity;
                 contact(&capsule(member), &capsule(other), entity)
             }));
         Ok(result)

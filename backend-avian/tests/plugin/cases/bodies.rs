@@ -114,3 +114,98 @@ fn the_output_names_what_pushes_and_then_crushes_it() {
         assert!((crush.depth - 0.3).abs() <= DT + REST, "{crush:?}");
     }
 }
+
+#[test]
+fn a_platform_that_is_animated_by_its_transform_carries_it() {
+    let mut game = Game::empty();
+    let deck = game.spawn((RigidBody::Kinematic, block([-4., -1., -4.], [4., 0., 4.])));
+    let player = game.player(Vec3::X * 2.);
+    // Long enough for the deck to fall asleep.
+    game.run(2 * RATE);
+    for _ in 0..2 * RATE {
+        let mut place = game.get_mut::<Transform>(deck);
+        place.translation += vec3(2., 1., 0.) * DT;
+        place.rotate_y(std::f32::consts::FRAC_PI_4 * DT);
+        game.run(1);
+    }
+    assert_near(game.feet(player), [4., 2., -2.], 0.005);
+}
+
+#[test]
+fn a_shove_is_reported_and_avians_own_event_still_comes() {
+    for controller in [CharacterController::default(), CharacterController::free()] {
+        let (mut game, player) = Game::on_a_floor();
+        game.entity(player).insert(controller);
+        let thrown = (
+            LinearVelocity(Vec3::X * 10.),
+            GravityScale(0.),
+            Restitution::new(0.5),
+        );
+        let ball = (
+            RigidBody::Dynamic,
+            Collider::sphere(0.1),
+            Mass(0.4),
+            Transform::from_xyz(-2., 1., 0.),
+        );
+        let ball = game.spawn((ball, thrown, CollisionEventsEnabled));
+        let (mut shoves, mut starts) = (Vec::new(), Vec::new());
+        for _ in 0..RATE / 2 {
+            shoves.extend(game.collect::<ControllerShoved>(1));
+            starts.extend(game.take::<CollisionStart>());
+        }
+        assert!(
+            shoves
+                .iter()
+                .all(|it| (it.entity, it.contact.collider) == (player, ball))
+        );
+        assert_about(shoves.iter().map(|it| it.impulse).sum(), 0.4 * 15., 0.05);
+        assert_about(shoves[0].speed, 10., 0.01);
+        assert!(
+            starts
+                .iter()
+                .any(|it| [it.collider1, it.collider2].contains(&ball))
+        );
+        assert_near(game.feet(player), [0., 0., 0.], REST);
+    }
+}
+
+#[test]
+fn a_yielding_controller_and_a_free_one_meet_bodies_too() {
+    for is_free in [false, true] {
+        let (mut game, player) = Game::on_a_floor();
+        match is_free {
+            true => game.entity(player).insert(CharacterController::free()),
+            false => game.entity(player).insert(Yielding::default()),
+        };
+        let ram = (
+            RigidBody::Dynamic,
+            Mass(5000.),
+            GravityScale(0.),
+            LinearVelocity(Vec3::X * 3.),
+        );
+        let ram = game.spawn((
+            ram,
+            LockedAxes::ROTATION_LOCKED,
+            block([-3., 0.2, -2.], [-1., 2., 2.]),
+        ));
+        game.run(RATE);
+        assert!(game.position(ram).x > 0.8);
+        assert_about(game.feet(player).x - game.position(ram).x, 1.4, 0.01);
+    }
+}
+
+#[test]
+fn a_joint_with_collision_disabled_lets_it_through_its_load() {
+    let (mut game, player) = Game::on_a_floor();
+    let load = game.spawn((
+        RigidBody::Dynamic,
+        Mass(1000.),
+        block([1., 0., -1.], [2., 1., 1.]),
+    ));
+    game.spawn((
+        DistanceJoint::new(player, load).with_limits(0., 9.),
+        JointCollisionDisabled,
+    ));
+    game.walk(player, Vec3::X * 4., RATE);
+    assert_near(game.feet(player), [4., 0., 0.], REST);
+}

@@ -50,6 +50,35 @@ impl Game {
             .insert_resource(TimeUpdateStrategy::ManualDuration(frame));
     }
 
+    /// Takes the messages of one kind that have been sent in the last frame or two.
+    pub fn take<M: Message>(&mut self) -> Vec<M> {
+        self.0
+            .world_mut()
+            .resource_mut::<Messages<M>>()
+            .drain()
+            .collect()
+    }
+
+    /// Runs `frames`, and gives the messages of one kind that were sent in them.
+    pub fn collect<M: Message>(&mut self, frames: usize) -> Vec<M> {
+        self.take::<M>();
+        let mut all = Vec::new();
+        for _ in 0..frames {
+            self.run(1);
+            all.extend(self.take());
+        }
+        all
+    }
+
+    /// The highest that the feet get in `frames`.
+    pub fn peak(&mut self, entity: Entity, frames: usize) -> f32 {
+        let heights = (0..frames).map(|_| {
+            self.run(1);
+            self.feet(entity).y
+        });
+        heights.fold(f32::MIN, f32::max)
+    }
+
     pub fn run(&mut self, frames: usize) {
         for _ in 0..frames {
             self.0.update();
@@ -127,5 +156,13 @@ pub fn assert_near(actual: Vec3, expected: [f32; 3], tolerance: f32) {
     assert!(
         actual.abs_diff_eq(expected.into(), tolerance),
         "{actual} is not within {tolerance} of {expected:?}"
+    );
+}
+
+#[track_caller]
+pub fn assert_about(actual: f32, expected: f32, tolerance: f32) {
+    assert!(
+        (actual - expected).abs() <= tolerance,
+        "{actual} is not within {tolerance} of {expected}"
     );
 }

@@ -1,8 +1,13 @@
+mod action;
 mod bodies;
 mod crowds;
 mod events;
+mod frames;
 mod game;
 mod log;
+mod moves;
+mod rollback;
+mod scenes;
 mod schedule;
 mod setup;
 mod transforms;
@@ -13,9 +18,12 @@ mod prelude {
     pub use super::super::version::avian3d::prelude::*;
     pub use super::super::version::bevy::{self, prelude::*};
     pub use super::super::version::{
-        AvoidancePlugin, AvoidanceSystems, CharacterController, ControllerHit, ControllerInput,
-        ControllerLanded, ControllerLeftGround, ControllerOutput, ControllerState, ControllerStuck,
-        DebugLineKind, DebugLines, Ground, Slip, Yielding,
+        Anchor, AvoidancePlugin, AvoidanceSystems, CharacterController, ControllerCrossedSensor,
+        ControllerFilter, ControllerHit, ControllerInput, ControllerLanded, ControllerLeftGround,
+        ControllerMass, ControllerMemory, ControllerMotor, ControllerOrder, ControllerOutput,
+        ControllerQueries, ControllerSensors, ControllerShoved, ControllerState, ControllerStuck,
+        ControllerSurface, Crossing, DebugLineKind, DebugLines, Ground, Motor, OneWayPlatform,
+        Slip, Yielding,
     };
     pub use super::game::*;
     pub use avoidance_avian::Status;

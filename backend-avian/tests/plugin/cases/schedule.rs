@@ -96,3 +96,53 @@ fn without_avian_it_says_so_and_does_not_panic() {
     assert_near(game.feet(player), [0., 0., 0.], 0.0);
     super::log::assert_one_line(&["PhysicsPlugins"]);
 }
+
+#[test]
+fn follows_avian_to_another_schedule() {
+    let mut game = Game::with(|app| {
+        app.add_plugins((PhysicsPlugins::new(PostUpdate), AvoidancePlugin::default()))
+    });
+    game.floor();
+    let player = game.player(Vec3::ZERO);
+    game.walk(player, Vec3::X * 2., RATE);
+    assert_near(game.feet(player), [2., 0., 0.], REST);
+}
+
+#[test]
+fn it_visits_no_collider_that_has_not_moved() {
+    // A visit would see this edit, and make a new box for the collider.
+    fn mark(mut colliders: Query<(&mut Position, &mut ColliderAabb), With<Name>>) {
+        for (mut position, mut aabb) in &mut colliders {
+            position.set_changed();
+            aabb.max = Vec3::splat(99.);
+        }
+    }
+    let (mut game, player) = Game::on_a_floor();
+    let mark = mark
+        .after(PhysicsSystems::StepSimulation)
+        .before(AvoidanceSystems::Move);
+    game.0.add_systems(FixedPostUpdate, mark);
+    let parts = [RigidBody::Static, RigidBody::Kinematic].map(|kind| {
+        let body = game.spawn((kind, Transform::default()));
+        game.spawn((
+            ChildOf(body),
+            Name::new("Part"),
+            block([5., 0., 5.], [6., 1., 6.]),
+        ))
+    });
+    game.walk(player, Vec3::X, 4);
+    for part in parts {
+        assert_eq!(game.get::<ColliderAabb>(part).max, Vec3::splat(99.));
+    }
+}
+
+#[test]
+fn it_never_sleeps() {
+    let (mut game, player) = Game::on_a_floor();
+    for velocity in [Vec3::X, Vec3::ZERO] {
+        for _ in 0..2 * RATE {
+            game.walk(player, velocity, 1);
+            assert!(!game.entity(player).contains::<Sleeping>());
+        }
+    }
+}

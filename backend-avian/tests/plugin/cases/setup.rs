@@ -82,7 +82,7 @@ fn each_bad_set_up_gets_one_line_and_holds_up_no_one() {
     fn put(entity: &mut EntityWorldMut, bundle: impl Bundle) {
         entity.insert(bundle);
     }
-    let cases: [(&str, Spoil); 12] = [
+    let cases: [(&str, Spoil); 13] = [
         ("is a Cuboid", |e| put(e, Collider::cuboid(1., 1., 1.))),
         ("RigidBody::Static", |e| put(e, RigidBody::Static)),
         ("no `Collider`", |e| _ = e.remove::<Collider>()),
@@ -105,6 +105,7 @@ fn each_bad_set_up_gets_one_line_and_holds_up_no_one() {
         ("push_force", |e| {
             put(e, CharacterController::default().with_push_force(-1.0));
         }),
+        ("mass", |e| put(e, ControllerMass::new(0.0))),
         ("height", |e| {
             e.get_mut::<ControllerInput>().unwrap().height = Some(0.1);
         }),

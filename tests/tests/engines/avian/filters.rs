@@ -185,3 +185,18 @@ fn threads_share_a_view() {
         std::thread::scope(|scope| _ = scope.spawn(|| assert_first(&view, near, 2.0)));
     });
 }
+
+#[test]
+fn a_collider_that_has_lost_its_body_can_become_a_sensor() {
+    let mut game = Avian::default();
+    let (near, far) = (
+        game.spawn((RigidBody::Static, wall(2.0))),
+        game.spawn(wall(5.0)),
+    );
+    game.app.update();
+    game.entity(near).remove::<RigidBody>();
+    game.app.update();
+    game.look(|view| assert_first(&view, near, 2.0));
+    game.entity(near).insert(Sensor);
+    game.look(|view| assert_first(&view, far, 5.0));
+}

@@ -1,3 +1,4 @@
+mod arena;
 mod filters;
 mod games;
 mod native;
@@ -22,9 +23,15 @@ struct Avian {
 
 impl Default for Avian {
     fn default() -> Self {
+        Self::with(|_: &mut App| {})
+    }
+}
+
+impl Avian {
+    fn with(plugin: impl Plugin) -> Self {
         let (mut app, tick) = (App::new(), Duration::from_secs_f32(DT));
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin))
-            .add_plugins(PhysicsPlugins::default())
+            .add_plugins((PhysicsPlugins::default(), plugin))
             .insert_resource(Time::<Fixed>::from_duration(tick))
             .insert_resource(TimeUpdateStrategy::ManualDuration(tick))
             .finish();
@@ -33,9 +40,7 @@ impl Default for Avian {
         let access = SystemState::new(app.world_mut());
         Self { app, access }
     }
-}
 
-impl Avian {
     fn spawn(&mut self, bundle: impl Bundle) -> Entity {
         self.app.world_mut().spawn(bundle).id()
     }
