@@ -2,7 +2,7 @@
 
 use super::Judge;
 use super::company::Company;
-use crate::play::measure::{RESTING_GAP, SPEED_SHARE};
+use crate::play::measure::{CONTRACT_ERROR, RESTING_GAP, SPEED_SHARE};
 use crate::play::step::Step;
 use crate::play::{Clause, Failure};
 use crate::scene::{Mode, Standing};
@@ -25,13 +25,13 @@ impl Judge<'_> {
         /// Below this share of a request, its level part is only the rounding of a turned up.
         const ROUNDING: f64 = 1e-5;
         let asked = step.level_asked();
-        let length = asked.length();
+        let (length, error) = (asked.length(), CONTRACT_ERROR * self.oracle.unit());
         length
             > step
                 .f32_step()
                 .max(ROUNDING * f64::from(step.asked.length()))
             && step.level_motion().length() < STALLED_SHARE * length
-            && company.is_clear_of(&step.from.pill, length + company.max_shove)
+            && company.is_clear_of(&step.from.pill, length + company.max_shove + error)
             && self.oracle.is_free(&step.from.pill, asked)
     }
 
