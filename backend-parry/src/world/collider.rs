@@ -12,6 +12,8 @@ pub struct Collider {
     pub(super) pose: Pose,
     pub(super) linear_velocity: Vec3,
     pub(super) angular_velocity: Vec3,
+    /// What it turns about, if not its own position.
+    pub(super) pivot: Option<Vec3>,
     pub(super) layers: u32,
     pub(super) owner: Option<u64>,
     pub(super) is_sensor: bool,
@@ -25,6 +27,7 @@ impl Collider {
             pose: Pose::IDENTITY,
             linear_velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
+            pivot: None,
             layers: 1,
             owner: None,
             is_sensor: false,
@@ -50,6 +53,7 @@ impl Collider {
     pub fn with_velocity(mut self, linear: Vec3, angular: Vec3) -> Self {
         self.linear_velocity = linear;
         self.angular_velocity = angular;
+        self.pivot = None;
         self
     }
 
@@ -93,7 +97,7 @@ impl Collider {
     pub fn motion(&self) -> Option<Motion> {
         let (linear, angular) = (self.linear_velocity, self.angular_velocity);
         (linear != Vec3::ZERO || angular != Vec3::ZERO)
-            .then(|| Motion::new(linear, angular, self.position()))
+            .then(|| Motion::new(linear, angular, self.pivot.unwrap_or(self.position())))
     }
 
     /// The layers that it is on.

@@ -1,5 +1,6 @@
 //! The world's colliders, and the edits that keep its tree up to date.
 
+use avoidance_core::Motion;
 use avoidance_core::glam::{Quat, Vec3};
 use parry3d::math::Pose;
 use parry3d::shape::SharedShape;
@@ -100,6 +101,21 @@ impl World {
         validate::velocity(linear, angular)?;
         let collider = find(&mut self.colliders, handle)?;
         (collider.linear_velocity, collider.angular_velocity) = (linear, angular);
+        collider.pivot = None;
+        Ok(())
+    }
+
+    /// Like [`set_velocity`](Self::set_velocity), for a collider that turns about another point, such as a
+    /// door on its hinge or a crate on a turntable. A rider then follows its arc exactly.
+    ///
+    /// # Errors
+    ///
+    /// If it was removed, or a value is not finite.
+    pub fn set_motion(&mut self, handle: ColliderHandle, motion: Motion) -> Result<(), WorldError> {
+        validate::velocity(motion.linear, motion.angular)?;
+        validate::pose(motion.pivot, Quat::IDENTITY)?;
+        self.set_velocity(handle, motion.linear, motion.angular)?;
+        find(&mut self.colliders, handle)?.pivot = Some(motion.pivot);
         Ok(())
     }
 

@@ -63,10 +63,9 @@ impl Backend for Parry {
 
     fn place(&mut self, index: usize, pose: Pose, motion: Option<Motion>) {
         let handle = self.handles[&index];
-        let linear = motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(pose.position));
-        let angular = motion.map_or(Vec3::ZERO, |motion| motion.angular);
+        let motion = motion.unwrap_or(Motion::new(Vec3::ZERO, Vec3::ZERO, pose.position));
         (self.world.set_pose(handle, pose.position, pose.rotation))
-            .and(self.world.set_velocity(handle, linear, angular))
+            .and(self.world.set_motion(handle, motion))
             .expect(PRESENT);
     }
 
