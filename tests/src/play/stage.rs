@@ -99,7 +99,8 @@ impl<'a> Stage<'a> {
     pub fn move_capsules(&mut self) -> Result<Vec<Step>, PlayError> {
         let (scene, tick, own) = (self.scene, self.tick, self.input());
         let others = scene.neighbours.iter().zip(&self.cast.walkers[1..]);
-        let others = others.map(|(other, walker)| wish(scene, other, walker.stance(), own.dt));
+        let others =
+            others.map(|(other, walker)| wish(scene, other, walker.stance(), tick, own.dt));
         let inputs: Vec<_> = [own].into_iter().chain(others).collect();
         if let Some(position) = own.teleport {
             self.cast.walkers[0].teleport(scene.frame.point(position));
@@ -182,7 +183,7 @@ impl Cast {
 }
 
 /// What a neighbour asks for on this tick. One that seeks does not overshoot.
-fn wish(scene: &Scene, neighbour: &Neighbour, stance: Stance, dt: Option<f32>) -> Input {
+fn wish(scene: &Scene, neighbour: &Neighbour, stance: Stance, tick: u32, dt: Option<f32>) -> Input {
     let velocity = neighbour.seek.map_or(neighbour.velocity, |goal| {
         let mut way = goal.as_dvec3() - scene.frame.local_point(stance.position);
         if scene.mode == Mode::Character {
@@ -193,7 +194,7 @@ fn wish(scene: &Scene, neighbour: &Neighbour, stance: Stance, dt: Option<f32>) -
     });
     Input {
         dt,
-        jump: neighbour.jump,
+        jump: (neighbour.jump).filter(|_| neighbour.jump_from.is_none_or(|first| tick >= first)),
         ..Input::new(1, velocity)
     }
 }

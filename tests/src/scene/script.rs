@@ -55,6 +55,8 @@ pub struct Neighbour {
     pub speed: Option<f32>,
     /// A character's take-off speed, on every tick that starts grounded.
     pub jump: Option<f32>,
+    /// The first tick on which it may jump.
+    pub jump_from: Option<u32>,
     /// In kilograms. It counts in a yielding crowd.
     #[serde(default = "default_mass", skip_serializing_if = "is_default_mass")]
     pub mass: f32,
@@ -69,6 +71,7 @@ impl Neighbour {
             seek: None,
             speed: None,
             jump: None,
+            jump_from: None,
             mass: DEFAULT_MASS,
         }
     }

@@ -243,6 +243,8 @@ impl<'a> Builder<'a> {
                 _ => (neighbour.seek, neighbour.speed) = (Some(goal), Some(speed)),
             }
             neighbour.jump = self.random.chance(jumpers).then_some(JUMP_SPEED);
+            // One that is in the air when a fast vehicle sets off is far past the limit of relative speed.
+            neighbour.jump_from = neighbour.jump.map(|_| DEPARTURE);
             if self.scene.yielding && self.random.chance(0.3) {
                 neighbour.mass = self.random.between(20.0, 700.0);
             }
