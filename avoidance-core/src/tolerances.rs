@@ -51,8 +51,9 @@ const _: () = {
 
 // Lengths, as shares of the padding.
 
-/// The radius of the small sphere that probes for ground.
-pub(crate) const PROBE_RADIUS: f64 = 0.2;
+/// The radius of the small sphere that probes for ground: the thinnest that the contract allows. A wider
+/// one grazes edges that the foot's axis passes.
+pub(crate) const PROBE_RADIUS: f64 = 0.05;
 
 /// How far past the capsule a move's region reaches. Contacts are gathered out to one padding.
 pub(crate) const FOCUS_MARGIN: f32 = 1.5;

@@ -223,7 +223,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 (GroundFeature::Face, normal)
             }
             (Some(inner), Some(outer)) if same_normal(inner, outer, SAME_CURVE) => {
-                (GroundFeature::Face, (inner + outer).normalize())
+                // In a one-way mesh, the foot can meet a seam from inside the face.
+                let face = (inner + outer).normalize();
+                match same_normal(face, normal, 2.0 * SAME_CURVE) {
+                    true => (GroundFeature::Face, face),
+                    false => (GroundFeature::Edge, face),
+                }
             }
             (Some(inner), Some(_)) if !is_stepping => (GroundFeature::Face, inner),
             (Some(face), _) | (None, Some(face)) => (GroundFeature::Edge, face),
@@ -329,14 +334,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         arrival: Arrival,
     ) -> Option<Support<Id>> {
         let Arrival::Walked {
-            base, lowest, lean, ..
+            base,
+            start,
+            lowest,
+            lean,
         } = arrival
         else {
             return None;
         };
-        if lean == Lean::Never
-            || self.height((contact.point - base.point).as_dvec3()) > self.slack()
-        {
+        // Beside an edge that rises, the foot can sink while its contact climbs.
+        let rise = self.height((contact.point - base.point).as_dvec3());
+        let has_sunk = rise <= self.step_limit() && self.height(nearby.at) < start - self.slack();
+        if lean == Lean::Never || rise > self.slack() && !has_sunk {
             return None;
         }
         let normal = match lean {

@@ -14,6 +14,9 @@ use crate::tolerances::{FACE_RANGE, MIN_SUPPORT_UP_DOT};
 /// the character would run up the courses of a brick wall.
 const MIN_TREAD_DEPTH: f64 = 0.2;
 
+/// A riser under this share of the radius is a stair, and no wall behind a ledge.
+const MIN_WALL_HEIGHT: f64 = 0.5;
+
 /// Where a tread is looked for past a bevel or a sloped riser, as shares of the height that is left.
 const BEVEL_DEPTHS: [f64; 2] = [1.0 / 3.0, 1.0];
 
@@ -135,6 +138,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         base.feature == GroundFeature::Edge
             && base.tread_height == 0.0
             && depth < MIN_TREAD_DEPTH * self.mover.radius - 2.0 * self.slack()
+            && self.height(top - base.point.as_dvec3()) >= MIN_WALL_HEIGHT * self.mover.radius
             && self.height(top - feet) > self.step_limit()
             && self.rests_at_walkable_angle(base)
     }

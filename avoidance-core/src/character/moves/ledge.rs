@@ -44,7 +44,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let Some(max_drop) = self.config.max_drop.map(f64::from) else {
             return self.stride(from, base, goal, wished);
         };
-        let mut asked = wished;
+        let (mut asked, lowest_base) = (wished, self.lowest_base(from, base));
         for _ in 0..MAX_TRIES {
             let stride = self.stride(from, base, goal, asked)?;
             let moved = self.horizontal(stride.down.end.at - from.at);
@@ -53,7 +53,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             {
                 return self.stride(from, base, goal, way);
             }
-            let Some((outward, excess)) = self.overstep(&stride, base, moved, max_drop) else {
+            let Some((outward, excess)) = self.overstep(&stride, &lowest_base, moved, max_drop)
+            else {
                 let gets_ahead = moved.dot(wished) >= MIN_AHEAD * moved.length() * wished.length();
                 return (ledges.is_empty() || gets_ahead).then_some(stride);
             };
@@ -73,6 +74,23 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             asked = (moved + along_others / share.max(OVERHANG)).clamp_length_max(wished.length());
         }
         None
+    }
+
+    /// `base`, or a lower edge that the foot rests on too. A drop counts from there.
+    fn lowest_base(&self, from: &ContactSet<Id>, base: &Surface) -> Surface {
+        let height = |point: glam::Vec3| self.height(point.as_dvec3());
+        let points = (self.touching(from))
+            .filter(|near| self.height(near.normal()) > self.height(base.contact_normal.as_dvec3()))
+            .map(|near| near.point);
+        let lowest = points.min_by(|&a, &b| height(a).total_cmp(&height(b)));
+        match lowest.filter(|&point| height(point) < height(base.point) - self.mover.padding) {
+            Some(point) => Surface {
+                point,
+                tread_height: 0.0,
+                ..*base
+            },
+            None => *base,
+        }
     }
 
     /// The way to where `wished` points straight out over the corner `base`, if `stride` has swung

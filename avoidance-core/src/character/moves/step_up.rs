@@ -21,7 +21,7 @@ const MAX_CANDIDATES: usize = 3;
 /// after the one within reach.
 const CLIMB_TRIES: usize = 3;
 
-pub(crate) const STEP_UP_QUERIES: usize = 2
+pub(crate) const STEP_UP_QUERIES: usize = 3
     * (MAX_CANDIDATES * (TREAD_QUERIES + FLOOR_QUERIES)
         + CLIMB_TRIES * (SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES + 1));
 
@@ -46,21 +46,29 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             self.is_within_reach(base, tread) && !self.is_above_narrow_ledge(from.at, base, tread)
         };
         let tread = self.highest_tread(blocked, max_height, is_step)?;
-        let mut stride = self.climb(from, &tread, Some(base), goal, asked)?;
+        let over = |tread: &Surface| self.climb(from, tread, Some(base), goal, asked);
+        let gets_on = |stride: &Stride<Id>| {
+            self.is_nearer(goal, stride, blocked.slide.end.at)
+                || self.is_nudged_on_a_stair(goal, stride)
+        };
+        let above = |it: &Surface| self.height(it.top(self.up) - tread.top(self.up));
+        let mut best = over(&tread);
         // Over a low tread, the way may be barred by a higher one that is within reach too.
-        let is_higher =
-            |next: &Surface| self.height(next.top(self.up) - tread.top(self.up)) > self.slack();
-        if let Some(next) = self
-            .highest_tread(&stride.across, max_height, is_step)
-            .filter(is_higher)
-            && let Some(higher) = self.climb(from, &next, Some(base), goal, asked)
+        if let Some(stride) = &best
+            && let Some(next) = self.highest_tread(&stride.across, max_height, is_step)
+            && above(&next) > self.slack()
+            && let Some(higher) = over(&next)
             && self.is_nearer(goal, &higher, stride.down.end.at)
         {
-            stride = higher;
+            best = Some(higher);
         }
-        (self.is_nearer(goal, &stride, blocked.slide.end.at)
-            || self.is_nudged_on_a_stair(goal, &stride))
-        .then_some(stride)
+        // Or there is headroom only over a lower one.
+        best.filter(gets_on).or_else(|| {
+            blocked.obstacles().nth(1)?;
+            let is_lower =
+                |it: &Contact<Id>, next: &Surface| above(next) < -self.slack() && is_step(it, next);
+            over(&self.highest_tread(blocked, max_height, is_lower)?).filter(gets_on)
+        })
     }
 
     /// The stride over a stair that stopped `blocked` in the air. A stair has a floor within the step

@@ -196,7 +196,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return Some(input.split(context.up, on_ground, 0.0));
         }
         let ground = context.velocity_of(collider, self.here.at.as_vec3());
-        let wish = input.split(context.up, on_ground, context.height(ground));
+        let mut wish = input.split(context.up, on_ground, context.height(ground));
+        // A lift that outruns the jump has caught it up. It must land, or a held jump would hover.
+        let is_outrun = wish.is_jump && wish.rise <= context.height(ground) * self.dt;
+        if is_outrun && !context.config.inherit_platform_velocity {
+            (wish.rise, wish.rise_speed, wish.is_jump) = (0.0, 0.0, false);
+        }
         (wish.is_jump || !wish.rises()).then(|| {
             self.frame = ground;
             wish

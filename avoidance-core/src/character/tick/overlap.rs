@@ -24,6 +24,9 @@ const MAX_SLIDE_BACK: f64 = 0.25;
 /// A rider that has drifted too deep comes out to this share of the limit.
 const CREEP_DEPTH: f64 = 0.95;
 
+/// It goes on from each try, out of what it is then deepest in.
+const CREEP_TRIES: usize = 4;
+
 /// With this many characters deep in it, there is no way out close by.
 const HEAP: usize = 3;
 
@@ -36,8 +39,11 @@ const SPIRAL_SCALE: f64 = 1.3;
 /// How many places are tried. Each is a quarter farther along the spiral.
 const SPIRAL_TRIES: usize = 16;
 
+/// No place is tried that is farther than this many heights, or this many times the first one's distance.
+const MAX_LEAP: f64 = 1.5;
+
 pub(super) const OVERLAP_QUERIES: usize =
-    2 * DEPENETRATION_QUERIES + 6 + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
+    2 * DEPENETRATION_QUERIES + 7 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Frees the character from whatever it overlaps in the world of `context`, or finds it stuck.
@@ -52,19 +58,23 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     #[cold]
     fn leave_overlap(&mut self, context: &CharacterContext<Id>) {
-        let (start, limit) = (self.here, self.exit_limit(context));
-        let cause = (self
-            .movers(context)
-            .find(|(near, shift)| is_pushing(context, near, *shift)))
-        .map_or(start.contacts[0], |(near, _)| near);
+        if self.carried != DVec3::ZERO && self.crush.is_none() && self.creep_out(context) {
+            if self.stepped.status.is_stuck() {
+                self.stepped.status = Status::Clear;
+            }
+            return;
+        }
+        let (start, scenery) = (self.here, self.scenery_contacts(context));
+        let limit = self.exit_limit(context, &scenery);
+        let cause = (self.movers(context, &scenery))
+            .find(|(near, shift)| is_pushing(context, near, *shift))
+            .map_or(start.contacts[0], |(near, _)| near);
         let mut status = self.find_exit(context, limit);
         if status.is_stuck() {
             match self.squeeze_between_characters(context, limit) {
                 Some(squeezed) => (status, self.crush) = (squeezed, None),
                 None => self.crush = limit.direction(),
             }
-        } else if status == Status::Clear && self.carried != DVec3::ZERO {
-            self.creep_out(context, &start);
         }
         if status != Status::Clear {
             let overlap = Overlap::new(cause.collider, cause.depth, cause.point, cause.normal);
@@ -72,6 +82,20 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         if status != Status::Clear || self.stepped.status.is_stuck() {
             self.stepped.status = status;
+        }
+    }
+
+    /// The contacts with all but characters. A character that is deep in it can hide the others.
+    fn scenery_contacts(&self, context: &CharacterContext<Id>) -> ContactSet<Id> {
+        let world = context.mover.world;
+        match self
+            .here
+            .contacts
+            .iter()
+            .any(|it| world.is_character(it.collider))
+        {
+            true => (context.among(&without_characters(world)).mover).contacts_at(self.here.at),
+            false => self.here,
         }
     }
 
@@ -140,28 +164,40 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }))
     }
 
-    /// Rounding lets a rider drift into its vehicle's wall. A whole way out from `start` would show as a
-    /// jerk, so it takes only as much of it as it must.
-    fn creep_out(&mut self, context: &CharacterContext<Id>, start: &ContactSet<Id>) {
-        let (mover, way) = (&context.mover, self.here.at - start.at);
-        let kept = CREEP_DEPTH * mover.depenetration_depth() - mover.f32_ulp.length();
-        let share = 1.0 - kept.max(0.0) / start.depth();
-        let end = mover.contacts_at((start.at + way * share).as_vec3().as_dvec3());
-        if end.depth() <= mover.depenetration_depth() {
-            self.here = end;
+    /// Rounding lets a rider drift into its vehicle's wall. A whole way out would show as a jerk, and between
+    /// fellow riders there is none nearby. So it moves only as far as it must, if that is enough.
+    fn creep_out(&mut self, context: &CharacterContext<Id>) -> bool {
+        let (mover, mut place) = (&context.mover, self.here);
+        if place.depth() > mover.tolerance + mover.f32_ulp.length() {
+            return false;
         }
+        for _ in 0..CREEP_TRIES {
+            let (deepest, kept) = (place.contacts[0], CREEP_DEPTH * mover.depenetration_depth());
+            let length = deepest.depth() - kept + mover.rounding_along(deepest.normal()) / 2.0;
+            place = mover.contacts_at((place.at + deepest.normal() * length).as_vec3().as_dvec3());
+            if place.depth() <= mover.depenetration_depth() {
+                self.here = place;
+                return true;
+            }
+            if place.depth() <= mover.tolerance && place.depth() < self.here.depth() {
+                self.here = place;
+            }
+        }
+        self.here.depth() <= mover.tolerance
     }
 
     /// No way out may lead behind what pushes the character. Once it is crushed, its axis may have passed
     /// a thin collider, so all that move count as pushing.
-    fn exit_limit(&self, context: &CharacterContext<Id>) -> ExitLimit {
+    fn exit_limit(&self, context: &CharacterContext<Id>, scenery: &ContactSet<Id>) -> ExitLimit {
         let (mover, mut limit) = (&context.mover, ExitLimit::new());
         if let Some(direction) = self.crush {
             limit.add(direction, mover.tolerance);
         }
-        for (near, shift) in self.movers(context) {
-            if self.crush.is_some() || is_pushing(context, &near, shift) {
+        for (near, shift) in self.movers(context, scenery) {
+            if is_pushing(context, &near, shift) {
                 limit.add(shift.normalize(), MAX_SLIDE_BACK * mover.radius);
+            } else if self.crush.is_some() {
+                limit.add(shift.normalize(), mover.tolerance);
             }
         }
         limit
@@ -189,18 +225,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn movers(
         &self,
         context: &CharacterContext<Id>,
+        nearby: &ContactSet<Id>,
     ) -> impl Iterator<Item = (NearContact<Id>, DVec3)> {
         let is_deep = |near: &&NearContact<Id>| near.depth() > context.mover.depenetration_depth();
-        self.here
-            .contacts
-            .iter()
-            .filter(is_deep)
-            .filter_map(|&near| {
-                let motion = context.motion_of(near.collider)?;
-                let shift = motion.velocity_at(near.point).as_dvec3() * self.dt - self.carried;
-                let rounding = context.mover.noise() + context.mover.f32_ulp.length();
-                (shift.length() > rounding).then_some((near, shift))
-            })
+        nearby.contacts.iter().filter(is_deep).filter_map(|&near| {
+            let motion = context.motion_of(near.collider)?;
+            let shift = motion.velocity_at(near.point).as_dvec3() * self.dt - self.carried;
+            let rounding = context.mover.noise() + context.mover.f32_ulp.length();
+            (shift.length() > rounding).then_some((near, shift))
+        })
     }
 
     /// Whether all that it is stuck in are crowd members that have yet to step. They are only expected
@@ -248,12 +281,16 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return false;
         }
         let (needs_floor, (side, front)) = (has_floor(start.at), up.any_orthonormal_pair());
+        let distance = |place: usize| SPIRAL_SCALE * radius * sqrt(place as f64);
+        let height = 2.0 * (radius + f64::from(mover.capsule.half_axis().length()));
+        let reach = (MAX_LEAP * height).max(MAX_LEAP * distance(count + HEAP));
         let mut places =
             core::iter::successors(Some(count + HEAP), |place| Some(place + place / 4 + 1))
-                .take(SPIRAL_TRIES);
+                .take(SPIRAL_TRIES)
+                .take_while(|&place| distance(place) <= reach);
         let try_place = |place: usize| {
             let (sin, cos) = sin_cos(place as f64 * GOLDEN_ANGLE);
-            let way = (side * cos + front * sin) * SPIRAL_SCALE * radius * sqrt(place as f64);
+            let way = (side * cos + front * sin) * distance(place);
             let slide = WalkPlaneRules::off_ground(&alone).run(&start, way).slide;
             let end: ContactSet<Id> = context.mover.contacts_at(slide.end.at);
             (end.depth() <= mover.allowed_depth(start.depth())
