@@ -42,6 +42,11 @@ impl<'a> Company<'a> {
         if scene.yielding && !others.is_empty() {
             overlap = MAX_OVERLAP * step.to.pill.radius;
             max_shove = (cast.iter().map(|it| it.level_asked().length())).fold(0.0, f64::max);
+            // One in the air that has not inherited the frame's velocity meets the others at that speed.
+            let is_in_the_air = |it: &Step| it.gait.is_some_and(|gait| !gait.was_grounded);
+            if !scene.inherit_platform_velocity && cast.iter().any(is_in_the_air) {
+                max_shove += offset.reject_from(step.to.up.as_dvec3()).length();
+            }
         }
         Self {
             others,
