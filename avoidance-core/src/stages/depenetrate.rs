@@ -29,7 +29,7 @@ const SEED_QUERIES: usize = 3 + SETTLE_ROUNDS + WAY_QUERIES;
 pub(crate) const DEPENETRATION_QUERIES: usize = (6 * RINGS + TIGHTENINGS + 3) * SEED_QUERIES;
 
 /// A crush by more moving colliders than this heeds only the deepest.
-const MAX_LIMITS: usize = 4;
+pub(crate) const MAX_LIMITS: usize = 4;
 
 /// Rules out the ways out that lead back against some directions, as through a moving collider's trailing
 /// side.

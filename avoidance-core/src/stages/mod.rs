@@ -24,7 +24,7 @@ pub(crate) use classic::classic;
 pub use config::Config;
 pub(crate) use contact_set::{ContactSet, NearContact};
 pub(crate) use context::{MoveContext, focused};
-pub(crate) use depenetrate::{DEPENETRATION_QUERIES, ExitLimit, depenetrate, push_out};
+pub(crate) use depenetrate::{DEPENETRATION_QUERIES, ExitLimit, MAX_LIMITS, depenetrate, push_out};
 pub use observer::Observer;
 pub use outcome::{Contact, Status};
 pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip, clip_moving};

@@ -159,8 +159,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     ) -> Option<PlatformMove> {
         let mut under = (start.contacts.iter()).filter(|near| self.height(near.normal()) > 0.0);
         let near_enough = (self.mover.padding * self.mover.padding) as f32;
-        let is_still_there = (self.touching(start))
-            .any(|near| near.point.distance_squared(surface.point) <= near_enough);
+        let is_still_there = (self.touching(start)).any(|near| {
+            near.point.distance_squared(surface.point) <= near_enough
+                && self.height(near.normal()) > 0.0
+        });
         if is_still_there && under.all(|near| self.motion_of(near.collider).is_none()) {
             return None;
         }

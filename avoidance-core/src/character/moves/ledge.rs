@@ -4,7 +4,7 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::stride::{Goal, Stride};
+use super::stride::{Goal, MIN_AHEAD, Stride};
 use super::walk::STRIDE_QUERIES;
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
@@ -16,10 +16,6 @@ use crate::tolerances::SAME_SIDE_COS;
 /// How far the axis may pass an edge, as a share of the radius. The foot sinks by 3% of the radius
 /// there.
 const OVERHANG: f64 = 0.25;
-
-/// It slides along a ledge only if that leads this share ahead: from 9° off head-on. Nearer to head-on,
-/// the errors of one correction would be undone by the next, and it would shake.
-const MIN_AHEAD: f64 = 0.15;
 
 /// The whole stride, one along the edge that it stands on, and one for each edge of a corner.
 const MAX_TRIES: usize = 4;

@@ -37,10 +37,14 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         asked: DVec3,
         blocked: &LateralMove<Id>,
     ) -> Option<Stride<'a, Id>> {
-        // On the way down, the foot can rest on a bevel that is too high to climb.
-        if f64::from(base.tread_height) > self.step_limit() {
-            return None;
-        }
+        // On the way down, the foot can rest on a bevel that is too high to climb. Its top is then no help.
+        let below_bevel = Surface {
+            normal: self.up.as_vec3(),
+            tread_height: 0.0,
+            ..*base
+        };
+        let is_too_high = f64::from(base.tread_height) > self.step_limit();
+        let base = if is_too_high { &below_bevel } else { base };
         let max_height = |contact: &Contact<Id>| self.reach_above(contact.point.as_dvec3(), base);
         let is_step = |_: &Contact<Id>, tread: &Surface| {
             self.is_within_reach(base, tread) && !self.is_above_narrow_ledge(from.at, base, tread)
@@ -163,7 +167,13 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             let stands_within_reach = |base: &Surface| {
                 (stride.down.support.surface()).is_some_and(|end| self.is_within_reach(base, end))
             };
-            if self.accepts(goal, asked, &stride) && base.is_none_or(stands_within_reach) {
+            // A climb that slides back and ends aside could be undone by the next stride, and shake.
+            let is_steady = !self.is_deflected(goal, stride.across.slide.end.at, end)
+                || self.leads_ahead(goal, end);
+            if is_steady
+                && self.accepts(goal, asked, &stride)
+                && base.is_none_or(stands_within_reach)
+            {
                 return Some(stride);
             }
             asked *= self.retry_share(goal, end);

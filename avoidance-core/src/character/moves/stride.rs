@@ -17,6 +17,10 @@ const MAX_PACE: f64 = 1.009;
 /// A sideways shift under this share of a stride does not count as a deflection.
 const NO_DEFLECTION: f64 = 0.005;
 
+/// A way leads ahead if this share of it does: from 9° off straight across. Nearer to that, the errors
+/// of one correction would be undone by the next, and the character would shake.
+pub(super) const MIN_AHEAD: f64 = 0.15;
+
 /// A retry aims at this share of the longest stride that would pass, since the ground is not linear.
 const RETRY_MARGIN: f64 = 0.99;
 
@@ -70,6 +74,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let (length, moved) = (goal.motion.length(), self.horizontal(end - goal.start));
         moved.distance(goal.motion) <= length
             && moved.length() <= length * MAX_PACE + self.mover.f32_ulp.length() / 2.0
+    }
+
+    /// Whether the way to `end` leads ahead, and not only aside.
+    pub fn leads_ahead(&self, goal: &Goal, end: DVec3) -> bool {
+        let moved = self.horizontal(end - goal.start);
+        moved.dot(goal.motion) >= MIN_AHEAD * moved.length() * goal.motion.length()
     }
 
     /// The one test of a stride's pace. A slide keeps it by itself, but for rounding, so it is only

@@ -110,7 +110,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.follow(&slide);
         self.here = slide.end;
         self.support = context.support(&self.here, Arrival::Fell);
-        let is_held = context.height(top - self.here.at) <= context.mover.noise();
+        let is_held = context.height(slide.start - self.here.at) <= context.mover.noise();
         if is_held && self.support.surface().is_none() {
             self.rise_speed = 0.0;
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);

@@ -96,6 +96,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.support = self.support_while_stuck(stood_on);
             if self.is_stuck_in_expected_riders() {
                 (self.stepped.status, self.stepped.pushed_by) = (Status::Clear, None);
+                // Held for a second tick, it must not hang there.
+                if self.support.surface().is_none()
+                    && state.velocity
+                        == (context.up * context.height(state.inherited.as_dvec3())).as_vec3()
+                {
+                    self.support = context.wedged_support(&self.here).unwrap_or(self.support);
+                }
                 return self.store(state);
             }
             return self.store_stuck(state);
@@ -198,7 +205,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let ground = context.velocity_of(collider, self.here.at.as_vec3());
         let mut wish = input.split(context.up, on_ground, context.height(ground));
         // A lift that outruns the jump has caught it up. It must land, or a held jump would hover.
-        let is_outrun = wish.is_jump && wish.rise <= context.height(ground) * self.dt;
+        let is_outrun = wish.is_jump
+            && wish.rise <= context.height(ground) * self.dt + 2.0 * context.slack()
+            && context.height(ground) > 0.0;
         if is_outrun && !context.config.inherit_platform_velocity {
             (wish.rise, wish.rise_speed, wish.is_jump) = (0.0, 0.0, false);
         }

@@ -11,10 +11,12 @@ use crate::character::data::Surface;
 use crate::character::ground::{Arrival, Support};
 use crate::character::moves::WalkPlaneRules;
 use crate::contract::{Filtered, Overlap, PhysicsQuery};
+use crate::geometry::answers::compare_vectors;
 use crate::stages::{
-    ContactSet, DEPENETRATION_QUERIES, ExitLimit, NearContact, Observer, PlaneRules, SLIDE_QUERIES,
-    Status, TruePlanes, depenetrate,
+    ContactSet, DEPENETRATION_QUERIES, ExitLimit, MAX_LIMITS, NearContact, Observer, PlaneRules,
+    SLIDE_QUERIES, Status, TruePlanes, depenetrate,
 };
+use crate::support::List;
 use crate::support::math::{sin_cos, sqrt};
 
 /// A push may move the character against its pusher's motion by this share of the radius, as when it
@@ -45,6 +47,9 @@ const MAX_LEAP: f64 = 1.5;
 pub(super) const OVERLAP_QUERIES: usize =
     2 * DEPENETRATION_QUERIES + 7 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
 
+/// The deepest overlaps with what moves relative to the character, and that move.
+type Movers<Id> = List<(NearContact<Id>, DVec3), MAX_LIMITS>;
+
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Frees the character from whatever it overlaps in the world of `context`, or finds it stuck.
     #[inline]
@@ -64,9 +69,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             }
             return;
         }
-        let (start, scenery) = (self.here, self.scenery_contacts(context));
-        let limit = self.exit_limit(context, &scenery);
-        let cause = (self.movers(context, &scenery))
+        let (start, movers) = (self.here, self.movers(context));
+        let limit = self.exit_limit(context, &movers);
+        let cause = (movers.iter().copied())
             .find(|(near, shift)| is_pushing(context, near, *shift))
             .map_or(start.contacts[0], |(near, _)| near);
         let mut status = self.find_exit(context, limit);
@@ -82,20 +87,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         if status != Status::Clear || self.stepped.status.is_stuck() {
             self.stepped.status = status;
-        }
-    }
-
-    /// The contacts with all but characters. A character that is deep in it can hide the others.
-    fn scenery_contacts(&self, context: &CharacterContext<Id>) -> ContactSet<Id> {
-        let world = context.mover.world;
-        match self
-            .here
-            .contacts
-            .iter()
-            .any(|it| world.is_character(it.collider))
-        {
-            true => (context.among(&without_characters(world)).mover).contacts_at(self.here.at),
-            false => self.here,
         }
     }
 
@@ -188,12 +179,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// No way out may lead behind what pushes the character. Once it is crushed, its axis may have passed
     /// a thin collider, so all that move count as pushing.
-    fn exit_limit(&self, context: &CharacterContext<Id>, scenery: &ContactSet<Id>) -> ExitLimit {
+    fn exit_limit(&self, context: &CharacterContext<Id>, movers: &Movers<Id>) -> ExitLimit {
         let (mover, mut limit) = (&context.mover, ExitLimit::new());
         if let Some(direction) = self.crush {
             limit.add(direction, mover.tolerance);
         }
-        for (near, shift) in self.movers(context, scenery) {
+        for &(near, shift) in movers.iter() {
             if is_pushing(context, &near, shift) {
                 limit.add(shift.normalize(), MAX_SLIDE_BACK * mover.radius);
             } else if self.crush.is_some() {
@@ -221,19 +212,38 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         among_others.support(&among_others.mover.contacts_at(self.here.at), arrival)
     }
 
-    /// The overlaps with what moves relative to the character, deepest first, and that move.
-    fn movers(
-        &self,
-        context: &CharacterContext<Id>,
-        nearby: &ContactSet<Id>,
-    ) -> impl Iterator<Item = (NearContact<Id>, DVec3)> {
-        let is_deep = |near: &&NearContact<Id>| near.depth() > context.mover.depenetration_depth();
-        nearby.contacts.iter().filter(is_deep).filter_map(|&near| {
-            let motion = context.motion_of(near.collider)?;
-            let shift = motion.velocity_at(near.point).as_dvec3() * self.dt - self.carried;
-            let rounding = context.mover.noise() + context.mover.f32_ulp.length();
-            (shift.length() > rounding).then_some((near, shift))
-        })
+    /// Asks the world again, since in a contact set a deep contact hides those behind its plane.
+    fn movers(&self, context: &CharacterContext<Id>) -> Movers<Id> {
+        let (mover, mut movers) = (&context.mover, Movers::new());
+        let precedes = |a: &(NearContact<Id>, DVec3), b: &(NearContact<Id>, DVec3)| {
+            let by_shift = compare_vectors(a.1.as_vec3(), b.1.as_vec3());
+            b.0.depth.total_cmp(&a.0.depth).then(by_shift).is_lt()
+        };
+        let capsule = mover.capsule_at(self.here.at, mover.radius);
+        mover.world.overlap_capsule(&capsule, &mut |it| {
+            let (collider, depth, point, normal) = (it.collider, it.depth, it.point, it.normal);
+            let Some(motion) = context.motion_of(collider) else {
+                return;
+            };
+            let shift = motion.velocity_at(point).as_dvec3() * self.dt - self.carried;
+            if f64::from(depth) > mover.depenetration_depth()
+                && shift.length() > mover.noise() + mover.f32_ulp.length()
+            {
+                movers.insert_sorted(
+                    (
+                        NearContact {
+                            collider,
+                            depth,
+                            point,
+                            normal,
+                        },
+                        shift,
+                    ),
+                    precedes,
+                );
+            }
+        });
+        movers
     }
 
     /// Whether all that it is stuck in are crowd members that have yet to step. They are only expected

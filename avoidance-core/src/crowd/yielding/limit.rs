@@ -23,7 +23,7 @@ const MAX_DEPTH: f32 = 0.5;
 const CHECKED: f32 = 0.96;
 
 /// A step that is made again aims for this share of the limit, so that it passes the check.
-const AIMED: f32 = 0.9;
+pub(super) const AIMED: f32 = 0.9;
 
 /// The deepest that two may overlap.
 #[inline]

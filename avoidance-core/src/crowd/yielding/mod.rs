@@ -5,12 +5,13 @@
 //! 2. [`body`] finds where platforms carry each member, what it wishes, and the walls near it.
 //! 3. [`neighbours`] lists the members that each can reach, and [`right_of_way`] says who gives way.
 //! 4. [`piles`] spreads out those that started deep inside each other.
-//! 5. [`solver`] corrects the horizontal strides, by mass.
+//! 5. [`solver`] corrects the horizontal strides, by mass, and [`make_room`] for those that the world moves.
 //! 6. Each member makes a [`Character::step`](crate::Character::step) with its corrected stride.
 //! 7. [`limit`] checks where they really ended, and steps again, by less, any that went too deep.
 
 mod body;
 mod limit;
+mod make_room;
 mod member;
 mod neighbours;
 mod piles;
@@ -29,6 +30,7 @@ use glam::Vec3;
 
 use self::body::{Body, Pose};
 use self::limit::Limit;
+use self::make_room::MakeRoom;
 pub use self::member::CrowdMember;
 use self::member::Outcome;
 use self::neighbours::Neighbours;
@@ -60,6 +62,7 @@ pub struct YieldingCrowd<Id> {
     neighbours: Vec<Neighbours>,
     piles: Piles,
     solver: Solver,
+    make_room: MakeRoom,
     outcomes: Vec<Outcome<Id>>,
     limit: Limit,
 }
@@ -73,6 +76,7 @@ impl<Id> Default for YieldingCrowd<Id> {
             neighbours: Vec::new(),
             piles: Piles::default(),
             solver: Solver::default(),
+            make_room: MakeRoom::default(),
             outcomes: Vec::new(),
             limit: Limit::default(),
         }
@@ -292,6 +296,7 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         });
         self.piles.spread(bodies, &mut self.neighbours, tree);
         self.solver.run(bodies, &self.neighbours, threads);
+        (self.make_room).run(bodies, &self.neighbours, &mut self.solver);
     }
 
     fn finish<W>(

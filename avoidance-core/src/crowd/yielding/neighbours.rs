@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::body::Body;
+use super::body::{Body, Pose};
 use super::limit::max_depth;
 use super::right_of_way;
 use super::tree::Tree;
@@ -83,7 +83,7 @@ impl Neighbours {
             if other != place && -depth < body.reach + theirs.reach {
                 let room = max_depth(body, theirs) - depth;
                 self.offer(Link::inert(other as u32, depth), room, &mut rooms);
-                too_deep += usize::from(room < 0.0);
+                too_deep += usize::from(is_piled(depth, body, theirs));
             }
             measured += 1;
             // Stopping here keeps the cost of a pile in proportion to its size.
@@ -184,6 +184,21 @@ impl Link {
         // One that a platform carries into another shoves it at the platform's speed.
         parting.min(most).max(body.drift.distance(other.drift))
     }
+}
+
+/// Whether two that overlap by `depth` were past the limit already before the world moved them.
+#[inline]
+pub(super) fn is_piled(depth: f32, body: &Body, other: &Body) -> bool {
+    let limit = max_depth(body, other);
+    let depth_before = || {
+        let center = body.pose.center - (body.drift - other.drift).as_dvec3();
+        Pose {
+            center,
+            ..body.pose
+        }
+        .depth_in(&other.pose)
+    };
+    depth > limit && depth_before() > limit
 }
 
 /// Where `offset` is when it first comes within `touching` on its way along `travel`, or else where

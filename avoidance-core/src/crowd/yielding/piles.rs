@@ -8,8 +8,7 @@ use alloc::vec::Vec;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::body::Body;
-use super::limit::max_depth;
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbours, is_piled};
 use super::right_of_way::TIE_BREAK;
 use super::tree::Tree;
 use crate::support::math::sqrt;
@@ -74,7 +73,7 @@ impl Piles {
         let piled = || (0..bodies.len()).filter(|&place| neighbours[place].is_in_pile);
         for place in piled() {
             for link in neighbours[place].links() {
-                if link.depth > max_depth(&bodies[place], &bodies[link.other()]) {
+                if is_piled(link.depth, &bodies[place], &bodies[link.other()]) {
                     self.join(place, link.other());
                 }
             }

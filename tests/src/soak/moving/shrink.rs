@@ -105,6 +105,11 @@ impl Shrinker {
             let seconds = (skipped + 1 - DEPARTURE) as f32 / scene.tick_rate;
             let travelled = velocity.unwrap_or_default() * seconds;
             let places = self.places[skipped as usize - 1].clone();
+            // One in the air would be left behind, far past the promise's limit of relative speed.
+            let is_fast = velocity.is_some_and(|it| it.length() > scene.radius * scene.tick_rate);
+            if is_fast && places.iter().any(|it| it.y - travelled.y > scene.max_step) {
+                continue;
+            }
             let restart = |scene: &mut Scene| {
                 scene.start = places[0] - travelled;
                 for (neighbour, &place) in scene.neighbours.iter_mut().zip(&places[1..]) {
