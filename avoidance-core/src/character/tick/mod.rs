@@ -78,13 +78,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         found.or_else(|| inherited().filter(|_| self.was_on_heads(surface)))
     }
 
-    /// Whether `surface` was a wedge between other characters, which no collider of the world holds up.
+    /// Whether `surface` was a wedge between other characters, which no still collider holds up.
     fn was_on_heads(&self, surface: &Surface) -> bool {
         let context = self.context;
         surface.feature == GroundFeature::Crease
             && context.touching(&self.here).all(|near| {
                 context.mover.world.is_character(near.collider)
                     || context.height(near.normal()) < MIN_SUPPORT_UP_DOT
+                    || context.motion_of(near.collider).is_some()
             })
     }
 
