@@ -4,7 +4,7 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::data::{CharacterConfig, GroundFeature, SlopeLimit, Solidity, Surface};
+use super::data::{CharacterConfig, GroundFeature, Surface};
 use super::rules::Rules;
 use crate::contract::PhysicsQuery;
 use crate::stages::{Contact, ContactSet, MoveContext, NearContact, Slide, TruePlanes};
@@ -94,12 +94,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Whether `contact` is within its surface's slope limit.
     #[inline]
     pub fn is_walkable(&self, contact: &Contact<Id>) -> bool {
-        let normal = contact.normal.as_dvec3();
-        match self.rules.map(|rules| rules.response(contact).slope) {
-            None | Some(SlopeLimit::OfTheCharacter) => self.is_within_slope_limit(normal),
-            Some(SlopeLimit::Own { cos, .. }) => self.height(normal) >= cos * (1.0 - SLOPE_SLACK),
-            Some(SlopeLimit::Unwalkable) => false,
-        }
+        let limit = self.rules.and_then(|rules| rules.walkable_up_dot(contact));
+        self.height(contact.normal.as_dvec3()) >= limit.unwrap_or(self.walkable_up_dot)
     }
 
     /// Whether the foot touches `ground` at an angle that it can walk up.
@@ -113,8 +109,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     #[inline]
     pub fn is_steppable(&self, contact: &Contact<Id>) -> bool {
         self.config.max_step > 0.0
-            && self.kind(contact) != ContactKind::Character
-            && (self.rules).is_none_or(|rules| rules.response(contact).is_steppable)
+            && !self.is_character(contact)
+            && (self.rules).is_none_or(|rules| rules.is_steppable(contact))
     }
 
     /// The level velocity at which `ground` carries without moving.
@@ -126,13 +122,17 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         })
     }
 
+    #[inline]
+    pub fn is_character(&self, contact: &Contact<Id>) -> bool {
+        self.mover.world.is_character(contact.collider)
+            || self.rules.is_some_and(|rules| rules.is_character(contact))
+    }
+
     /// The one place that decides what a contact is.
     #[inline]
     pub fn kind(&self, contact: &Contact<Id>) -> ContactKind {
         let normal = contact.normal.as_dvec3();
-        let is_character =
-            |rules: &Rules<Id>| rules.response(contact).solidity == Solidity::Character;
-        if self.mover.world.is_character(contact.collider) || self.rules.is_some_and(is_character) {
+        if self.is_character(contact) {
             ContactKind::Character
         } else if self.is_walkable(contact) {
             ContactKind::Walkable
@@ -176,10 +176,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// The step limit for what `contact` lies on.
     #[inline]
     pub fn step_limit_at(&self, contact: &Contact<Id>) -> f64 {
-        match self
-            .rules
-            .is_none_or(|rules| rules.response(contact).is_steppable)
-        {
+        match self.rules.is_none_or(|rules| rules.is_steppable(contact)) {
             true => self.step_limit(),
             false => self.mover.tolerance + self.slack(),
         }

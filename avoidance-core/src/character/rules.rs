@@ -9,6 +9,7 @@ use super::data::{ContactRules, Response, SlopeLimit, Solidity};
 use crate::error::Error;
 use crate::stages::Contact;
 use crate::support::List;
+use crate::tolerances::SLOPE_SLACK;
 
 /// With more such colliders near one step, the oldest is forgotten until it is met again.
 pub(super) const MAX_NOTED: usize = 32;
@@ -67,7 +68,30 @@ pub(super) struct Rules<'a, Id> {
 }
 
 impl<Id: Copy + Eq> Rules<'_, Id> {
+    // These stay out of line, so that a step without rules is small.
+
+    /// The least part along up of a walkable normal, where the surface has a limit of its own.
+    #[inline(never)]
+    pub fn walkable_up_dot(&self, contact: &Contact<Id>) -> Option<f64> {
+        match self.response(contact).slope {
+            SlopeLimit::OfTheCharacter => None,
+            SlopeLimit::Own { cos, .. } => Some(cos * (1.0 - SLOPE_SLACK)),
+            SlopeLimit::Unwalkable => Some(f64::INFINITY),
+        }
+    }
+
+    #[inline(never)]
+    pub fn is_character(&self, contact: &Contact<Id>) -> bool {
+        self.response(contact).solidity == Solidity::Character
+    }
+
+    #[inline(never)]
+    pub fn is_steppable(&self, contact: &Contact<Id>) -> bool {
+        self.response(contact).is_steppable
+    }
+
     /// The game's answer. A bad one fails the step, which meanwhile goes on with a plain surface.
+    #[inline(never)]
     pub fn response(&self, contact: &Contact<Id>) -> Response {
         let (notes, response) = (self.notes, self.hook.response(contact));
         if response == Response::SOLID {

@@ -29,6 +29,6 @@ pub use observer::Observer;
 pub use outcome::{Contact, Status};
 pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip, clip_moving};
 pub(crate) use single_plane::SINGLE_PLANE_QUERIES;
-pub(crate) use slide::{SLIDE_QUERIES, Slide};
+pub(crate) use slide::{Corners, SLIDE_QUERIES, Slide};
 pub(crate) use slip::{PlaneRules, TruePlanes};
 pub(crate) use sweep::{SWEEP_QUERIES, sweep};

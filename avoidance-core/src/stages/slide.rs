@@ -2,7 +2,7 @@
 
 use core::fmt::Debug;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::block::{Obstruction, PathSegment, block, needs_no_cast};
 use super::coplanar::add_coplanar;
@@ -49,6 +49,9 @@ impl<Id: Copy> Phase<Id> {
     }
 }
 
+/// Where a path bends. Moves are copied often, so these are kept small.
+pub(crate) type Corners = List<Vec3, { ROUNDS + 1 }>;
+
 /// One checked move from a clear start.
 #[derive(Clone, Copy)]
 pub(crate) struct Slide<Id> {
@@ -57,7 +60,7 @@ pub(crate) struct Slide<Id> {
     pub end: ContactSet<Id>,
     pub contacts: Contacts<Id>,
     /// Where the path bends. The first is where it was blocked.
-    pub corners: List<DVec3, { ROUNDS + 1 }>,
+    pub corners: Corners,
     /// What made it fall back, if it had to.
     pub failure: Option<NearContact<Id>>,
     /// The last stop at which two colliders shared a plane.
@@ -66,7 +69,7 @@ pub(crate) struct Slide<Id> {
 
 impl<Id: Copy + Eq + Debug> Slide<Id> {
     /// A move that has not left `start`.
-    #[inline]
+    #[inline(always)]
     pub fn at(start: DVec3) -> Self {
         Self {
             start,
@@ -76,6 +79,16 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
             failure: None,
             coplanar_at: None,
         }
+    }
+
+    /// Forgets the last move, to make another from `start` in the same memory.
+    #[inline]
+    pub fn restart(&mut self, start: DVec3) {
+        (self.start, self.end.at, self.end.has_coplanar) = (start, start, false);
+        (self.failure, self.coplanar_at) = (None, None);
+        self.end.contacts.truncate(0);
+        self.contacts.clear();
+        self.corners.truncate(0);
     }
 
     /// Moves by as much of `motion` as the world allows. The end is measured out to `margin`.
@@ -132,7 +145,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
             };
             slip.record_blockers(motion, displacement, &mut self.contacts);
             if matches!(phase, Phase::FirstTry) && displacement != motion {
-                self.corners.push(start.at);
+                self.corners.push(start.at.as_vec3());
             }
             let end = slip.round(displacement);
             if end == start.at {
@@ -162,7 +175,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
                     verifier.margin = context.padding;
                 }
             }
-            let corner = last_stop.as_ref().unwrap_or(start).at;
+            let corner = last_stop.as_ref().unwrap_or(start).at.as_vec3();
             if self.corners.last() != Some(&corner) {
                 self.corners.push(corner);
             }
@@ -173,7 +186,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     /// Ends where it started, and keeps its contacts.
     pub fn stay(&mut self, start: &ContactSet<Id>) {
         self.corners.truncate(1);
-        self.corners.fill(start.at);
+        self.corners.fill(start.at.as_vec3());
         self.end = *start;
     }
 
@@ -236,9 +249,9 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     #[inline]
     pub fn report(&self, observer: &mut (impl Observer<Id> + ?Sized)) {
         if let Some(&stop) = self.corners.first() {
-            observer.blocked(self.start.as_vec3(), stop.as_vec3());
-            if stop != self.end.at {
-                observer.slipped(stop.as_vec3(), self.end.at.as_vec3());
+            observer.blocked(self.start.as_vec3(), stop);
+            if stop != self.end.at.as_vec3() {
+                observer.slipped(stop, self.end.at.as_vec3());
             }
         }
         self.report_path(observer);
@@ -247,8 +260,8 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     /// Tells `observer` where it went, and nothing of being blocked.
     #[inline]
     pub fn report_path(&self, observer: &mut (impl Observer<Id> + ?Sized)) {
-        for corner in self.corners.iter() {
-            observer.passed(corner.as_vec3());
+        for &corner in self.corners.iter() {
+            observer.passed(corner);
         }
         if let Some(near) = self.failure {
             observer.fail_safe(near.collider, near.depth);

@@ -19,10 +19,11 @@ const MAX_FACES: usize = 2 * MAX_VERTICES;
 /// overlap even if the search runs out of vertices first.
 pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) {
     let mut best = (support(DVec3::Y).y, DVec3::Y);
-    // It is filled in place, since to move its buffers would cost more than the search.
+    // It borrows its buffers, since to move them would cost more than the search.
+    let (mut vertices, mut faces) = (ArrayVec::new(), ArrayVec::new());
     let mut polytope = Polytope {
-        vertices: ArrayVec::new(),
-        faces: ArrayVec::new(),
+        vertices: &mut vertices,
+        faces: &mut faces,
         tolerance: 0.0,
     };
     if let Err(flat_normal) = polytope.add_tetrahedron(support) {
@@ -44,19 +45,19 @@ pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) 
 
 #[derive(Clone, Copy)]
 struct Face {
-    vertices: [usize; 3],
+    vertices: [u8; 3],
     /// Unit length, outward.
     normal: DVec3,
     distance: f64,
 }
 
-struct Polytope {
-    vertices: ArrayVec<DVec3, MAX_VERTICES>,
-    faces: ArrayVec<Face, MAX_FACES>,
+struct Polytope<'a> {
+    vertices: &'a mut ArrayVec<DVec3, MAX_VERTICES>,
+    faces: &'a mut ArrayVec<Face, MAX_FACES>,
     tolerance: f64,
 }
 
-impl Polytope {
+impl Polytope<'_> {
     /// Starts with a tetrahedron inside the set. If the set is flat, the error is a direction in which it has no
     /// thickness.
     fn add_tetrahedron(&mut self, support: &dyn Fn(DVec3) -> DVec3) -> Result<(), DVec3> {
@@ -103,8 +104,8 @@ impl Polytope {
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
-    fn add_face(&mut self, vertices: [usize; 3]) -> Option<()> {
-        let [a, b, c] = vertices.map(|index| self.vertices[index]);
+    fn add_face(&mut self, vertices: [u8; 3]) -> Option<()> {
+        let [a, b, c] = vertices.map(|index| self.vertices[usize::from(index)]);
         let normal = (b - a).cross(c - a).try_normalize()?;
         let distance = normal.dot(a);
         self.faces
@@ -119,9 +120,9 @@ impl Polytope {
     /// Replaces the faces that are visible from `vertex` by a fan from it to their horizon. Returns
     /// `None` if a buffer is full or a new face is degenerate.
     fn expand(&mut self, vertex: DVec3) -> Option<()> {
-        let index = self.vertices.len();
+        let index = u8::try_from(self.vertices.len()).ok()?;
         self.vertices.try_push(vertex).ok()?;
-        let mut horizon = ArrayVec::<[usize; 2], { 3 * MAX_FACES }>::new();
+        let mut horizon = ArrayVec::<[u8; 2], { 3 * MAX_FACES }>::new();
         self.faces.retain(|face| {
             let is_visible = face.normal.dot(vertex) - face.distance > self.tolerance;
             let [a, b, c] = face.vertices;
@@ -134,7 +135,7 @@ impl Polytope {
             !is_visible
         });
         horizon
-            .into_iter()
-            .try_for_each(|[from, to]| self.add_face([from, to, index]))
+            .iter()
+            .try_for_each(|&[from, to]| self.add_face([from, to, index]))
     }
 }

@@ -90,8 +90,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     pub fn support(&self, nearby: &ContactSet<Id>, arrival: Arrival) -> Support<Id> {
         let up_dot = |near: &NearContact<Id>| self.height(near.normal());
         let under = self.touching(nearby).filter(|near| {
-            up_dot(near) > MIN_SUPPORT_UP_DOT
-                && self.kind(&near.contact()) != ContactKind::Character
+            up_dot(near) > MIN_SUPPORT_UP_DOT && !self.is_character(&near.contact())
         });
         // Where surfaces have their own slope limits, the flattest may be the one that does not hold.
         let holds =
@@ -364,7 +363,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         flattest: &NearContact<Id>,
     ) -> Option<Support<Id>> {
         let sides = (self.touching(nearby))
-            .filter(|near| self.kind(&near.contact()) != ContactKind::Character)
+            .filter(|near| !self.is_character(&near.contact()))
             .map(NearContact::normal);
         let downhill = clip(-self.up, sides.clone());
         let normal = (self.up + downhill).try_normalize()?;

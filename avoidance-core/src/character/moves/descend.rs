@@ -27,32 +27,52 @@ pub(crate) struct Descent<Id> {
     pub slid_to: DVec3,
 }
 
-impl<Id: Copy> Descent<Id> {
+impl<Id: Copy + Eq + Debug> Descent<Id> {
+    /// A descent that has not left `start`.
+    #[inline(always)]
+    pub fn at(start: DVec3) -> Self {
+        Self {
+            end: ContactSet::unmeasured(start),
+            support: Support::Nothing,
+            stops: List::new(),
+            left: 0.0,
+            slid_to: start,
+        }
+    }
+
     /// Undoes the move, which started at `from`, and keeps the support that it found.
     pub fn stay(&mut self, from: &ContactSet<Id>) {
         self.end = *from;
-        self.stops = List::new();
+        self.stops.truncate(0);
     }
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// Falls up to `distance`, sliding down what is too steep and stopping dead on what holds.
-    #[inline]
+    #[inline(always)]
     pub fn descend(&self, from: &ContactSet<Id>, distance: f64, arrival: Arrival) -> Descent<Id> {
-        let mut descent = Descent {
-            end: *from,
-            support: self.support(from, arrival),
-            stops: List::new(),
-            left: distance,
-            slid_to: from.at,
-        };
+        let mut descent = Descent::at(from.at);
+        self.descend_in(&mut descent, from, distance, arrival);
+        descent
+    }
+
+    /// Like [`descend`](Self::descend), but the result replaces `descent`.
+    pub fn descend_in(
+        &self,
+        descent: &mut Descent<Id>,
+        from: &ContactSet<Id>,
+        distance: f64,
+        arrival: Arrival,
+    ) {
+        descent.stay(from);
+        (descent.left, descent.slid_to) = (distance, from.at);
+        descent.support = self.support(from, arrival);
         for _ in 0..ROUNDS {
             let is_over = descent.support.surface().is_some() || descent.left <= 0.0;
-            if is_over || self.fall_on(&mut descent, arrival).is_none() {
+            if is_over || self.fall_on(descent, arrival).is_none() {
                 break;
             }
         }
-        descent
     }
 
     fn fall_on(&self, descent: &mut Descent<Id>, arrival: Arrival) -> Option<()> {

@@ -86,18 +86,21 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
             .then_some(wall)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, from: &ContactSet<Id>, motion: DVec3) -> LateralMove<'a, Id> {
+        let mut lateral = LateralMove::at(self.context, from.at);
+        self.run_in(&mut lateral, from, motion);
+        lateral
+    }
+
+    fn run_in(&self, lateral: &mut LateralMove<'a, Id>, from: &ContactSet<Id>, motion: DVec3) {
         let mover = &self.context.mover;
-        let mut lateral = LateralMove {
-            slide: Slide::at(from.at),
-            rules: *self,
-        };
+        lateral.rules = *self;
+        lateral.slide.restart(from.at);
         lateral.slide.run(mover, self, from, motion, mover.padding);
-        if self.is_false_lift(&lateral, motion) {
+        if self.is_false_lift(lateral, motion) {
             lateral.slide.stay(from);
         }
-        lateral
     }
 
     /// Rising costs the solver almost nothing. So walls that pin the character can lift it, by the
@@ -116,14 +119,15 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
     }
 
     /// Like [`run`](Self::run), but the round foot does not roll onto an edge that is over the step
-    /// limit above `base`.
+    /// limit above `base`. The result replaces `lateral`.
     #[inline]
     pub fn run_from(
         &self,
+        lateral: &mut LateralMove<'a, Id>,
         base: &Surface,
         from: &ContactSet<Id>,
         motion: DVec3,
-    ) -> LateralMove<'a, Id> {
+    ) {
         let context = self.context;
         let is_high_edge = |contact: &Contact<Id>| {
             let point = contact.point.as_dvec3();
@@ -132,11 +136,10 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
                 && (context.outward(contact))
                     .is_some_and(|outward| context.face_beside(point, outward).is_none())
         };
-        let mut lateral = self.run(from, motion);
+        self.run_in(lateral, from, motion);
         if lateral.slide.contacts.iter().any(is_high_edge) {
-            lateral = self.limited_by(base).run(from, motion);
+            self.limited_by(base).run_in(lateral, from, motion);
         }
-        lateral
     }
 }
 
@@ -161,7 +164,16 @@ pub(crate) struct LateralMove<'a, Id> {
     rules: WalkPlaneRules<'a, Id>,
 }
 
-impl<Id: Copy + Eq + Debug> LateralMove<'_, Id> {
+impl<'a, Id: Copy + Eq + Debug> LateralMove<'a, Id> {
+    /// A move that has not left `start`.
+    #[inline(always)]
+    pub fn at(context: &'a CharacterContext<'a, Id>, start: DVec3) -> Self {
+        Self {
+            slide: Slide::at(start),
+            rules: WalkPlaneRules::off_ground(context),
+        }
+    }
+
     /// The contacts that stood in the way.
     #[inline]
     pub fn obstacles(&self) -> impl Iterator<Item = &Contact<Id>> {

@@ -27,32 +27,33 @@ pub(crate) const GUARDED_QUERIES: usize =
 pub(crate) type LedgeNormals = List<DVec3, MAX_TRIES>;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
-    /// As much of a stride as stays off drops over `max_drop`, which may be none of it.
+    /// Makes `stride` as much of `wished` as stays off drops over `max_drop`, which may be none of it.
     #[inline]
     pub fn guarded_stride(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
         wished: DVec3,
         ledges: &mut LedgeNormals,
-    ) -> Option<Stride<'a, Id>> {
+    ) -> Option<()> {
         let Some(max_drop) = self.config.max_drop.map(f64::from) else {
-            return self.stride(from, base, goal, wished);
+            return self.stride(stride, from, base, goal, wished);
         };
         let (mut asked, lowest_base) = (wished, self.lowest_base(from, base));
         for _ in 0..MAX_TRIES {
-            let stride = self.stride(from, base, goal, asked)?;
+            self.stride(stride, from, base, goal, asked)?;
             let moved = self.horizontal(stride.down.end.at - from.at);
             if let Some(&ledge) = ledges.first()
-                && let Some(way) = self.way_to_tip(from, base, &stride, ledge, wished)
+                && let Some(way) = self.way_to_tip(from, base, stride, ledge, wished)
             {
-                return self.stride(from, base, goal, way);
+                return self.stride(stride, from, base, goal, way);
             }
-            let Some((outward, excess)) = self.overstep(&stride, &lowest_base, moved, max_drop)
+            let Some((outward, excess)) = self.overstep(stride, &lowest_base, moved, max_drop)
             else {
                 let gets_ahead = moved.dot(wished) >= MIN_AHEAD * moved.length() * wished.length();
-                return (ledges.is_empty() || gets_ahead).then_some(stride);
+                return (ledges.is_empty() || gets_ahead).then_some(());
             };
             // At its limit already, the edge's direction is known best from where it stands.
             if let Some(here) = self.outward_at_limit(from, base).filter(|&it| {

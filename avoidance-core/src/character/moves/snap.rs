@@ -14,7 +14,7 @@ use crate::tolerances::{SAME_FACE, same_normal};
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// Follows the ground down from `from`, where a stride led from `start` on `base`. The foot drops
     /// by at most the snap distance, and stays at `from` if nothing holds it there.
-    #[inline]
+    #[inline(always)]
     pub fn snap(
         &self,
         from: &ContactSet<Id>,
@@ -22,6 +22,20 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         start: DVec3,
         lean: Lean,
     ) -> Descent<Id> {
+        let mut down = Descent::at(from.at);
+        self.snap_in(&mut down, from, base, start, lean);
+        down
+    }
+
+    /// Like [`snap`](Self::snap), but the result replaces `down`.
+    pub fn snap_in(
+        &self,
+        down: &mut Descent<Id>,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        start: DVec3,
+        lean: Lean,
+    ) {
         let snap = f64::from(self.config.snap) + self.slack();
         let lowest = self.height(from.at).min(self.height(start)) - snap;
         // A flat foot looks for the edge that the round one would sink onto.
@@ -35,9 +49,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             lowest,
             lean,
         };
-        let mut down = self.descend(from, self.height(from.at) - lowest + extra, arrival);
+        self.descend_in(down, from, self.height(from.at) - lowest + extra, arrival);
         if down.end.at == from.at {
-            return down;
+            return;
         }
         match down.support.surface() {
             Some(end) if self.holds_flat_foot(end, from.at, down.end.at) => down.stay(from),
@@ -47,7 +61,6 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 down.stay(from);
             }
         }
-        down
     }
 
     /// Whether `to` is under `from`, but for rounding.

@@ -154,15 +154,12 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             let height = self.lift_over(tread, from.at, inward, asked.length());
             let lift = self.slide(from, self.up * height);
             let left = asked - self.horizontal(lift.end.at - from.at);
-            let rules = WalkPlaneRules::off_ground(self);
-            let across = rules.run_from(base.unwrap_or(tread), &lift.end, left);
-            let raised = &across.slide.end;
+            let (rules, mut stride) = (WalkPlaneRules::off_ground(self), Stride::at(self, from.at));
+            stride.lift = Some(lift.corners);
+            rules.run_from(&mut stride.across, base.unwrap_or(tread), &lift.end, left);
+            let raised = &stride.across.slide.end;
             let depth = self.height(raised.at - from.at).max(0.0) + snap + self.slack();
-            let stride = Stride {
-                down: self.descend(raised, depth, Arrival::Climbed(tread)),
-                lift: Some(lift),
-                across,
-            };
+            self.descend_in(&mut stride.down, raised, depth, Arrival::Climbed(tread));
             let end = stride.down.end.at;
             let stands_within_reach = |base: &Surface| {
                 (stride.down.support.surface()).is_some_and(|end| self.is_within_reach(base, end))

@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::descend::Descent;
 use super::lateral::LateralMove;
 use crate::character::context::CharacterContext;
-use crate::stages::{Contact, Slide};
+use crate::stages::{Contact, Corners};
 use crate::tolerances::{MIN_GAIN, VERTICAL};
 
 /// How much longer than asked a stride may be. The promise allows 2%, and this leaves room for rounding.
@@ -30,12 +30,24 @@ const TINY_STRIDE: f64 = 1.1;
 /// The sine of 10°. What leans farther is a slope or an overhang, and no wall.
 const MAX_WALL_LEAN: f64 = 0.17;
 
-/// A stride that may still be thrown away.
+/// A stride that may still be thrown away. It is large, so the common moves are made in place.
 pub(crate) struct Stride<'a, Id> {
-    /// The way up to a step's height.
-    pub lift: Option<Slide<Id>>,
+    /// The corners of the way up to a step's height, which ends where `across` starts.
+    pub lift: Option<Corners>,
     pub across: LateralMove<'a, Id>,
     pub down: Descent<Id>,
+}
+
+impl<'a, Id: Copy + Eq + Debug> Stride<'a, Id> {
+    /// A stride that has not left `start`.
+    #[inline(always)]
+    pub fn at(context: &'a CharacterContext<'a, Id>, start: DVec3) -> Self {
+        Self {
+            lift: None,
+            across: LateralMove::at(context, start),
+            down: Descent::at(start),
+        }
+    }
 }
 
 /// What a stride was asked to do: the horizontal `motion` from `start`.
@@ -74,6 +86,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let (length, moved) = (goal.motion.length(), self.horizontal(end - goal.start));
         moved.distance(goal.motion) <= length
             && moved.length() <= length * MAX_PACE + self.mover.f32_ulp.length() / 2.0
+    }
+
+    /// Whether the whole way to the end of `stride` rises by no more than a step and a walkable slope.
+    /// Parts that zigzag could else add up to more.
+    pub fn keeps_slope(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
+        let way = stride.down.end.at - goal.start;
+        self.height(way)
+            <= f64::from(self.config.max_step)
+                + self.max_rise_over(self.horizontal(way).length())
+                + self.mover.noise_along(self.up)
     }
 
     /// Whether the way to `end` leads ahead, and not only aside.

@@ -5,7 +5,7 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::descend::DESCENT_QUERIES;
-use super::lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
+use super::lateral::{LATERAL_QUERIES, WalkPlaneRules};
 use super::step_up::STEP_UP_QUERIES;
 use super::stride::{Goal, Stride};
 use crate::character::context::CharacterContext;
@@ -35,37 +35,47 @@ pub(crate) const STRIDE_QUERIES: usize =
     2 * STEP_UP_QUERIES + (4 + RETRIES) * SNAPPED_QUERIES + SLIDE_QUERIES + SWEEP_QUERIES;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
-    /// Walks the horizontal motion `asked` toward `goal`, from `from`, where it stands on `base`.
-    /// `None` means that every candidate was refused, and the character stays where it is.
+    /// Makes `stride` the walk of the horizontal motion `asked` toward `goal`, from `from`, where it stands
+    /// on `base`. `None` means that every candidate was refused, and the character stays where it is.
     #[inline]
     pub fn stride(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
         asked: DVec3,
-    ) -> Option<Stride<'a, Id>> {
-        let across = self.move_along(from, base, asked);
-        if let Some(stride) = self.step_up(from, base, goal, asked, &across) {
-            return Some(stride);
+    ) -> Option<()> {
+        self.move_along(stride, from, base, asked);
+        if let Some(stepped) = self.step_up(from, base, goal, asked, &stride.across) {
+            *stride = stepped;
+            return Some(());
         }
-        let mut stride = Some(self.snapped(from, base, goal, across));
-        if let Some(refused) = stride.take_if(|it| !self.is_sound(base, goal, asked, it)) {
-            stride = self.mend(from, base, goal, asked, refused);
-        }
-        let end = stride.as_ref().map_or(from.at, |it| it.down.end.at);
+        self.snap_down(stride, from, base, goal);
+        let is_accepted =
+            self.is_sound(base, goal, asked, stride) || self.mend(stride, from, base, goal, asked);
+        let end = if is_accepted {
+            stride.down.end.at
+        } else {
+            from.at
+        };
         let share = (end - from.at).dot(asked) / asked.length_squared();
         if share >= FULL_SHARE || asked == DVec3::ZERO {
-            return stride;
+            return is_accepted.then_some(());
         }
         let wanted = if share < POOR_SHARE {
             POOR_SHARE
         } else {
             FULL_SHARE
         };
-        (self.level_stride(from, base, goal, asked, wanted))
-            .or_else(|| self.sunken_stride(from, base, goal, asked, end))
-            .or(stride)
+        if let Some(better) = self.level_stride(from, base, goal, asked, wanted) {
+            *stride = better;
+        } else if let Some(better) = self.sunken_stride(from, base, goal, asked, end) {
+            *stride = better;
+        } else if !is_accepted {
+            return None;
+        }
+        Some(())
     }
 
     /// Whether `stride` keeps the pace, and ends on ground within the step limit or in a fall that gets on.
@@ -91,76 +101,85 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         self.keeps_pace(goal, end) && !(creeps && self.height(end - from) > 0.0)
     }
 
-    /// The move `across`, followed down to the ground.
+    /// Follows the move across of `stride` down to the ground.
     #[inline]
-    fn snapped(
+    fn snap_down(
         &self,
+        stride: &mut Stride<Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
-        across: LateralMove<'a, Id>,
-    ) -> Stride<'a, Id> {
-        let top = &across.slide.end;
-        let mut down = self.snap(top, base, from.at, Lean::Never);
+    ) {
+        let (top, down) = (&stride.across.slide.end, &mut stride.down);
+        self.snap_in(down, top, base, from.at, Lean::Never);
         let is_bent =
             self.is_deflected(goal, top.at, down.end.at) && !self.keeps_pace(goal, down.end.at);
         if is_bent || down.support.surface().is_none() {
-            let lean = down
-                .support
-                .surface()
-                .map_or(Lean::OverFloor, |_| Lean::Always);
+            let lean = (down.support.surface()).map_or(Lean::OverFloor, |_| Lean::Always);
             let leaning = self.snap(top, base, from.at, lean);
             // Leaning is a way down. It must not let the character up what is too steep.
             if leaning.support.surface().is_some()
                 && !self.is_deflected(goal, top.at, leaning.end.at)
                 && self.height(leaning.end.at - from.at) <= 0.0
             {
-                down = leaning;
+                *down = leaning;
             }
-        }
-        Stride {
-            lift: None,
-            across,
-            down,
         }
     }
 
-    /// The best that can be made of a `refused` stride.
-    #[cold]
-    fn mend(
+    /// The stride along `base` by `motion`, with no step up.
+    fn snapped(
         &'a self,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
+        motion: DVec3,
+    ) -> Stride<'a, Id> {
+        let mut stride = Stride::at(self, from.at);
+        self.move_along(&mut stride, from, base, motion);
+        self.snap_down(&mut stride, from, base, goal);
+        stride
+    }
+
+    /// Makes the best of a `refused` stride, and says whether that is accepted.
+    #[cold]
+    fn mend(
+        &'a self,
+        refused: &mut Stride<'a, Id>,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
         mut asked: DVec3,
-        mut refused: Stride<'a, Id>,
-    ) -> Option<Stride<'a, Id>> {
+    ) -> bool {
         let landing = refused.down.support.surface();
         if landing.is_some_and(|landing| !self.is_within_reach(base, landing)) {
             let rules = WalkPlaneRules::on(self, base, asked).limited_by(base);
-            let across = rules.run(from, self.along_slope(base, asked));
-            if let Some(stride) = self.step_up(from, base, goal, asked, &across) {
-                return Some(stride);
+            refused.across = rules.run(from, self.along_slope(base, asked));
+            if let Some(stride) = self.step_up(from, base, goal, asked, &refused.across) {
+                *refused = stride;
+                return true;
             }
-            refused = self.snapped(from, base, goal, across);
-            if self.is_sound(base, goal, asked, &refused) {
-                return Some(refused);
+            self.snap_down(refused, from, base, goal);
+            if self.is_sound(base, goal, asked, refused) {
+                return true;
             }
         }
-        let (can_fall, mut end) = (self.can_fall(goal, &refused), refused.down.slid_to);
+        let (can_fall, mut end) = (self.can_fall(goal, refused), refused.down.slid_to);
         for _ in 0..RETRIES {
             asked *= self.retry_share(goal, end);
-            let stride = self.snapped(from, base, goal, self.move_along(from, base, asked));
+            let stride = self.snapped(from, base, goal, asked);
             end = stride.down.slid_to;
             // If the shorter stride stops before the steep part, it only puts off the fall.
             if can_fall && !self.slides_down(goal, &stride) {
                 break;
             }
             if self.is_sound(base, goal, asked, &stride) {
-                return Some(stride);
+                *refused = stride;
+                return true;
             }
         }
-        can_fall.then(|| Self::without_snap(refused))
+        Self::undo_snap(refused);
+        can_fall
     }
 
     /// Whether the snap of `stride` slid down something steep.
@@ -193,10 +212,9 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         self.slides_down(goal, stride) && (is_cliff || gets_ahead)
     }
 
-    fn without_snap(mut stride: Stride<'a, Id>) -> Stride<'a, Id> {
+    fn undo_snap(stride: &mut Stride<Id>) {
         stride.down.stay(&stride.across.slide.end);
         stride.down.support = Support::Nothing;
-        stride
     }
 
     /// The stride of a flat foot that sinks as a round one would, to pass under something.
@@ -215,8 +233,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         if self.height(from.at - sunk.at) <= self.slack() {
             return None;
         }
-        let across = self.move_along(&sunk, base, asked);
-        let stride = self.snapped(&sunk, base, goal, across);
+        let stride = self.snapped(&sunk, base, goal, asked);
         let is_ahead = self.is_nearer(goal, &stride, rival);
         (is_ahead && self.is_sound(base, goal, asked, &stride)).then_some(stride)
     }
@@ -236,60 +253,71 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         if is_level || touching.any(|it| it.normal().dot(asked) < -GRAZING * asked.length()) {
             return None;
         }
-        let across = WalkPlaneRules::off_ground(self).run(from, asked);
-        let reached = self.horizontal(across.slide.end.at - from.at).dot(asked);
+        let mut stride = Stride::at(self, from.at);
+        stride.across = WalkPlaneRules::off_ground(self).run(from, asked);
+        let reached = self
+            .horizontal(stride.across.slide.end.at - from.at)
+            .dot(asked);
         if reached < share * asked.length_squared() {
             return None;
         }
-        let stride = self.snapped(from, base, goal, across);
+        self.snap_down(&mut stride, from, base, goal);
         let ahead = (stride.down.end.at - from.at).dot(asked);
         if ahead >= share * asked.length_squared() && self.is_sound(base, goal, asked, &stride) {
             return Some(stride);
         }
-        (share == POOR_SHARE && self.can_fall(goal, &stride)).then(|| Self::without_snap(stride))
+        let can_fall = share == POOR_SHARE && self.can_fall(goal, &stride);
+        Self::undo_snap(&mut stride);
+        can_fall.then_some(stride)
     }
 
-    /// A stride of any length, if it stays on one face and meets nothing but tall walls.
+    /// Makes `stride` one of any length, and says whether it stays on one face and meets only tall walls.
     pub fn plain_stride(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         motion: DVec3,
-    ) -> Option<Stride<'a, Id>> {
-        let across = self.move_along(from, base, motion);
+    ) -> bool {
+        self.move_along(stride, from, base, motion);
+        let slide = &stride.across.slide;
         let rise = |point: glam::Vec3| base.rise_to(point.as_dvec3(), self.up);
         let is_tall_wall = |contact: &Contact<Id>| {
             let point = contact.point.as_dvec3();
             self.reach_above(point, base) < 0.0
-                && self.height(point - across.slide.end.at) > self.mover.radius - self.mover.padding
+                && self.height(point - slide.end.at) > self.mover.radius - self.mover.padding
                 && !self.is_walkable(contact)
         };
         let is_plain = |contact: &Contact<Id>| {
             is_tall_wall(contact)
                 || base.is_parallel_to(contact.normal) && rise(contact.point).abs() <= self.slack()
         };
-        if !across.slide.contacts.iter().all(is_plain) {
-            return None;
+        if !slide.contacts.iter().all(is_plain) {
+            return false;
         }
-        let down = self.descend(&across.slide.end, 0.0, Arrival::Stayed(base));
-        let end = down.support.surface()?;
-        let is_same_face =
-            base.is_parallel_to(end.contact_normal) && rise(end.point).abs() <= self.slack();
-        is_same_face.then_some(Stride {
-            lift: None,
-            across,
-            down,
+        self.descend_in(&mut stride.down, &slide.end, 0.0, Arrival::Stayed(base));
+        (stride.down.support.surface()).is_some_and(|end| {
+            base.is_parallel_to(end.contact_normal) && rise(end.point).abs() <= self.slack()
         })
     }
 
+    /// Starts `stride` anew, with its move across.
     #[inline]
     fn move_along(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         motion: DVec3,
-    ) -> LateralMove<'a, Id> {
-        WalkPlaneRules::on(self, base, motion).run_from(base, from, self.along_slope(base, motion))
+    ) {
+        let rules = WalkPlaneRules::on(self, base, motion);
+        stride.lift = None;
+        rules.run_from(
+            &mut stride.across,
+            base,
+            from,
+            self.along_slope(base, motion),
+        );
     }
 
     /// `motion`, bent down to follow `base` where that falls away. This spares the snap.

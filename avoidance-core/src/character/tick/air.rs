@@ -18,8 +18,11 @@ const MIN_RISE_SHARE: f64 = 0.5;
 /// A character that moves by under this share of its fall is held up.
 const MAX_HELD_SHARE: f64 = 0.02;
 
-pub(crate) const AIR_QUERIES: usize =
-    3 * SLIDE_QUERIES + STEP_UP_QUERIES + 3 * (DESCENT_QUERIES + FLOOR_QUERIES) + SUPPORT_QUERIES;
+pub(crate) const AIR_QUERIES: usize = 1
+    + 3 * SLIDE_QUERIES
+    + STEP_UP_QUERIES
+    + 3 * (DESCENT_QUERIES + FLOOR_QUERIES)
+    + SUPPORT_QUERIES;
 
 /// How far a horizontal move in the air has lifted the character.
 #[derive(Clone, Copy, Default)]
@@ -29,10 +32,38 @@ struct Lift {
 }
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
+    /// The fast path in open air: makes two moves if one overlap query shows that nothing is near either.
+    #[inline]
+    fn fly_freely(&mut self, first: DVec3, second: DVec3) -> bool {
+        let (mover, start) = (&self.context.mover, self.here.at);
+        if !self.here.contacts.is_empty() || self.walked_off.is_some() {
+            return false;
+        }
+        // The moves are at right angles, so the sphere round the whole way holds its corner too.
+        let (half, mut is_clear) = ((first + second) / 2.0, true);
+        let reach = mover.radius + mover.padding + half.length() + 2.0 * mover.f32_ulp.length();
+        if half.length() > mover.radius {
+            return false;
+        }
+        (mover.world).overlap_capsule(&mover.capsule_at(start + half, reach), &mut |_| {
+            is_clear = false
+        });
+        if is_clear {
+            for motion in [first, second] {
+                self.here.at = (self.here.at + motion).as_vec3().as_dvec3();
+                self.observer.passed(self.here.at.as_vec3());
+            }
+        }
+        is_clear
+    }
+
     /// Up, then across. A steep slope then cannot turn speed into height.
     pub fn jump(&mut self, wish: &Wish) {
         let (start, was_supported) = (self.here.at, self.support.surface().is_some());
         self.support = Support::Nothing;
+        if self.fly_freely(self.context.up * wish.rise, wish.stride) {
+            return;
+        }
         if wish.rise > 0.0 {
             self.rise(wish.rise);
         }
@@ -93,6 +124,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// Across, then down.
     pub fn fall(&mut self, stride: DVec3, depth: f64) {
+        if self.fly_freely(stride, -self.context.up * depth) {
+            return;
+        }
         let lift = self.move_in_air(stride);
         if self.support.surface().is_some() {
             return;

@@ -36,7 +36,7 @@ pub(super) const TICK_QUERIES: usize =
     CARRY_QUERIES + 2 * (GROUND_QUERIES + WALK_QUERIES + AIR_QUERIES + SLIDING_QUERIES);
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    pub fn run(mut self, state: &mut CharacterState, input: &Input) {
+    pub fn run(&mut self, state: &mut CharacterState, input: &Input) {
         let context = self.context;
         (self.dt, self.crush) = (input.dt.into(), state.crush());
         (self.here).measure(&context.mover, self.here.at, context.mover.padding);
@@ -57,9 +57,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let here = context.mover.contacts_at(self.here.at);
         Tick {
             context: &context,
+            stepped: &mut *self.stepped,
+            observer: &mut *self.observer,
             here,
             is_among_riders: true,
-            ..self
+            ..*self
         }
         .act(state, input, stood_on.as_ref());
     }

@@ -39,7 +39,7 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
 }
 
 impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         context: &'a CharacterContext<'a, Id>,
         stepped: &'a mut Stepped<Id>,
@@ -103,8 +103,8 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
     #[inline]
     pub fn follow_stride(&mut self, stride: &Stride<Id>) {
         if let Some(lift) = &stride.lift {
-            for corner in lift.corners.iter().chain([&lift.end.at]) {
-                self.observer.passed(corner.as_vec3());
+            for &corner in lift.iter().chain([&stride.across.slide.start.as_vec3()]) {
+                self.observer.passed(corner);
             }
         }
         self.follow_across(&stride.across);

@@ -53,7 +53,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let count = stride_count(context, motion);
         if count > 1 && context.config.max_drop.is_none() {
             let whole = motion * context.pace(&surface, motion);
-            if let Some(stride) = context.plain_stride(&self.here, &surface, whole) {
+            let mut stride = Stride::at(context, self.here.at);
+            if context.plain_stride(&mut stride, &self.here, &surface, whole) {
                 self.take(&stride, &surface);
                 return DVec3::ZERO;
             }
@@ -81,22 +82,24 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             motion,
         };
         // Heights count from the last tread. An edge that the foot has only rolled onto may be none.
-        let (mut asked, mut tread) = (motion, base);
+        let (mut asked, mut tread, mut has_stepped) = (motion, base, false);
+        let stride = &mut Stride::at(context, self.here.at);
         for part in 0..MAX_PARTS {
             let mut ledges = LedgeNormals::new();
-            let stride = context.guarded_stride(&self.here, &base, &goal, asked, &mut ledges);
-            let gets_on = |stride: &&Stride<Id>| {
+            let made = context.guarded_stride(stride, &self.here, &base, &goal, asked, &mut ledges);
+            let gets_on = || {
                 (stride.down.support.surface())
                     .is_some_and(|end| context.is_within_reach(&tread, end))
                     && context.is_nearer(&goal, stride, self.here.at)
+                    && (has_stepped || stride.lift.is_some() || context.keeps_slope(&goal, stride))
             };
-            let Some(stride) = stride.as_ref().filter(|it| part == 0 || gets_on(it)) else {
+            if made.is_none() || part > 0 && !gets_on() {
                 if part == 0 {
                     self.velocity = DVec3::ZERO;
                 }
                 return;
-            };
-            self.velocity = velocity;
+            }
+            (self.velocity, has_stepped) = (velocity, has_stepped || stride.lift.is_some());
             self.take(stride, &base);
             if !ledges.is_empty() {
                 self.velocity = clip(self.velocity, ledges.iter().map(|&outward| -outward));
