@@ -11,11 +11,14 @@ use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{FLOOR_QUERIES, Support};
 use crate::stages::{Contact, ContactSet, SWEEP_QUERIES, clip, sweep};
 use crate::support::List;
-use crate::tolerances::SAME_SIDE_COS;
 
 /// How far the axis may pass an edge, as a share of the radius. The foot sinks by 3% of the radius
 /// there.
 const OVERHANG: f64 = 0.25;
+
+/// The cosine of 60°. Two edges that face the same way to within this are one ledge, and to slide along
+/// each in turn would shake.
+const SAME_LEDGE_COS: f64 = 0.5;
 
 /// The whole stride, one along the edge that it stands on, and one for each edge of a corner.
 const MAX_TRIES: usize = 4;
@@ -57,7 +60,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             };
             // At its limit already, the edge's direction is known best from where it stands.
             if let Some(here) = self.outward_at_limit(from, base).filter(|&it| {
-                ledges.is_empty() && it.dot(wished) > 0.0 && it.dot(outward) > SAME_SIDE_COS.into()
+                ledges.is_empty() && it.dot(wished) > 0.0 && it.dot(outward) > SAME_LEDGE_COS
             }) {
                 ledges.push(here);
                 asked = wished.reject_from_normalized(here);

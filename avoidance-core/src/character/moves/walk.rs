@@ -32,7 +32,7 @@ const RETRIES: usize = 2;
 /// A move across, and a snap with and without leaning.
 const SNAPPED_QUERIES: usize = LATERAL_QUERIES + 2 * (DESCENT_QUERIES + 1);
 pub(crate) const STRIDE_QUERIES: usize =
-    2 * STEP_UP_QUERIES + (4 + RETRIES) * SNAPPED_QUERIES + SLIDE_QUERIES + SWEEP_QUERIES;
+    2 * STEP_UP_QUERIES + (5 + RETRIES) * SNAPPED_QUERIES + SLIDE_QUERIES + SWEEP_QUERIES;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Makes `stride` the walk of the horizontal motion `asked` toward `goal`, from `from`, where it stands
@@ -71,6 +71,10 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         if let Some(better) = self.level_stride(from, base, goal, asked, wanted) {
             *stride = better;
         } else if let Some(better) = self.sunken_stride(from, base, goal, asked, end) {
+            *stride = better;
+        } else if end == from.at
+            && let Some(better) = self.ducked_stride(from, base, goal, asked)
+        {
             *stride = better;
         } else if !is_accepted {
             return None;
@@ -204,8 +208,10 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             true => f64::from(self.config.snap) / 2.0 + self.slack(),
             false => self.mover.noise(),
         };
+        let has_got_on =
+            (top - goal.start).dot(goal.motion) >= POOR_SHARE * goal.motion.length_squared();
         let is_cliff = stride.down.support.surface().is_none()
-            && stride.across.obstacles().next().is_none()
+            && (has_got_on || stride.across.obstacles().next().is_none())
             && drop > least_drop;
         let gets_ahead = (end - goal.start).dot(goal.motion) > 0.0
             && (drop > self.slack() || (end - top).dot(goal.motion) >= 0.0);
@@ -236,6 +242,31 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let stride = self.snapped(&sunk, base, goal, asked);
         let is_ahead = self.is_nearer(goal, &stride, rival);
         (is_ahead && self.is_sound(base, goal, asked, &stride)).then_some(stride)
+    }
+
+    /// The stride ahead and down, out from under an overhang that a step has wedged it against.
+    fn ducked_stride(
+        &'a self,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
+    ) -> Option<Stride<'a, Id>> {
+        let mut normals = self.touching(from).map(|near| near.normal());
+        if base.feature == GroundFeature::Face
+            || !normals.any(|it| self.height(it) < -MIN_SUPPORT_UP_DOT)
+        {
+            return None;
+        }
+        let mut stride = Stride::at(self, from.at);
+        stride.across.slide = self.slide(from, asked - self.up * asked.length());
+        self.snap_down(&mut stride, from, base, goal);
+        let end = stride.down.end.at;
+        (self.height(end - from.at) < 0.0
+            && (end - from.at).dot(asked) >= POOR_SHARE * asked.length_squared()
+            && self.keeps_pace(goal, end)
+            && self.is_sound(base, goal, asked, &stride))
+        .then_some(stride)
     }
 
     /// The stride straight along the level, if it gets this `share` of the way. The walls that keep a foot on

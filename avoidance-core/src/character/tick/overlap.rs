@@ -165,7 +165,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         for _ in 0..CREEP_TRIES {
             let (deepest, kept) = (place.contacts[0], CREEP_DEPTH * mover.depenetration_depth());
             let length = deepest.depth() - kept + mover.rounding_along(deepest.normal()) / 2.0;
-            place = mover.contacts_at((place.at + deepest.normal() * length).as_vec3().as_dvec3());
+            let next = (place.at + deepest.normal() * length).as_vec3().as_dvec3();
+            // Written so that a NaN from the world is refused too.
+            let is_near = next.distance(place.at) <= mover.padding;
+            if !is_near {
+                break;
+            }
+            place = mover.contacts_at(next);
             if place.depth() <= mover.depenetration_depth() {
                 self.here = place;
                 return true;

@@ -91,6 +91,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 (stride.down.support.surface())
                     .is_some_and(|end| context.is_within_reach(&tread, end))
                     && context.is_nearer(&goal, stride, self.here.at)
+                    && context.leads_ahead(&goal, stride.down.end.at)
+                    && context
+                        .horizontal(stride.across.slide.start - self.here.at)
+                        .length()
+                        <= motion.length() + context.mover.tolerance
                     && (has_stepped || stride.lift.is_some() || context.keeps_slope(&goal, stride))
             };
             if made.is_none() || part > 0 && !gets_on() {

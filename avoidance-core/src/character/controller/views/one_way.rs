@@ -84,6 +84,8 @@ pub(super) struct Foot<Id> {
     reach: f64,
     /// The height of the ground that it stands on, from its centre.
     ground: Option<f64>,
+    /// The normal of that ground, and a point of it from its centre.
+    slope: Option<(DVec3, DVec3)>,
     /// Whether it walks far enough in this tick to climb several stairs.
     is_running: bool,
     /// The one-way colliders that it starts in or is about to pass. `None` stands for all.
@@ -129,6 +131,7 @@ impl<Id: Copy> Foot<Id> {
             landing_up_dot: character.cos_max_slope.min(MIN_LANDING_UP_DOT),
             reach: ground.map_or(landing, |ground| ground + step + tolerance),
             ground,
+            slope: (state.stands_on()).map(|it| (it.normal.as_dvec3(), it.top(up) - center)),
             is_running: ground.is_some() && !wish.rises() && wish.stride.length() > radius / 4.0,
             entered: Some(List::new()),
         }
@@ -215,14 +218,25 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
         // A probe must find the tread of every edge that stops the foot.
         let is_probe = f64::from(sphere.radius()) < foot.padding;
         // A foot that rests on a rim from inside must not be lifted onto the face that it is in.
-        let is_underfoot = way.length() >= foot.radius - self.allowed_depth(overlap)
+        let is_clear = way.length() >= foot.radius - self.allowed_depth(overlap);
+        // The crest of the ramp that it walks up is no step, however high it is.
+        let is_on_its_slope = is_clear
+            && (foot.slope).is_some_and(|(normal, point)| {
+                (way - point).dot(normal).abs() <= foot.resting_depth
+            });
+        let is_underfoot = is_clear
             && (foot.ground).is_some_and(|ground| way.dot(foot.up) <= ground + foot.resting_depth);
         let is_outside = |entered: &List<_, MAX_ENTERED>| !entered.contains(&overlap.collider);
         let is_below = (overlap.point.as_dvec3() - sphere.exact_center()).dot(foot.up) < 0.0;
         up_dot > MIN_SUPPORT_UP_DOT
             && is_below
-            && (is_probe || is_underfoot || foot.entered.as_ref().is_some_and(is_outside))
-            && (way.dot(foot.up) <= foot.reach || foot.is_running && has_climbed())
+            && (is_probe
+                || is_underfoot
+                || is_on_its_slope
+                || foot.entered.as_ref().is_some_and(is_outside))
+            && (way.dot(foot.up) <= foot.reach
+                || is_on_its_slope
+                || foot.is_running && has_climbed())
     }
 
     /// The first hit of `sphere` on a solid part of a one-way collider. Past the last advance, it passes
