@@ -10,6 +10,9 @@ use crate::scene::{Mode, Standing};
 /// A move that makes less than this share of a free level motion is stalled.
 pub(crate) const STALLED_SHARE: f64 = 0.1;
 
+/// A slot is told from a free way over this share of the radius.
+const SLOT_WAY: f64 = 0.125;
+
 impl Judge<'_> {
     pub(super) fn too_fast(&self, step: &Step) -> Option<Failure> {
         let asked = step.asked.as_dvec3().length();
@@ -49,7 +52,12 @@ impl Judge<'_> {
                 let is_walking = gait.was_grounded && step.is_grounded();
                 // A wall that bars a creeping walk is entered by less than a free way may rub it.
                 let asked = step.level_asked();
-                let is_creeping = asked.length() < RESTING_GAP * self.oracle.unit();
+                // So are the sides of a slot that narrows, which show only over a longer way.
+                let (pill, length) = (&step.from.pill, asked.length());
+                let is_creeping = length < RESTING_GAP * self.oracle.unit()
+                    || !self
+                        .oracle
+                        .is_free(pill, asked * (SLOT_WAY * pill.radius / length).max(1.0));
                 is_walking
                     && self.scene.max_drop.is_none()
                     && !(is_creeping && self.oracle.advance(&step.from.pill, asked).is_some())
