@@ -31,7 +31,7 @@ pub(crate) fn classic<Id: Copy + Eq + Debug>(
     if let Some(hit) = block(context, start, &segment) {
         slide.contacts.add(hit.near.contact());
         let stop = context.contacts_at(stop_before(context, &segment, &hit));
-        slide.corners.push(stop.at.as_vec3());
+        slide.corners.push(stop.at);
         end = slip_once(context, &stop, &segment, &hit.near, min_slip);
     }
     let verifier = Verifier {
@@ -47,7 +47,7 @@ pub(crate) fn classic<Id: Copy + Eq + Debug>(
         slide.end = halfway;
         slide.failure = Some(cause);
     } else {
-        slide.corners.push(end.as_vec3());
+        slide.corners.push(end);
         slide.fall_back(&verifier, start, Some(cause));
     }
 }

@@ -49,7 +49,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         self.travel(&verifier, start, &segment, end).ok()?;
         if displacement != motion {
             self.contacts.add(near.contact());
-            self.corners.push(start.at.as_vec3());
+            self.corners.push(start.at);
         }
         Some(())
     }

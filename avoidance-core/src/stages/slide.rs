@@ -2,7 +2,7 @@
 
 use core::fmt::Debug;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::block::{Obstruction, PathSegment, block, needs_no_cast};
 use super::coplanar::add_coplanar;
@@ -49,8 +49,8 @@ impl<Id: Copy> Phase<Id> {
     }
 }
 
-/// Where a path bends. Moves are copied often, so these are kept small.
-pub(crate) type Corners = List<Vec3, { ROUNDS + 1 }>;
+/// Where a path bends.
+pub(crate) type Corners = List<DVec3, { ROUNDS + 1 }>;
 
 /// One checked move from a clear start.
 #[derive(Clone, Copy)]
@@ -145,7 +145,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
             };
             slip.record_blockers(motion, displacement, &mut self.contacts);
             if matches!(phase, Phase::FirstTry) && displacement != motion {
-                self.corners.push(start.at.as_vec3());
+                self.corners.push(start.at);
             }
             let end = slip.round(displacement);
             if end == start.at {
@@ -175,7 +175,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
                     verifier.margin = context.padding;
                 }
             }
-            let corner = last_stop.as_ref().unwrap_or(start).at.as_vec3();
+            let corner = last_stop.as_ref().unwrap_or(start).at;
             if self.corners.last() != Some(&corner) {
                 self.corners.push(corner);
             }
@@ -186,7 +186,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     /// Ends where it started, and keeps its contacts.
     pub fn stay(&mut self, start: &ContactSet<Id>) {
         self.corners.truncate(1);
-        self.corners.fill(start.at.as_vec3());
+        self.corners.fill(start.at);
         self.end = *start;
     }
 
@@ -249,9 +249,9 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     #[inline]
     pub fn report(&self, observer: &mut (impl Observer<Id> + ?Sized)) {
         if let Some(&stop) = self.corners.first() {
-            observer.blocked(self.start.as_vec3(), stop);
-            if stop != self.end.at.as_vec3() {
-                observer.slipped(stop, self.end.at.as_vec3());
+            observer.blocked(self.start.as_vec3(), stop.as_vec3());
+            if stop != self.end.at {
+                observer.slipped(stop.as_vec3(), self.end.at.as_vec3());
             }
         }
         self.report_path(observer);
@@ -260,8 +260,8 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     /// Tells `observer` where it went, and nothing of being blocked.
     #[inline]
     pub fn report_path(&self, observer: &mut (impl Observer<Id> + ?Sized)) {
-        for &corner in self.corners.iter() {
-            observer.passed(corner);
+        for corner in self.corners.iter() {
+            observer.passed(corner.as_vec3());
         }
         if let Some(near) = self.failure {
             observer.fail_safe(near.collider, near.depth);

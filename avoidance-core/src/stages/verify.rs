@@ -2,7 +2,7 @@
 
 use core::fmt::Debug;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::{ContactSet, MoveContext, NearContact};
 
@@ -38,16 +38,16 @@ impl<Id: Copy + Eq + Debug> Verifier<'_, Id> {
 
     /// The farthest verified point of a swept path, whose `corners` follow the verified `start`,
     /// and how many corners lie before it.
-    pub fn farthest(&self, start: &ContactSet<Id>, corners: &[Vec3]) -> (ContactSet<Id>, usize) {
+    pub fn farthest(&self, start: &ContactSet<Id>, corners: &[DVec3]) -> (ContactSet<Id>, usize) {
         let verified = |at: DVec3| {
             let mut nearby = ContactSet::unmeasured(at);
             let outcome = self.verify(at.as_vec3().as_dvec3(), &mut nearby);
             outcome.is_ok().then_some(nearby)
         };
         let (mut best, passed) = (corners.iter().enumerate().rev())
-            .find_map(|(index, &corner)| Some((verified(corner.as_dvec3())?, index + 1)))
+            .find_map(|(index, &corner)| Some((verified(corner)?, index + 1)))
             .unwrap_or((*start, 0));
-        if let Some(mut too_far) = corners.get(passed).map(|it| it.as_dvec3()) {
+        if let Some(mut too_far) = corners.get(passed).copied() {
             for _ in 0..HALVINGS {
                 let middle = best.at.midpoint(too_far);
                 match verified(middle) {

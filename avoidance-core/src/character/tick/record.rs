@@ -103,8 +103,8 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
     #[inline]
     pub fn follow_stride(&mut self, stride: &Stride<Id>) {
         if let Some(lift) = &stride.lift {
-            for &corner in lift.iter().chain([&stride.across.slide.start.as_vec3()]) {
-                self.observer.passed(corner);
+            for corner in lift.iter().chain([&stride.across.slide.start]) {
+                self.observer.passed(corner.as_vec3());
             }
         }
         self.follow_across(&stride.across);
