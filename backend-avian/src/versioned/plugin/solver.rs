@@ -7,7 +7,7 @@ use super::avian3d::collision::contact_types::{ContactId, ContactPairFlags};
 use super::avian3d::dynamics::solver::schedule::SolverSystems;
 use super::avian3d::prelude::*;
 use super::bevy::prelude::*;
-use super::{CharacterController, bevy_ecs};
+use super::{CharacterController, ControllerState, bevy_ecs};
 
 type Controlled = (With<CharacterController>, Without<RigidBodyDisabled>);
 
@@ -15,9 +15,13 @@ type Controlled = (With<CharacterController>, Without<RigidBodyDisabled>);
 #[derive(Resource, Default)]
 struct HiddenContacts(Vec<ContactId>);
 
+/// The controllers that move in avian's step, and where they were before.
+#[derive(Resource, Default)]
+struct Riders(Vec<(Entity, Vec3)>);
+
 pub(super) fn plugin(app: &mut App) {
     let systems = (
-        zero_velocities
+        set_velocities
             .after(PhysicsStepSystems::First)
             .before(PhysicsStepSystems::BroadPhase),
         hide_contacts
@@ -27,16 +31,47 @@ pub(super) fn plugin(app: &mut App) {
         restore_contacts
             .after(SolverSystems::PrepareContactConstraints)
             .before(SolverSystems::PreSubstep),
+        put_riders_back
+            .after(SolverSystems::Finalize)
+            .before(PhysicsStepSystems::Sleeping),
     );
-    (app.init_resource::<HiddenContacts>())
-        .add_systems(PhysicsSchedule, systems.ambiguous_with_all());
+    (app.init_resource::<HiddenContacts>()
+        .init_resource::<Riders>())
+    .add_systems(PhysicsSchedule, systems.ambiguous_with_all());
 }
 
-/// Or the solver would move them through walls.
-fn zero_velocities(mut bodies: Query<(&RigidBody, &mut LinearVelocity), Controlled>) {
-    for (body, mut velocity) in &mut bodies {
-        if body.is_kinematic() {
-            *velocity = LinearVelocity::ZERO;
+type Body<'a> = (
+    Entity,
+    &'a RigidBody,
+    Option<&'a ControllerState>,
+    &'a Position,
+    &'a mut LinearVelocity,
+);
+
+/// A controller stands still in avian's step, or that would move it through walls. A rider goes along with
+/// its platform, or continuous collision detection would stop a vehicle at it.
+fn set_velocities(mut bodies: Query<Body, Controlled>, mut riders: ResMut<Riders>) {
+    for (entity, _, state, position, mut velocity) in
+        bodies.iter_mut().filter(|it| it.1.is_kinematic())
+    {
+        let inherited = state
+            .and_then(ControllerState::character)
+            .map(|it| it.inherited_velocity());
+        velocity.0 = inherited.filter(|it| it.is_finite()).unwrap_or_default();
+        if velocity.0 != Vec3::ZERO {
+            riders.0.push((entity, position.0));
+        }
+    }
+}
+
+/// Their own step carries them, with every check.
+fn put_riders_back(
+    mut bodies: Query<(&mut Position, &mut LinearVelocity)>,
+    mut riders: ResMut<Riders>,
+) {
+    for (entity, start) in riders.0.drain(..) {
+        if let Ok((mut position, mut velocity)) = bodies.get_mut(entity) {
+            (position.0, velocity.0) = (start, Vec3::ZERO);
         }
     }
 }

@@ -209,3 +209,27 @@ fn a_joint_with_collision_disabled_lets_it_through_its_load() {
     game.walk(player, Vec3::X * 4., RATE);
     assert_near(game.feet(player), [4., 0., 0.], REST);
 }
+
+#[test]
+fn it_does_not_hold_back_a_fast_truck_that_has_ccd() {
+    let mut game = Game::empty();
+    let rail = (
+        RigidBody::Dynamic,
+        Mass(2000.),
+        GravityScale(0.),
+        block([-0.65, 0., -3.], [-0.45, 2., 3.]),
+    );
+    let truck = game.spawn((rail, SweptCcd::default(), LockedAxes::ROTATION_LOCKED));
+    game.spawn((ChildOf(truck), block([-3., -1.5, -3.], [3., -1., 3.])));
+    let player = game.player(Vec3::ZERO);
+    game.run(2);
+    let mut way = 0.0;
+    for step in 0..2 * RATE {
+        let speed = (step as f32 * 20. * DT).min(20.);
+        game.get_mut::<LinearVelocity>(truck).x = speed;
+        game.run(1);
+        way += speed * DT;
+    }
+    assert_about(game.position(truck).x, way - 0.55, REST);
+    assert_near(game.feet(player), [way, 0., 0.], REST);
+}
