@@ -23,7 +23,8 @@ impl RapierCharacter {
     ///
     /// # Errors
     ///
-    /// As [`Character::step`], or a body that is gone or no longer kinematic. Nothing has moved then.
+    /// As [`Character::step`](avoidance_core::Character::step), or a body that is gone or no longer
+    /// kinematic. Nothing has moved then.
     pub fn step<'w>(
         &mut self,
         world: impl Into<RapierSets<'w>>,
@@ -37,7 +38,7 @@ impl RapierCharacter {
     ///
     /// # Errors
     ///
-    /// As [`step`](Self::step) and [`Character::step_with_rules`].
+    /// As [`step`](Self::step) and the core's [`step_with_rules`](avoidance_core::Character::step_with_rules).
     pub fn step_with_rules<'w>(
         &mut self,
         world: impl Into<RapierSets<'w>>,
