@@ -7,7 +7,7 @@ use super::avian3d::collision::contact_types::{ContactId, ContactPairFlags};
 use super::avian3d::dynamics::solver::schedule::SolverSystems;
 use super::avian3d::prelude::*;
 use super::bevy::prelude::*;
-use super::{CharacterController, ControllerState, bevy_ecs};
+use super::{CharacterController, ControllerOutput, bevy_ecs};
 
 type Controlled = (With<CharacterController>, Without<RigidBodyDisabled>);
 
@@ -43,21 +43,32 @@ pub(super) fn plugin(app: &mut App) {
 type Body<'a> = (
     Entity,
     &'a RigidBody,
-    Option<&'a ControllerState>,
+    Option<&'a ControllerOutput>,
     &'a Position,
     &'a mut LinearVelocity,
 );
 
 /// A controller stands still in avian's step, or that would move it through walls. A rider goes along with
 /// its platform, or continuous collision detection would stop a vehicle at it.
-fn set_velocities(mut bodies: Query<Body, Controlled>, mut riders: ResMut<Riders>) {
-    for (entity, _, state, position, mut velocity) in
+fn set_velocities(
+    mut bodies: Query<Body, Controlled>,
+    platforms: Query<&LinearVelocity, Without<CharacterController>>,
+    owners: Query<&ColliderOf>,
+    mut riders: ResMut<Riders>,
+) {
+    let of_platform = |output: &ControllerOutput| match output.walkable_ground() {
+        Some(ground) => Some(
+            platforms
+                .get(owners.get(ground.collider).ok()?.body)
+                .ok()?
+                .0,
+        ),
+        None => Some(output.inherited_velocity()),
+    };
+    for (entity, _, output, position, mut velocity) in
         bodies.iter_mut().filter(|it| it.1.is_kinematic())
     {
-        let inherited = state
-            .and_then(ControllerState::character)
-            .map(|it| it.inherited_velocity());
-        velocity.0 = inherited.filter(|it| it.is_finite()).unwrap_or_default();
+        velocity.0 = output.and_then(of_platform).unwrap_or_default();
         if velocity.0 != Vec3::ZERO {
             riders.0.push((entity, position.0));
         }

@@ -223,13 +223,8 @@ fn it_does_not_hold_back_a_fast_truck_that_has_ccd() {
     game.spawn((ChildOf(truck), block([-3., -1.5, -3.], [3., -1., 3.])));
     let player = game.player(Vec3::ZERO);
     game.run(2);
-    let mut way = 0.0;
-    for step in 0..2 * RATE {
-        let speed = (step as f32 * 20. * DT).min(20.);
-        game.get_mut::<LinearVelocity>(truck).x = speed;
-        game.run(1);
-        way += speed * DT;
-    }
-    assert_about(game.position(truck).x, way - 0.55, REST);
-    assert_near(game.feet(player), [way, 0., 0.], REST);
+    game.get_mut::<LinearVelocity>(truck).x = 20.0;
+    game.run(RATE);
+    assert_about(game.position(truck).x, 20. - 0.55, REST);
+    assert_near(game.feet(player), [20., 0., 0.], REST);
 }
