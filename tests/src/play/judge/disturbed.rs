@@ -8,7 +8,9 @@ use crate::scene::Standing;
 
 /// The clauses that need no proof of a free way. If `is_carry_free`, nothing near can hold it up.
 pub(super) fn check(tick: &Tick, seen: &Seen, is_carry_free: bool) -> Vec<Failure> {
-    let is_unpushed = seen.start.depth <= tick.ground.error && !tick.from.supports.is_empty();
+    let is_unpushed = seen.start.depth <= tick.ground.error
+        && !tick.from.supports.is_empty()
+        && !is_pressed_by_another(tick, seen);
     let is_clear = is_unpushed && tick.step.status == Standing::Clear;
     let mut failures = Vec::new();
     if is_clear && seen.frame.is_sure && !is_under_another(tick, seen) {
@@ -32,6 +34,16 @@ pub(super) fn check(tick: &Tick, seen: &Seen, is_carry_free: bool) -> Vec<Failur
         failures.extend(pace::backward(tick).into_iter().chain(pace::too_fast(tick)));
     }
     failures
+}
+
+/// Whether a collider has pressed into it another that stepped earlier, and that reported being stuck.
+fn is_pressed_by_another(tick: &Tick, seen: &Seen) -> bool {
+    seen.may_be_crushed
+        && seen.company.others.iter().any(|other| {
+            other.step.who < tick.step.who
+                && other.step.status == Standing::Stuck
+                && tick.from.pill.gap_to(&other.step.to.pill) < 0.0
+        })
 }
 
 /// Whether another's feet are, or were, where the head is going.
