@@ -79,9 +79,18 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let keeps_ground = was_supported && self.keeps_ground(start, top, wish);
         let is_rising = self.rise_speed > 0.0 || wish.gravity == 0.0;
-        if is_rising && !keeps_ground {
+        if is_rising && !keeps_ground && (wish.is_jump || !self.is_outrun()) {
             self.support = Support::Nothing;
         }
+    }
+
+    /// Whether what it has come to rest on rises as fast as it does.
+    fn is_outrun(&self) -> bool {
+        let (context, Support::Firm(collider, ground)) = (self.context, self.support) else {
+            return false;
+        };
+        let speed = context.height(context.velocity_of(collider, ground.point) - self.frame);
+        speed > 0.0 && speed >= self.rise_speed
     }
 
     /// Whether a character that was supported at `start`, and rose to `top`, ends on the ground after all.

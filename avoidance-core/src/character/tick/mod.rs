@@ -133,8 +133,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.reacquire_ground(stood_on);
         }
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
-        let mut wish =
-            on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on.is_some()));
+        let mut wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on));
         let conveyed = on_ground.map_or(DVec3::ZERO, |_| self.ride_conveyor() * self.dt);
         wish.stride += conveyed;
         self.perform(&wish);
@@ -222,10 +221,17 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// The input of a character in the air, in its frame. The part of the carry that was blocked is
     /// asked again, since its own motion may take it away from what blocked that.
-    fn wish_in_air(&mut self, state: &CharacterState, input: &Input, was_grounded: bool) -> Wish {
+    fn wish_in_air(
+        &mut self,
+        state: &CharacterState,
+        input: &Input,
+        stood_on: Option<&Surface>,
+    ) -> Wish {
         let context = self.context;
-        if was_grounded {
-            return input.split(context.up, None, 0.0);
+        if let Some(ground) = stood_on {
+            // A wedge opens when a character in it moves. The jump that it promised still fires.
+            let can_jump = ground.feature == GroundFeature::Crease;
+            return input.split(context.up, can_jump.then_some(context.mover.tolerance), 0.0);
         }
         self.walked_off = state.walked_off();
         let mut wish = input.split(context.up, None, context.height(self.frame));

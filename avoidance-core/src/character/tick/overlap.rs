@@ -212,7 +212,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 .filter(is_deep)
                 .all(|near| near.collider != collider)
         };
-        let others = Filtered::new(context.mover.world, is_outside);
+        let world = context.mover.world;
+        let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
         let among_others = context.among(&others);
         let arrival = stood_on.map_or(Arrival::Fell, Arrival::Stayed);
         among_others.support(&among_others.mover.contacts_at(self.here.at), arrival)
