@@ -11,6 +11,7 @@ use crate::character::ground::{Arrival, FLOOR_QUERIES, Lean, SUPPORT_QUERIES, Su
 use crate::character::moves::{DESCENT_QUERIES, Descent, Goal, STEP_UP_QUERIES, WalkPlaneRules};
 use crate::stages::{Contact, Observer, SLIDE_QUERIES, clip};
 use crate::support::math::sqrt;
+use crate::tolerances::DEAD_END;
 
 /// What leaves less than this share of a rise is a ceiling: all that is within 45° of level.
 const MIN_RISE_SHARE: f64 = 0.5;
@@ -153,7 +154,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.follow(&slide);
         self.here = slide.end;
         self.support = context.support(&self.here, Arrival::Fell);
-        let is_held = context.height(slide.start - self.here.at) <= context.mover.noise();
+        // What holds it may be sinking, as heads in a lift do.
+        let way_on = clip(
+            -context.up,
+            context.touching(&self.here).map(|it| it.normal()),
+        );
+        let is_held = context.height(slide.start - self.here.at) <= context.mover.noise()
+            || way_on.length() <= DEAD_END;
         if is_held && self.support.surface().is_none() {
             self.rise_speed = 0.0;
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);

@@ -44,6 +44,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let Some(platform) = self.platform(state, stood_on.as_ref()) else {
             return self.act(state, input, stood_on.as_ref());
         };
+        let was_in_a_rider = self.deep_contacts().any(|near| self.is_pending(near));
         self.carry(&platform, stood_on.is_some());
         if let Some(surface) = &mut stood_on {
             let point = surface.point.as_dvec3();
@@ -60,7 +61,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             stepped: &mut *self.stepped,
             observer: &mut *self.observer,
             here,
-            is_among_riders: true,
+            expects_riders: !was_in_a_rider,
             ..*self
         }
         .act(state, input, stood_on.as_ref());

@@ -162,6 +162,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if place.depth() > mover.tolerance + mover.f32_ulp.length() {
             return false;
         }
+        let first = place.contacts[0].collider;
         for _ in 0..CREEP_TRIES {
             let (deepest, kept) = (place.contacts[0], CREEP_DEPTH * mover.depenetration_depth());
             let length = deepest.depth() - kept + mover.rounding_along(deepest.normal()) / 2.0;
@@ -172,7 +173,17 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 break;
             }
             place = mover.contacts_at(next);
-            if place.depth() <= mover.depenetration_depth() {
+            // Another rider may take up the rest, and creeps on in its own step.
+            let is_shallow = |near: &NearContact<Id>| {
+                let is_next = near.collider != first && mover.world.is_character(near.collider);
+                near.depth()
+                    <= if is_next {
+                        mover.tolerance - mover.noise()
+                    } else {
+                        mover.depenetration_depth()
+                    }
+            };
+            if place.contacts.iter().all(is_shallow) {
                 self.here = place;
                 return true;
             }
@@ -256,16 +267,18 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Whether all that it is stuck in are crowd members that have yet to step. They are only expected
     /// where it sees them, and may never come there.
     pub fn is_stuck_in_expected_riders(&self) -> bool {
-        let mover = &self.context.mover;
-        let is_expected = |near: &NearContact<Id>| {
-            (mover.world.motion(near.collider)).is_some_and(|it| it.pending_center().is_some())
-        };
-        let mut deep = self
-            .here
-            .contacts
-            .iter()
-            .filter(|near| near.depth() > mover.tolerance);
-        self.is_among_riders && deep.all(is_expected)
+        self.expects_riders && self.deep_contacts().all(|near| self.is_pending(near))
+    }
+
+    /// The contacts that are past the tolerance.
+    pub fn deep_contacts(&self) -> impl Iterator<Item = &NearContact<Id>> {
+        (self.here.contacts.iter()).filter(|near| near.depth() > self.context.mover.tolerance)
+    }
+
+    /// Whether `near` is a crowd member that has yet to step.
+    pub fn is_pending(&self, near: &NearContact<Id>) -> bool {
+        (self.context.mover.world.motion(near.collider))
+            .is_some_and(|it| it.pending_center().is_some())
     }
 
     /// How many other characters are over half a radius deep in it.

@@ -27,8 +27,8 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub shortfall: DVec3,
     /// The direction in which what crushes it was moving.
     pub crush: Option<DVec3>,
-    /// Whether its world shows fellow riders where they are about to be carried.
-    pub is_among_riders: bool,
+    /// Whether its world shows fellow riders where they are about to be carried, and it began clear of them.
+    pub expects_riders: bool,
     /// Whether it keeps its rise on the ground too.
     pub is_sliding: bool,
     pub dt: f64,
@@ -57,7 +57,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             carried: DVec3::ZERO,
             shortfall: DVec3::ZERO,
             crush: None,
-            is_among_riders: false,
+            expects_riders: false,
             is_sliding: false,
             dt: 0.0,
             walked_off: None,
