@@ -144,6 +144,8 @@ impl<'a> Builder<'a> {
         self.scene.edits.push(departure);
         let (sway, period) = self.sway(3.0);
         let sways = self.random.chance(0.3);
+        // A floor that first sank would leave its riders in the air when it sets off.
+        let direction = if is_lift { Vec3::Y } else { direction };
         for collider in &mut self.scene.colliders {
             collider.name = VEHICLE.into();
             if sways {
