@@ -61,10 +61,9 @@ fn part(place: usize, link: &Link, bodies: &[Body], solver: &mut Solver) -> [Opt
     let allowed = before.max(AIMED * max_depth(body, other));
     [(link.other(), -link.normal), (place, link.normal)].map(|(mover, direction)| {
         let excess = solver.overlap(place, link) - allowed;
-        let pace = body
-            .drift
-            .distance(other.drift)
-            .max(solver.pace(place).max(solver.pace(link.other())));
+        let closing_speed =
+            body.drift.distance(other.drift) + body.wish.length().max(other.wish.length());
+        let pace = closing_speed.max(solver.pace(place).max(solver.pace(link.other())));
         (excess > body.tolerance && solver.shove(mover, &bodies[mover], direction * excess, pace))
             .then_some(mover)
     })
