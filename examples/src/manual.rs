@@ -18,6 +18,12 @@ mod stages {}
 #[doc = include_str!("../../docs/characters.md")]
 mod characters {}
 
+#[doc = include_str!("../../docs/action.md")]
+mod action {}
+
+#[doc = include_str!("../../docs/recipes.md")]
+mod recipes {}
+
 #[doc = include_str!("../../docs/moving-worlds.md")]
 mod moving_worlds {}
 

@@ -152,7 +152,11 @@ impl Check<'_> {
             ("vz", expect.vz, velocity.z),
             ("speed", expect.speed, velocity.length()),
         ];
-        for (key, want, actual) in speeds {
+        let impact = step
+            .gait
+            .map_or(0.0, |it| f64::from(it.impact_speed) / self.scale());
+        let impact = ("impact_speed", expect.impact_speed, impact);
+        for (key, want, actual) in speeds.into_iter().chain([impact]) {
             let size = match want {
                 Some(Want::Near(value)) => value.abs(),
                 _ => 0.0,

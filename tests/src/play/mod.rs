@@ -6,6 +6,7 @@ pub(crate) mod judge;
 mod measure;
 mod probe;
 mod rerun;
+mod rules;
 pub(crate) mod stage;
 pub(crate) mod step;
 pub(crate) mod walker;

@@ -115,13 +115,12 @@ impl<'a> Stage<'a> {
         Ok(steps)
     }
 
-    /// This tick's input, which teleports only on its own first tick.
+    /// This tick's input, which teleports and launches only on its own first tick.
     fn input(&self) -> Input {
         let index = self.input_ends.partition_point(|&end| end < self.tick);
-        let mut input = self.scene.inputs[index];
+        let input = self.scene.inputs[index];
         let is_first = self.input_ends[index] - self.tick + 1 == input.ticks;
-        input.teleport = input.teleport.filter(|_| is_first);
-        input
+        if is_first { input } else { input.continued() }
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct Gait {
     pub left_ground: bool,
     pub hit_ceiling: bool,
     pub step_height: f32,
+    pub impact_speed: f32,
     /// Degrees about up.
     pub turn: f32,
     pub refused_by: Option<usize>,
@@ -54,6 +55,18 @@ pub(crate) struct Step {
     pub gravity: Option<f32>,
     /// The speed along up that gravity starts from, if there is no jump.
     pub rise_speed: f32,
+    /// The velocity that a slide starts from, with its jump.
+    pub slide: Option<Vec3>,
+    /// A character's velocity at the start.
+    pub start_velocity: Vec3,
+    /// Whether a launch or a slide's jump has just set that.
+    pub is_launched: bool,
+    /// Whether snapping is off on this tick.
+    pub skips_snap: bool,
+    /// The capsule that a resize has replaced with that of `from`.
+    pub resized_from: Option<Pill>,
+    /// How far a conveyor may have taken it, where that is not a part of `asked`. The judge sets it.
+    pub drift: f64,
     /// The corrected velocity.
     pub velocity: Vec3,
     pub status: Standing,

@@ -4,12 +4,13 @@ use std::fmt::Debug;
 
 use avoidance_core::glam::{DQuat, Vec3};
 use avoidance_core::{
-    Capsule, CapsuleShape, Character, CharacterConfig, CharacterState, Config, Error, Fit, Gravity,
-    Ground, Mover, PhysicsQuery, Request, Stepped,
+    Anchor, Capsule, CapsuleShape, Character, CharacterConfig, CharacterState, Config, Error, Fit,
+    Gravity, Ground, Mover, PhysicsQuery, Request, Stepped,
 };
 
+use super::rules::SceneRules;
 use super::step::{Gait, Stance, Step, Surface};
-use crate::scene::{Footing, Input, Mode, Scene};
+use crate::scene::{Footing, Input, Mode, ResizeFrom, Scene};
 
 /// A world, with the way from its ids to scene indices.
 pub(crate) struct Seen<'a, Id> {
@@ -38,6 +39,7 @@ pub(crate) struct Strider {
     /// How far `up_from` has turned the inputs.
     turn: DQuat,
     has_one_way: bool,
+    has_rules: bool,
 }
 
 /// A character's tick that is ready to be stepped.
@@ -70,6 +72,7 @@ impl Walker {
             state: character.spawn(position).with_up(first_up),
             turn: arc(up, first_up),
             has_one_way: scene.colliders.iter().any(|collider| collider.one_way),
+            has_rules: scene.has_rules(),
         }))
     }
 
@@ -154,9 +157,15 @@ impl Strider {
         step: &mut Step,
     ) -> Result<(), Error> {
         let plan = self.plan(scene, seen, input, step)?;
-        let stepped = self.with_view(scene, seen, &plan, |strider, world| {
-            (strider.character).step_with(&world, &mut strider.state, plan.asked, step)
-        })?;
+        let stepped = if self.has_rules {
+            let (index, state) = (seen.index, &mut self.state);
+            let rules = SceneRules { scene, index };
+            (self.character).step_with_rules(seen.world, state, plan.asked, &rules, step)?
+        } else {
+            self.with_view(scene, seen, &plan, |strider, world| {
+                (strider.character).step_with(&world, &mut strider.state, plan.asked, step)
+            })?
+        };
         self.report(&plan, &stepped, seen.index, step);
         Ok(())
     }
@@ -175,12 +184,19 @@ impl Strider {
             refused_by: None,
         };
         if let Some(height) = input.height {
+            let anchor = match input.resize_from {
+                None | Some(ResizeFrom::Feet) => Anchor::Feet,
+                Some(ResizeFrom::Center) => Anchor::Center,
+                Some(ResizeFrom::Head) => Anchor::Head,
+            };
+            let height = height * scene.frame.scale;
             let fit = self.with_view(scene, seen, &plan, |strider, world| {
-                (strider.character).resize(&world, &mut strider.state, height * scene.frame.scale)
+                (strider.character).resize_from(&world, &mut strider.state, height, anchor)
             })?;
             if let Fit::Blocked(collider) = fit {
                 plan.refused_by = Some((seen.index)(collider));
             }
+            step.resized_from = Some(step.from.pill);
             step.from.position = self.state.position();
             step.from.pill = (&self.character.capsule(&self.state)).into();
         }
@@ -199,7 +215,7 @@ impl Strider {
             return run(self, seen.world);
         }
         let is_one_way = |id| (scene.colliders.get((seen.index)(id))).is_some_and(|it| it.one_way);
-        let view = (self.character).with_one_way(&seen.world, &plan.before, plan.asked, is_one_way);
+        let view = (self.character).with_one_way(&seen.world, &self.state, plan.asked, is_one_way);
         run(self, &view)
     }
 
@@ -227,8 +243,14 @@ impl Strider {
         let placed = |vector| (self.turn * frame.vector(vector).as_dvec3()).as_vec3();
         step.asked = placed(displacement(scene, input));
         let new_up = radial.or(input.up.map(|up| frame.direction(up).normalize()));
-        let asked = match input.displacement {
+        if let Some(launch) = input.launch {
+            self.state.set_velocity(placed(launch));
+        }
+        (step.start_velocity, step.is_launched) = (self.state.velocity(), input.launch.is_some());
+        step.skips_snap = input.snap == Some(false);
+        let mut asked = match input.displacement {
             Some(_) => avoidance_core::Input::displacement(step.asked, dt),
+            None if input.slide => self.ask_to_slide(scene, input, new_up, step),
             None => {
                 let gravity = scene.gravity * frame.scale;
                 step.jump = input.jump.map(|speed| speed * frame.scale);
@@ -237,7 +259,31 @@ impl Strider {
                 Gravity::new(gravity).input(&self.state, placed(input.velocity), step.jump, dt)
             }
         };
+        if step.skips_snap {
+            asked = asked.without_snap();
+        }
         new_up.map_or(asked, |up| asked.with_up(up))
+    }
+
+    /// A jump adds to the velocity that it has along the ground.
+    fn ask_to_slide(
+        &self,
+        scene: &Scene,
+        input: &Input,
+        new_up: Option<Vec3>,
+        step: &mut Step,
+    ) -> avoidance_core::Input {
+        let (up, scale) = (new_up.unwrap_or(self.state.up()), scene.frame.scale);
+        let jump = input.jump.filter(|_| self.state.is_grounded());
+        let along_ground = self.character.velocity_along_ground(&self.state);
+        let velocity = along_ground + up * jump.unwrap_or(0.0) * scale;
+        (step.asked, step.rise_speed) = (velocity * step.dt, velocity.dot(up));
+        step.gravity = Some(scene.gravity * scale);
+        step.is_launched |= jump.is_some();
+        // With no up or down, a slide is a walk at its own velocity.
+        step.slide = (!scene.planar).then_some(velocity);
+        let start = jump.map_or(self.state.velocity(), |_| velocity);
+        avoidance_core::Input::slide(start, -up * scene.gravity * scale, step.dt)
     }
 }
 
@@ -260,6 +306,7 @@ fn gait<Id: Copy + Eq + Debug>(
         left_ground: stepped.left_ground(),
         hit_ceiling: stepped.hit_ceiling(),
         step_height: stepped.step_height(),
+        impact_speed: stepped.impact_speed(),
         turn: turn.dot(before.up()).to_degrees(),
         refused_by: None,
     }

@@ -2,6 +2,7 @@
 
 use avoidance_core::{CrowdMember, YieldingCrowd};
 
+use super::rules::SceneRules;
 use super::step::Step;
 use super::walker::{Seen, Walker};
 use crate::backend::SceneQuery;
@@ -37,6 +38,10 @@ pub(super) fn step_all(
     }
     let is_one_way = |collider: usize| scene.colliders[collider].one_way;
     match scene.colliders.iter().any(|collider| collider.one_way) {
+        _ if scene.has_rules() => {
+            let index = seen.index;
+            crowd.step_with_rules(&mut members, |_, _| world, &SceneRules { scene, index });
+        }
         true => crowd.step(&mut members, |_, it| {
             (it.character).with_one_way(world, &it.state, it.input, is_one_way)
         }),

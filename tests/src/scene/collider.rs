@@ -59,6 +59,10 @@ pub struct Collider {
     pub absent: bool,
     /// It blocks a character only from above.
     pub one_way: bool,
+    /// It carries a character at this velocity, and stays where it is.
+    pub surface_velocity: Vec3,
+    /// If false, it is too steep for a character whatever its slope. The default is true.
+    pub walkable: bool,
 }
 
 impl Collider {
@@ -80,6 +84,8 @@ impl Collider {
             disabled: false,
             absent: false,
             one_way: false,
+            surface_velocity: Vec3::ZERO,
+            walkable: true,
         }
     }
 

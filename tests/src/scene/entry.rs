@@ -38,6 +38,8 @@ pub(super) struct Entry {
     disabled: Option<bool>,
     absent: Option<bool>,
     one_way: Option<bool>,
+    surface_velocity: Option<Vec3>,
+    walkable: Option<bool>,
     repeat: Option<Vec<Repeat>>,
 }
 
@@ -74,6 +76,8 @@ impl Entry {
             disabled: self.disabled.unwrap_or_default(),
             absent: self.absent.unwrap_or_default(),
             one_way: self.one_way.unwrap_or_default(),
+            surface_velocity: self.surface_velocity.unwrap_or_default(),
+            walkable: self.walkable.unwrap_or(plain.walkable),
             shape: plain.shape,
         };
         Ok((collider, shifts(&self.repeat.unwrap_or_default())?))
@@ -185,6 +189,8 @@ impl Entry {
             disabled: unless(collider.disabled, false),
             absent: unless(collider.absent, false),
             one_way: unless(collider.one_way, false),
+            surface_velocity: unless(collider.surface_velocity, plain.surface_velocity),
+            walkable: unless(collider.walkable, plain.walkable),
             ..Self::of_shape(&collider.shape, collider.position, collider.rotation)
         }
     }

@@ -155,6 +155,8 @@ pub struct Expect {
     pub left_ground: Option<bool>,
     /// Whether it reports a ceiling.
     pub hit_ceiling: Option<bool>,
+    /// The speed at which it reports having met the ground.
+    pub impact_speed: Option<Want>,
     /// The sum of the step heights that it has reported so far.
     pub stepped: Option<Want>,
     /// The sum of the turns about up that it has reported so far, in degrees.

@@ -28,7 +28,7 @@ pub use expect::{Expect, Footing, Probe, Standing, Want};
 pub use frame::Frame;
 pub use obj::MAX_OBJ_BYTES;
 pub use read::MAX_SCENE_BYTES;
-pub use script::{Action, Edit, Input, Neighbour};
+pub use script::{Action, Edit, Input, Neighbour, ResizeFrom};
 pub use shape::{Heightfield, Mesh, Part, Shape};
 pub use sweep::Sweep;
 pub use timeline::{Change, Timeline};

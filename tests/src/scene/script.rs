@@ -26,6 +26,29 @@ pub struct Input {
     pub teleport: Option<Vec3>,
     /// The seconds that each of these ticks lasts, if not `1 / tick_rate`.
     pub dt: Option<f32>,
+    /// The velocity that a character is given before the first of these ticks.
+    pub launch: Option<Vec3>,
+    /// In place of `velocity`: a character keeps its own momentum, under gravity and with no friction.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub slide: bool,
+    /// The part of a character that stays put when it takes `height`, if not the feet.
+    pub resize_from: Option<ResizeFrom>,
+    /// If false, a character does not snap to the ground on these ticks.
+    pub snap: Option<bool>,
+}
+
+/// The part of a character that stays put when its height changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ResizeFrom {
+    /// Its lowest point.
+    Feet,
+    /// Its middle.
+    #[serde(alias = "centre")]
+    Center,
+    /// Its highest point.
+    Head,
 }
 
 impl Input {
@@ -35,6 +58,15 @@ impl Input {
             ticks,
             velocity: velocity.into(),
             ..Self::default()
+        }
+    }
+
+    /// What it asks for after its first tick.
+    pub(crate) const fn continued(self) -> Self {
+        Self {
+            teleport: None,
+            launch: None,
+            ..self
         }
     }
 }

@@ -214,6 +214,7 @@ fn input(scene: &Scene, input: &Input) -> Checked {
         ("velocity", Some(input.velocity)),
         ("displacement", input.displacement),
         ("teleport", input.teleport),
+        ("launch", input.launch),
     ])?;
     let alone =
         input.displacement.is_none() || input.velocity == Vec3::ZERO && input.jump.is_none();
@@ -224,6 +225,17 @@ fn input(scene: &Scene, input: &Input) -> Checked {
     direction("up", input.up)?;
     for_character(scene, "up", input.up.is_some())?;
     for_character(scene, "height", input.height.is_some())?;
+    for_character(scene, "launch", input.launch.is_some())?;
+    for_character(scene, "slide", input.slide)?;
+    for_character(scene, "snap", input.snap.is_some())?;
+    let alone = !input.slide || input.velocity == Vec3::ZERO && input.displacement.is_none();
+    require(
+        alone,
+        "slide",
+        "cannot stand beside `velocity` or `displacement`",
+    )?;
+    let has_height = input.resize_from.is_none() || input.height.is_some();
+    require(has_height, "resize_from", "needs a `height`")?;
     tall_enough(scene.radius, input.height.unwrap_or(scene.height))
 }
 

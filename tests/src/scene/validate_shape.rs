@@ -18,6 +18,7 @@ pub(super) fn collider(collider: &Collider) -> Checked {
         ("spin", Some(collider.spin)),
         ("pivot", collider.pivot),
         ("sway", Some(collider.sway)),
+        ("surface_velocity", Some(collider.surface_velocity)),
     ])?;
     positive("period", collider.period)?;
     shape(&collider.shape)

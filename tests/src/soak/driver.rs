@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use avoidance_core::glam::{Quat, Vec3};
 use fastrand::Rng;
 
+use super::action;
 use super::draw::Draw;
 use super::vary::{Setup, TICK_RATES};
 use crate::scene::{Input, MAX_TICKS, Mode, Scene};
@@ -28,6 +29,7 @@ pub(super) struct Driver<'a> {
     random: Rng,
     /// What is left of the current stretch.
     stretch: Input,
+    has_action: bool,
 }
 
 impl<'a> Driver<'a> {
@@ -37,7 +39,13 @@ impl<'a> Driver<'a> {
             speed,
             random,
             stretch: Input::default(),
+            has_action: false,
         }
+    }
+
+    /// Whether a character's stretches include those of an action game.
+    pub fn with_action(self, has_action: bool) -> Self {
+        Self { has_action, ..self }
     }
 
     /// The most ticks of one walk.
@@ -52,16 +60,22 @@ impl<'a> Driver<'a> {
     pub fn next_tick(&mut self) -> Input {
         if self.stretch.ticks == 0 {
             self.stretch = match self.setup.level.mode {
+                Mode::Character if self.has_action => {
+                    let walk = self.character_stretch();
+                    action::stretch(&self.setup.level, walk, self.speed, &mut self.random)
+                }
                 Mode::Character => self.character_stretch(),
                 _ => self.free_stretch(),
             };
         }
         self.stretch.ticks -= 1;
-        Input {
+        let input = Input {
             ticks: 1,
             dt: self.setup.varies_dt.then(|| self.dt()),
             ..self.stretch
-        }
+        };
+        self.stretch = self.stretch.continued();
+        input
     }
 
     fn free_stretch(&mut self) -> Input {
@@ -144,7 +158,7 @@ pub(super) fn append(inputs: &mut Vec<Input>, input: Input) {
         Some(last)
             if Input {
                 ticks: input.ticks,
-                ..*last
+                ..last.continued()
             } == input =>
         {
             last.ticks += input.ticks

@@ -1,5 +1,6 @@
 //! Random walks over a level or over generated worlds, each move judged by the oracle.
 
+mod action;
 mod draw;
 mod driver;
 mod moving;
@@ -50,6 +51,9 @@ pub struct Options {
     pub vary: bool,
     /// How many faults of each kind are shrunk and kept as scenes. [`MAX_FAULTS`] by default.
     pub keep: usize,
+    /// A character also slides, is launched, crouches and turns its snap off, and generated worlds
+    /// get conveyors and unwalkable surfaces. Off by default.
+    pub action: bool,
 }
 
 impl Options {
@@ -61,6 +65,7 @@ impl Options {
             seed,
             vary: false,
             keep: MAX_FAULTS,
+            action: false,
         }
     }
 }
@@ -114,6 +119,7 @@ pub fn soak_worlds(
             continue;
         }
         level.colliders = world.scene(run.random.u64(..)).colliders;
+        run.add_surfaces(&mut level);
         run.round(&level, Some(world), round_moves(&level))?;
     }
     Ok(run.finish())
@@ -161,6 +167,12 @@ impl<'a> Run<'a> {
         self.options.moves - self.soaked.moves
     }
 
+    fn add_surfaces(&mut self, level: &mut Scene) {
+        if self.options.action {
+            action::add_surfaces(level, self.options.speed, &mut self.random);
+        }
+    }
+
     /// Walks `level` with one draw of settings, until a walk has passed `moves`.
     fn round(
         &mut self,
@@ -199,7 +211,7 @@ impl<'a> Run<'a> {
                 return Ok(false);
             };
             let is_sampled = before == 0 && self.soaked.moves < SAMPLE_MOVES;
-            let mut walk = Walk::new(setup, origin, start, self.options.speed, self.random.fork())?;
+            let mut walk = Walk::new(setup, origin, start, self.options, self.random.fork())?;
             world.query(|world| walk.run(world, &mut judge, self))?;
             if is_sampled {
                 self.soaked.sample.push(walk.into_played());

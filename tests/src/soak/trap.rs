@@ -5,7 +5,7 @@ use avoidance_core::glam::{DVec3, Vec3};
 use super::driver::{JUMP_SPEED, heading, ticks_in};
 use crate::backend::SceneQuery;
 use crate::oracle::Oracle;
-use crate::play::step::Step;
+use crate::play::step::{Step, Surface};
 use crate::play::walker::{Seen, Walker};
 use crate::play::{Clause, Failure};
 use crate::scene::{Expect, Input, Scene, Want};
@@ -106,6 +106,11 @@ fn free_way(
     // Under a strong gravity, a jump is over within a tick or rises by less than the radius.
     let is_high = |speed: f32| speed * speed > 2.0 * level.gravity * level.radius;
     let leaps = |speed: f32| speed > level.gravity * step.dt && is_high(speed);
+    // A level floor that is unwalkable gives no jump.
+    let is_forbidden = |it: Surface| {
+        !level.colliders[it.collider].walkable && it.normal.abs_diff_eq(step.from.up, 1e-3)
+    };
+    let jump = jump.filter(|_| !step.gait.and_then(|it| it.ground).is_some_and(is_forbidden));
     let jumps = falls && jump.is_some_and(leaps);
     let ways = [
         ("upward", up, jumps),

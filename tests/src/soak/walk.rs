@@ -8,7 +8,7 @@ use super::driver::{Driver, append};
 use super::referee::{Referee, ends_walk};
 use super::shrink::Case;
 use super::vary::Setup;
-use super::{GeneratedWorld, Run};
+use super::{GeneratedWorld, Options, Run};
 use crate::backend::SceneQuery;
 use crate::play::judge::{Judge, Verdict, stall};
 use crate::play::step::Step;
@@ -39,7 +39,7 @@ impl<'a> Walk<'a> {
         setup: &'a Setup,
         origin: Option<GeneratedWorld>,
         start: Vec3,
-        speed: f32,
+        options: &Options,
         random: Rng,
     ) -> Result<Self, Error> {
         let level = &setup.level;
@@ -47,7 +47,7 @@ impl<'a> Walk<'a> {
             level,
             origin,
             start,
-            driver: Driver::new(setup, speed, random),
+            driver: Driver::new(setup, options.speed, random).with_action(options.action),
             referee: Referee::new(level, start)?,
             inputs: Vec::new(),
             played: Played {

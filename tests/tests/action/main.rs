@@ -4,8 +4,11 @@
 #[path = "../common/engines.rs"]
 mod engines;
 
+mod corrections;
 mod motor;
 mod pieces;
+mod pipes;
 mod questions;
 mod rig;
+mod rules;
 mod sensors;

@@ -11,9 +11,9 @@ use avoidance_conformance::scene::Mode;
 use avoidance_conformance::soak::{GeneratedWorld, Options, soak_worlds};
 
 /// Soaks a character with varied settings, and writes the scene of each fault into the folder `name`.
-fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64) {
+fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64, action: bool) {
     let mut options = Options::new(moves, 5.0, 1);
-    (options.vary, options.keep) = (true, 1);
+    (options.vary, options.keep, options.action) = (true, 1, action);
     let (mut settings, engine) = (Scene::default(), Engine::of::<Parry>());
     settings.mode = Mode::Character;
     let soaked = soak_worlds(worlds, &settings, engine, &options, &mut |_| {}).unwrap();
@@ -35,13 +35,19 @@ fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64) {
 #[test]
 fn the_character_keeps_its_promise_on_every_generated_world() {
     // Some thirty seeds and draws of settings for each world.
-    assert_soak_holds("rough_ground", GeneratedWorld::ALL, 400_000);
+    assert_soak_holds("rough_ground", GeneratedWorld::ALL, 400_000, false);
 }
 
 #[test]
 fn the_character_keeps_its_promise_in_moving_worlds_and_crowds() {
     // Some four of each.
-    assert_soak_holds("moving_worlds", GeneratedWorld::MOVING, 100_000);
+    assert_soak_holds("moving_worlds", GeneratedWorld::MOVING, 100_000, false);
+}
+
+#[test]
+fn the_character_keeps_its_promise_when_it_slides_and_rides_conveyors() {
+    // Some ten of each.
+    assert_soak_holds("action", GeneratedWorld::ACTION, 120_000, true);
 }
 
 #[test]

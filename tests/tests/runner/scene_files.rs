@@ -79,6 +79,31 @@ fn a_bad_value_is_refused_with_its_line_and_cause() {
             2,
             "over the limit of 2000000",
         ),
+        (
+            "[[input]]\nticks = 1\nlaunch = [1, 0, 0]",
+            3,
+            "`launch` needs `mode",
+        ),
+        (
+            "mode = 'character'\n[[input]]\nticks = 1\nvelocity = [1, 0, 0]\nslide = true",
+            5,
+            "`slide` cannot stand beside",
+        ),
+        (
+            "mode = 'character'\n[[input]]\nticks = 1\nresize_from = 'head'",
+            4,
+            "needs a `height`",
+        ),
+        (
+            "[[input]]\nticks = 1\nresize_from = 'knee'",
+            3,
+            "unknown variant `knee`",
+        ),
+        (
+            "[[collider]]\nshape = 'plane'\nsurface_velocity = [1e12, 0, 0]",
+            3,
+            "`surface_velocity` must be from",
+        ),
         ("[[input]]\nticks = -1", 2, "expected u32"),
         (
             "[[input]]\nticks = 1\n[expect]\nat = 2",

@@ -170,6 +170,7 @@ impl Character {
         input.validate()?;
         let start = self.turned(state, input.up_for(state)?);
         let input = input.map_momentum(|velocity| self.along_ground(&start, velocity));
+        let input = input.with_snap_in_crease(&start);
         let config = self.config_for(&input);
         let up = start.up.as_dvec3().normalize();
         let travel = self.travel(&start, &input, up)?;

@@ -2,6 +2,7 @@
 
 mod config;
 mod input;
+mod no_snap;
 mod response;
 mod state;
 mod stepped;

@@ -3,11 +3,14 @@
 mod air;
 mod carry;
 mod conveyor;
+mod crest;
 mod flat_ground;
+mod lifted;
 mod overlap;
 mod planar;
 mod record;
 mod slide;
+mod unwalkable;
 mod walk;
 
 use core::fmt::Debug;
@@ -78,6 +81,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         };
         let expected = state.inherited.as_dvec3() * self.dt;
         let found = (self.context).find_platform(&self.here, surface, expected, self.dt);
+        let found = found.or_else(|| inherited().filter(|_| self.is_lifted_off(surface)));
         found.or_else(|| inherited().filter(|_| self.was_on_heads(surface)))
     }
 
@@ -112,14 +116,17 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return self.store_stuck(state);
         }
         self.support = context.support(&self.here, stood_on.map_or(Arrival::Fell, Arrival::Stayed));
+        self.stand_in_unwalkable_dip();
         if context.config.planar {
             self.run_planar(input);
             self.frame = DVec3::ZERO;
         } else if let Some(momentum) = input.momentum() {
+            let momentum = self.keep_frame_at_seam(momentum, state);
             self.run_sliding(momentum, stood_on);
         } else {
             self.run_walking(state, input, stood_on);
         }
+        self.stand_in_unwalkable_dip();
         if stood_on.is_none() {
             self.report_impact(state, input);
         }
@@ -134,6 +141,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.reacquire_ground(stood_on);
         }
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
+        let on_ground = on_ground.or_else(|| self.crouch_jump(input, stood_on));
         let mut wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on));
         let conveyed = on_ground.map_or(DVec3::ZERO, |_| self.ride_conveyor() * self.dt);
         wish.stride += conveyed;
@@ -142,6 +150,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if !input.snaps() {
             self.launch_from_slope();
         }
+        self.launch_from_crest(input, stood_on);
         if self.stepped.status != Status::Clear && stood_on.is_none() {
             self.rest_if_held_up(state.position.as_dvec3() + self.carried, -wish.rise);
         }

@@ -3,13 +3,14 @@
 
 use core::fmt::Debug;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::record::Tick;
 use super::walk::{MAX_STRIDES, ONE_STRIDE_QUERIES, stride_count};
 use crate::character::context::ContactKind;
-use crate::character::data::{GroundFeature, Momentum, Surface};
+use crate::character::data::{CharacterState, GroundFeature, Momentum, Surface};
 use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support, TREAD_QUERIES};
+use crate::character::moves::Goal;
 use crate::stages::{Contact, MAX_CONTACTS, Observer, SLIDE_QUERIES, Slide, clip, clip_moving};
 use crate::support::math::sqrt;
 use crate::tolerances::{NOISE_SPEED, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_normal};
@@ -17,6 +18,10 @@ use crate::tolerances::{NOISE_SPEED, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_
 /// The cosine of 16°. Faces that meet at less stand for a smooth curve, and turn the velocity at no
 /// loss. That covers a quarter pipe of six faces, which clipping would rob of a third of the energy.
 const SMOOTH_BEND_COS: f64 = 0.961;
+
+/// The sine of 5°. It runs along a near face that its velocity is within this of. On a fine mesh it has
+/// been turned by the last face, and touches the next. Clipping at this angle would take only 0.4%.
+const RUNS_ALONG: f64 = 0.087;
 
 /// A part of the tick in which it leaves a surface is halved this often, to find where.
 const HALVINGS: u32 = 2;
@@ -52,12 +57,26 @@ impl Part {
     }
 
     /// The speed along `normal`, as a share of the whole speed.
-    fn incidence(&self, normal: glam::Vec3) -> f64 {
+    fn incidence(&self, normal: Vec3) -> f64 {
         self.velocity.normalize_or_zero().dot(normal.as_dvec3())
     }
 }
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
+    /// On the seam between two grounds, the one that has carried it may not be the one that it stands
+    /// on. This gives `momentum`, which is relative to the second, relative to the first.
+    pub fn keep_frame_at_seam(&self, mut momentum: Momentum, state: &CharacterState) -> Momentum {
+        let (context, Support::Firm(collider, surface)) = (self.context, self.support) else {
+            return momentum;
+        };
+        let own = context.velocity_of(collider, self.here.at.as_vec3());
+        let stored = state.inherited.as_dvec3() - context.surface_velocity(collider, &surface);
+        if state.is_grounded() && own.distance(stored) < self.frame.distance(stored) / 2.0 {
+            momentum.velocity += context.horizontal(own - self.frame).as_vec3();
+        }
+        momentum
+    }
+
     /// Moves by `momentum`, whose rise is relative to the ground if it `stood_on` any.
     pub fn run_sliding(&mut self, momentum: Momentum, stood_on: Option<&Surface>) {
         let (context, start) = (self.context, self.here.at);
@@ -141,8 +160,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let context = self.context;
         let slide = context.slide(&self.here, part.motion());
         let base = self.support.surface().copied();
-        if let Some(base) = base.filter(|base| self.meets_step(&part, base, &slide)) {
-            return self.step_over(&part, base);
+        if let Some(base) = base.filter(|base| self.meets_step(&part, base, &slide))
+            && let Some(velocity) = self.step_over(&part, &base)
+        {
+            return velocity;
         }
         let has_left = !slide.contacts.is_empty() && context.touching(&slide.end).next().is_none();
         if has_left && halvings > 0 {
@@ -182,7 +203,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let speed = clipped.length();
         let is_ahead = part.incidence((clipped / speed).as_vec3()) > SAME_SIDE_COS.into();
         if is_ahead && self.is_smooth_bend(part, slide) {
-            return clipped * (sqrt(kept.max(0.0)) / speed);
+            // The edge of a face ahead may have turned the move too far, so the faces at its end steer.
+            let settled = |it: &Contact<Id>| {
+                let is_alike = |normal: &Vec3| f64::from(normal.dot(it.normal)) >= SMOOTH_BEND_COS;
+                let mut normals = slide.end.contacts.iter().map(|near| near.normal);
+                normals.find(is_alike).unwrap_or(it.normal).as_dvec3()
+            };
+            let turned = clip(part.free_velocity(), slide.contacts.iter().map(settled));
+            return turned.normalize_or_zero() * sqrt(kept.max(0.0));
         }
         // Speed comes only from a move, or it would build up where the character is wedged.
         let rounding = 2.0 * part.acceleration.length() * (mover.noise() + mover.f32_ulp.length());
@@ -192,9 +220,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Whether `slide` was turned, and only by faces that smoothly continue one that it ran along.
     fn is_smooth_bend(&self, part: &Part, slide: &Slide<Id>) -> bool {
         let context = self.context;
-        let followed = (context.touching(&self.here))
+        let followed = (self.here.contacts.iter())
             .map(|near| near.normal)
-            .filter(|&normal| part.incidence(normal).abs() <= SAME_FACE);
+            .filter(|&normal| part.incidence(normal).abs() <= RUNS_ALONG);
         let is_smooth = |(index, it): (usize, &Contact<Id>)| {
             let earlier = slide.contacts[..index].iter().map(|it| it.normal);
             context.receding_speed(it, it.normal.as_dvec3(), self.frame) == 0.0
@@ -205,10 +233,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             && slide.contacts.iter().enumerate().all(is_smooth)
     }
 
-    /// Whether it runs along `base` into a step that it has the energy to climb. The edge's own normal
-    /// would throw it into the air.
+    /// Whether it runs along `base` into a step. The edge's own normal would throw it into the air.
     fn meets_step(&self, part: &Part, base: &Surface, slide: &Slide<Id>) -> bool {
         let context = self.context;
+        let is_on_edge = base.feature == GroundFeature::Edge;
         let can_reach = |tread: &Surface| {
             let rise = -tread.rise_to(self.here.at, context.up).min(0.0);
             part.speed_squared_after(context.up * rise + part.drift * part.dt) > 0.0
@@ -216,7 +244,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let is_step = |it: &Contact<Id>| {
             let tread = || context.tread(it, context.reach_above(it.point.as_dvec3(), base));
             part.incidence(it.normal) < -SAME_FACE
-                && base.rise_to(it.point.as_dvec3(), context.up) > context.slack()
+                && (is_on_edge || base.rise_to(it.point.as_dvec3(), context.up) > context.slack())
                 && context.is_steppable(it)
                 && tread().is_some_and(|tread| {
                     !same_normal(tread.normal, it.normal, SAME_CURVE)
@@ -226,22 +254,28 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if part.incidence(base.normal).abs() > SAME_CURVE {
             return false;
         }
-        let is_climbing = base.feature == GroundFeature::Edge
+        let is_nearly_up = is_on_edge
             && part.incidence(base.contact_normal) < -SAME_FACE
-            && can_reach(base);
-        is_climbing || !self.is_smooth_bend(part, slide) && slide.contacts.iter().any(is_step)
+            && same_normal(base.normal, base.contact_normal, SAME_CURVE);
+        is_nearly_up || !self.is_smooth_bend(part, slide) && slide.contacts.iter().any(is_step)
     }
 
-    /// Takes `part` as a walk would. The step's height comes out of its speed.
-    fn step_over(&mut self, part: &Part, base: Surface) -> DVec3 {
+    /// Takes `part` as a walk would, if it has the speed for the height gained, and gives what is left.
+    fn step_over(&mut self, part: &Part, base: &Surface) -> Option<DVec3> {
         let (context, start) = (self.context, self.here.at);
+        let motion = context.horizontal(part.motion());
+        let stride = context.stride(&self.here, base, &Goal { start, motion }, motion)?;
+        let speed_squared = part.speed_squared_after(stride.down.end.at - start);
+        if speed_squared < 0.0 {
+            return None;
+        }
         let level = context.horizontal(part.free_velocity());
         self.velocity = level;
-        self.stride(base, context.horizontal(part.motion()));
+        self.follow_stride(&stride);
+        self.count_step(start, base, stride.lift.is_some());
         let share = self.velocity.length() / level.length().max(f64::MIN_POSITIVE);
         let direction = (self.support.surface())
             .map_or(self.velocity, |end| end.along(self.velocity, context.up));
-        let speed = sqrt(part.speed_squared_after(self.here.at - start).max(0.0));
-        direction.normalize_or_zero() * speed * share.min(1.0)
+        Some(direction.normalize_or_zero() * sqrt(speed_squared) * share.min(1.0))
     }
 }

@@ -39,6 +39,9 @@ pub(super) struct Options {
     /// Ride the built-in worlds that move or hold crowds, in place of the still ones.
     #[arg(long, conflicts_with_all = ["level", "world"])]
     moving: bool,
+    /// Also slide, launch, crouch and skip snapping; built-in worlds get conveyors and unwalkable parts.
+    #[arg(long)]
+    action: bool,
     /// Change one or two settings for every few walks, as the built-in worlds always do.
     #[arg(long)]
     vary: bool,
@@ -136,7 +139,12 @@ fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
         true => (", varied settings", "-varied"),
         false => ("", ""),
     };
-    let title = format!("{name} on {backend}, {mode} mode, {speed} m/s, seed {seed}{varied}");
+    let (action, tag) = match options.action {
+        true => (", action", format!("{tag}-action")),
+        false => ("", tag.to_owned()),
+    };
+    let title =
+        format!("{name} on {backend}, {mode} mode, {speed} m/s, seed {seed}{varied}{action}");
     report::counts(&title, &soaked, level.world_unit());
     let prefix = format!("{name}-{backend}-{mode}-{speed}-seed{seed}{tag}");
     report::faults(&soaked, &options.faults, &prefix, options.keep)?;
@@ -159,11 +167,15 @@ fn walk(
     let speed = options.speed * level.length_unit;
     let mut walks = soak::Options::new(options.moves, speed, options.seed);
     (walks.vary, walks.keep) = (options.varies(), options.keep.into());
+    walks.action = options.action;
     match (&options.level, options.world) {
         (Some(_), _) => soak::soak(level, engine, &walks, progress),
         (None, Some(world)) => soak::soak_worlds(&[world], level, engine, &walks, progress),
         (None, None) if options.moving => {
             soak::soak_worlds(GeneratedWorld::MOVING, level, engine, &walks, progress)
+        }
+        (None, None) if options.action => {
+            soak::soak_worlds(GeneratedWorld::ACTION, level, engine, &walks, progress)
         }
         (None, None) => soak::soak_worlds(GeneratedWorld::ALL, level, engine, &walks, progress),
     }
@@ -177,7 +189,7 @@ fn load(options: &Options) -> Result<Scene, Error> {
         Some(path) if is_scene(path) => Scene::load(path)?,
         path => {
             let mut level = Scene::of(path.map(Mesh::load).transpose()?.map(Collider::new));
-            if options.varies() {
+            if options.varies() || options.action {
                 level.mode = Mode::Character;
             }
             level
@@ -189,6 +201,9 @@ fn load(options: &Options) -> Result<Scene, Error> {
         Some(ModeName::Classic) => Mode::Classic,
         Some(ModeName::Character) => Mode::Character,
     };
+    if options.action && level.mode != Mode::Character {
+        return Err("--action needs the mode `character`".into());
+    }
     level.radius = options.radius.unwrap_or(level.radius);
     level.height = options.height.unwrap_or(level.height);
     level.frame.rotation = options.rotation.unwrap_or(level.frame.rotation);
@@ -197,7 +212,7 @@ fn load(options: &Options) -> Result<Scene, Error> {
 }
 
 fn world() -> impl TypedValueParser<Value = GeneratedWorld> {
-    let worlds = || (GeneratedWorld::ALL.iter().chain(GeneratedWorld::MOVING)).copied();
+    let worlds = || (GeneratedWorld::ACTION.iter().chain(GeneratedWorld::MOVING)).copied();
     PossibleValuesParser::new(worlds().map(GeneratedWorld::name)).try_map(move |name| {
         worlds()
             .find(|it| it.name() == name)

@@ -63,7 +63,7 @@ fn label(clause: Clause) -> String {
 /// The built-in worlds in which `clause` failed, such as ": rubble 3, crates 1".
 fn worlds(soaked: &Soaked, clause: Clause) -> String {
     let mut text = String::new();
-    for &world in GeneratedWorld::ALL.iter().chain(GeneratedWorld::MOVING) {
+    for &world in GeneratedWorld::ACTION.iter().chain(GeneratedWorld::MOVING) {
         let count = soaked.count_in(clause, world);
         if count > 0 {
             let separator = if text.is_empty() { ':' } else { ',' };

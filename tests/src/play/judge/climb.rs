@@ -76,7 +76,7 @@ fn too_high(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<Failure> {
 /// sloping edge that it touched.
 fn is_slope(tick: &Tick, stood: DVec3, stands: DVec3) -> bool {
     let (ground, from) = (&tick.ground, &tick.from.supports);
-    let is_walkable = |it: &&Support| !ground.is_steep(it.normal);
+    let is_walkable = |it: &&Support| !ground.is_steep(it.face());
     let is_along = |it: &Support| (stands - stood).dot(it.normal).abs() <= ground.resting;
     // A flat foot that is held over an edge touches nothing, so where it stood is not known.
     let goes_on = from.is_empty() || from.iter().filter(is_walkable).any(is_along);
@@ -93,7 +93,7 @@ fn is_slope(tick: &Tick, stood: DVec3, stands: DVec3) -> bool {
         it.len() > 1
             && it
                 .iter()
-                .all(|it| ground.is_steep(it.normal) && ground.is_face(it))
+                .all(|it| ground.is_steep(it.face()) && ground.is_face(it))
     });
     // A long way to a level face may have led over any step.
     let is_short = tick.moved.length() <= ground.radius / 2.0;
@@ -135,7 +135,7 @@ fn highest_reach(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<f64> {
     for foothold in footholds {
         // A slope goes on between two samples.
         let is_slope = !ground.is_level(foothold.normal)
-            && !ground.is_steep(foothold.normal)
+            && !ground.is_steep(foothold.face())
             && ground.is_face(&foothold);
         let unseen = if is_slope {
             SPACING * ground.radius * ground.max_slope.tan()
@@ -200,7 +200,7 @@ fn floors_between(tick: &Tick, stood: DVec3, stands: DVec3) -> Option<Vec<Suppor
         ground.is_level(floor.normal)
             && ground.has_wall_behind(floor.point, way.normalize_or_zero(), shallow)
     };
-    let is_tread = |floor: &Support| !ground.is_steep(floor.normal) && !is_ledge(floor);
+    let is_tread = |floor: &Support| !ground.is_steep(floor.face()) && !is_ledge(floor);
     let floors = samples(ground, way)?.filter_map(|it| ground.surface(stood + it, top, bottom));
     Some(floors.filter(is_tread).collect())
 }

@@ -67,7 +67,7 @@ fn is_under_another(tick: &Tick, seen: &Seen) -> bool {
 /// Being carried obeys the slope limit.
 fn carried_up_a_bank(tick: &Tick) -> Option<Failure> {
     let ground = &tick.ground;
-    let is_bank = |it: &Support| ground.is_steep(it.normal) && ground.is_face(it);
+    let is_bank = |it: &Support| ground.is_steep(it.face()) && ground.is_face(it);
     let (supports, rise) = (&tick.to.supports, tick.rise());
     let is_lifted = tick.is_idle() && !tick.is_grounded && rise > ground.resting;
     (is_lifted && !supports.is_empty() && supports.iter().all(is_bank)).then(|| {
@@ -78,8 +78,11 @@ fn carried_up_a_bank(tick: &Tick) -> Option<Failure> {
 
 /// In a crowd that does not yield, no one moves another or holds up its carry.
 fn moved_while_idle(tick: &Tick) -> Option<Failure> {
-    let is_floor = |normal| tick.ground.is_walkable(normal);
-    let is_on_a_floor = tick.from.supports.iter().any(|it| is_floor(it.normal));
+    let is_on_a_floor = tick
+        .from
+        .supports
+        .iter()
+        .any(|it| tick.ground.is_walkable(it.face()));
     let moved = tick.motion.length();
     (tick.is_idle() && is_on_a_floor && moved > tick.still()).then(|| {
         let actual = format!("a move of {moved:.5} while idle");

@@ -28,7 +28,8 @@ impl Flight {
 
 fn too_far(tick: &Tick, seen: &Seen) -> Option<Failure> {
     // A rise or a fall can slide aside by as much as its length.
-    let asked = tick.wish.length() + tick.asked_rise().abs() + seen.company.max_shove;
+    let asked =
+        tick.wish.length() + tick.asked_rise().abs() + seen.company.max_shove + tick.step.drift;
     let (most, moved) = (DETOUR * asked + tick.ground.resting, tick.moved.length());
     (tick.step.status == Standing::Clear && moved > most).then(|| {
         let expected = format!("a flight of at most {most:.5} over its platform");

@@ -92,7 +92,9 @@ pub(super) fn carried(step: &Step, offset: DVec3) -> Step {
     step.from.position = (step.from.position.as_dvec3() + offset).as_vec3();
     step.from.pill = step.from.pill.translated(offset);
     if step.gait.is_some_and(|gait| !gait.was_grounded) {
-        step.rise_speed -= offset.as_vec3().dot(step.from.up) / step.dt;
+        let frame_rise = offset.as_vec3().dot(step.from.up) / step.dt;
+        step.rise_speed -= frame_rise;
+        step.slide = step.slide.map(|it| it - step.from.up * frame_rise);
     }
     step
 }
@@ -136,7 +138,7 @@ impl Judge<'_> {
     pub(super) fn reach(&self, step: &Step, offset: DVec3) -> f64 {
         let settings = f64::from((self.scene.max_step + self.scene.snap) * self.scene.frame.scale);
         let moved = step.motion().distance(offset);
-        f64::from(step.asked.length()) + moved + settings + step.from.pill.radius
+        f64::from(step.asked.length()) + step.drift + moved + settings + step.from.pill.radius
     }
 
     /// The rider as its last tick left it. After a teleport, it is not known what it has kept.
@@ -198,7 +200,7 @@ impl Judge<'_> {
             return;
         }
         let mut rider = self.rider(step);
-        if rider.is_aboard && self.scene.inherit_platform_velocity {
+        if rider.is_aboard && (self.scene.inherit_platform_velocity || step.slide.is_some()) {
             rider.inherited = frame.carry.at(frame.point);
         }
         rider.fastest = frame.max_carry - frame.carry.at(frame.point).length();

@@ -19,12 +19,37 @@ pub(super) const MIN_UP_DOT: f64 = 0.005;
 /// Over the short way of a probe, a face stays within this share of that way from its plane.
 const FACE_BEND: f64 = 0.03;
 
+/// About 0.1°, as the distance between two unit normals.
+const NEARLY_LEVEL: f64 = 0.002;
+
 /// A point that a foot or a ray touches.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Support {
     pub collider: usize,
     pub point: DVec3,
     pub normal: DVec3,
+}
+
+/// A collider, and a normal of its surface.
+#[derive(Clone, Copy)]
+pub(in crate::play) struct Face(usize, DVec3);
+
+impl Support {
+    pub fn face(&self) -> Face {
+        Face(self.collider, self.normal)
+    }
+}
+
+impl Touch {
+    pub(super) fn face(&self) -> Face {
+        Face(self.collider, self.normal)
+    }
+}
+
+impl Strike {
+    pub(super) fn face(&self) -> Face {
+        Face(self.collider, self.normal)
+    }
 }
 
 impl From<&Touch> for Support {
@@ -74,7 +99,10 @@ impl<'a> Ground<'a> {
             up: step.to.up.as_dvec3().normalize(),
             radius: step.to.pill.radius,
             max_step: (scene.max_step * scene.frame.scale).into(),
-            snap: (scene.snap * scene.frame.scale).into(),
+            snap: match step.skips_snap {
+                true => 0.0,
+                false => (scene.snap * scene.frame.scale).into(),
+            },
             max_slope: f64::from(scene.max_slope).to_radians(),
             rounding,
             error: CONTRACT_ERROR * oracle.unit() + rounding,
@@ -105,13 +133,20 @@ impl<'a> Ground<'a> {
     }
 
     /// Whether it is walkable beyond doubt.
-    pub fn is_walkable(&self, normal: DVec3) -> bool {
-        normal.dot(self.up) >= (self.max_slope - SLOPE_DOUBT).max(NORMAL_ERROR).cos()
+    pub fn is_walkable(&self, Face(collider, normal): Face) -> bool {
+        self.scene.colliders[collider].walkable
+            && normal.dot(self.up) >= (self.max_slope - SLOPE_DOUBT).max(NORMAL_ERROR).cos()
     }
 
     /// Whether it is too steep beyond doubt.
-    pub fn is_steep(&self, normal: DVec3) -> bool {
-        normal.dot(self.up) < (self.max_slope + SLOPE_DOUBT).cos()
+    pub fn is_steep(&self, Face(collider, normal): Face) -> bool {
+        !self.scene.colliders[collider].walkable
+            || normal.dot(self.up) < (self.max_slope + SLOPE_DOUBT).cos()
+    }
+
+    /// Whether it is unwalkable, and too nearly level to be sure that a character slides off.
+    pub fn is_forbidden_floor(&self, Face(collider, normal): Face) -> bool {
+        !self.scene.colliders[collider].walkable && normal.distance(self.up) < NEARLY_LEVEL
     }
 
     /// How much a plane with this normal rises under the horizontal `motion`.
@@ -189,7 +224,7 @@ impl<'a> Ground<'a> {
 
     /// That surface, if it is walkable.
     pub fn floor(&self, point: DVec3, top: f64, bottom: f64) -> Option<Support> {
-        (self.surface(point, top, bottom)).filter(|floor| self.is_walkable(floor.normal))
+        (self.surface(point, top, bottom)).filter(|floor| self.is_walkable(floor.face()))
     }
 
     /// The horizontal direction from the foot toward what it touches.
@@ -247,7 +282,7 @@ impl<'a> Ground<'a> {
             .into_iter()
             .all(|height| {
                 let wall = self.ray(point + self.up * height, inward * depth);
-                wall.is_some_and(|wall| wall.distance > 0.0 && self.is_steep(wall.normal))
+                wall.is_some_and(|wall| wall.distance > 0.0 && self.is_steep(wall.face()))
             })
     }
 

@@ -12,7 +12,8 @@ const CRACK: f64 = 0.125;
 
 pub(super) fn left_ground(tick: &Tick) -> Option<Failure> {
     let (ground, pill) = (&tick.ground, &tick.to.pill);
-    let has_left = tick.was_grounded && !tick.is_grounded && !tick.rises && !ground.scene.planar;
+    let has_left =
+        tick.was_grounded && !tick.is_grounded && tick.stays_down() && !ground.scene.planar;
     if !has_left || tick.to.touches.iter().any(|touch| ground.is_inside(touch)) {
         return None;
     }
@@ -48,7 +49,7 @@ fn is_in_reach(tick: &Tick, support: &Support) -> bool {
 /// `lowest` and within `snap` of the tread. Any other edge may be a cliff's.
 fn is_ground(tick: &Tick, support: &Support, lowest: f64) -> bool {
     let ground = &tick.ground;
-    if ground.is_walkable(support.normal) {
+    if ground.is_walkable(support.face()) {
         return true;
     }
     let (edge, foot) = (
@@ -63,6 +64,18 @@ fn is_ground(tick: &Tick, support: &Support, lowest: f64) -> bool {
     let aside = ground.inward(support) * CRACK * ground.radius;
     ground.tread(support, edge + ground.resting).is_some()
         && (has_floor(foot) || has_floor(foot + aside))
+}
+
+/// No character stands on an unwalkable floor alone.
+pub(super) fn stands_on_forbidden(tick: &Tick) -> Option<Failure> {
+    let ground = &tick.ground;
+    let is_forbidden = |it: &Touch| ground.is_forbidden_floor(it.face());
+    let is_held = tick.to.touches.iter().all(is_forbidden)
+        && tick.to.supports.iter().any(|it| ground.is_face(it));
+    (tick.is_grounded && is_held).then(|| {
+        let expected = "no ground on what is unwalkable".into();
+        tick.fail(Clause::Step, expected, "to stand there".into())
+    })
 }
 
 /// Whether the last tick ended on a walkable floor without being grounded.
@@ -91,8 +104,11 @@ fn rests_in_the_air(tick: &Tick) -> bool {
     let needs_face = |touch: &Touch| is_rising || ground.is_one_way(&touch.into());
     let is_floor = |touch: &Touch| {
         touch.depth.abs() <= ground.error
-            && ground.is_walkable(touch.normal)
+            && ground.is_walkable(touch.face())
             && (!needs_face(touch) || ground.is_face(&touch.into()))
     };
-    !is_flying && tick.to.touches.iter().any(is_floor)
+    // A slide never snaps, so it may fly just over a floor.
+    let is_pressed =
+        |touch: &&Touch| tick.step.slide.is_none() || touch.depth >= ground.rounding - ground.error;
+    !is_flying && tick.to.touches.iter().filter(is_pressed).any(is_floor)
 }

@@ -5,7 +5,8 @@ use super::frame::Frame;
 use super::ground::Ground;
 use super::tick::Tick;
 use super::{
-    Judge, Seen, climb, disturbed, grounded, jump, one_way, pace, stall, steady, step_height,
+    Judge, Seen, climb, disturbed, grounded, jump, one_way, pace, sliding, stall, steady,
+    step_height,
 };
 use crate::play::Failure;
 use crate::scene::Standing;
@@ -25,24 +26,27 @@ struct Calm {
     shake: steady::Shake,
     climb: climb::Climb,
     step_heights: step_height::Sum,
+    energy: sliding::Energy,
 }
 
 impl History {
-    fn check_calm(&mut self, tick: &Tick, frame: &Frame, is_snag: bool) -> Vec<Failure> {
+    fn check_calm(&mut self, tick: &Tick, seen: &Seen, is_snag: bool) -> Vec<Failure> {
         let calm = &mut self.calm;
-        calm.carry(tick, frame);
+        calm.carry(tick, seen.frame);
         let failures = [
             pace::backward(tick),
             pace::too_fast(tick),
             self.stalls.check(tick, is_snag),
             calm.shake.check(tick),
             grounded::left_ground(tick),
+            grounded::stands_on_forbidden(tick),
             jump::lost(tick),
             calm.climb.check(tick),
             step_height::unexplained(tick),
             calm.step_heights.check(tick),
         ];
-        failures.into_iter().flatten().collect()
+        let slid = sliding::check(&mut calm.energy, tick, seen);
+        failures.into_iter().flatten().chain(slid).collect()
     }
 }
 
@@ -102,7 +106,7 @@ impl Judge<'_> {
             false => history.rest = grounded::Rest::default(),
         }
         if is_judged && is_calm {
-            failures.extend(history.check_calm(tick, seen.frame, is_snag));
+            failures.extend(history.check_calm(tick, seen, is_snag));
             return failures;
         }
         history.calm = Calm::default();

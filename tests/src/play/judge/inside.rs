@@ -93,6 +93,20 @@ impl Judge<'_> {
         failure(Clause::Inside, expected, Sunk { collider, depth })
     }
 
+    /// A resize may not make a clear capsule overlap anything.
+    pub(super) fn grew_inside(&self, seen: &Seen) -> Option<Failure> {
+        let (step, last, start) = (seen.step, self.ends[seen.step.who], seen.start);
+        let was_clear = last.place == Some((step.resized_from?, self.edits))
+            && last.depth <= self.max_depth(step)
+            && seen.frame.movers.is_empty()
+            && seen.company.is_empty();
+        (was_clear && start.depth > self.max_depth(step)).then(|| {
+            let name = self.scene.label(start.collider);
+            let actual = format!("{} inside {name}", self.millimetres(start.depth));
+            Failure::new(Clause::Inside, step.tick, "a resize that fits", actual)
+        })
+    }
+
     /// Whether the capsule would be in `collider` had it stayed put. A crushed one may stay put in
     /// the world or on its platform. Any other goes along with all that is round it.
     fn would_overlap(&self, seen: &Seen, collider: usize) -> bool {

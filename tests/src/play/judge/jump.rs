@@ -1,5 +1,6 @@
 //! A jump from the ground fires, given headroom.
 
+use super::ground::Support;
 use super::tick::Tick;
 use crate::oracle::Touch;
 use crate::play::{Clause, Failure};
@@ -9,10 +10,22 @@ const FIRED: f64 = 0.5;
 /// A normal with less than this along up is a ceiling's, which may press a jump back down.
 const CEILING: f64 = -0.1;
 
-/// A displacement that really rises counts as a jump.
+/// A velocity at this sine to the ground leaves it beyond doubt.
+const LEAVING: f64 = 0.06;
+
+/// A displacement or a launch that really rises counts as a jump.
 pub(super) fn lost(tick: &Tick) -> Option<Failure> {
     let (asked, rise) = (tick.asked_rise(), tick.rise());
     let is_owed = tick.was_grounded && tick.rises && FIRED * asked > tick.ground.resting;
+    // On an edge or in a crease, a velocity that a slide has left may run along the ground.
+    let may_be_along = || {
+        let (velocity, supports) = (tick.step.start_velocity.as_dvec3(), &tick.from.supports);
+        let is_leaving = |it: &Support| {
+            tick.ground.is_face(it) && velocity.dot(it.normal) > LEAVING * velocity.length()
+        };
+        tick.is_thrown && !matches!(&supports[..], [only] if is_leaving(only))
+    };
+    let is_owed = is_owed && !may_be_along();
     (is_owed && rise < FIRED * asked && has_headroom(tick, asked)).then(|| {
         let expected = format!("a jump that rises by {asked:.5}");
         tick.fail(Clause::Jump, expected, format!("{rise:.5}"))

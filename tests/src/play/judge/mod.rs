@@ -5,6 +5,7 @@
 
 mod climb;
 mod company;
+mod conveyor;
 mod disturbed;
 mod flight;
 mod frame;
@@ -17,6 +18,7 @@ mod movers;
 mod one_way;
 mod pace;
 mod path;
+mod sliding;
 mod stall;
 mod steady;
 mod step_height;
@@ -61,6 +63,8 @@ pub(crate) struct Judge<'a> {
     oracle: Oracle,
     /// Whether any collider ever moves.
     can_move: bool,
+    /// The highest surface speed in the scene.
+    fastest_conveyor: f64,
     movers: Movers,
     /// How often a collider has come, gone, stopped or been teleported.
     edits: u64,
@@ -77,6 +81,7 @@ pub(crate) struct Judge<'a> {
     riders: Vec<Rider>,
     crushers: Vec<Vec<Crusher>>,
     ends: Vec<End>,
+    conveyed: Vec<conveyor::Conveyed>,
 }
 
 /// How a capsule's last step ended.
@@ -122,6 +127,9 @@ impl<'a> Judge<'a> {
             scene,
             oracle: Oracle::new(scene),
             can_move: !scene.is_still(),
+            fastest_conveyor: (scene.colliders.iter())
+                .map(|it| scene.frame.vector(it.surface_velocity).length().into())
+                .fold(0.0, f64::max),
             movers: Movers::default(),
             edits: 0,
             last_squeeze: None,
@@ -132,6 +140,7 @@ impl<'a> Judge<'a> {
             riders: vec![Rider::default(); count],
             crushers: vec![Vec::new(); count],
             ends: vec![End::default(); count],
+            conveyed: vec![Default::default(); count],
         }
     }
 
@@ -156,6 +165,7 @@ impl<'a> Judge<'a> {
         if step.refusal.is_some() {
             return Verdict::default();
         }
+        let step = &*self.conveyed(step);
         let (frame, last) = (&self.frame(step), self.ends[step.who]);
         let (relative, offset) = (&*frame.relative(step), frame.offset());
         let company = &self.company(step, cast, offset);
@@ -194,6 +204,9 @@ impl<'a> Judge<'a> {
         if step.tick <= self.last_overlap + 1 {
             company.allow_parting(step);
         }
+        if company.overlap > 0.0 {
+            company.max_shove += self.fastest_conveyor * f64::from(step.dt);
+        }
         company
     }
 
@@ -224,7 +237,7 @@ impl<'a> Judge<'a> {
             self.walled_off(relative, &bound.filter(|_| is_calm && frame.is_sure)?)
         };
         let failures = [
-            self.inside(seen),
+            self.inside(seen).or_else(|| self.grew_inside(seen)),
             (self.through(step, seen.last_depth))
                 .or_else(|| self.through_movers(seen))
                 .or_else(walled_off),

@@ -6,13 +6,23 @@ use super::tick::Tick;
 use crate::oracle::{Pill, Strike};
 use crate::play::{Clause, Failure};
 
+/// The default, in metres.
+const PADDING: f64 = 0.01;
+
 pub(super) fn fell_through(tick: &Tick) -> Option<Failure> {
     let ground = &tick.ground;
     if tick.rise() > -ground.resting || ground.scene.planar {
         return None;
     }
-    // Inside the foot by more than a resting capsule can sink.
-    let tip = |pill: Pill| ground.foot_center(&pill) - ground.up * (ground.radius - ground.resting);
+    // Inside the foot by more than a resting capsule can sink. A slide's path can graze by the padding.
+    let padding = ground
+        .scene
+        .padding
+        .map_or(PADDING * ground.oracle.unit(), |it| {
+            (it * ground.scene.frame.scale).into()
+        });
+    let sunk = ground.resting + tick.step.slide.map_or(0.0, |_| padding);
+    let tip = |pill: Pill| ground.foot_center(&pill) - ground.up * (ground.radius - sunk);
     let mut last = tip(tick.from.pill);
     let platform = tick.corners().chain([tick.to.pill]).find_map(|pill| {
         let start = std::mem::replace(&mut last, tip(pill));
@@ -29,5 +39,5 @@ fn top_between(tick: &Tick, start: DVec3, end: DVec3) -> Option<Strike> {
     let top = ground.ray_among(start, end - start, |it| ground.scene.colliders[it].one_way)?;
     let clearance = (ground.foot_center(&tick.from.pill) - top.point).dot(top.normal);
     let was_above = clearance >= ground.radius - ground.error;
-    (top.distance > 0.0 && ground.is_walkable(top.normal) && was_above).then_some(top)
+    (top.distance > 0.0 && ground.is_walkable(top.face()) && was_above).then_some(top)
 }

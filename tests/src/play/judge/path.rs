@@ -31,7 +31,7 @@ pub(super) struct Bound {
 impl Bound {
     /// Platforms, movers and other characters take the capsule no farther than `carried`.
     pub fn new(scene: &Scene, step: &Step, carried: f64) -> Self {
-        let pill = step.to.pill;
+        let (pill, carried) = (step.to.pill, carried + step.drift);
         let mut slack = RESTING_GAP * f64::from(scene.world_unit())
             + 2.0 * step.f32_step() * (step.corners.len() + 1) as f64;
         if step.status != Standing::Clear || step.from.up != step.to.up {

@@ -2,6 +2,7 @@
 
 use super::Judge;
 use super::company::Company;
+use crate::oracle::Pill;
 use crate::play::measure::{CONTRACT_ERROR, RESTING_GAP, SPEED_SHARE};
 use crate::play::step::Step;
 use crate::play::{Clause, Failure};
@@ -29,10 +30,12 @@ impl Judge<'_> {
         const ROUNDING: f64 = 1e-5;
         let asked = step.level_asked();
         let (length, error) = (asked.length(), CONTRACT_ERROR * self.oracle.unit());
-        length
-            > step
-                .f32_step()
-                .max(ROUNDING * f64::from(step.asked.length()))
+        // A slide has its own clause, since gravity may rightly turn it round.
+        step.slide.is_none()
+            && length
+                > step
+                    .f32_step()
+                    .max(ROUNDING * f64::from(step.asked.length()))
             && step.level_motion().length() < STALLED_SHARE * length
             && company.is_clear_of(&step.from.pill, length + company.max_shove + error)
             && self.oracle.is_free(&step.from.pill, asked)
@@ -49,7 +52,14 @@ impl Judge<'_> {
                     && step.motion().distance(asked) > step.level_asked().distance(asked)
             }
             Some(gait) => {
-                let is_walking = gait.was_grounded && step.is_grounded();
+                // A resize that lifts the feet is followed by a snap, and the walk starts from there.
+                let is_lifted = step.resized_from.is_some_and(|before| {
+                    let feet = |pill: Pill| {
+                        pill.center.dot(step.from.up.as_dvec3()) - pill.half_axis.length()
+                    };
+                    feet(step.from.pill) - feet(before) > RESTING_GAP * self.oracle.unit()
+                });
+                let is_walking = gait.was_grounded && step.is_grounded() && !is_lifted;
                 // A wall that bars a creeping walk is entered by less than a free way may rub it.
                 let asked = step.level_asked();
                 // So are the sides of a slot that narrows, which show only over a longer way.

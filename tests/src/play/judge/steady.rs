@@ -44,11 +44,11 @@ impl Shake {
     pub fn check(&mut self, tick: &Tick) -> Option<Failure> {
         let input = tick.step.asked.as_dvec3() / f64::from(tick.step.dt);
         let is_steady = input.distance(self.input) <= SAME_INPUT * input.length();
-        if !is_steady || tick.rises {
+        if !is_steady || !tick.stays_down() {
             self.input = input;
             self.forget();
         }
-        if tick.rises {
+        if !tick.stays_down() {
             return None;
         }
         let actual = (moved_while_idle(tick))
@@ -114,7 +114,10 @@ impl Hang {
         let (ground, gravity) = (&tick.ground, f64::from(tick.step.gravity.unwrap_or(0.0)));
         // Under a weak gravity, the top of a jump is as still as a hang.
         let least_fall = gravity * (HANG_SECONDS / 2.0).powi(2) / 2.0;
-        let must_fall = !tick.is_grounded && !ground.scene.planar && least_fall > ground.resting;
+        // An unwalkable floor stops a fall, and the character can move off it.
+        let is_held = (tick.to.touches.iter()).any(|it| ground.is_forbidden_floor(it.face()));
+        let must_fall =
+            !tick.is_grounded && !is_held && !ground.scene.planar && least_fall > ground.resting;
         self.seconds += f64::from(tick.step.dt);
         self.drift += tick.motion;
         if !must_fall || tick.was_grounded || self.drift.length() > ground.resting {

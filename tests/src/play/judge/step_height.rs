@@ -38,7 +38,7 @@ fn stays_on_one_face(tick: &Tick) -> bool {
     };
     from.normal.distance(to.normal) < NORMAL_ERROR
         && (to.point - from.point).dot(from.normal).abs() < ground.error
-        && ground.is_walkable(from.normal)
+        && ground.is_walkable(from.face())
         && ground.is_face(from)
         && ground.is_face(to)
 }
@@ -154,5 +154,5 @@ fn is_edge_of_a_level_tread(ground: &Ground, edge: &Support) -> bool {
         [inward, -inward].map(|side| ground.surface(edge.point + side, top, bottom));
     behind.is_some_and(|it| {
         ground.is_level(it.normal) && (ground.height(it.point) - height).abs() < ground.error
-    }) && before.is_none_or(|it| ground.is_level(it.normal) || ground.is_steep(it.normal))
+    }) && before.is_none_or(|it| ground.is_level(it.normal) || ground.is_steep(it.face()))
 }

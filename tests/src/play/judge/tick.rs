@@ -13,6 +13,9 @@ const RISE_NOISE: f64 = 1.5e-5;
 /// Below this share of a request, a part of it is only the rounding of a turned up.
 const ROUNDING: f64 = 1e-6;
 
+/// A rise of which a face's slope explains all but this share runs along that face.
+const ALONG_FACE: f64 = 0.04;
+
 /// In a platform's frame, it is built from a step whose start is carried along.
 pub(super) struct Tick<'a> {
     pub step: &'a Step,
@@ -26,6 +29,8 @@ pub(super) struct Tick<'a> {
     pub wish: DVec3,
     /// Whether a jump or a real rise is asked.
     pub rises: bool,
+    /// Whether that is because it starts on the ground with a velocity that rises off it.
+    pub is_thrown: bool,
     pub was_grounded: bool,
     pub is_grounded: bool,
 }
@@ -50,9 +55,22 @@ impl<'a> Tick<'a> {
         let (wish, rounding) = (ground.horizontal(asked), ROUNDING * asked.length());
         let noise = RISE_NOISE * ground.oracle.unit() + rounding;
         let rises = step.jump.is_some() || step.gravity.is_none() && ground.height(asked) > noise;
+        let (from, was_grounded) = (
+            place(step.from.pill, &touches[0]),
+            step.gait.is_some_and(|gait| gait.was_grounded),
+        );
+        let (velocity, rise_speed) = (step.start_velocity.as_dvec3(), f64::from(step.rise_speed));
+        let is_along = |it: &Support| {
+            velocity.dot(it.normal).abs() < ALONG_FACE * rise_speed && ground.is_face(it)
+        };
+        let is_thrown = was_grounded
+            && step.slide.is_none()
+            && rise_speed * f64::from(step.dt) > noise + ROUNDING * velocity.length()
+            && !(from.supports.len() == 1 && from.touches.iter().all(|it| is_along(&it.into())));
         Self {
             step,
-            from: place(step.from.pill, &touches[0]),
+            from,
+            is_thrown,
             to: place(step.to.pill, &touches[1]),
             motion: step.motion(),
             moved: ground.horizontal(step.motion()),
@@ -61,21 +79,26 @@ impl<'a> Tick<'a> {
             } else {
                 DVec3::ZERO
             },
-            rises: rises && !ground.scene.planar,
-            was_grounded: step.gait.is_some_and(|gait| gait.was_grounded),
+            rises: (rises || is_thrown) && !ground.scene.planar,
+            was_grounded,
             is_grounded: step.is_grounded(),
             ground,
         }
     }
 
-    /// Whether it starts and ends on the ground with no jump. A planar character always walks.
+    /// Whether it starts and ends on the ground with no jump or slide. A planar character always walks.
     pub fn is_walk(&self) -> bool {
-        self.ground.scene.planar || self.was_grounded && self.is_grounded && !self.rises
+        self.ground.scene.planar || self.was_grounded && self.is_grounded && self.stays_down()
     }
 
     /// Whether it starts on the ground and asks for nothing.
     pub fn is_idle(&self) -> bool {
-        self.was_grounded && !self.rises && self.wish == DVec3::ZERO
+        self.was_grounded && self.stays_down() && self.wish == DVec3::ZERO
+    }
+
+    /// Whether its input keeps to the ground: it neither rises nor slides.
+    pub fn stays_down(&self) -> bool {
+        !self.rises && self.step.slide.is_none()
     }
 
     pub fn rise(&self) -> f64 {
@@ -84,7 +107,11 @@ impl<'a> Tick<'a> {
 
     /// The rise that its input asks for, with gravity, and with a jump from the ground.
     pub fn asked_rise(&self) -> f64 {
-        (self.step).asked_rise(self.step.jump.filter(|_| self.was_grounded))
+        (self.step).asked_rise(
+            self.step
+                .jump
+                .filter(|_| self.was_grounded && !self.is_thrown),
+        )
     }
 
     /// The most that a still character moves.

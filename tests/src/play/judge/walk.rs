@@ -53,7 +53,7 @@ pub(super) fn free_way(tick: &Tick) -> Option<Way> {
         // A way that ends over a steep face is not free: the foot would slide back down it.
         let is_bare = || {
             let below = ground.lower(&pill.translated(tick.wish), ground.snap + ground.radius);
-            below.is_none_or(|(_, support)| ground.is_walkable(support.normal))
+            below.is_none_or(|(_, support)| ground.is_walkable(support.face()))
         };
         // On a longer way it follows the ground down, where other things can bar it.
         let is_short = way.length() <= STRIDE_SUB_STEPS as f64 * SUB_STEP * ground.radius;
@@ -82,7 +82,7 @@ fn widened(tick: &Tick) -> Pill {
         .from
         .touches
         .iter()
-        .filter(|touch| !ground.is_walkable(touch.normal));
+        .filter(|touch| !ground.is_walkable(touch.face()));
     let margin = walls.fold(ground.error, |margin, wall| margin.min(-wall.depth));
     pill.with_radius(pill.radius + margin)
 }
@@ -103,7 +103,7 @@ impl<'a> Walk<'a> {
         let (ground, support) = (&tick.ground, *tick.from.supports.first()?);
         let count = (way.length() / (SUB_STEP * ground.radius)).ceil() as usize;
         // This walk has a round foot. A flat one is held higher over an edge, where other things bar it.
-        let is_held_level = ground.scene.flat_foot && !ground.is_walkable(support.normal);
+        let is_held_level = ground.scene.flat_foot && !ground.is_walkable(support.face());
         if count > MAX_SUB_STEPS || is_held_level {
             return None;
         }
@@ -116,7 +116,7 @@ impl<'a> Walk<'a> {
             support,
             heights: vec![ground.height(support.point)],
             step: None,
-            is_on_one_plane: ground.is_walkable(support.normal)
+            is_on_one_plane: ground.is_walkable(support.face())
                 && tick.from.supports.len() == 1
                 && tick.from.touches.iter().all(is_same_face),
         };
@@ -133,7 +133,9 @@ impl<'a> Walk<'a> {
     /// Moves along walkable ground, and straight up in front of a step.
     fn cross(&mut self, mut left: DVec3) -> Option<()> {
         let ground = self.ground;
-        let mut floor = Some(self.support.normal).filter(|&normal| ground.is_walkable(normal));
+        let mut floor = ground
+            .is_walkable(self.support.face())
+            .then_some(self.support.normal);
         for _ in 0..MAX_STRIKES {
             let rise = floor.map_or(0.0, |normal| ground.rise_under(normal, left));
             let travel = left + ground.up * rise;
@@ -144,7 +146,7 @@ impl<'a> Walk<'a> {
             let share = strike.distance / travel.length();
             self.pill = self.pill.translated(travel * share);
             left *= 1.0 - share;
-            floor = Some(strike.normal).filter(|&normal| ground.is_walkable(normal));
+            floor = ground.is_walkable(strike.face()).then_some(strike.normal);
             match floor {
                 Some(_) => self.stand_on(strike.into())?,
                 None => self.rise_to_tread(&strike.into())?,
@@ -175,7 +177,7 @@ impl<'a> Walk<'a> {
         let reach = (ground.feet(&self.pill) - start + ground.snap).max(ground.resting);
         let (drop, support) = ground.lower(&self.pill, reach)?;
         self.pill = self.pill.translated(-ground.up * drop);
-        if !ground.is_walkable(support.normal) {
+        if !ground.is_walkable(support.face()) {
             ground.tread(&support, self.highest_step())?;
         }
         self.stand_on(support)?;
@@ -189,7 +191,7 @@ impl<'a> Walk<'a> {
             && (support.point - last.point).dot(last.normal).abs() < ground.error;
         self.is_on_one_plane &= is_same_plane;
         self.support = support;
-        let is_slope = is_same_plane && ground.is_walkable(support.normal);
+        let is_slope = is_same_plane && ground.is_walkable(support.face());
         (is_slope || ground.height(support.point) <= self.highest_step()).then_some(())
     }
 

@@ -66,11 +66,13 @@ impl Run<'_> {
         // Colliders move at the tick rate, and their speeds leave room for no faster walk.
         (setup.varies_dt, setup.varies_speed) = (false, false);
         populate(kind, &mut setup.level, self.options.speed, &mut self.random);
+        self.add_surfaces(&mut setup.level);
         let seconds = match setup.level.neighbours.len() {
             0..5 => LONE_SECONDS,
             _ => CROWD_SECONDS,
         };
-        let mut driver = Driver::new(&setup, self.options.speed, self.random.fork());
+        let mut driver = Driver::new(&setup, self.options.speed, self.random.fork())
+            .with_action(self.options.action);
         let mut inputs = vec![Input::new(1, [0.0; 3])];
         for _ in 0..ticks_in(&setup.level, seconds).min(MAX_TICKS) {
             append(&mut inputs, driver.next_tick());

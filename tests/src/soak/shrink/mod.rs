@@ -173,6 +173,9 @@ pub(super) fn is_inside(scene: &Scene, oracle: &Oracle, pill: &Pill) -> bool {
 }
 
 fn each_tick(inputs: &[Input]) -> impl Iterator<Item = Input> {
-    let ticks = |&input: &Input| (0..input.ticks).map(move |_| Input { ticks: 1, ..input });
+    let ticks = |&input: &Input| {
+        let first = Input { ticks: 1, ..input };
+        (0..input.ticks).map(move |tick| if tick == 0 { first } else { first.continued() })
+    };
     inputs.iter().flat_map(ticks)
 }

@@ -25,6 +25,7 @@ impl Shrinker {
                 let settles = skipped > 0 && self.case.rows[skipped - 1].grounded;
                 let restart = |scene: &mut Scene| {
                     skip(scene, skipped, way[0], settles);
+                    keep_momentum(scene, usize::from(settles), &way);
                     if crops {
                         bounds.crop(scene, &way);
                     }
@@ -65,6 +66,8 @@ impl Shrinker {
     pub(super) fn simplify_inputs(&mut self) {
         self.try_on_inputs(|input| input.dt = None);
         self.try_on_inputs(|input| input.jump = None);
+        self.try_on_inputs(|input| (input.height, input.resize_from) = (None, None));
+        self.try_on_inputs(|input| input.snap = None);
         // The last input throughout merges them all.
         if let Some(&last) = self.case.scene.inputs.last() {
             self.try_on_inputs(|input| {
@@ -106,6 +109,22 @@ fn skip(scene: &mut Scene, ticks: usize, start: Vec3, settles: bool) {
     }
     if settles {
         scene.inputs.insert(0, Input::new(1, Vec3::ZERO));
+    }
+}
+
+/// Launches the input at `index`, if it is a slide, at the velocity that `way` starts with.
+fn keep_momentum(scene: &mut Scene, index: usize, way: &[Vec3]) {
+    let (dt, pull) = (scene.dt(), scene.up.normalize() * scene.gravity);
+    if let (Some(input), [start, next, ..]) = (scene.inputs.get_mut(index), way)
+        && input.slide
+    {
+        let dt = input.dt.unwrap_or(dt);
+        let fall = if index == 0 {
+            pull * dt / 2.0
+        } else {
+            Vec3::ZERO
+        };
+        input.launch.get_or_insert((*next - *start) / dt + fall);
     }
 }
 

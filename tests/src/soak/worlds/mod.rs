@@ -1,5 +1,6 @@
 //! Small generated worlds that are hard to walk on.
 
+mod park;
 mod props;
 mod stairs;
 mod terrain;
@@ -50,11 +51,27 @@ pub enum GeneratedWorld {
     Crowds,
     /// A room or a vehicle with characters that push each other aside.
     Yielding,
+    /// Quarter pipes round a floor with kickers, kerbs and humps.
+    Park,
 }
 
 impl GeneratedWorld {
     /// Every kind that stands still and is walked alone.
     pub const ALL: &[Self] = &[
+        Self::Gentle,
+        Self::Rough,
+        Self::Craggy,
+        Self::Rubble,
+        Self::Crates,
+        Self::Stairs,
+        Self::OpenStairs,
+        Self::SpiralStairs,
+        Self::Shelves,
+    ];
+
+    /// The still kinds of the soak with [`action`](super::Options::action): those, and the park.
+    pub const ACTION: &[Self] = &[
+        Self::Park,
         Self::Gentle,
         Self::Rough,
         Self::Craggy,
@@ -96,6 +113,7 @@ impl GeneratedWorld {
             Self::Pistons => "pistons",
             Self::Crowds => "crowds",
             Self::Yielding => "yielding",
+            Self::Park => "park",
         }
     }
 
@@ -119,6 +137,7 @@ impl GeneratedWorld {
             Self::OpenStairs => stairs::open(random),
             Self::SpiralStairs => stairs::spiral(random),
             Self::Shelves => stairs::shelves(random),
+            Self::Park => park::generate(random),
             _ => {
                 super::moving::populate(self, &mut scene, NEIGHBOUR_SPEED, random);
                 return scene;

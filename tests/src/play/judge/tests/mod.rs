@@ -1,5 +1,6 @@
 //! Each clause fails a wrong move that is made up by hand, and holds for a right one like it.
 
+mod action;
 mod crowd;
 mod ground;
 mod motion;
@@ -97,6 +98,7 @@ impl<'a> Puppet<'a> {
             left_ground: false,
             hit_ceiling: false,
             step_height: 0.0,
+            impact_speed: 0.0,
             turn: 0.0,
             refused_by: None,
         };

@@ -1,0 +1,117 @@
+//! What a conveyor adds to a tick, by the oracle. On the ground it counts as a part of the wish, so
+//! every clause of a walk holds for the sum.
+
+use std::borrow::Cow;
+
+use avoidance_core::glam::DVec3;
+
+use super::Judge;
+use super::ground::{Ground, MIN_UP_DOT};
+use crate::play::step::Step;
+
+/// What is remembered of a capsule's last tick.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Conveyed {
+    /// The collider that it reported as its ground.
+    ground: Option<usize>,
+    /// The speed that it may have kept from a conveyor.
+    speed: f64,
+}
+
+impl Judge<'_> {
+    /// The step with a conveyor's part in it.
+    pub(super) fn conveyed<'s>(&mut self, step: &'s Step) -> Cow<'s, Step> {
+        let Some(gait) = step.gait.filter(|_| self.fastest_conveyor > 0.0) else {
+            return Cow::Borrowed(step);
+        };
+        let (shifts, mut conveyed) = (self.shifts_under(step), step.clone());
+        let fastest = shifts.iter().map(|it| it.1.length()).fold(0.0, f64::max);
+        let is_walking = self.scene.planar || gait.was_grounded && step.slide.is_none();
+        let ground = gait.ground.map(|it| it.collider);
+        let stood_on = std::mem::replace(&mut self.conveyed[step.who].ground, ground);
+        let mut kept = if gait.was_grounded {
+            0.0
+        } else {
+            self.conveyed[step.who].speed
+        };
+        if is_walking {
+            conveyed.asked += self.carrying(step, &shifts, stood_on).as_vec3();
+        } else {
+            conveyed.drift = fastest + kept * f64::from(step.dt);
+        }
+        if self.scene.inherit_platform_velocity || step.slide.is_some() {
+            kept = kept.max(fastest / f64::from(step.dt));
+        }
+        self.conveyed[step.who].speed = kept;
+        // A slide can reach a conveyor within the tick, and its velocity is then relative to that.
+        if step.slide.is_some() && conveyed.drift == 0.0 {
+            conveyed.drift = self.fastest_at_end(step);
+        }
+        Cow::Owned(conveyed)
+    }
+
+    /// Which of the `shifts` has carried it. On a border that is any which explains its motion, and else
+    /// that of the collider which it `stood_on`.
+    fn carrying(&self, step: &Step, shifts: &[(usize, DVec3)], stood_on: Option<usize>) -> DVec3 {
+        let point = step.from.position.as_dvec3();
+        let miss = |&(collider, shift): &(usize, DVec3)| {
+            let carry = self
+                .movers
+                .shift(collider)
+                .at(point)
+                .reject_from(step.to.up.as_dvec3());
+            step.level_motion()
+                .distance(step.level_asked() + shift + carry)
+        };
+        let nearest = shifts.iter().min_by(|a, b| miss(a).total_cmp(&miss(b)));
+        let error = Ground::new(self.scene, &self.oracle, step).error;
+        (nearest.filter(|it| miss(it) <= error))
+            .or(shifts.iter().find(|it| Some(it.0) == stood_on))
+            .or(nearest)
+            .map_or(DVec3::ZERO, |it| it.1)
+    }
+
+    /// How far each surface that may hold the capsule at the step's start carries it in a tick.
+    fn shifts_under(&self, step: &Step) -> Vec<(usize, DVec3)> {
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        // A platform has moved since, by up to this much.
+        let point = step.from.position.as_dvec3();
+        let moved = (self.movers.iter().map(|(_, it)| it.at(point).length())).fold(0.0, f64::max);
+        let overhang = if self.scene.flat_foot {
+            ground.radius / 2.0
+        } else {
+            0.0
+        };
+        let pills = [step.from.pill].into_iter().chain(step.resized_from);
+        let touches: Vec<_> = pills
+            .flat_map(|it| self.oracle.overlaps(&it, ground.resting + moved + overhang))
+            .collect();
+        let under = touches
+            .iter()
+            .filter(|it| it.normal.dot(ground.up) > MIN_UP_DOT);
+        let mut colliders: Vec<_> = under.map(|it| it.collider).collect();
+        // A flat foot is held over its edge, and a foot that a resize has lifted may be snapped back.
+        if step.gait.is_some_and(|gait| gait.was_grounded) {
+            let below = ground.lower(&step.from.pill, ground.radius.max(ground.snap));
+            colliders.extend(below.map(|(_, support)| support.collider));
+        }
+        colliders
+            .into_iter()
+            .map(|it| (it, self.shift_of(it, step)))
+            .collect()
+    }
+
+    fn fastest_at_end(&self, step: &Step) -> f64 {
+        let margin = Ground::new(self.scene, &self.oracle, step).resting;
+        let touches = self.oracle.overlaps(&step.to.pill, margin).into_iter();
+        (touches.map(|it| self.shift_of(it.collider, step).length())).fold(0.0, f64::max)
+    }
+
+    fn shift_of(&self, collider: usize, step: &Step) -> DVec3 {
+        let velocity = self
+            .scene
+            .frame
+            .vector(self.scene.colliders[collider].surface_velocity);
+        (velocity.as_dvec3() * f64::from(step.dt)).reject_from(step.to.up.as_dvec3())
+    }
+}
