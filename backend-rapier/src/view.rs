@@ -3,7 +3,7 @@
 pub(crate) mod pieces;
 
 use std::fmt;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Deref};
 
 use avoidance_core::{Motion, PhysicsQuery};
 use avoidance_parry::v0_31::{Colliders, Visitor, Walk, visit_leaves};
@@ -23,13 +23,20 @@ type FilterPredicate<'w> = dyn Fn(ColliderHandle, &Collider) -> bool + 'w;
 /// It skips sensors, disabled colliders and the colliders of disabled bodies. `P` is the type of its
 /// predicate, and the view is `Sync` if that is.
 pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
+    base: ViewBase<'w>,
+    predicate: Option<&'w P>,
+    /// That of the user's `QueryFilter`. It has the same type, so that the view can be `Sync`.
+    filter_predicate: Option<&'w P>,
+}
+
+/// All of a [`View`] but its predicates.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct ViewBase<'w> {
     tree: &'w Bvh,
     bodies: &'w RigidBodySet,
     colliders: &'w ColliderSet,
     filter: ViewFilter,
-    predicate: Option<&'w P>,
-    /// That of the user's `QueryFilter`. It has the same type, so that the view can be `Sync`.
-    filter_predicate: Option<&'w P>,
 }
 
 /// A predicate that a [`View`] can keep beside a `QueryFilter`'s own: any closure, function or `dyn Fn`.
@@ -88,10 +95,12 @@ impl<'w> View<'w> {
     #[inline]
     pub(crate) fn unfiltered(pipeline: &QueryPipeline<'w>) -> Self {
         Self {
-            tree: pipeline.bvh,
-            bodies: pipeline.bodies,
-            colliders: pipeline.colliders,
-            filter: ViewFilter::default(),
+            base: ViewBase {
+                tree: pipeline.bvh,
+                bodies: pipeline.bodies,
+                colliders: pipeline.colliders,
+                filter: ViewFilter::default(),
+            },
             predicate: None,
             filter_predicate: None,
         }
@@ -103,7 +112,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_mask(mut self, mask: Group) -> Self {
-        self.filter.mask = Some(mask);
+        self.base.filter.mask = Some(mask);
         self
     }
 
@@ -111,7 +120,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_groups(mut self, groups: InteractionGroups) -> Self {
-        self.filter.groups = Some(groups);
+        self.base.filter.groups = Some(groups);
         self
     }
 
@@ -119,7 +128,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_sensors(mut self) -> Self {
-        self.filter.includes_sensors = true;
+        self.base.filter.includes_sensors = true;
         self
     }
 
@@ -127,7 +136,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn only_sensors(mut self) -> Self {
-        self.filter.excludes_solids = true;
+        self.base.filter.excludes_solids = true;
         self.with_sensors()
     }
 
@@ -135,7 +144,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn excluding_owner(mut self, body: RigidBodyHandle) -> Self {
-        self.filter.excluded_owner = Some(body);
+        self.base.filter.excluded_owner = Some(body);
         self
     }
 
@@ -143,22 +152,8 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn excluding(mut self, collider: ColliderHandle) -> Self {
-        self.filter.excluded = Some(collider);
+        self.base.filter.excluded = Some(collider);
         self
-    }
-
-    /// Sees only colliders that pass `filter`. A later call replaces it.
-    #[inline]
-    #[must_use]
-    pub fn with_filter(mut self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>>
-    where
-        P: Predicate,
-    {
-        self.filter.flags = filter.flags;
-        self.filter.filtered_groups = filter.groups;
-        self.filter.filtered_collider = filter.exclude_collider;
-        self.filter.filtered_body = filter.exclude_rigid_body;
-        self.with_predicates(self.predicate.map(P::as_dyn), filter.predicate)
     }
 
     /// Sees only colliders for which `predicate` is true. It replaces an earlier predicate, also
@@ -179,13 +174,54 @@ impl<'w, P: ?Sized> View<'w, P> {
         filter_predicate: Option<&'w Q>,
     ) -> View<'w, Q> {
         View {
-            tree: self.tree,
-            bodies: self.bodies,
-            colliders: self.colliders,
-            filter: self.filter,
+            base: self.base,
             predicate,
             filter_predicate,
         }
+    }
+}
+
+impl<'w, P: Predicate + ?Sized> View<'w, P> {
+    /// Sees only colliders that pass `filter`. A later call replaces it.
+    ///
+    /// Code that is generic over an unsized `P` needs the bound [`Predicate`] to keep the view's own
+    /// predicate. Without it, the filter replaces that too.
+    #[inline]
+    #[must_use]
+    pub fn with_filter(self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>> {
+        let predicate = self.predicate.map(P::as_dyn);
+        View {
+            predicate,
+            ..self.base.with_filter(filter)
+        }
+    }
+}
+
+impl<'w> ViewBase<'w> {
+    /// What `View::with_filter` resolves to where `P` is not known to be a [`Predicate`].
+    #[inline]
+    #[must_use]
+    pub fn with_filter(mut self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>> {
+        self.filter.flags = filter.flags;
+        self.filter.filtered_groups = filter.groups;
+        self.filter.filtered_collider = filter.exclude_collider;
+        self.filter.filtered_body = filter.exclude_rigid_body;
+        View {
+            base: self,
+            predicate: None,
+            filter_predicate: filter.predicate,
+        }
+    }
+}
+
+/// Released programs call `with_filter` with no bound on `P`. This keeps them compiling.
+#[doc(hidden)]
+impl<'w, P: ?Sized> Deref for View<'w, P> {
+    type Target = ViewBase<'w>;
+
+    #[inline]
+    fn deref(&self) -> &ViewBase<'w> {
+        &self.base
     }
 }
 
@@ -263,5 +299,19 @@ impl<P: ?Sized> Copy for View<'_, P> {}
 impl<P: ?Sized> fmt::Debug for View<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("View").field("filter", &self.filter)).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_filter_needs_no_bound_on_the_predicate() {
+        fn generic<P: ?Sized>(view: View<'_, P>) -> QueryFilterFlags {
+            view.with_filter(QueryFilter::only_fixed()).filter.flags
+        }
+        let world = PhysicsWorld::default();
+        assert_eq!(generic(View::new(&world)), QueryFilterFlags::ONLY_FIXED);
     }
 }

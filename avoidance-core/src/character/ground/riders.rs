@@ -149,9 +149,8 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Riders<'_, Id> {
             });
     }
 
-    /// A bystander is shown where it is, and so loses the mark of one that is only expected.
     fn motion(&self, collider: Id) -> Option<Motion> {
-        (self.world.motion(collider)).filter(|_| !self.bystanders.contains(&collider))
+        self.world.motion(collider)
     }
 
     fn is_character(&self, collider: Id) -> bool {

@@ -16,9 +16,9 @@ use crate::support::List;
 /// there.
 const OVERHANG: f64 = 0.25;
 
-/// The cosine of 60°. Two edges that face the same way to within this are one ledge, and to slide along
+/// The cosine of 28°. Two edges that face the same way to within this are one ledge, and to slide along
 /// each in turn would shake.
-const SAME_LEDGE_COS: f64 = 0.5;
+const SAME_LEDGE_COS: f64 = 0.88;
 
 /// The whole stride, one along the edge that it stands on, and one for each edge of a corner.
 const MAX_TRIES: usize = 4;

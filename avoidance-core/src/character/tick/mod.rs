@@ -239,8 +239,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     ) -> Wish {
         let context = self.context;
         if let Some(ground) = stood_on {
-            // A wedge opens when a character in it moves. The jump that it promised still fires.
-            let can_jump = ground.feature == GroundFeature::Crease;
+            // A wedge opens when a character in it moves, and a rounded position can miss its edge. The jump
+            // that the ground promised still fires.
+            let mut near = self.here.contacts.iter();
+            let can_jump = ground.feature == GroundFeature::Crease
+                || near.any(|it| context.height(it.normal()) > MIN_SUPPORT_UP_DOT);
             return input.split(context.up, can_jump.then_some(context.mover.tolerance), 0.0);
         }
         self.walked_off = state.walked_off();

@@ -10,7 +10,7 @@ use super::walk::{MAX_STRIDES, ONE_STRIDE_QUERIES, stride_count};
 use crate::character::context::ContactKind;
 use crate::character::data::{CharacterState, GroundFeature, Momentum, Surface};
 use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support, TREAD_QUERIES};
-use crate::character::moves::Goal;
+use crate::character::moves::{Goal, Stride};
 use crate::stages::{Contact, MAX_CONTACTS, Observer, SLIDE_QUERIES, Slide, clip, clip_moving};
 use crate::support::math::sqrt;
 use crate::tolerances::{NOISE_SPEED, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_normal};
@@ -264,7 +264,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn step_over(&mut self, part: &Part, base: &Surface) -> Option<DVec3> {
         let (context, start) = (self.context, self.here.at);
         let motion = context.horizontal(part.motion());
-        let stride = context.stride(&self.here, base, &Goal { start, motion }, motion)?;
+        let mut stride = Stride::at(context, start);
+        context.stride(
+            &mut stride,
+            &self.here,
+            base,
+            &Goal { start, motion },
+            motion,
+        )?;
         let speed_squared = part.speed_squared_after(stride.down.end.at - start);
         if speed_squared < 0.0 {
             return None;
