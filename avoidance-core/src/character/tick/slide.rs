@@ -256,7 +256,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let is_nearly_up = is_on_edge
             && part.incidence(base.contact_normal) < -SAME_FACE
-            && same_normal(base.normal, base.contact_normal, SAME_CURVE);
+            && f64::from(base.normal.dot(base.contact_normal)) >= SMOOTH_BEND_COS;
         is_nearly_up || !self.is_smooth_bend(part, slide) && slide.contacts.iter().any(is_step)
     }
 
