@@ -6,6 +6,7 @@ mod camera;
 mod course;
 mod crowd;
 mod doorway;
+mod park;
 mod player;
 mod props;
 mod readout;
@@ -33,6 +34,7 @@ fn main() -> AppExit {
             course::plugin,
             crowd::plugin,
             doorway::plugin,
+            park::plugin,
             player::plugin,
             camera::plugin,
             readout::plugin,

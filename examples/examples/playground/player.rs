@@ -2,7 +2,8 @@
 
 use avian3d::prelude::*;
 use avoidance_avian::v0_7::{
-    CharacterController, ControllerInput, ControllerMode, ControllerState, Slip, Yielding,
+    Anchor, CharacterController, ControllerInput, ControllerMode, ControllerMotor,
+    ControllerOutput, ControllerSensors, ControllerState, Motor, Slip, Yielding,
 };
 use bevy::prelude::*;
 
@@ -10,9 +11,8 @@ use crate::camera::Orbit;
 use crate::props::{PERSON_HEIGHT, Props};
 
 const START: Vec3 = vec3(0.0, 0.0, 5.0);
-const WALK_SPEED: f32 = 4.0;
+const WALK_SPEED: f32 = 5.0;
 const RUN_SPEED: f32 = 9.0;
-const JUMP_SPEED: f32 = 7.5;
 const CROUCHED_HEIGHT: f32 = 1.0;
 /// Ten times a walker's, so that it pushes through the crowd at the door.
 const MASS: f32 = 700.0;
@@ -30,29 +30,46 @@ pub struct Player;
 fn spawn(mut props: Props) {
     props
         .person("player", START, Color::srgb(0.95, 0.95, 0.92))
-        .insert((Player, CharacterController::default(), Yielding::new(MASS)));
+        .insert((Player, CharacterController::default(), Yielding::new(MASS)))
+        .insert((
+            ControllerMotor::new(Motor::default().with_air_jumps(1)),
+            ControllerSensors::default(),
+        ));
 }
 
 fn steer(
     keys: Res<ButtonInput<KeyCode>>,
     orbit: Single<&Orbit>,
-    mut input: Single<&mut ControllerInput, With<Player>>,
+    player: Single<
+        (
+            &mut ControllerMotor,
+            &mut ControllerInput,
+            &ControllerOutput,
+        ),
+        With<Player>,
+    >,
 ) {
     use KeyCode::*;
+    let (mut motor, mut input, output) = player.into_inner();
     let held = |any: &[KeyCode]| f32::from(keys.any_pressed(any.iter().copied()));
     let way = vec3(
         held(&[KeyD, ArrowRight]) - held(&[KeyA, ArrowLeft]),
-        // A walking character ignores this part.
         held(&[Space]) - held(&[KeyX]),
         held(&[KeyS, ArrowDown]) - held(&[KeyW, ArrowUp]),
     );
     let speed = WALK_SPEED.lerp(RUN_SPEED, held(&[ShiftLeft, ShiftRight]));
     let level = orbit.heading * way.with_y(0.0).normalize_or_zero();
+    (motor.stick, motor.settings.speed) = (level, speed);
+    motor.slide = keys.pressed(KeyZ);
+    motor.hold_jump(keys.pressed(Space));
+    // The free mover has no motor, and flies by this.
     input.velocity = level.with_y(way.y) * speed;
     input.height = Some(PERSON_HEIGHT.lerp(CROUCHED_HEIGHT, held(&[KeyX])));
-    if keys.just_pressed(Space) {
-        input.jump = Some(JUMP_SPEED);
-    }
+    input.anchor = if output.is_grounded() {
+        Anchor::Feet
+    } else {
+        Anchor::Head
+    };
 }
 
 fn switch_mover(

@@ -9,7 +9,8 @@ use bevy::prelude::*;
 use crate::player::Player;
 
 const KEYS: &str = "WASD   move, Shift to run\n\
-                    Space  jump or rise\n\
+                    Space  jump, twice, or rise\n\
+                    Z      slide\n\
                     X      crouch or sink\n\
                     F      walk or fly\n\
                     C      default or classic slip\n\
