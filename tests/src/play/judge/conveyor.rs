@@ -9,6 +9,9 @@ use super::Judge;
 use super::ground::{Ground, MIN_UP_DOT};
 use crate::play::step::Step;
 
+/// A sum under this share of the wish is `f32` rounding.
+const CANCELLED: f64 = 1e-6;
+
 /// What is remembered of a capsule's last tick.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Conveyed {
@@ -36,6 +39,11 @@ impl Judge<'_> {
         };
         if is_walking {
             conveyed.asked += self.carrying(step, &shifts, stood_on).as_vec3();
+            // A walk against the belt at its own speed leaves only the rounding of the two.
+            let rest = conveyed.level_asked();
+            if rest.length() <= CANCELLED * step.level_asked().length() {
+                conveyed.asked -= rest.as_vec3();
+            }
         } else {
             conveyed.drift = fastest + kept * f64::from(step.dt);
         }
