@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::tread::TREAD_QUERIES;
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{Ground, GroundFeature, Surface, Tread};
+use crate::geometry::answers::compare_vectors;
 use crate::stages::{Contact, ContactSet, NearContact, clip};
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CURVE, SAME_FACE, same_normal};
 
@@ -113,6 +114,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             }
             return Support::Firm(contact.collider, surface);
         }
+        if let Some(floor) = self.hidden_floor(nearby.at, &contact) {
+            return Support::Firm(floor.collider, self.surface_at(&floor, arrival));
+        }
         if self.is_forbidden_floor(&contact) {
             return Support::Steep(contact);
         }
@@ -127,6 +131,32 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .or_else(|| self.crease_support(nearby, flattest))
             .or_else(|| self.leaning_support(nearby, &contact, arrival))
             .unwrap_or(Support::Steep(contact))
+    }
+
+    /// The walkable floor that `feet` touch beside `forbidden`, a gentle face that the rules call unwalkable.
+    /// A contact set drops it as a ghost of that face.
+    fn hidden_floor(&self, feet: DVec3, forbidden: &Contact<Id>) -> Option<Contact<Id>> {
+        if self.rules.is_none() || !self.is_within_slope_limit(forbidden.normal.as_dvec3()) {
+            return None;
+        }
+        let (mover, mut best) = (&self.mover, None::<Contact<Id>>);
+        let is_flatter = |a: &Contact<Id>, b: &Contact<Id>| {
+            let [own, other] = [a, b].map(|it| self.height(it.normal.as_dvec3()));
+            other
+                .total_cmp(&own)
+                .then(compare_vectors(a.point, b.point))
+                .is_lt()
+        };
+        let capsule = mover.capsule_at(feet, mover.radius + self.slack());
+        mover.world.overlap_capsule(&capsule, &mut |it| {
+            let contact = Contact::new(it.collider, it.point, it.normal);
+            if self.kind(&contact) == ContactKind::Walkable
+                && best.is_none_or(|best| is_flatter(&contact, &best))
+            {
+                best = Some(contact);
+            }
+        });
+        best
     }
 
     /// Whether `contact` is a level floor that the rules call unwalkable. It stops a fall, and the
