@@ -2,6 +2,4 @@
 
 pub mod cli;
 mod compare;
-#[cfg(doctest)]
-mod manual;
 pub mod ports;
