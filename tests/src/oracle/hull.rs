@@ -46,7 +46,16 @@ impl Hull {
         Self::new((0..8).map(corner).collect())
     }
 
+    /// Whether some face keeps all `points` over `reach` away.
+    pub fn is_beyond(&self, points: &[DVec3; 4], reach: f64) -> bool {
+        self.faces.iter().any(|face| face.is_behind(points, reach))
+    }
+
     pub fn apart(&self, ends: [DVec3; 2]) -> Apart {
+        let over_a_face = self.faces.iter().find_map(|it| it.nearest_in_front(ends));
+        if let Some((on_segment, point)) = over_a_face {
+            return Apart::between(on_segment, point, DVec3::Y);
+        }
         if !self.meets(ends) {
             let seen = |face: &&Triangle| ends.iter().any(|&end| face.height(end) > 0.0);
             let pairs = self

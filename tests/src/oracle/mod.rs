@@ -315,7 +315,9 @@ impl Oracle {
         };
         let (pill, travel) = solid.to_local(pill, travel);
         solid.each_piece(&Corridor::new(&pill, travel), &mut |piece| {
-            visit(index, solid, piece, &pill, travel);
+            if !piece.is_out_of_reach(&pill, travel) {
+                visit(index, solid, piece, &pill, travel);
+            }
         });
     }
 }

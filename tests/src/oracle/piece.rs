@@ -14,6 +14,9 @@ const ARRIVED: f64 = 1e-9;
 /// A tangent sweep halves its way in each step, and any other needs only a few.
 const MAX_STEPS: u32 = 200;
 
+/// A piece this many radii from the axis is not reached, whatever the rounding, also by the thinnest ray.
+const OUT_OF_REACH: f64 = 1.01;
+
 /// A rigid placement.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Place {
@@ -85,6 +88,22 @@ impl Piece {
             }
         };
         local.placed(place).grown(*skin)
+    }
+
+    /// Whether one plane shows that a capsule which moves by `travel` never reaches it. This only
+    /// saves measuring it.
+    pub fn is_out_of_reach(&self, pill: &Pill, travel: DVec3) -> bool {
+        let ([a, b], reach) = (pill.ends(), pill.radius * OUT_OF_REACH);
+        let points = [a, b, a + travel, b + travel];
+        match self {
+            Self::Triangle(triangle) => triangle.is_beyond(&points, reach),
+            Self::Convex {
+                core: Core::Hull(hull),
+                skin,
+                place,
+            } => hull.is_beyond(&points.map(|it| place.inward(it)), reach + skin),
+            _ => false,
+        }
     }
 
     pub fn apart(&self, ends: [DVec3; 2]) -> Apart {

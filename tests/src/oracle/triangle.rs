@@ -60,6 +60,30 @@ impl Triangle {
         self.normal != DVec3::ZERO && self.edges().into_iter().all(inside)
     }
 
+    /// Whether all `points` are over `reach` in front of its plane.
+    pub fn is_behind(&self, points: &[DVec3; 4], reach: f64) -> bool {
+        points.iter().all(|&point| self.height(point) > reach)
+    }
+
+    /// Whether its plane, or one that stands on an edge, keeps all `points` over `reach` away.
+    pub fn is_beyond(&self, points: &[DVec3; 4], reach: f64) -> bool {
+        let is_past = |origin: DVec3, outward: DVec3| {
+            let least = reach * outward.length();
+            points.iter().all(|&it| (it - origin).dot(outward) > least)
+        };
+        is_past(self.corners[0], self.normal)
+            || is_past(self.corners[0], -self.normal)
+            || (self.edges().into_iter()).any(|[a, b]| is_past(a, (b - a).cross(self.normal)))
+    }
+
+    /// The nearest points, if the segment is in front of it and its nearer end is straight over it.
+    pub fn nearest_in_front(&self, ends: [DVec3; 2]) -> Option<(DVec3, DVec3)> {
+        let heights = ends.map(|end| self.height(end));
+        let nearer = usize::from(heights[1] < heights[0]);
+        let (end, height) = (ends[nearer], heights[nearer]);
+        (height > 0.0 && self.covers(end)).then(|| (end, end - self.normal * height))
+    }
+
     /// A segment that pierces it leaves along the face's normal, on the side of its middle.
     pub fn apart(&self, ends: [DVec3; 2]) -> Apart {
         let heights = ends.map(|end| self.height(end));
@@ -73,7 +97,8 @@ impl Triangle {
                 };
             }
         }
-        let (on_segment, point) = self.nearest(ends);
+        let (on_segment, point) =
+            (self.nearest_in_front(ends)).unwrap_or_else(|| self.nearest(ends));
         Apart::between(on_segment, point, facing.normalize_or(DVec3::Y))
     }
 
