@@ -43,7 +43,8 @@ struct Toggles {
 impl Shake {
     pub fn check(&mut self, tick: &Tick) -> Option<Failure> {
         let input = tick.step.asked.as_dvec3() / f64::from(tick.step.dt);
-        let is_steady = input.distance(self.input) <= SAME_INPUT * input.length();
+        let is_steady =
+            input.distance(self.input) <= SAME_INPUT * input.length() && !tick.step.is_launched;
         if !is_steady || !tick.stays_down() {
             self.input = input;
             self.forget();
