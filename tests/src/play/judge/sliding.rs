@@ -88,12 +88,8 @@ fn off_its_course(tick: &Tick, mut velocity: DVec3, frame: DVec3) -> Option<Fail
     let (ground, dt) = (&tick.ground, f64::from(tick.step.dt));
     let mut pull = -ground.up * gravity(tick);
     let nearest = (tick.from.touches.iter()).max_by(|a, b| a.depth.total_cmp(&b.depth));
-    let is_pressed = |it: &&Touch| {
-        velocity
-            .dot(it.normal)
-            .min((velocity + pull * dt / 2.0).dot(it.normal))
-            < 0.0
-    };
+    // Gravity takes it off a ceiling that it runs along.
+    let is_pressed = |it: &&Touch| (velocity + pull * dt / 2.0).dot(it.normal) < 0.0;
     let plane = nearest.filter(is_pressed);
     // It may also take an edge or a bevel as a step, hop within the tick, or be in a one-way platform.
     let is_followed = move |it: &Touch| {
