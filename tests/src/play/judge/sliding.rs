@@ -27,33 +27,53 @@ struct Budget {
     peak: f64,
     /// How far the frame in which it holds moves in a tick.
     frame: DVec3,
+    /// What it stands on.
+    ground: Option<usize>,
+    /// Whether a conveyor or a mover may have changed the frame of its velocity on the last tick.
+    was_handed_over: bool,
 }
 
 /// Judges a tick that is calm.
 pub(super) fn check(energy: &mut Energy, tick: &Tick, seen: &Seen) -> Vec<Failure> {
     let frame = seen.frame;
-    // A conveyor, and a platform that it does not ride, do work on it.
-    let is_unpushed = frame.is_shared && tick.step.drift == 0.0;
-    let Some(velocity) = tick.step.slide.filter(|_| is_unpushed) else {
+    let Some(velocity) = tick.step.slide.map(|it| it.as_dvec3()) else {
         energy.0 = None;
         return Vec::new();
     };
-    let gained = energy.check(tick, velocity.as_dvec3(), frame.offset());
-    // A turntable's frame turns under a straight way.
-    let lost =
-        (!frame.shift.turns()).then(|| off_its_course(tick, velocity.as_dvec3(), frame.offset()));
+    // How far a conveyor, and a platform that it does not ride, can add to its way.
+    let pushed = match frame.is_shared {
+        true => tick.step.drift,
+        false => tick.step.drift + frame.max_carry + frame.offset().length(),
+    };
+    let gained = energy.check(tick, velocity, frame.offset(), pushed);
+    // Mechanics gives no one course where it is pushed, or in a turntable's frame.
+    let has_course = pushed == 0.0 && frame.is_shared && !frame.shift.turns();
+    let lost = has_course.then(|| off_its_course(tick, velocity, frame.offset()));
     gained.into_iter().chain(lost.flatten()).collect()
 }
 
 impl Energy {
-    fn check(&mut self, tick: &Tick, velocity: DVec3, frame: DVec3) -> Option<Failure> {
+    fn check(
+        &mut self,
+        tick: &Tick,
+        velocity: DVec3,
+        frame: DVec3,
+        pushed: f64,
+    ) -> Option<Failure> {
         let (step, ground) = (tick.step, &tick.ground);
         let (gravity, asked) = (gravity(tick), velocity.length_squared() / 2.0);
-        let known = (self.0.take()).filter(|it| !step.is_launched && it.frame == frame);
+        let (last, stands_on) = (
+            self.0.take(),
+            step.gait.and_then(|it| Some(it.ground?.collider)),
+        );
+        let keeps_ground = stands_on.is_some() && last.is_some_and(|it| it.ground == stands_on);
+        let known = last.filter(|it| !step.is_launched && it.frame == frame && !it.was_handed_over);
         let kinetic = known.map_or(asked, |it| it.kinetic.min(asked));
         let peak = known.map_or(asked, |it| it.peak.max(asked));
         let allowance = SPEED_SHARE * peak + 2.0 * gravity * ground.resting;
-        let end = kinetic - gravity * tick.rise();
+        // A push does the work of the height that it gives on a slope.
+        let given = (pushed * ground.max_slope.tan().max(1.0)).min(tick.rise().max(0.0));
+        let end = kinetic - gravity * (tick.rise() - given);
 
         // It is fastest at the lowest point of its way. A step's rise is instant, and takes no speed.
         let start = ground.feet(&tick.from.pill);
@@ -63,7 +83,7 @@ impl Energy {
             true => tick.moved,
             false => tick.motion,
         };
-        let speed = (way.length() - ground.resting).max(0.0) / f64::from(step.dt);
+        let speed = (way.length() - pushed - given - ground.resting).max(0.0) / f64::from(step.dt);
         let gain = (speed * speed / 2.0 - kinetic + gravity * lowest).max(-end);
         if gain <= allowance {
             let kinetic = end;
@@ -71,6 +91,8 @@ impl Energy {
                 kinetic,
                 peak,
                 frame,
+                ground: stands_on,
+                was_handed_over: pushed > 0.0 && !keeps_ground,
             });
             return None;
         }

@@ -115,3 +115,12 @@ fn a_resize_may_not_grow_into_a_ceiling() {
     };
     assert_eq!([grow(1.85), grow(1.95)], [vec![], vec![Clause::Inside]]);
 }
+
+#[test]
+fn a_conveyor_adds_its_own_speed_to_a_slide_and_no_more() {
+    let mut scene = world([]);
+    scene.colliders[0].surface_velocity = Vec3::X * 6.0;
+    let slide = |x| Puppet::standing(&scene, [0.0, 0.0]).step(0.0, [x, 0.0], sliding(12.0, 12.0));
+    assert_eq!(slide(0.3), []);
+    assert_eq!(slide(0.31), [Clause::Speed]);
+}
