@@ -1,27 +1,41 @@
-//! A walk with no snap leaves a crest, also one behind which the ground only rises less.
+//! A walk with no snap leaves a slope with its rise, also at a crest behind which the ground only rises less.
 
 use core::fmt::Debug;
 
+use glam::DVec3;
+
 use super::record::Tick;
-use crate::character::data::{GroundFeature, Input, Surface};
+use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::Support;
 use crate::stages::Observer;
 use crate::tolerances::NOISE_SPEED;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
+    /// A walk that has left a slope keeps the rise that the slope gave it.
+    pub fn launch_from_slope(&mut self) {
+        if let (Some((_, base)), None) = (self.last_stood, self.support.surface())
+            && (base.feature == GroundFeature::Face || base.is_parallel_to(base.contact_normal))
+        {
+            self.rise_speed -= base.rise_over(self.velocity_on(&base), self.context.up);
+        }
+    }
+
+    /// The horizontal velocity that the walk had on `surface`.
+    fn velocity_on(&self, surface: &Surface) -> DVec3 {
+        self.velocity * self.context.pace(surface, self.velocity)
+    }
+
     /// Takes off if a walk up the face `stood_on` has ended where the ground lifts it less than its own
     /// momentum would. A walk rises only as far as it must, so it would else stay on a plateau.
-    #[inline]
-    pub fn launch_from_crest(&mut self, input: &Input, stood_on: Option<&Surface>) {
-        let (false, Some(base), Some(end)) = (input.snaps(), stood_on, self.support.surface())
-        else {
+    pub fn launch_from_crest(&mut self, stood_on: Option<&Surface>) {
+        let (Some(base), Some(end)) = (stood_on, self.support.surface()) else {
             return;
         };
         let context = self.context;
         if base.feature != GroundFeature::Face || !context.rests_at_walkable_angle(end) {
             return;
         }
-        let velocity = self.velocity * context.pace(base, self.velocity);
+        let velocity = self.velocity_on(base);
         let slope_speed = -base.rise_over(velocity, context.up);
         let normal = end.contact_normal.as_dvec3();
         let ground_speed = -velocity.dot(normal) / context.height(normal);

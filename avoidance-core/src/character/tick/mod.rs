@@ -149,25 +149,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.report_conveyed(conveyed);
         if !input.snaps() {
             self.launch_from_slope();
+            self.launch_from_crest(stood_on);
         }
-        self.launch_from_crest(input, stood_on);
         if self.stepped.status != Status::Clear && stood_on.is_none() {
             self.rest_if_held_up(state.position.as_dvec3() + self.carried, -wish.rise);
         }
         if (on_ground.is_some() || stood_on.is_some()) && !context.config.inherit_platform_velocity
         {
             self.frame = DVec3::ZERO;
-        }
-    }
-
-    /// A walk that has left a slope with no snap keeps the rise that the slope gave it.
-    fn launch_from_slope(&mut self) {
-        let context = self.context;
-        if let (Some((_, base)), None) = (self.last_stood, self.support.surface())
-            && (base.feature == GroundFeature::Face || base.is_parallel_to(base.contact_normal))
-        {
-            let velocity = self.velocity * context.pace(&base, self.velocity);
-            self.rise_speed -= base.rise_over(velocity, context.up);
         }
     }
 

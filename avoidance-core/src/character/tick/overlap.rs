@@ -54,20 +54,20 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Frees the character from whatever it overlaps in the world of `context`, or finds it stuck.
     #[inline]
     pub fn depenetrate(&mut self, context: &CharacterContext<Id>) {
-        if self.here.depth() > context.mover.depenetration_depth() {
-            self.leave_overlap(context);
-        } else if self.stepped.status.is_stuck() {
-            self.stepped.status = Status::Clear;
+        let status = match self.here.depth() > context.mover.depenetration_depth() {
+            true => self.leave_overlap(context),
+            false => Status::Clear,
+        };
+        // A recovery earlier in the tick is still reported.
+        if status != Status::Clear || self.stepped.status.is_stuck() {
+            self.stepped.status = status;
         }
     }
 
     #[cold]
-    fn leave_overlap(&mut self, context: &CharacterContext<Id>) {
+    fn leave_overlap(&mut self, context: &CharacterContext<Id>) -> Status<Id> {
         if self.carried != DVec3::ZERO && self.crush.is_none() && self.creep_out(context) {
-            if self.stepped.status.is_stuck() {
-                self.stepped.status = Status::Clear;
-            }
-            return;
+            return Status::Clear;
         }
         let (start, movers) = (self.here, self.movers(context));
         let limit = self.exit_limit(context, &movers);
@@ -85,9 +85,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             let overlap = Overlap::new(cause.collider, cause.depth, cause.point, cause.normal);
             self.stepped.pushed_by = Some(overlap);
         }
-        if status != Status::Clear || self.stepped.status.is_stuck() {
-            self.stepped.status = status;
-        }
+        status
     }
 
     fn find_exit(&mut self, context: &CharacterContext<Id>, limit: ExitLimit) -> Status<Id> {
@@ -215,14 +213,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[cold]
     pub fn support_while_stuck(&self, stood_on: Option<&Surface>) -> Support<Id> {
         let context = self.context;
-        let is_deep = |near: &&NearContact<Id>| near.depth() > context.mover.tolerance;
-        let is_outside = |collider| {
-            self.here
-                .contacts
-                .iter()
-                .filter(is_deep)
-                .all(|near| near.collider != collider)
-        };
+        let is_outside = |collider| self.deep_contacts().all(|near| near.collider != collider);
         let world = context.mover.world;
         let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
         let among_others = context.among(&others);
