@@ -185,3 +185,32 @@ pub(crate) mod exact {
         assert!(EDGE_DELAY < ARRIVED && ARRIVED < LAST_STEP && NO_AREA < SLIVER);
     };
 }
+
+/// The tolerances of GJK, EPA and cylinders, also as shares of the sizes involved.
+pub(crate) mod convex {
+    /// GJK stops when another step could shorten the distance by less than this share of the size.
+    pub(crate) const GJK_CONVERGED: f64 = 1e-13;
+
+    /// A GJK triangle or tetrahedron is degenerate when the sine of its angle is under this. Its normal
+    /// would be mostly rounding error.
+    pub(crate) const GJK_DEGENERATE_SINE: f64 = 1e-11;
+
+    /// An EPA vertex is coplanar with a face when it is within this share of the size of it. Without
+    /// this, rounding would keep splitting flat faces.
+    pub(crate) const EPA_COPLANAR: f64 = 1e-11;
+
+    /// The search for the axis's closest point to a cylinder or cone stops when the normal is within this
+    /// many radians of perpendicular to the axis, which is far below what an `f32` normal can show.
+    pub(crate) const PERPENDICULAR: f64 = 1e-10;
+
+    /// A distance under this share of the size counts as touching. It is mostly rounding error, so its
+    /// direction is no use as a normal.
+    pub(crate) const TOUCHING: f64 = 1e-9;
+
+    /// To find the contact point of a penetrating axis, it is moved out until it is this share of the
+    /// size clear of the shape, where the distance query works again.
+    pub(crate) const CONTACT_POINT_GAP: f64 = 1e-5;
+
+    // GJK must resolve distances finer than touching, and the moved axis must not count as touching.
+    const _: () = assert!(GJK_CONVERGED < TOUCHING && TOUCHING < CONTACT_POINT_GAP);
+}

@@ -18,23 +18,30 @@
 //! assert_eq!(overlap.depth, 0.25);
 //! ```
 //!
-//! Shapes are placed in the world and measured in `f64`, so slivers, kilometre-wide floors and levels
+//! A [`Hull`], a [`Cylinder`] or any [`ConvexShape`] is given in its own frame, and [`Placed`] puts it
+//! in the world.
+//!
+//! Shapes are measured in `f64`, so slivers, kilometre-wide floors and levels
 //! far from the origin need no care. Every tolerance is a share of the sizes involved. Only
 //! arithmetic and square roots are used, which give the same bits in every build.
 
 pub(crate) mod answers;
 mod capsule;
+mod convex;
 mod cuboid;
 mod half_space;
 mod obstacle;
+mod placed;
 mod round;
 mod segment;
 mod triangle;
 
 pub use capsule::Capsule;
+pub use convex::{ConvexShape, Cylinder, Hull, Support};
 pub use cuboid::Cuboid;
 pub use half_space::HalfSpace;
 pub use obstacle::{Axis, Obstacle, Separation};
+pub use placed::Placed;
 pub use round::{Rounded, Sphere};
 pub use segment::Segment;
 pub use triangle::Triangle;

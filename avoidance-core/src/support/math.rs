@@ -11,6 +11,14 @@ pub(crate) fn sqrt(value: f64) -> f64 {
     return libm::sqrt(value);
 }
 
+#[inline]
+pub(crate) fn floor(value: f64) -> f64 {
+    #[cfg(feature = "std")]
+    return value.floor();
+    #[cfg(not(feature = "std"))]
+    return libm::floor(value);
+}
+
 /// The sine and cosine by their series, since the standard library's differ between platforms.
 pub(crate) fn sin_cos(angle: f64) -> (f64, f64) {
     /// Enough terms for 1e-13 at a whole turn.

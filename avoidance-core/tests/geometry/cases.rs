@@ -1,5 +1,7 @@
-use avoidance_core::geometry::{Capsule, Cuboid, HalfSpace, Obstacle, Sphere, Triangle};
-use avoidance_core::glam::{DVec3, Vec3, vec3};
+use avoidance_core::geometry::{
+    Axis, Capsule, Cuboid, Cylinder, HalfSpace, Hull, Obstacle, Placed, Sphere, Triangle,
+};
+use avoidance_core::glam::{DVec3, Quat, Vec3, vec3};
 
 fn standing_at(feet: Vec3) -> Capsule {
     Capsule::new(feet, Vec3::Y * 0.5, 0.4).translated(Vec3::Y * 0.9)
@@ -117,4 +119,34 @@ fn a_cast_that_grazes_a_face_and_runs_off_its_end_misses() {
     // It would come down on the tile's plane after 10 m.
     let direction = Vec3::new(1.0, -1e-9, 0.0);
     assert_eq!(tile.sweep(&capsule, direction, 100.0, ()), None);
+}
+
+#[test]
+fn a_turned_hull_of_a_boxs_corners_measures_as_that_box() {
+    let (center, half) = (vec3(3.0, -1.0, 2.0), vec3(1.5, 0.5, 1.0));
+    let sign = |corner: u8, bit: u8| if corner & bit == 0 { -1.0 } else { 1.0 };
+    let corners = [0, 1, 2, 3, 4, 5, 6, 7].map(|c| vec3(sign(c, 1), sign(c, 2), sign(c, 4)) * half);
+    let quarter_turn = Quat::from_rotation_y(90_f32.to_radians());
+    let hull = Placed::new(Hull::new(&corners), center, quarter_turn);
+    let block = Cuboid::new(center, vec3(half.z, half.y, half.x));
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        let offset = Vec3::from_array([(); 3].map(|()| 4.0 * random.f32() - 2.0));
+        let axis = Axis::from(&Capsule::new(center + offset, vec3(0.1, 0.3, 0.2), 0.4));
+        let (found, exact) = (hull.separation(&axis), block.separation(&axis));
+        assert!((found.distance - exact.distance).abs() < 1e-5, "{offset}");
+    }
+}
+
+#[test]
+fn a_cone_is_met_on_its_side() {
+    // Its side is the line x + y = 1, and the ball's centre comes down x = 0.75.
+    let ball = Capsule::new(vec3(0.75, 5.0, 0.0), Vec3::ZERO, 0.5);
+    let hit = Cylinder::tapered(1.0, 2.0, 0.0).sweep(&ball, Vec3::NEG_Y, 9.0, ());
+    let hit = hit.unwrap();
+    assert!((hit.distance - (4.75 - 0.5 * 2_f32.sqrt())).abs() < 1e-5);
+    assert!(
+        hit.normal
+            .abs_diff_eq(vec3(1.0, 1.0, 0.0).normalize(), 1e-6)
+    );
 }

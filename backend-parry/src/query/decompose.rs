@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use avoidance_core::Piece as PieceName;
-use avoidance_core::geometry::{HalfSpace, Segment};
+use avoidance_core::geometry::{Cylinder, HalfSpace, Segment};
 use avoidance_core::glam::{DVec3, IVec3};
 
 use super::bvh::visit_region;
@@ -11,12 +11,10 @@ use super::collector::{CallbackCollector, PieceCollector};
 use super::convert::{to_dvec3, to_frame, to_vec3, to_world_triangle};
 use super::meshes::{heightfield, trimesh};
 use super::parry3d::math::{IVector, Vector};
-use super::parry3d::shape::{
-    self as parry, CompositeShape, Cone, Cylinder, Shape, TypedShape, Voxels,
-};
+use super::parry3d::shape::{self as parry, CompositeShape, Cone, Shape, TypedShape, Voxels};
 use super::piece::{Piece, Primitive};
 use super::region::Region;
-use crate::convex::{Frame, TaperedCylinder};
+use crate::convex::Frame;
 
 /// Gives `collector` every piece of `shape` that may intersect `region`.
 pub(super) fn decompose<'a>(
@@ -55,14 +53,10 @@ fn convex_piece<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
     let tapered = |half_height, bottom_radius, top_radius| {
         Primitive::TaperedCylinder(
             *frame,
-            TaperedCylinder {
-                half_height,
-                bottom_radius,
-                top_radius,
-            },
+            Cylinder::tapered(half_height, bottom_radius, top_radius),
         )
     };
-    let cylinder = |it: &Cylinder| tapered(it.half_height, it.radius, it.radius);
+    let cylinder = |it: &parry::Cylinder| tapered(it.half_height, it.radius, it.radius);
     let cone = |it: &Cone| tapered(it.half_height, it.radius, 0.0);
     Some(match shape {
         TypedShape::Ball(it) => segment(frame, Vector::ZERO, Vector::ZERO).rounded(it.radius),

@@ -1,12 +1,15 @@
 //! The convex pieces that every shape is decomposed into.
 
-use avoidance_core::geometry::{Axis, Cuboid, HalfSpace, Obstacle, Segment, Separation, Triangle};
+use avoidance_core::geometry::{
+    Axis, ConvexShape, Cuboid, Cylinder, HalfSpace, Hull, Obstacle, Segment, Separation, Support,
+    Triangle,
+};
 use avoidance_core::glam::{DVec3, Vec3};
 
 use super::convert::{to_dvec3, to_parry};
 use super::parry3d::math::Vector;
 use super::parry3d::shape::SupportMap;
-use crate::convex::{Convex, Frame, Support, TaperedCylinder};
+use crate::convex::Frame;
 
 /// One convex part of a collider, in the world: every point within `border_radius` of `primitive`.
 #[derive(Clone, Copy)]
@@ -22,7 +25,7 @@ pub(super) enum Primitive<'a> {
     HalfSpace(HalfSpace),
     /// The vector holds its half extents.
     Cuboid(Frame, Vec3),
-    TaperedCylinder(Frame, TaperedCylinder),
+    TaperedCylinder(Frame, Cylinder),
     Hull(Frame, &'a [Vector]),
     Custom(Frame, &'a dyn SupportMap),
 }
@@ -69,36 +72,16 @@ impl Obstacle for Primitive<'_> {
                 frame.separation(axis, |axis| cylinder.separation(axis))
             }
             Primitive::Hull(frame, points) => {
-                frame.separation(axis, |axis| Hull(points).separation(axis))
+                frame.separation(axis, |axis| Hull::new(points).separation(axis))
             }
             Primitive::Custom(frame, map) => {
-                frame.separation(axis, |axis| Custom(*map).separation(axis))
+                frame.separation(axis, |axis| ConvexShape::new(Custom(*map)).separation(axis))
             }
         }
-    }
-}
-
-struct Hull<'a>(&'a [Vector]);
-
-impl Convex for Hull<'_> {}
-
-impl Support for Hull<'_> {
-    #[inline]
-    fn support(&self, direction: DVec3) -> DVec3 {
-        let mut best = (f64::NEG_INFINITY, &Vector::ZERO);
-        for point in self.0 {
-            let extent = to_dvec3(*point).dot(direction);
-            if extent > best.0 {
-                best = (extent, point);
-            }
-        }
-        to_dvec3(*best.1)
     }
 }
 
 struct Custom<'a>(&'a dyn SupportMap);
-
-impl Convex for Custom<'_> {}
 
 impl Support for Custom<'_> {
     fn support(&self, direction: DVec3) -> DVec3 {

@@ -1,25 +1,43 @@
 //! Cylinders and cones. GJK and EPA only approximate a curved side, so these are solved directly.
 
-use avoidance_core::geometry::{Axis, Separation};
-use avoidance_core::glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3};
 
 use super::circle::minimize_on_circle;
 use super::separation::Convex;
 use super::support::{Support, SupportPoint};
-use crate::tolerances::{PERPENDICULAR, TOUCHING};
+use crate::geometry::{Axis, Obstacle, Separation};
+use crate::tolerances::convex::{PERPENDICULAR, TOUCHING};
 
 /// At least every third step halves the range, so these take it below `f64` rounding.
 const MAX_STEPS: usize = 160;
 
-/// A cylinder round the Y axis, or a cone if `top_radius` is 0.
-#[derive(Clone, Copy)]
-pub(crate) struct TaperedCylinder {
-    pub half_height: f32,
-    pub bottom_radius: f32,
-    pub top_radius: f32,
+/// A solid cylinder or cone round the Y axis, with the origin halfway up it.
+/// [`Placed`](crate::geometry::Placed) puts it elsewhere.
+#[doc(alias = "Cone")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cylinder {
+    half_height: f32,
+    bottom_radius: f32,
+    top_radius: f32,
 }
 
-impl TaperedCylinder {
+impl Cylinder {
+    /// A cylinder with its caps `half_height` above and below the origin.
+    #[inline]
+    pub fn new(half_height: f32, radius: f32) -> Self {
+        Self::tapered(half_height, radius, radius)
+    }
+
+    /// Like [`new`](Self::new), with a radius for each cap. A `top_radius` of 0 makes a cone.
+    #[inline]
+    pub fn tapered(half_height: f32, bottom_radius: f32, top_radius: f32) -> Self {
+        Self {
+            half_height,
+            bottom_radius,
+            top_radius,
+        }
+    }
+
     /// The lower and the upper rim, each as a distance from the Y axis and a height.
     #[inline]
     fn rims(&self) -> (DVec2, DVec2) {
@@ -97,7 +115,13 @@ impl TaperedCylinder {
     }
 }
 
-impl Support for TaperedCylinder {
+impl Obstacle for Cylinder {
+    fn separation(&self, axis: &Axis) -> Separation {
+        self.signed_distance(axis)
+    }
+}
+
+impl Support for Cylinder {
     fn support(&self, direction: DVec3) -> DVec3 {
         let radial = DVec2::new(direction.x, direction.z);
         let profile = DVec2::new(radial.length(), direction.y);
@@ -112,7 +136,7 @@ impl Support for TaperedCylinder {
     }
 }
 
-impl Convex for TaperedCylinder {
+impl Convex for Cylinder {
     /// The normal of least penetration is a cap's, the side's next to one end of the axis, or
     /// perpendicular to the axis. This tries them all and takes the shallowest.
     fn penetration(&self, axis: &Axis) -> (f64, DVec3) {

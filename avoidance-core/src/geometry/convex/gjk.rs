@@ -1,10 +1,10 @@
 //! The distance from a capsule's axis to a convex shape, by the Gilbert-Johnson-Keerthi algorithm.
 
-use avoidance_core::geometry::{Axis, Separation};
-use avoidance_core::glam::DVec3;
+use glam::DVec3;
 
 use super::support::{Support, SupportPoint};
-use crate::tolerances::{GJK_CONVERGED, GJK_DEGENERATE_SINE, TOUCHING};
+use crate::geometry::{Axis, Separation};
+use crate::tolerances::convex::{GJK_CONVERGED, GJK_DEGENERATE_SINE, TOUCHING};
 
 /// A hull needs a handful of steps, and a curved shape a few dozen.
 const MAX_STEPS: usize = 96;
@@ -105,6 +105,7 @@ impl Simplex {
         }
     }
 
+    #[inline]
     fn triangle(new: SupportPoint, a: SupportPoint, b: SupportPoint) -> Self {
         let (to_a, to_b) = (a.offset - new.offset, b.offset - new.offset);
         let normal = to_a.cross(to_b);

@@ -1,10 +1,13 @@
 //! Support functions, which are all that GJK and EPA know of a shape.
 
-use avoidance_core::geometry::Axis;
-use avoidance_core::glam::DVec3;
+use glam::DVec3;
 
-/// The support function of a convex shape, in `f64`.
-pub(crate) trait Support {
+use crate::geometry::Axis;
+
+/// The support function of a convex shape, in `f64`. [`ConvexShape`](super::ConvexShape) makes an
+/// obstacle of it.
+#[doc(alias = "SupportMap")]
+pub trait Support {
     /// A point of the shape that lies farthest along `direction`, which need not have unit length.
     fn support(&self, direction: DVec3) -> DVec3;
 }

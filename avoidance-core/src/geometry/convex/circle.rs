@@ -1,6 +1,8 @@
 //! Minimises a function over a circle of directions.
 
-use avoidance_core::glam::DVec3;
+use glam::DVec3;
+
+use crate::support::math::floor;
 
 /// Samples are about 3° apart, close enough to separate the few local minima of a convex outline.
 const SAMPLES: usize = 128;
@@ -14,7 +16,7 @@ pub(super) fn minimize_on_circle(pole: DVec3, cost: &dyn Fn(DVec3) -> f64) -> DV
     let (x, y) = pole.any_orthonormal_pair();
     // Directions come from points on a square, because `sin` and `cos` differ between machines.
     let sample = |turns: f64| {
-        let triangle_wave = |turns: f64| (4.0 * (turns - turns.floor()) - 2.0).abs() - 1.0;
+        let triangle_wave = |turns: f64| (4.0 * (turns - floor(turns)) - 2.0).abs() - 1.0;
         let direction = (x * triangle_wave(turns) + y * triangle_wave(turns - 0.25)).normalize();
         Sample {
             turns,
@@ -23,7 +25,7 @@ pub(super) fn minimize_on_circle(pole: DVec3, cost: &dyn Fn(DVec3) -> f64) -> DV
         }
     };
     let spacing = 1.0 / SAMPLES as f64;
-    let samples: [_; SAMPLES] = std::array::from_fn(|index| sample(index as f64 * spacing));
+    let samples: [_; SAMPLES] = core::array::from_fn(|index| sample(index as f64 * spacing));
     let is_local_minimum = |&index: &usize| {
         let neighbours = [index + 1, index + SAMPLES - 1].map(|next| samples[next % SAMPLES].cost);
         neighbours.iter().all(|&next| samples[index].cost <= next)

@@ -1,9 +1,9 @@
 //! Penetration depth by the expanding polytope algorithm (EPA).
 
-use arrayvec::ArrayVec;
-use avoidance_core::glam::DVec3;
+use glam::DVec3;
 
-use crate::tolerances::EPA_COPLANAR;
+use super::buffer::Buffer;
+use crate::tolerances::convex::EPA_COPLANAR;
 
 /// Enough to find the depth in a round shape to a hundred-thousandth of its radius.
 const MAX_VERTICES: usize = 160;
@@ -19,11 +19,13 @@ const MAX_FACES: usize = 2 * MAX_VERTICES;
 /// overlap even if the search runs out of vertices first.
 pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) {
     let mut best = (support(DVec3::Y).y, DVec3::Y);
-    // It borrows its buffers, since to move them would cost more than the search.
-    let (mut vertices, mut faces) = (ArrayVec::new(), ArrayVec::new());
+    let mut vertices = [DVec3::ZERO; MAX_VERTICES];
+    let mut faces = [Face::default(); MAX_FACES];
+    let mut horizon = [[0; 2]; 3 * MAX_FACES];
     let mut polytope = Polytope {
-        vertices: &mut vertices,
-        faces: &mut faces,
+        vertices: Buffer::new(&mut vertices),
+        faces: Buffer::new(&mut faces),
+        horizon: Buffer::new(&mut horizon),
         tolerance: 0.0,
     };
     if let Err(flat_normal) = polytope.add_tetrahedron(support) {
@@ -43,7 +45,7 @@ pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) 
     best
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Face {
     vertices: [u8; 3],
     /// Unit length, outward.
@@ -52,8 +54,10 @@ struct Face {
 }
 
 struct Polytope<'a> {
-    vertices: &'a mut ArrayVec<DVec3, MAX_VERTICES>,
-    faces: &'a mut ArrayVec<Face, MAX_FACES>,
+    vertices: Buffer<'a, DVec3>,
+    faces: Buffer<'a, Face>,
+    /// Scratch for `expand`, kept here so that its slots are cleared only once.
+    horizon: Buffer<'a, [u8; 2]>,
     tolerance: f64,
 }
 
@@ -89,7 +93,9 @@ impl Polytope<'_> {
         } else {
             [a, c, b, d]
         };
-        self.vertices.extend(vertices);
+        for vertex in vertices {
+            self.vertices.push(vertex);
+        }
         self.tolerance = tolerance;
         for face in [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]] {
             self.add_face(face).ok_or(normal)?;
@@ -98,44 +104,45 @@ impl Polytope<'_> {
     }
 
     fn closest_face(&self) -> Option<Face> {
-        self.faces
-            .iter()
-            .copied()
+        let faces = self.faces.iter();
+        faces
             .min_by(|a, b| a.distance.total_cmp(&b.distance))
+            .copied()
     }
 
     fn add_face(&mut self, vertices: [u8; 3]) -> Option<()> {
         let [a, b, c] = vertices.map(|index| self.vertices[usize::from(index)]);
         let normal = (b - a).cross(c - a).try_normalize()?;
         let distance = normal.dot(a);
-        self.faces
-            .try_push(Face {
-                vertices,
-                normal,
-                distance,
-            })
-            .ok()
+        let face = Face {
+            vertices,
+            normal,
+            distance,
+        };
+        self.faces.push(face)
     }
 
     /// Replaces the faces that are visible from `vertex` by a fan from it to their horizon. Returns
     /// `None` if a buffer is full or a new face is degenerate.
     fn expand(&mut self, vertex: DVec3) -> Option<()> {
         let index = u8::try_from(self.vertices.len()).ok()?;
-        self.vertices.try_push(vertex).ok()?;
-        let mut horizon = ArrayVec::<[u8; 2], { 3 * MAX_FACES }>::new();
+        self.vertices.push(vertex)?;
+        let horizon = &mut self.horizon;
+        horizon.truncate(0);
         self.faces.retain(|face| {
             let is_visible = face.normal.dot(vertex) - face.distance > self.tolerance;
             let [a, b, c] = face.vertices;
             for [from, to] in [[a, b], [b, c], [c, a]].into_iter().filter(|_| is_visible) {
                 match horizon.iter().position(|&edge| edge == [to, from]) {
-                    Some(shared) => _ = horizon.swap_remove(shared),
-                    None => horizon.push([from, to]),
+                    Some(shared) => horizon.swap_remove(shared),
+                    None => _ = horizon.push([from, to]),
                 }
             }
             !is_visible
         });
-        horizon
-            .iter()
-            .try_for_each(|&[from, to]| self.add_face([from, to, index]))
+        (0..self.horizon.len()).try_for_each(|edge| {
+            let [from, to] = self.horizon[edge];
+            self.add_face([from, to, index])
+        })
     }
 }

@@ -1,15 +1,15 @@
 //! The signed distance between a capsule's axis and a convex shape.
 
-use avoidance_core::geometry::{Axis, Separation};
-use avoidance_core::glam::DVec3;
+use glam::DVec3;
 
 use super::epa::epa_penetration;
 use super::gjk::gjk_distance;
 use super::support::{Support, SupportPoint};
-use crate::tolerances::CONTACT_POINT_GAP;
+use crate::geometry::{Axis, Separation};
+use crate::tolerances::convex::CONTACT_POINT_GAP;
 
 /// A convex shape. It uses GJK and EPA unless it has a more exact method of its own.
-pub(crate) trait Convex: Support + Sized {
+pub(super) trait Convex: Support + Sized {
     /// The separation from `axis`, or `None` if they touch.
     fn distance(&self, axis: &Axis) -> Option<Separation> {
         gjk_distance(self, axis)
@@ -21,7 +21,7 @@ pub(crate) trait Convex: Support + Sized {
     }
 
     /// The separation from `axis`, whose distance is negative if they overlap.
-    fn separation(&self, axis: &Axis) -> Separation {
+    fn signed_distance(&self, axis: &Axis) -> Separation {
         (self.distance(axis)).unwrap_or_else(|| penetrating_separation(self, axis))
     }
 }
