@@ -1,5 +1,7 @@
 use glam::{Quat, Vec3};
 
+use crate::support::math::acute_angle;
+
 /// The rigid motion of a collider, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -39,7 +41,9 @@ impl Motion {
             let turn = (now.1.as_dquat() * before.1.as_dquat().conjugate()).normalize();
             let arm = pivot.as_dvec3() - now.0.as_dvec3();
             travel += arm - turn.conjugate() * arm;
-            angle = if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis();
+            // `to_scaled_axis` would use the platform's own `atan2`.
+            let axis = if turn.w < 0.0 { -turn } else { turn }.xyz();
+            angle = axis.normalize_or_zero() * 2.0 * acute_angle(axis.length(), turn.w.abs());
         }
         let rate = |change: glam::DVec3| (change / f64::from(dt)).as_vec3();
         Some(Self::new(rate(travel), rate(angle), pivot))

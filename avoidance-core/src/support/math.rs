@@ -33,6 +33,16 @@ pub(crate) fn sin_cos(angle: f64) -> (f64, f64) {
     (sin * angle, cos)
 }
 
+/// The angle from 0 to a right angle that has this sine and cosine, by a series for the same reason.
+pub(crate) fn acute_angle(sin: f64, cos: f64) -> f64 {
+    /// Enough terms for 1e-16 at an eighth of a right angle.
+    const TERMS: u32 = 12;
+    let halve = |tan: f64| tan / (1.0 + sqrt(1.0 + tan * tan));
+    let tan = halve(halve(sin / (1.0 + cos)));
+    let add_term = |sum: f64, term| 1.0 / f64::from(2 * term + 1) - sum * tan * tan;
+    8.0 * tan * (0..TERMS).rev().fold(0.0, add_term)
+}
+
 /// The largest power of two that is not above `value`'s magnitude.
 #[inline]
 pub(crate) fn floor_to_power_of_two(value: f32) -> f32 {
@@ -42,7 +52,7 @@ pub(crate) fn floor_to_power_of_two(value: f32) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use super::sin_cos;
+    use super::{acute_angle, sin_cos};
 
     #[test]
     fn the_series_agree_with_the_standard_library() {
@@ -51,6 +61,18 @@ mod tests {
             let (sin, cos) = sin_cos(angle);
             assert!((sin - angle.sin()).abs() < 1e-12, "sin {angle}");
             assert!((cos - angle.cos()).abs() < 1e-12, "cos {angle}");
+        }
+    }
+
+    #[test]
+    fn an_acute_angle_is_found_from_its_sine_and_cosine() {
+        for step in 0..=1000 {
+            let angle = f64::from(step) * core::f64::consts::FRAC_PI_2 / 1000.0;
+            let found = acute_angle(angle.sin(), angle.cos());
+            assert!(
+                (found - angle).abs() <= 1e-14 * angle,
+                "{found} for {angle}"
+            );
         }
     }
 }
