@@ -7,14 +7,15 @@ mod walk;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use walk::{Parry, Rapier, Record, Section};
+use walk::play::Section;
+use walk::record::Record;
 
 /// A line for each section: its name, its hash on parry, and its hash on rapier.
 const PINNED: &str = include_str!("hashes.txt");
 
 static PLAYED: LazyLock<Vec<(Section, [Record; 2])>> = LazyLock::new(|| {
     let play = |section: Section| {
-        let records = [section.play::<Parry>(), section.play::<Rapier>()];
+        let records = section.play_on_both();
         (section, records)
     };
     walk::sections().into_iter().map(play).collect()
@@ -22,24 +23,23 @@ static PLAYED: LazyLock<Vec<(Section, [Record; 2])>> = LazyLock::new(|| {
 
 #[test]
 fn the_golden_hashes_are_unchanged() {
-    let line = |(section, [parry, rapier]): &(Section, [Record; 2])| {
-        let (name, parry, rapier) = (&section.name, parry.hash(), rapier.hash());
-        format!("{name:<32} {parry:016x} {rapier:016x}")
-    };
+    let line = |(section, records): &(Section, [Record; 2])| section.line(records);
     let lines: Vec<String> = PLAYED.iter().map(line).collect();
     let found: BTreeSet<&str> = lines.iter().map(String::as_str).collect();
     let pinned: BTreeSet<&str> = PINNED.lines().collect();
     let changed: BTreeSet<&str> = (found.symmetric_difference(&pinned))
         .filter_map(|line| line.split(' ').next())
         .collect();
-    if !changed.is_empty() {
-        let file = concat!(env!("CARGO_TARGET_TMPDIR"), "/hashes.txt");
-        std::fs::write(file, lines.join("\n") + "\n").unwrap();
-        panic!(
-            "these sections changed: {changed:#?}\n\
-             If that is intended, copy {file} to tests/tests/golden/, and say why in the commit."
-        );
+    if changed.is_empty() {
+        return;
     }
+    assert!(
+        std::env::var_os("AVOIDANCE_PIN").is_some(),
+        "these sections changed: {changed:#?}\n\
+         If that is intended, run this again with AVOIDANCE_PIN=1, and say why in the commit."
+    );
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden/hashes.txt");
+    std::fs::write(file, lines.join("\n") + "\n").unwrap();
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use avoidance_core::glam::{Quat, Vec3};
 use avoidance_core::{
-    CharacterState, Contact, CrowdId, Fit, Ground, Moved, Observer, Status, Stepped,
+    CharacterState, Contact, CrowdId, Fit, Ground, Hit, Moved, Observer, SensorEvent, Status,
+    Stepped,
 };
 
 /// A solid's place in its level, or a member of the crowd.
@@ -24,6 +25,7 @@ pub enum Event {
     Carry,
     Turn,
     NoRoom,
+    Sensor,
 }
 
 const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
@@ -77,6 +79,45 @@ impl Record {
         self.flag(Event::Turn, stepped.turn() != Quat::IDENTITY);
     }
 
+    /// A step whose ids are an engine's own, and so are left out.
+    pub fn stepped_unnamed<T: Copy + Eq>(&mut self, stepped: &Stepped<T>, state: &CharacterState) {
+        self.vectors([state.position(), state.velocity(), state.up()]);
+        for contact in stepped.contacts() {
+            self.vectors([contact.point, contact.normal]);
+        }
+        self.vectors([stepped.carried()]);
+        self.floats(stepped.turn().to_array());
+        self.flag(Event::Obstacle, !stepped.contacts().is_empty());
+        self.flag(Event::Landing, stepped.landed());
+        self.flag(Event::Carry, stepped.carried() != Vec3::ZERO);
+        self.flag(Event::Turn, stepped.turn() != Quat::IDENTITY);
+    }
+
+    /// The members of a yielding crowd that one of them touched.
+    pub fn touched(&mut self, members: impl Iterator<Item = usize>) {
+        for member in members {
+            self.word(member as u32);
+            self.flag(Event::Member, true);
+        }
+    }
+
+    pub fn crossed(&mut self, events: &[SensorEvent<Id>]) {
+        self.flag(Event::Sensor, !events.is_empty());
+        for event in events {
+            self.id(event.sensor);
+            self.floats([event.fraction]);
+            self.vectors([event.position]);
+        }
+    }
+
+    pub fn hits(&mut self, hits: &[Hit<Id>]) {
+        for hit in hits {
+            self.id(hit.collider);
+            self.floats([hit.distance]);
+            self.vectors([hit.point, hit.normal]);
+        }
+    }
+
     pub fn fit(&mut self, fit: Fit<Id>) {
         self.flag(Event::NoRoom, fit != Fit::Fits);
         if let Fit::Blocked(collider) = fit {
@@ -93,7 +134,7 @@ impl Record {
         }
     }
 
-    fn contacts(&mut self, contacts: &[Contact<Id>]) {
+    pub fn contacts(&mut self, contacts: &[Contact<Id>]) {
         self.word(contacts.len() as u32);
         for contact in contacts {
             self.id(contact.collider);
@@ -117,13 +158,13 @@ impl Record {
         self.events.extend(happened.then_some(event));
     }
 
-    fn vectors<const N: usize>(&mut self, vectors: [Vec3; N]) {
+    pub fn vectors<const N: usize>(&mut self, vectors: [Vec3; N]) {
         for vector in vectors {
             self.floats(vector.to_array());
         }
     }
 
-    fn floats<const N: usize>(&mut self, floats: [f32; N]) {
+    pub fn floats<const N: usize>(&mut self, floats: [f32; N]) {
         for float in floats {
             self.word(float.to_bits());
         }

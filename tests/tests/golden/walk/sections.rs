@@ -3,9 +3,10 @@
 use avoidance_core::glam::{Quat, Vec3, vec3};
 use avoidance_core::{CapsuleShape, Character, CharacterConfig, Config, Mover};
 
+use super::habits::Habit;
 use super::levels::{self, course, platform, stairs};
 use super::numbers::rotation;
-use super::play::{Habit, Mode, Section};
+use super::play::{Mode, Section};
 use super::record::Event::{self, *};
 use super::worlds::Solid;
 
@@ -28,6 +29,12 @@ pub fn sections() -> Vec<Section> {
     all.extend(settings());
     all.extend(habits());
     all.extend(platforms());
+    let drives = character(Habit::Drives, |it| it.inherit_platform_velocity = true);
+    all.extend(on_varied_ground("slide", character(Habit::Slides, |_| ())));
+    all.extend(on_varied_ground("motor", drives));
+    all.extend(gameplay());
+    all.extend(yielding_crowds());
+    all.extend(controllers());
     all
 }
 
@@ -183,5 +190,92 @@ fn platforms() -> [Section; 7] {
             spin,
         ),
         crowd,
+    ]
+}
+
+fn on_varied_ground(mode_name: &str, mode: Mode) -> [Section; 6] {
+    let new = |name: &str, level, meets: &[Event]| {
+        section(&format!("{mode_name}/{name}"), mode, level, meets)
+    };
+    [
+        new("course", course(), &[Landing]),
+        new("stairs", stairs(), &[StepUp]),
+        new("gully", levels::gully(), &[]),
+        new("rough_ground", levels::rough_ground(), &[Landing]),
+        new("platform", turning_deck(), &[]),
+        far_and_tilted(new("far_and_tilted", course(), &[Landing])),
+    ]
+}
+
+fn turning_deck() -> Vec<Solid> {
+    platform(vec3(2.0, 0.3, -1.0), vec3(0.1, 0.9, 0.05))
+}
+
+fn far_and_tilted(section: Section) -> Section {
+    Section {
+        origin: vec3(-3000.0, 100.0, 900.0),
+        rotation: rotation(0.3, 0.1, -0.5),
+        ..section
+    }
+}
+
+fn gameplay() -> [Section; 3] {
+    let new = |name, habit, meets| section(name, character(habit, |_| ()), course(), meets);
+    [
+        new("rules", Habit::MeetsRules, &[Carry, SteepGround]),
+        new("sensors", Habit::Senses, &[Sensor]),
+        new("queries", Habit::Asks, &[NoRoom]),
+    ]
+}
+
+fn plain_character() -> Character {
+    Character::new(RADIUS, HEIGHT, CharacterConfig::default()).unwrap()
+}
+
+fn yielding_crowds() -> [Section; 6] {
+    let new = |name: &str, habit, level, meets: &[Event]| {
+        let (name, mode) = (
+            format!("yielding/{name}"),
+            Mode::Yielding(plain_character(), habit),
+        );
+        Section {
+            walkers: 12,
+            goals: [Vec3::NEG_ONE, Vec3::ONE],
+            ..section(&name, mode, level, &[&[Member], meets].concat())
+        }
+    };
+    [
+        new("course", Habit::Jumps, course(), &[]),
+        new("motor", Habit::Drives, stairs(), &[StepUp]),
+        new("platform", Habit::Walks, turning_deck(), &[Carry, Turn]),
+        new("pushers", Habit::Walks, levels::pushers(), &[Recovered]),
+        far_and_tilted(new("far_and_tilted", Habit::Walks, course(), &[])),
+        Section {
+            starts: [vec3(0.0, 0.3, 0.5); 2],
+            ..new("one_spot", Habit::Walks, course(), &[])
+        },
+    ]
+}
+
+fn controllers() -> [Section; 4] {
+    let new = |name: &str, habit, level, meets: &[Event]| {
+        let (name, mode) = (
+            format!("controller/{name}"),
+            Mode::Controller(plain_character(), habit),
+        );
+        Section {
+            walkers: 4,
+            ..section(&name, mode, level, meets)
+        }
+    };
+    [
+        new("course", Habit::Drives, course(), &[Landing]),
+        new("platform", Habit::Jumps, turning_deck(), &[Carry, Turn]),
+        far_and_tilted(new("far_and_tilted", Habit::Jumps, course(), &[Landing])),
+        Section {
+            starts: [vec3(-2.0, 3.0, -2.0), vec3(2.0, 3.5, 2.0)],
+            goals: [Vec3::splat(-6.0), Vec3::splat(6.0)],
+            ..new("planet", Habit::Orbits, levels::planet(), &[Landing])
+        },
     ]
 }

@@ -1,10 +1,15 @@
 //! A level in the parry world and in rapier's, with each solid's place in the level as its id.
 
 use avoidance_core::glam::{Quat, Vec3};
-use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
+use avoidance_core::{
+    Capsule, Character, CharacterState, Hit, Input, Motion, Overlap, PhysicsQuery,
+};
 use avoidance_parry::parry3d::math::Pose;
 use avoidance_parry::parry3d::shape::SharedShape;
+use avoidance_rapier::RapierCharacter;
 use avoidance_rapier::rapier3d::prelude as rapier;
+
+use super::record::Record;
 
 #[derive(Clone)]
 pub struct Solid {
@@ -26,17 +31,36 @@ impl Solid {
 }
 
 pub trait World {
+    /// What a game on this world would move a character with.
+    type Controller;
+
     fn new(solids: &[Solid]) -> Self;
 
     /// Gives a solid that moves its new pose and velocity.
     fn update(&mut self, index: usize, solid: &Solid);
 
     fn view(&self) -> impl PhysicsQuery<ColliderId = usize>;
+
+    fn insert_controller(
+        &mut self,
+        character: Character,
+        state: &CharacterState,
+    ) -> Self::Controller;
+
+    fn step_controller(
+        &mut self,
+        controller: &mut Self::Controller,
+        state: &mut CharacterState,
+        input: Input,
+        record: &mut Record,
+    );
 }
 
 pub struct Parry(avoidance_parry::World, Vec<avoidance_parry::ColliderHandle>);
 
 impl World for Parry {
+    type Controller = Character;
+
     fn new(solids: &[Solid]) -> Self {
         let mut world = avoidance_parry::World::new();
         let insert = |solid: &Solid| {
@@ -58,11 +82,28 @@ impl World for Parry {
     fn view(&self) -> impl PhysicsQuery<ColliderId = usize> {
         Numbered(self.0.view(), &self.1)
     }
+
+    fn insert_controller(&mut self, character: Character, _: &CharacterState) -> Character {
+        character
+    }
+
+    fn step_controller(
+        &mut self,
+        character: &mut Character,
+        state: &mut CharacterState,
+        input: Input,
+        record: &mut Record,
+    ) {
+        let stepped = character.step(&self.0, state, input).unwrap();
+        record.stepped_unnamed(&stepped, state);
+    }
 }
 
 pub struct Rapier(rapier::PhysicsWorld, Vec<rapier::ColliderHandle>);
 
 impl World for Rapier {
+    type Controller = RapierCharacter;
+
     fn new(solids: &[Solid]) -> Self {
         let mut world = rapier::PhysicsWorld::new();
         let insert = |solid: &Solid| {
@@ -93,6 +134,31 @@ impl World for Rapier {
 
     fn view(&self) -> impl PhysicsQuery<ColliderId = usize> {
         Numbered(avoidance_rapier::View::new(&self.0), &self.1)
+    }
+
+    fn insert_controller(
+        &mut self,
+        character: Character,
+        state: &CharacterState,
+    ) -> RapierCharacter {
+        RapierCharacter::insert(&mut self.0, character, state.position()).unwrap()
+    }
+
+    /// rapier itself never steps, since the bits of its simulation are not ours to keep.
+    fn step_controller(
+        &mut self,
+        controller: &mut RapierCharacter,
+        state: &mut CharacterState,
+        input: Input,
+        record: &mut Record,
+    ) {
+        *controller.state_mut() = *state;
+        let stepped = controller.step(&mut self.0, input).unwrap();
+        *state = *controller.state();
+        record.stepped_unnamed(&stepped, state);
+        let pose = self.0.bodies[controller.body()].position();
+        record.vectors([pose.translation]);
+        record.floats(pose.rotation.to_array());
     }
 }
 
