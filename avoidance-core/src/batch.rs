@@ -20,6 +20,8 @@ impl Mover {
     ///
     /// All see the same `world`, and none sees where another is going. To keep them apart, move them
     /// one by one over a [`Crowd`](crate::Crowd).
+    ///
+    /// Needs the `rayon` feature.
     pub fn move_batch<W>(&self, world: &W, requests: &[Request]) -> Outcomes<Moved<W::ColliderId>>
     where
         W: PhysicsQuery<ColliderId: Send> + Sync + ?Sized,
@@ -33,6 +35,8 @@ impl Mover {
 impl Character {
     /// Steps each of `states` by its own of `inputs` in parallel, with the same bits as one after
     /// another. As in [`Mover::move_batch`], they do not see each other move.
+    ///
+    /// Needs the `rayon` feature.
     ///
     /// # Errors
     ///

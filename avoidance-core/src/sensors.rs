@@ -20,6 +20,8 @@ const EXIT_GAP: f32 = 0.01;
 const MAX_SAMPLES: f64 = 64.0;
 
 /// Whether a capsule went into a sensor or out of it.
+///
+/// Needs the `alloc` feature, which is on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Crossing {
     /// It began to overlap the sensor.
@@ -29,6 +31,8 @@ pub enum Crossing {
 }
 
 /// One crossing of a sensor's border.
+///
+/// Needs the `alloc` feature, which is on by default.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SensorEvent<Id> {
@@ -65,6 +69,8 @@ pub struct SensorEvent<Id> {
 /// A sensor that moves is tested in its own frame, along a straight line. One that passes right over
 /// the capsule is missed if it ends the tick more than the capsule's height away. A mesh is only its
 /// surface, so make a volume from convex shapes.
+///
+/// Needs the `alloc` feature, which is on by default.
 #[derive(Clone, Debug)]
 #[doc(alias = "trigger", alias = "OnTriggerEnter", alias = "Area3D")]
 pub struct SensorTracker<Id> {

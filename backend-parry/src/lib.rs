@@ -1,4 +1,18 @@
 #![doc = include_str!("../README.md")]
+//!
+//! # Find the type you need
+//!
+//! | To | Use |
+//! |---|---|
+//! | add, move and remove colliders | [`World`], [`Collider`] |
+//! | move a platform | [`World::set_pose`] with [`World::set_velocity`] |
+//! | filter by layer or owner, or see sensors | [`View`] |
+//! | learn which triangle was hit | [`View::pieces`] |
+//! | walk, jump and crouch | [`Character`], [`Motor`] |
+//! | slide with no gravity or ground | [`Mover`] |
+//!
+//! The front page of [`avoidance_core`] covers the rest.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 #[cfg(any(feature = "parry-0-31", feature = "parry-0-27"))]

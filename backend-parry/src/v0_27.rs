@@ -1,4 +1,6 @@
 //! Capsule queries against parry 0.27's shapes, for the backend of an engine that is built on it.
+//!
+//! Needs the `parry-0-27` feature.
 
 pub use parry3d_0_27 as parry3d;
 

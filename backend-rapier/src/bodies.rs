@@ -10,6 +10,23 @@ use rapier3d::prelude::{
 use crate::{multibody, soft_body};
 
 /// The dynamic bodies of your rapier world, for a character to push.
+///
+/// [`RapierCharacter`](crate::RapierCharacter) pushes by itself. Use this after a move through a [`View`](crate::View):
+///
+/// ```
+/// # use avoidance_rapier::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+/// # use avoidance_rapier::{glam::Vec3, *};
+/// # let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+/// # let mut world = PhysicsWorld::new();
+/// # world.gravity = Vec3::ZERO;
+/// # let (barrel, _) = world.insert(RigidBodyBuilder::dynamic().translation(Vec3::X * 0.92), ColliderBuilder::ball(0.5));
+/// # world.step();
+/// let (velocity, dt) = (Vec3::X * 3.0, 1.0 / 60.0);
+/// let moved = mover.move_by(&View::new(&world), Vec3::ZERO, velocity * dt)?;
+/// RapierBodies::new(&mut world).push(&Push::new(500.0)?, moved.contacts(), velocity, dt)?;
+/// assert!(world.bodies[barrel].linvel().x > 0.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct RapierBodies<'w> {
     bodies: &'w mut RigidBodySet,
     colliders: &'w ColliderSet,

@@ -14,6 +14,18 @@ use crate::bodies::{BodySets, RapierBodies};
 /// A rapier world that is held as separate sets, as in `bevy_rapier3d`.
 ///
 /// What takes `impl Into<RapierSets>` takes a `&mut PhysicsWorld` or a `&mut RapierSets`.
+///
+/// ```
+/// # use avoidance_rapier::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+/// # use avoidance_rapier::{glam::Vec3, *};
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// # let PhysicsWorld { mut bodies, mut colliders, mut broad_phase, integration_parameters: parameters, gravity, .. } = PhysicsWorld::new();
+/// let mut sets = RapierSets::new(&mut bodies, &mut colliders, &mut broad_phase, &parameters, gravity);
+/// let mut player = RapierCharacter::insert(&mut sets, character, Vec3::ZERO)?;
+/// player.step(&mut sets, Input::displacement(Vec3::X, parameters.dt))?;
+/// assert!((bodies[player.body()].translation().x - 1.0).abs() < 0.001);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct RapierSets<'w> {
     pub(crate) bodies: &'w mut RigidBodySet,
     pub(crate) colliders: &'w mut ColliderSet,

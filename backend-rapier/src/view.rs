@@ -22,6 +22,22 @@ type FilterPredicate<'w> = dyn Fn(ColliderHandle, &Collider) -> bool + 'w;
 ///
 /// It skips sensors, disabled colliders and the colliders of disabled bodies. `P` is the type of its
 /// predicate, and the view is `Sync` if that is.
+///
+/// ```
+/// # use avoidance_rapier::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+/// # use avoidance_rapier::{glam::Vec3, *};
+/// # let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+/// let mut world = PhysicsWorld::new();
+/// let door = ColliderBuilder::cuboid(0.5, 2.0, 2.0).translation(Vec3::X * 2.5);
+/// let door = world.insert_collider(door, None);
+/// world.step();
+///
+/// let blocked = mover.move_by(&View::new(&world), Vec3::ZERO, Vec3::X * 5.0)?;
+/// assert_eq!(blocked.contacts()[0].collider, door);
+/// let through = mover.move_by(&View::new(&world).excluding(door), Vec3::ZERO, Vec3::X * 5.0)?;
+/// assert_eq!(through.position(), Vec3::X * 5.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
     base: ViewBase<'w>,
     predicate: Option<&'w P>,

@@ -7,6 +7,18 @@ use crate::geometry::Capsule;
 ///
 /// Layers and sensors belong to the backend's own filter. This is for what a game decides from one
 /// move to the next, such as a door that only one team may pass.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # let door = Collider::new(SharedShape::cuboid(0.5, 2.0, 20.0));
+/// # let door = world.insert(door.with_position(Vec3::X * 2.5))?;
+/// # let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+/// let with_key = Filtered::new(&world, |collider| collider != door);
+/// let moved = mover.move_by(&with_key, Vec3::ZERO, Vec3::X * 5.0)?;
+/// assert_eq!(moved.position(), Vec3::X * 5.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Filtered<W, F> {
     world: W,

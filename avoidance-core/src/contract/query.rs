@@ -31,6 +31,44 @@ use crate::geometry::Capsule;
 ///   [`Hit::precedes`], so that the order of the colliders does not matter.
 ///
 /// The `avoidance-conformance` crate checks each clause by name.
+///
+/// # Example
+///
+/// A world of boxes, on the exact tests of [`geometry`](crate::geometry):
+///
+/// ```
+/// use avoidance_core::geometry::{Cuboid, Obstacle};
+/// use avoidance_core::{glam::Vec3, *};
+///
+/// struct Boxes(Vec<Cuboid>);
+///
+/// impl PhysicsQuery for Boxes {
+///     type ColliderId = usize;
+///
+///     fn capsule_cast(
+///         &self,
+///         capsule: &Capsule,
+///         direction: Vec3,
+///         distance: f32,
+///         accept: &dyn Fn(usize) -> bool,
+///     ) -> Option<Hit<usize>> {
+///         (0..self.0.len())
+///             .filter(|&id| accept(id))
+///             .filter_map(|id| self.0[id].sweep(capsule, direction, distance, id))
+///             .reduce(|best, hit| if hit.precedes(&best) { hit } else { best })
+///     }
+///
+///     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<usize>)) {
+///         (0..self.0.len()).filter_map(|id| self.0[id].overlap(capsule, id)).for_each(visit);
+///     }
+/// }
+///
+/// let world = Boxes(vec![Cuboid::new(Vec3::X * 3.0, Vec3::ONE)]);
+/// let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+/// let moved = mover.move_by(&world, Vec3::ZERO, Vec3::X * 5.0)?;
+/// assert!((moved.position().x - 1.6).abs() < 0.002);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait PhysicsQuery {
     /// The engine's own handle to a collider.
     type ColliderId: Copy + Eq + Debug;

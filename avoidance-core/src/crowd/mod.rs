@@ -17,6 +17,8 @@ use crate::geometry::{Capsule, Obstacle};
 
 /// A handle to one member of a [`Crowd`]. Once the member is removed it names nobody, also when
 /// another takes its place.
+///
+/// Needs the `alloc` feature, which is on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MemberId {
     index: u32,
@@ -32,6 +34,8 @@ impl MemberId {
 }
 
 /// A collider of a world with a crowd laid over it.
+///
+/// Needs the `alloc` feature, which is on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CrowdId<Id> {
     /// One of the world's own.
@@ -55,6 +59,27 @@ impl<Id> From<CrowdId<Id>> for Option<Id> {
 /// An engine's tree is stale while characters move within a tick. So leave them out of the engine's
 /// queries and keep them here: move each against [`over`](Self::over), then [`set`](Self::set) its
 /// capsule, and the next one sees it.
+///
+/// Needs the `alloc` feature, which is on by default.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # world.insert(SharedShape::halfspace(Vec3::Y))?;
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// # let mut state = character.spawn(Vec3::ZERO);
+/// let mut crowd = Crowd::new(2.0)?;
+/// let player = crowd.insert(character.capsule(&state))?;
+/// crowd.insert(character.capsule(&character.spawn(Vec3::X * 2.0)))?; // a guard
+///
+/// for _ in 0..60 {
+///     let input = Gravity::new(20.0).input(&state, Vec3::X * 3.0, None, 1.0 / 60.0);
+///     character.step(&crowd.over(&world, Some(player)), &mut state, input)?;
+///     crowd.set(player, character.capsule(&state))?;
+/// }
+/// assert!((state.position().x - 1.2).abs() < 0.002); // two radii from the guard
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Crowd {
     slots: Vec<Slot>,

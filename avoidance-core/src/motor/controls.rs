@@ -4,6 +4,14 @@ use crate::error::{self, Error};
 use crate::support::builders;
 
 /// What the player does on one tick, for a [`Motor`](crate::Motor).
+///
+/// ```
+/// # use avoidance_core::{Controls, glam::{Quat, Vec3}};
+/// // The player holds forward and jump, and the camera has turned left.
+/// let camera = Quat::from_rotation_y(90_f32.to_radians());
+/// let controls = Controls::new(camera * Vec3::NEG_Z).with_jump(true);
+/// assert!(controls.stick.abs_diff_eq(Vec3::NEG_X, 1e-6));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default))]

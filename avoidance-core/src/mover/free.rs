@@ -14,6 +14,20 @@ use crate::stages::{
 ///
 /// It knows no up, ground or gravity; [`Character`](crate::Character) adds those. It keeps no state,
 /// so one mover serves every capsule of its size, on any thread.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # let wall = Collider::new(SharedShape::cuboid(0.5, 2.0, 20.0));
+/// # let wall = world.insert(wall.with_position(Vec3::X * 2.5))?;
+/// // The world has a wall at x = 2.
+/// let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+/// let moved = mover.move_by(&world, Vec3::ZERO, Vec3::new(3.0, 0.0, 3.0))?;
+///
+/// assert!(moved.position().distance(Vec3::new(1.6, 0.0, 3.0)) < 0.002);
+/// assert_eq!(moved.contacts()[0].collider, wall);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "move_and_slide", alias = "collide_and_slide")]
 pub struct Mover {

@@ -7,6 +7,14 @@ use crate::stages::Config;
 /// A capsule's size, and how it sits relative to the position that you move.
 ///
 /// [`Mover::new`](crate::Mover::new) checks it.
+///
+/// ```
+/// # use avoidance_core::{CapsuleShape, glam::Vec3};
+/// // Both have radius 0.5, and height 2 from tip to tip.
+/// let (centered, standing) = (CapsuleShape::new(0.5, 2.0), CapsuleShape::standing(0.5, 2.0));
+/// assert_eq!(centered.at(Vec3::ZERO).center(), Vec3::ZERO);
+/// assert_eq!(standing.at(Vec3::ZERO).center(), Vec3::Y);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CapsuleShape {

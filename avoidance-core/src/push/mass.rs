@@ -8,6 +8,14 @@ use crate::error::{self, Error};
 /// How a character meets dynamic bodies: its mass, its push and its weight.
 ///
 /// A body that is much lighter bounces off it. One that is heavier shoves it.
+///
+/// ```
+/// # use avoidance_core::{CharacterMass, Push};
+/// // A 300 kg ogre that pushes with 2,000 N, and weighs down what it stands on.
+/// let ogre = CharacterMass::new(300.0)?.with_push(Push::new(2000.0)?).with_weight(true);
+/// assert_eq!(ogre.push().max_force(), 2000.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CharacterMass {
     mass: f32,

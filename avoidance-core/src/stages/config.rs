@@ -6,6 +6,14 @@ use crate::support::math::floor_to_power_of_two;
 
 /// The mover's settings. The defaults need no tuning in a world in metres; for another unit, see
 /// [`with_length_unit`](Self::with_length_unit).
+///
+/// ```
+/// # use avoidance_core::{CapsuleShape, Config, Mover};
+/// let in_centimetres = Config::default().with_length_unit(100.0);
+/// assert_eq!(in_centimetres.padding, 1.0);
+/// let mover = Mover::new(CapsuleShape::new(40.0, 180.0), in_centimetres)?;
+/// # Ok::<(), avoidance_core::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(default))]

@@ -3,6 +3,27 @@ use glam::Vec3;
 /// Watches a move, for debug drawing and warnings. It cannot change the move.
 ///
 /// Points are positions in the caller's sense. `()` is the absent observer, and compiles to nothing.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # let wall = Collider::new(SharedShape::cuboid(0.5, 2.0, 20.0));
+/// # let wall = world.insert(wall.with_position(Vec3::X * 2.5))?;
+/// # let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+/// struct Stops(Vec<Vec3>);
+///
+/// impl<Id> Observer<Id> for Stops {
+///     fn blocked(&mut self, _start: Vec3, stop: Vec3) {
+///         self.0.push(stop);
+///     }
+/// }
+///
+/// // The world has a wall at x = 2, and the capsule's radius is 0.4.
+/// let mut stops = Stops(Vec::new());
+/// mover.move_with(&world, Request::by(Vec3::ZERO, Vec3::X * 5.0), &mut stops)?;
+/// assert!((stops.0[0].x - 1.6).abs() < 0.002);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[allow(unused_variables)]
 pub trait Observer<Id> {
     /// The yellow line: from the start to where the capsule was first blocked.

@@ -6,6 +6,15 @@ use parry3d::math::Pose;
 use parry3d::shape::SharedShape;
 
 /// A shape placed in a [`World`](super::World), with what filters and platforms need to know of it.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// let coin = Collider::new(SharedShape::ball(0.3)).with_position(Vec3::Y).with_sensor(true);
+/// let coin = world.insert(coin)?;
+/// assert!(world.get(coin).is_some_and(Collider::is_sensor));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Collider {
     pub(super) shape: SharedShape,

@@ -14,6 +14,28 @@ use super::validate::{self, WorldError};
 ///
 /// The world itself is a [`PhysicsQuery`](avoidance_core::PhysicsQuery) over all its solid
 /// colliders, and [`view`](Self::view) filters them. Queries only read, so threads can share it.
+///
+/// Needs the `parry-0-31` feature, which is on by default.
+///
+/// A platform needs both its new pose and the velocity that took it there:
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// let mut world = World::new();
+/// let platform = world.insert(SharedShape::cuboid(2.0, 0.5, 2.0))?;
+/// let mut state = character.spawn(Vec3::Y * 0.5);
+///
+/// let (velocity, dt) = (Vec3::X * 2.0, 1.0 / 60.0);
+/// for tick in 1..=60 {
+///     world.set_position(platform, velocity * dt * tick as f32)?;
+///     world.set_velocity(platform, velocity, Vec3::ZERO)?;
+///     let input = Gravity::new(20.0).input(&state, Vec3::ZERO, None, dt);
+///     character.step(&world, &mut state, input)?;
+/// }
+/// assert!((state.position().x - 2.0).abs() < 0.05); // it rode along
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub(super) colliders: Arena,

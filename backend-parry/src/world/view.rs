@@ -11,6 +11,20 @@ use super::collision_world::World;
 use crate::v0_31::{Colliders, PieceWalk, Visitor, Walk};
 
 /// A [`World`] as one character sees it. It costs nothing to make, so make one for each move.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+/// const WALLS: u32 = 1;
+/// const FOLIAGE: u32 = 2;
+/// let mut world = World::new();
+/// let bush = Collider::new(SharedShape::ball(1.0)).with_layers(FOLIAGE);
+/// world.insert(bush.with_position(Vec3::X * 2.5))?;
+///
+/// let moved = mover.move_by(&world.view().with_mask(WALLS), Vec3::ZERO, Vec3::X * 5.0)?;
+/// assert_eq!(moved.position(), Vec3::X * 5.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[doc(alias = "QueryFilter")]
 #[derive(Clone, Copy, Debug)]
 pub struct View<'w> {

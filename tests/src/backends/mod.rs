@@ -1,4 +1,5 @@
-//! Scene builders for this project's own backends, each behind the feature of its name.
+//! Scene builders for this project's own backends, each behind the feature of its name: `parry`,
+//! `rapier`, `avian` or `avian-0-8`. `shape` needs `parry`.
 
 #[cfg(feature = "avian")]
 pub mod avian;

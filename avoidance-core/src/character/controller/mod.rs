@@ -25,6 +25,22 @@ use crate::tolerances::NO_RISE;
 ///
 /// It holds only a size and settings, so one serves any number of characters, on any thread. Each of
 /// them is a [`CharacterState`] that you own.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # world.insert(SharedShape::halfspace(Vec3::Y))?;
+/// let character = Character::new(0.4, 1.8, CharacterConfig::default())?; // radius, height
+/// let mut state = character.spawn(Vec3::ZERO);
+///
+/// for _ in 0..60 {
+///     let input = Gravity::new(20.0).input(&state, Vec3::X * 3.0, None, 1.0 / 60.0);
+///     character.step(&world, &mut state, input)?;
+/// }
+/// assert!(state.is_grounded());
+/// assert!(state.position().distance(Vec3::X * 3.0) < 0.002);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "Settings", into = "Settings"))]

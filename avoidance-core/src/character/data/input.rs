@@ -10,6 +10,19 @@ use crate::tolerances::{NO_RISE, NOISE_SLOPE, NOISE_SPEED};
 ///
 /// The part along up is taken as given: upward motion leaves the ground, unless it is only noise, and
 /// none is needed to stay on it. [`Gravity`] works that part out for you.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # world.insert(SharedShape::halfspace(Vec3::Y))?;
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// # let mut state = character.spawn(Vec3::ZERO);
+/// let dt = 0.1;
+/// character.step(&world, &mut state, Input::velocity(Vec3::X * 3.0, dt))?;
+/// character.step(&world, &mut state, Input::displacement(Vec3::Z * 0.5, dt))?; // root motion
+/// assert!(state.position().distance(Vec3::new(0.3, 0.0, 0.5)) < 0.002);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "StoredInput", into = "StoredInput"))]
@@ -300,6 +313,23 @@ impl Wish {
 }
 
 /// Gravity and jumps, for games that do not work out the vertical velocity themselves.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # world.insert(SharedShape::halfspace(Vec3::Y))?;
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// # let mut state = character.spawn(Vec3::ZERO);
+/// let gravity = Gravity::new(20.0);
+/// for tick in 0..40 {
+///     let jump = (tick == 10).then_some(10.0); // the take-off speed
+///     let input = gravity.input(&state, Vec3::ZERO, jump, 1.0 / 60.0);
+///     character.step(&world, &mut state, input)?;
+/// }
+/// // Half a second later it is at the top of its jump.
+/// assert!((state.position().y - 2.5).abs() < 0.002);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Gravity {

@@ -9,6 +9,22 @@ use crate::stages::Config;
 ///
 /// It holds no collider ids, so a copy is a whole snapshot: it can be restored, stored, or sent to a
 /// machine whose world has other handles.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # world.insert(SharedShape::halfspace(Vec3::Y))?;
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// let mut state = character.spawn(Vec3::ZERO);
+/// let mut snapshot = state;
+///
+/// // The same input takes the snapshot to the same state, bit for bit.
+/// let input = Input::velocity(Vec3::X * 3.0, 1.0 / 60.0);
+/// character.step(&world, &mut state, input)?;
+/// character.step(&world, &mut snapshot, input)?;
+/// assert_eq!(snapshot, state);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CharacterState {

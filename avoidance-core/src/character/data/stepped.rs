@@ -34,6 +34,20 @@ impl<Id: Copy> Ground<Id> {
 
 /// What happened in one step. The new position and velocity are in the
 /// [`CharacterState`](crate::CharacterState).
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # world.insert(SharedShape::halfspace(Vec3::Y))?;
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// let mut state = character.spawn(Vec3::Y * 0.5);
+/// let stepped = character.step(&world, &mut state, Input::velocity(Vec3::NEG_Y * 8.0, 0.1))?;
+///
+/// assert!(stepped.landed());
+/// let Ground::Walkable(ground) = stepped.ground() else { panic!("it missed the floor") };
+/// assert!(ground.normal.abs_diff_eq(Vec3::Y, 1e-6));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "CollisionFlags", alias = "EffectiveCharacterMovement")]
 pub struct Stepped<Id> {

@@ -10,6 +10,8 @@ use crate::{
 };
 
 /// One member of a [`YieldingCrowd`](super::YieldingCrowd).
+///
+/// Needs the `alloc` feature, which is on by default.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CrowdMember {

@@ -51,6 +51,27 @@ type NoRules<Id> = fn(&Contact<Id>) -> Response;
 ///
 /// Walls stay exact. Members overlap by at most half the smaller radius, and come apart when the
 /// pressure ends. The result does not depend on their order.
+///
+/// Needs the `alloc` feature, which is on by default.
+///
+/// ```
+/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # let mut world = World::new();
+/// # world.insert(SharedShape::halfspace(Vec3::Y))?;
+/// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
+/// // These two start inside each other.
+/// let mut members = [0.0, 0.2].map(|x| CrowdMember::new(character, character.spawn(Vec3::X * x)));
+/// let mut crowd = YieldingCrowd::new();
+///
+/// for _ in 0..120 {
+///     for member in &mut members {
+///         member.input = Gravity::new(20.0).input(&member.state, Vec3::ZERO, None, 1.0 / 60.0);
+///     }
+///     crowd.step(&mut members, |_index, _member| &world);
+/// }
+/// assert!(members[0].state.position().distance(members[1].state.position()) > 0.798);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[doc(alias = "crowd_separation", alias = "soft_collision")]
 pub struct YieldingCrowd<Id> {
@@ -144,6 +165,8 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
     }
 
     /// Makes a [`step`](Self::step) on rayon's threads, with the same bits.
+    ///
+    /// Needs the `rayon` feature.
     #[cfg(feature = "rayon")]
     pub fn par_step<W>(
         &mut self,
@@ -157,6 +180,8 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
     }
 
     /// Makes a [`step_with_rules`](Self::step_with_rules) on rayon's threads, with the same bits.
+    ///
+    /// Needs the `rayon` feature.
     #[cfg(feature = "rayon")]
     pub fn par_step_with_rules<W>(
         &mut self,
