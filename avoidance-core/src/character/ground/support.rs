@@ -9,6 +9,7 @@ use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{Ground, GroundFeature, Surface, Tread};
 use crate::geometry::answers::compare_vectors;
 use crate::stages::{Contact, ContactSet, NearContact, clip};
+use crate::support::math::sqrt;
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CURVE, SAME_FACE, same_normal};
 
 /// The sine of the steepest crease that holds the character whatever its sides are: 5°.
@@ -25,7 +26,7 @@ const MAX_EDGE_PROBES: usize = 2;
 
 /// Two tiny probes, and a wide one with the tread that it lands on.
 pub(crate) const FLOOR_QUERIES: usize = 3 + TREAD_QUERIES;
-pub(crate) const SUPPORT_QUERIES: usize = MAX_EDGE_PROBES * (TREAD_QUERIES + FLOOR_QUERIES + 2) + 1;
+pub(crate) const SUPPORT_QUERIES: usize = MAX_EDGE_PROBES * (TREAD_QUERIES + FLOOR_QUERIES + 2) + 2;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Support<Id> {
@@ -65,6 +66,8 @@ pub(crate) enum Lean {
     OverFloor,
     /// The ground is known to be within the snap distance, at the end of a slide.
     Always,
+    /// As `Always`, and also where the contact is higher than the last one.
+    Anywhere,
 }
 
 /// How the character came to where its support is judged.
@@ -133,13 +136,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .unwrap_or(Support::Steep(contact))
     }
 
-    /// The walkable floor that `feet` touch beside `forbidden`, a gentle face that the rules call unwalkable.
-    /// A contact set drops it as a ghost of that face.
-    fn hidden_floor(&self, feet: DVec3, forbidden: &Contact<Id>) -> Option<Contact<Id>> {
-        if self.rules.is_none() || !self.is_within_slope_limit(forbidden.normal.as_dvec3()) {
+    /// The walkable floor that `feet` touch beside `steep`, if that is only just too steep or is unwalkable
+    /// by the rules. A contact set drops such a floor as a ghost of the steep face.
+    fn hidden_floor(&self, feet: DVec3, steep: &Contact<Id>) -> Option<Contact<Id>> {
+        let (mover, mut best) = (&self.mover, None::<Contact<Id>>);
+        // The most by which two normals differ, if the foot touches both and one hides the other.
+        let bend = sqrt(2.0 * self.slack() / mover.radius);
+        if !self.is_within_slope_limit(steep.normal.as_dvec3() + self.up * bend) {
             return None;
         }
-        let (mover, mut best) = (&self.mover, None::<Contact<Id>>);
         let is_flatter = |a: &Contact<Id>, b: &Contact<Id>| {
             let [own, other] = [a, b].map(|it| self.height(it.normal.as_dvec3()));
             other
@@ -156,7 +161,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 best = Some(contact);
             }
         });
-        best
+        // A seam in the steep face shows a walkable normal too, and has no floor below it.
+        best.filter(|floor| {
+            self.is_walkable(&Contact::new(floor.collider, floor.point, steep.normal))
+                || (self.outward(floor))
+                    .is_some_and(|side| self.face_beside(floor.point.as_dvec3(), side).is_some())
+        })
     }
 
     /// Whether `contact` is a level floor that the rules call unwalkable. It stops a fall, and the
@@ -374,11 +384,11 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         // Beside an edge that rises, the foot can sink while its contact climbs.
         let rise = self.height((contact.point - base.point).as_dvec3());
         let has_sunk = rise <= self.step_limit() && self.height(nearby.at) < start - self.slack();
-        if lean == Lean::Never || rise > self.slack() && !has_sunk {
+        if lean == Lean::Never || rise > self.slack() && !has_sunk && lean != Lean::Anywhere {
             return None;
         }
         let normal = match lean {
-            Lean::Always => base.normal.as_dvec3(),
+            Lean::Always | Lean::Anywhere => base.normal.as_dvec3(),
             _ => (self.floor_under(nearby.at + self.up * self.mover.radius, lowest)?).normal,
         };
         let surface = Surface::new(GroundFeature::Edge, contact, Tread::at_contact(normal));

@@ -13,4 +13,4 @@ pub(super) use descend::{DESCENT_QUERIES, Descent};
 pub(super) use lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
 pub(super) use ledge::{GUARDED_QUERIES, LedgeNormals};
 pub(super) use step_up::STEP_UP_QUERIES;
-pub(super) use stride::{Goal, Stride};
+pub(super) use stride::{Goal, MIN_AHEAD, Stride};

@@ -19,7 +19,7 @@ const NO_DEFLECTION: f64 = 0.005;
 
 /// A way leads ahead if this share of it does: from 9° off straight across. Nearer to that, the errors
 /// of one correction would be undone by the next, and the character would shake.
-pub(super) const MIN_AHEAD: f64 = 0.15;
+pub(crate) const MIN_AHEAD: f64 = 0.15;
 
 /// A retry aims at this share of the longest stride that would pass, since the ground is not linear.
 const RETRY_MARGIN: f64 = 0.99;

@@ -19,7 +19,7 @@ const MIN_RISE_SHARE: f64 = 0.5;
 /// A character that moves by under this share of its fall is held up.
 const MAX_HELD_SHARE: f64 = 0.02;
 
-pub(crate) const AIR_QUERIES: usize = 1
+pub(crate) const AIR_QUERIES: usize = 2
     + 3 * SLIDE_QUERIES
     + STEP_UP_QUERIES
     + 3 * (DESCENT_QUERIES + FLOOR_QUERIES)
@@ -137,6 +137,23 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.fly_freely(stride, -self.context.up * depth) {
             return;
         }
+        let (context, start, support) = (self.context, self.here.at, self.support);
+        self.fall_among_contacts(stride, depth);
+        // The depth that a move is allowed lets it creep up a gentle face, and the fall takes it back.
+        let way = self.here.at - start;
+        if matches!(
+            (support, self.support),
+            (Support::Steep(_), Support::Steep(_))
+        ) && way.dot(stride) > 0.0
+            && context.height(way) >= -context.mover.noise_along(context.up)
+            && way.length() < (MAX_HELD_SHARE * stride.length()).min(context.mover.padding)
+        {
+            (self.here, self.support) = (context.mover.contacts_at(start), support);
+            self.observer.passed(start.as_vec3());
+        }
+    }
+
+    fn fall_among_contacts(&mut self, stride: DVec3, depth: f64) {
         let lift = self.move_in_air(stride);
         if self.support.surface().is_some() {
             return;

@@ -5,12 +5,20 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::record::Tick;
-use crate::character::data::{GroundFeature, Surface};
+use crate::character::data::{GroundFeature, Surface, Wish};
 use crate::character::ground::Support;
 use crate::stages::Observer;
 use crate::tolerances::NOISE_SPEED;
 
+/// A walk that walls leave less than this share of does not launch. It would hop against them for ever.
+const MIN_LAUNCH_SHARE: f64 = 0.5;
+
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
+    /// Whether the walls have left enough of `wish` for a launch.
+    pub fn keeps_momentum(&self, wish: &Wish) -> bool {
+        self.velocity.dot(wish.velocity) >= MIN_LAUNCH_SHARE * wish.velocity.length_squared()
+    }
+
     /// A walk that has left a slope keeps the rise that the slope gave it.
     pub fn launch_from_slope(&mut self) {
         if let (Some((_, base)), None) = (self.last_stood, self.support.surface())

@@ -6,6 +6,7 @@ mod conveyor;
 mod crest;
 mod flat_ground;
 mod lifted;
+mod look_ahead;
 mod overlap;
 mod planar;
 mod record;
@@ -147,7 +148,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         wish.stride += conveyed;
         self.perform(&wish);
         self.report_conveyed(conveyed);
-        if !input.snaps() {
+        if !input.snaps() && self.keeps_momentum(&wish) {
             self.launch_from_slope();
             self.launch_from_crest(stood_on);
         }
@@ -248,6 +249,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline]
     fn perform(&mut self, wish: &Wish) {
         (self.velocity, self.rise_speed) = (wish.velocity, wish.rise_speed);
+        self.gravity = wish.gravity;
         if wish.rises() && wish.rise >= 0.0 {
             self.walked_off = None;
             return self.jump(wish);

@@ -32,6 +32,8 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     /// Whether it keeps its rise on the ground too.
     pub is_sliding: bool,
     pub dt: f64,
+    /// Zero where the game applies its own.
+    pub gravity: f64,
     /// The ground that it walked off, while the ledge guard watches its fall.
     pub walked_off: Option<Surface>,
     /// Where and on what it stood before the stride of this tick that lost the ground.
@@ -60,6 +62,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             expects_riders: false,
             is_sliding: false,
             dt: 0.0,
+            gravity: 0.0,
             walked_off: None,
             last_stood: None,
         }

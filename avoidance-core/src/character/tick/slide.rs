@@ -183,7 +183,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             && (slide.contacts.iter()).any(|it| context.kind(it) == ContactKind::Ceiling);
         self.follow(&slide);
         self.here = slide.end;
-        let arrival = base.as_ref().map_or(Arrival::Fell, Arrival::Stayed);
+        // An edge that it sinks past must be judged anew, or it would hold all the way down a wall.
+        let has_sunk =
+            context.height(slide.start - slide.end.at) > context.mover.noise_along(context.up);
+        let kept = base.filter(|it| it.feature != GroundFeature::Edge || !has_sunk);
+        let arrival = kept.as_ref().map_or(Arrival::Fell, Arrival::Stayed);
         self.support = context.support(&self.here, arrival);
         velocity
     }

@@ -5,6 +5,7 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::flat_ground::FLAT_GROUND_QUERIES;
+use super::look_ahead::LOOK_AHEAD_QUERIES;
 use super::record::Tick;
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
@@ -25,8 +26,11 @@ const SHORTFALL: f64 = 0.005;
 const MAX_PARTS: usize = 4;
 
 pub(super) const ONE_STRIDE_QUERIES: usize = MAX_PARTS * (GUARDED_QUERIES + 2 + FLOOR_QUERIES);
-pub(super) const WALK_QUERIES: usize =
-    FLAT_GROUND_QUERIES + LATERAL_QUERIES + SUPPORT_QUERIES + MAX_STRIDES * ONE_STRIDE_QUERIES;
+pub(super) const WALK_QUERIES: usize = FLAT_GROUND_QUERIES
+    + LOOK_AHEAD_QUERIES
+    + LATERAL_QUERIES
+    + SUPPORT_QUERIES
+    + MAX_STRIDES * ONE_STRIDE_QUERIES;
 
 /// Into how many strides `motion` is cut.
 #[inline]
@@ -87,6 +91,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         for part in 0..MAX_PARTS {
             let mut ledges = LedgeNormals::new();
             let made = context.guarded_stride(stride, &self.here, &base, &goal, asked, &mut ledges);
+            let made = made
+                .filter(|()| part > 0 || self.prevent_fall_back(&base, &goal, stride).is_some());
             let gets_on = || {
                 (stride.down.support.surface())
                     .is_some_and(|end| context.is_within_reach(&tread, end))
