@@ -93,7 +93,7 @@ pub use character::{
 };
 pub use contract::{Filtered, Motion, PhysicsQuery, Piece, PieceId};
 #[cfg(feature = "alloc")]
-pub use crowd::{Crowd, CrowdId, CrowdMember, MemberId, YieldingCrowd};
+pub use crowd::{Crowd, CrowdId, CrowdMember, JobSystem, MemberId, YieldingCrowd};
 pub use error::Error;
 pub use geometry::Capsule;
 pub use geometry::answers::{Hit, Overlap};

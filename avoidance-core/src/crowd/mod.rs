@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use self::grid::Grid;
 use self::overlay::Overlay;
-pub use self::yielding::{CrowdMember, YieldingCrowd};
+pub use self::yielding::{CrowdMember, JobSystem, YieldingCrowd};
 use crate::contract::PhysicsQuery;
 use crate::error::{self, Error};
 use crate::geometry::{Capsule, Obstacle};
@@ -224,6 +224,26 @@ impl Crowd {
                 visit(member);
             }
         });
+        Ok(())
+    }
+
+    /// Calls `visit` with each member whose bounding box meets the box from `min` to `max`, in any order.
+    ///
+    /// # Errors
+    ///
+    /// A corner that is not finite, or a `min` above `max`.
+    #[doc(alias = "overlap_aabb")]
+    pub fn in_box(
+        &self,
+        min: impl Into<[f32; 3]>,
+        max: impl Into<[f32; 3]>,
+        visit: impl FnMut(MemberId),
+    ) -> Result<(), Error> {
+        let (min, max) = (Vec3::from(min.into()), Vec3::from(max.into()));
+        error::finite_vector("min", min)?;
+        error::finite_vector("max", max)?;
+        error::not_negative("the box's size", (max - min).min_element())?;
+        self.visit_near((min, max), visit);
         Ok(())
     }
 

@@ -84,10 +84,8 @@ impl BodyStep {
             (found.blockers).push(Contact::new(body, contact.point, contact.normal));
         }
         let (capsule, frame) = (self.character.capsule(state), frame_velocity(state));
-        let reach = self.metres(MAX_BODY_SPEED) * self.dt + self.touching();
-        let (low, high) = capsule.bounds();
         let mut margin = None::<f32>;
-        bodies.visit_near((low - reach, high + reach), &mut |collider| {
+        bodies.visit_near(self.reach(&capsule), &mut |collider| {
             if let Some(body) = free_body(collider) {
                 let travel = found.add_arriving(world, &capsule, collider, &body, frame);
                 margin = Some(margin.unwrap_or(0.0).max(travel));
@@ -97,6 +95,28 @@ impl BodyStep {
             found.add_near(world, &capsule, margin.min(capsule.radius()), free_body);
         }
         found
+    }
+
+    /// A quick test before [`find_contacts`](Self::find_contacts), given the colliders that blocked the step.
+    /// If it is false, skip that and `apply`: they would only reset the [`MassState`] to its default.
+    pub fn may_meet<Id: Copy + Eq + Debug>(
+        &self,
+        bodies: &(impl NearbyBodies<ColliderId = Id> + ?Sized),
+        state: &CharacterState,
+        blockers: impl IntoIterator<Item = Id>,
+    ) -> bool {
+        let mut is_near = false;
+        let reach = self.reach(&self.character.capsule(state));
+        bodies.visit_near(reach, &mut |_| is_near = true);
+        let is_body = |collider| bodies.dynamic_body(collider).is_some();
+        is_near || self.mass.has_weight() || blockers.into_iter().any(is_body)
+    }
+
+    /// The box from which a body can arrive at `capsule` in the engine's next step.
+    fn reach(&self, capsule: &Capsule) -> (Vec3, Vec3) {
+        let reach = self.metres(MAX_BODY_SPEED) * self.dt + self.touching();
+        let (low, high) = capsule.bounds();
+        (low - reach, high + reach)
     }
 
     /// The widest gap that counts as a touch.

@@ -10,6 +10,7 @@
 //! 7. [`limit`] checks where they really ended, and steps again, by less, any that went too deep.
 
 mod body;
+mod jobs;
 mod limit;
 mod make_room;
 mod member;
@@ -29,6 +30,7 @@ use core::fmt::Debug;
 use glam::Vec3;
 
 use self::body::{Body, Pose};
+pub use self::jobs::JobSystem;
 use self::limit::Limit;
 use self::make_room::MakeRoom;
 pub use self::member::CrowdMember;
@@ -176,7 +178,8 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         W: PhysicsQuery<ColliderId = Id>,
         Id: Send,
     {
-        self.par_run(members, view, None::<&NoRules<Id>>);
+        let threads = Threads::Many;
+        self.run_on(&threads, members, view, None::<&NoRules<Id>>, threads);
     }
 
     /// Makes a [`step_with_rules`](Self::step_with_rules) on rayon's threads, with the same bits.
@@ -192,38 +195,7 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         W: PhysicsQuery<ColliderId = Id>,
         Id: Send,
     {
-        self.par_run(members, view, Some(rules));
-    }
-
-    #[cfg(feature = "rayon")]
-    fn par_run<W>(
-        &mut self,
-        members: &mut [CrowdMember],
-        view: impl Fn(usize, &CrowdMember) -> W + Sync,
-        rules: Option<&(impl ContactRules<Id> + Sync)>,
-    ) where
-        W: PhysicsQuery<ColliderId = Id>,
-        Id: Send,
-    {
-        self.sort(members, Threads::Many);
-        let (tree, count) = (&self.tree, self.tree.len());
-        threads::par_fill(&mut self.bodies, count, |place| {
-            let index = tree.member(place);
-            Body::survey(&members[index], &view(index, &members[index]), rules)
-        });
-        self.solve(Threads::Many);
-        let (tree, bodies, solver) = (&self.tree, &self.bodies, &self.solver);
-        threads::par_fill(&mut self.outcomes, count, |place| {
-            let (index, body) = (tree.member(place), &bodies[place]);
-            members[index].step(
-                |it| view(index, it),
-                rules,
-                body,
-                solver.stride(place, body),
-                None,
-            )
-        });
-        self.finish(members, view, rules, Threads::Many);
+        self.run_on(&Threads::Many, members, view, Some(rules), Threads::Many);
     }
 
     /// What happened between a member and the world in the last step.

@@ -33,13 +33,9 @@ impl Threads {
     }
 }
 
-/// Replaces what `items` holds with `count` new ones, and keeps its memory.
 #[cfg(feature = "rayon")]
-pub(super) fn par_fill<T: Send>(
-    items: &mut alloc::vec::Vec<T>,
-    count: usize,
-    make: impl Fn(usize) -> T + Send + Sync,
-) {
-    let places = (0..count).into_par_iter().with_min_len(MIN_SHARE);
-    places.map(make).collect_into_vec(items);
+impl super::JobSystem for Threads {
+    fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
+        Self::for_each(*self, items, job);
+    }
 }

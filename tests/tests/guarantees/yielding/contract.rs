@@ -1,7 +1,9 @@
 //! What a game can count on from the call: the same bits, its own views, errors, no allocation.
 
 use avoidance_core::glam::{Vec3, vec3};
-use avoidance_core::{Crowd, CrowdMember, Error, Gravity, Input, YieldingCrowd};
+use avoidance_core::{
+    Capsule, Crowd, CrowdMember, Error, Gravity, Input, JobSystem, YieldingCrowd,
+};
 use avoidance_parry::parry3d::shape::SharedShape;
 use avoidance_parry::{Collider, World};
 use fastrand::Rng;
@@ -45,6 +47,35 @@ fn neither_the_order_nor_the_threads_change_a_bit() {
             let touched = other.touched(index).map(|index| order[index]);
             assert!(touched.eq(rig.crowd.touched(who)));
         }
+    }
+}
+
+/// Three threads, each of which goes through its share backward.
+struct ScopedThreads;
+
+impl JobSystem for ScopedThreads {
+    fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
+        let (size, job) = (items.len().div_ceil(3).max(1), &job);
+        std::thread::scope(|scope| {
+            for (number, share) in items.chunks_mut(size).enumerate() {
+                let share = share.iter_mut().enumerate().rev();
+                scope.spawn(move || share.for_each(|(index, it)| job(number * size + index, it)));
+            }
+        });
+    }
+}
+
+#[test]
+fn an_engines_own_threads_change_no_bit_as_members_come_and_go() {
+    let (mut rig, mut other) = (throng(), YieldingCrowd::new());
+    let world = rig.backend.world();
+    for count in [100, 0, 340, 1, 340, 200, 340] {
+        press(&mut rig.members);
+        let mut copies = rig.members[..count].to_vec();
+        rig.crowd.step(&mut rig.members[..count], |_, _| world);
+        other.step_on(&ScopedThreads, &mut copies, |_, _| world);
+        assert_eq!(copies, rig.members[..count]);
+        assert!((0..count).all(|who| other.stepped(who) == rig.crowd.stepped(who)));
     }
 }
 
@@ -153,4 +184,30 @@ fn both_crowds_find_who_is_near_a_point() {
         found += expected.len();
     }
     assert!(found > 500, "{found}");
+}
+
+#[test]
+fn a_crowd_finds_who_is_in_a_box() {
+    let mut crowd = Crowd::new(2.0).unwrap();
+    for x in 0..20_u8 {
+        crowd
+            .insert(Capsule::new(Vec3::X * f32::from(x), Vec3::Y * 0.5, 0.4))
+            .unwrap();
+    }
+    let in_box = |min: Vec3, max: Vec3| {
+        let mut found = Vec::new();
+        crowd.in_box(min, max, |who| found.push(who.index()))?;
+        found.sort_unstable();
+        Ok::<_, Error>(found)
+    };
+    assert_eq!(
+        in_box(vec3(2.5, 0.8, 0.3), vec3(5.7, 2.0, 1.0)),
+        Ok(vec![3, 4, 5, 6])
+    );
+    assert_eq!(in_box(vec3(2.5, 1.0, 0.3), vec3(5.7, 2.0, 1.0)), Ok(vec![]));
+    assert_eq!(
+        in_box(Vec3::MIN / 4.0, Vec3::MAX / 4.0).map(|it| it.len()),
+        Ok(20)
+    );
+    assert!(in_box(Vec3::ONE, Vec3::ZERO).is_err() && in_box(Vec3::NAN, Vec3::ONE).is_err());
 }
