@@ -3,6 +3,11 @@
     not(feature = "avian-0-7"),
     doc = "The avoidance capsule mover on your own avian world. Import from your version's module."
 )]
+#![cfg_attr(
+    feature = "avian-0-7",
+    doc = "\nThe module [`v0_7`] lists the components by what they are for."
+)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 // `versioned/` is one source, compiled once for each avian version.
 #![allow(clippy::duplicate_mod)]
 

@@ -1,4 +1,17 @@
 //! For avian 0.7 and Bevy 0.19, with the feature `avian-0-7`.
+//!
+//! | To | Use |
+//! |---|---|
+//! | walk an entity | [`AvoidancePlugin`], [`CharacterController`] |
+//! | steer, jump and crouch | [`ControllerInput`] |
+//! | add acceleration, coyote time and double jumps | [`ControllerMotor`] |
+//! | learn what happened | [`ControllerOutput`], [`ControllerLanded`], [`ControllerHit`] |
+//! | make conveyors, ice and one-way platforms | [`ControllerSurface`], [`OneWayPlatform`] |
+//! | detect triggers | [`ControllerSensors`] |
+//! | ask what is below or near | [`ControllerQueries`] |
+//! | push through a crowd | [`Yielding`] |
+//! | roll back | [`ControllerState`], [`ControllerMemory`], [`ControllerOrder`] |
+//! | move a capsule without the plugin | [`AvianWorld`], [`Character`], [`Mover`] |
 
 pub use avian3d_0_7 as avian3d;
 pub use bevy_0_19 as bevy;
@@ -16,6 +29,13 @@ mod compat {
 
     /// parry 0.27 scales voxels, but not the tree in which it finds them.
     pub const SCALES_VOXELS: bool = false;
+}
+
+/// Opens an example in a doc comment.
+macro_rules! example {
+    () => {
+        "```"
+    };
 }
 
 #[path = "versioned/mod.rs"]

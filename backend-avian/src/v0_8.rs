@@ -1,4 +1,4 @@
-//! For avian 0.8 and Bevy 0.20, with the feature `avian-0-8`.
+//! For avian 0.8 and Bevy 0.20, with the feature `avian-0-8`. It has the same items as `v0_7`.
 
 pub use avian3d_0_8 as avian3d;
 pub use bevy_0_20 as bevy;
@@ -15,6 +15,13 @@ mod compat {
     pub type OnInsert<'w, 't, C> = On<'w, 't, Insert<C>>;
 
     pub const SCALES_VOXELS: bool = true;
+}
+
+/// Opens an example in a doc comment. The examples import from `v0_7`, and are tested there.
+macro_rules! example {
+    () => {
+        "```ignore"
+    };
 }
 
 #[path = "versioned/mod.rs"]

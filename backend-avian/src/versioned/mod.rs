@@ -19,7 +19,7 @@ mod world;
 
 pub use avoidance_core::{
     Anchor, CharacterConfig, Config, Crossing, Crowd, CrowdId, Error, Filtered, Fit, MemberId,
-    Motor, Push, Status,
+    Motor, Piece, Push, Response, Status,
 };
 pub use bodies::AvianBodies;
 pub use convert::{ToBevy, ToCore};

@@ -1,13 +1,14 @@
 //! One character's filter on the world, and the broad phase behind it.
 
+pub(super) mod excluded;
 pub(super) mod pieces;
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use avoidance_core::{Motion, PhysicsQuery};
 
-use super::avian3d::collider_tree::ColliderTreeProxy;
+use self::excluded::Excluded;
+use super::avian3d::collider_tree::{ColliderTree, ColliderTreeProxy, ProxyId};
 use super::avian3d::parry::bounding_volume::Aabb;
 use super::avian3d::parry::math::Pose;
 use super::avian3d::prelude::{ColliderAabb, CollisionLayers, LayerMask, SpatialQueryFilter};
@@ -19,6 +20,14 @@ use super::world::AvianWorld;
 ///
 /// It skips sensors and disabled colliders. As in avian's own queries, the colliders of a body with
 /// `RigidBodyDisabled` stay solid.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{AvianWorld, View, bevy::prelude::*};
+/// fn walls<'w>(world: &'w AvianWorld, player: Entity) -> View<'w> {
+///     const WALLS: u32 = 0b10;
+///     world.view().with_mask(WALLS).excluding_owner(player)
+/// }
+/// ```
 #[derive(Clone, Copy)]
 pub struct View<'w> {
     world: &'w AvianWorld<'w, 'w>,
@@ -33,6 +42,7 @@ struct ViewFilter<'w> {
     layers: Option<CollisionLayers>,
     query_filter: Option<&'w SpatialQueryFilter>,
     excluded: Option<Entity>,
+    excluded_set: Option<&'w Excluded>,
     excluded_owner: Option<Entity>,
     /// The excluded owner, if it has children. `None` skips the search through each collider's ancestors.
     excluded_ancestor: Option<Entity>,
@@ -109,7 +119,13 @@ impl<'w> View<'w> {
         self
     }
 
-    /// For a collider with a body, all tests but the last read only the tree's proxy, which saves an ECS look-up for each collider.
+    pub(super) fn excluding_all(mut self, colliders: &'w Excluded) -> Self {
+        self.filter.excluded_set = Some(colliders);
+        self
+    }
+
+    /// For a collider with a body, all tests but the last read only the tree's proxy, which saves an ECS
+    /// look-up for each collider.
     #[inline]
     fn accepts(&self, proxy: &ColliderTreeProxy) -> bool {
         let (filter, entity) = (&self.filter, proxy.collider);
@@ -118,6 +134,7 @@ impl<'w> View<'w> {
             && (!filter.excludes_solids || is_sensor)
             && filter.excluded != Some(entity)
             && (filter.excluded_owner).is_none_or(|it| entity != it && proxy.body != Some(it))
+            && (filter.excluded_set).is_none_or(|set| !set.entities.contains(&entity))
             && (filter.mask).is_none_or(|mask| mask & layers.memberships != LayerMask::NONE)
             && filter.layers.is_none_or(|own| own.interacts_with(layers))
             && (filter.query_filter).is_none_or(|filter| filter.test(entity, layers))
@@ -134,20 +151,29 @@ impl Colliders for BroadPhase<'_, '_> {
     fn near<'a>(&'a self, aabb: &Aabb, visit: &mut Visitor<'_, 'a, Entity>) {
         let Self(view) = self;
         let (min, max) = (aabb.mins, aabb.maxs);
-        let mut flow = ControlFlow::Continue(());
-        for tree in view.world.trees.iter_trees() {
-            tree.aabb_traverse(ColliderAabb { min, max }.into(), |id| {
-                if let Some(proxy) = tree.get_proxy(id)
-                    && view.accepts(proxy)
-                    && let Some(found) = view.world.collider(proxy.collider, proxy.body)
-                {
-                    let (collider, (position, rotation)) = found;
-                    let pose = Pose::from_parts(position, rotation);
-                    flow = visit(proxy.collider, &pose, &**collider.shape_scaled());
+        let (bounds, trees) = (ColliderAabb { min, max }, &view.world.trees);
+        let mut goes_on = |tree: &ColliderTree, id: ProxyId| {
+            let found = (tree.get_proxy(id).filter(|it| view.accepts(it)))
+                .and_then(|it| Some((it.collider, view.world.collider(it.collider, it.body)?)));
+            found.is_none_or(|(entity, (collider, (position, rotation)))| {
+                let pose = Pose::from_parts(position, rotation);
+                visit(entity, &pose, &**collider.shape_scaled()).is_continue()
+            })
+        };
+        let listed = (view.filter.excluded_set).and_then(|it| it.other_kinematic.as_ref());
+        for tree in trees.iter_trees() {
+            let mut is_unfinished = true;
+            match listed.filter(|_| std::ptr::eq(tree, &trees.kinematic_tree)) {
+                Some(listed) => {
+                    let mut near = listed.iter().filter(|it| it.1.intersects(&bounds));
+                    is_unfinished = near.all(|it| goes_on(tree, it.0));
                 }
-                flow.is_continue()
-            });
-            if flow.is_break() {
+                None => tree.aabb_traverse(bounds.into(), |id| {
+                    is_unfinished = goes_on(tree, id);
+                    is_unfinished
+                }),
+            }
+            if !is_unfinished {
                 return;
             }
         }

@@ -22,6 +22,26 @@ use super::convert::ToCore;
 /// entities, so a system that writes one of those needs a `ParamSet`. It does not read `Transform`.
 ///
 /// Outside a system, get one from a `SystemState<AvianWorld>`.
+///
+#[doc = example!()]
+/// use avoidance_avian::v0_7::{AvianWorld, CapsuleShape, Config, Mover, avian3d, bevy};
+/// use avian3d::prelude::*;
+/// use bevy::ecs::system::RunSystemOnce;
+/// use bevy::prelude::*;
+///
+/// fn slide(world: AvianWorld) -> Result {
+///     let mover = Mover::new(CapsuleShape::new(0.4, 1.8), Config::default())?;
+///     let moved = mover.move_by(&world.view(), Vec3::ZERO, Vec3::new(3.0, 0.0, 3.0))?;
+///     assert!(moved.position().distance(Vec3::new(1.6, 0.0, 3.0)) < 0.002);
+///     Ok(())
+/// }
+///
+/// let mut app = App::new();
+/// app.add_plugins((MinimalPlugins, PhysicsPlugins::default())).finish();
+/// let world = app.world_mut();
+/// world.spawn((Collider::cuboid(1.0, 4.0, 40.0), Transform::from_xyz(2.5, 0.0, 0.0)));
+/// let () = world.run_system_once(slide).unwrap();
+/// ```
 #[derive(SystemParam)]
 pub struct AvianWorld<'w, 's> {
     pub(super) trees: Res<'w, ColliderTrees>,

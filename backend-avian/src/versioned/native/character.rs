@@ -8,8 +8,27 @@ use super::Contact;
 
 wrapper! {
     /// The core's [`Character`](avoidance_core::Character), in Bevy's vectors.
+    ///
+    #[doc = example!()]
+    /// # use avoidance_avian::v0_7::{AvianWorld, Character, CharacterState, Gravity, bevy::prelude::*};
+    /// fn walk(world: &AvianWorld, character: &Character, state: &mut CharacterState, dt: f32) -> Result {
+    ///     let input = Gravity::new(20.0).input(state, Vec3::X * 5.0, None, dt);
+    ///     if character.step(&world.view(), state, input)?.landed() {
+    ///         info!("landed at {}", state.position());
+    ///     }
+    ///     Ok(())
+    /// }
+    /// ```
     #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     Character(avoidance_core::Character)
+}
+
+/// Lets the core's `set_radius` change this character.
+impl std::ops::DerefMut for Character {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
 }
 
 impl Character {

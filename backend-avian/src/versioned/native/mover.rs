@@ -17,6 +17,11 @@ impl CapsuleShape {
         Self(avoidance_core::CapsuleShape::new(radius, height))
     }
 
+    /// A sphere whose position is its centre, for cameras and grenades.
+    pub const fn sphere(radius: f32) -> Self {
+        Self(avoidance_core::CapsuleShape::sphere(radius))
+    }
+
     /// A capsule along +Y whose position is its lowest point.
     pub const fn standing(radius: f32, height: f32) -> Self {
         Self(avoidance_core::CapsuleShape::standing(radius, height))

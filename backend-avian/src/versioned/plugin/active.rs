@@ -2,11 +2,13 @@
 
 use avoidance_core::{Crowd, MemberId, glam};
 
+use super::avian3d::collider_tree::ColliderTrees;
+use super::avian3d::collision::collider::EnlargedAabb;
 use super::avian3d::prelude::*;
 use super::bevy::ecs::query::QueryData;
 use super::bevy::prelude::*;
-use super::capsule::{CapsuleCollider, Capsules, EntityCapsule, LocalCapsule};
-use super::controller_step::StepResult;
+use super::capsule::{CapsuleCollider, Capsules, ColliderData, EntityCapsule, LocalCapsule};
+use super::controller_step::Moved;
 use super::default_capsule::DefaultCapsule;
 use super::error::ControllerError;
 use super::members::CrowdMembers;
@@ -31,7 +33,7 @@ pub struct ControllerOrder(pub u64);
 /// Rebuilt on each step, so that spawns, despawns, teleports and rollbacks need no bookkeeping.
 #[derive(Resource, Default)]
 pub(super) struct ActiveControllers {
-    /// In the order in which they move.
+    /// In the order in which they move. Each is at the index of its `member`.
     pub entries: Vec<ActiveController>,
     pub crowd: Option<Crowd>,
     pub members: CrowdMembers,
@@ -51,7 +53,7 @@ pub(super) struct ActiveController {
     /// The corners of its step, if it looks for sensors.
     pub path: Vec<glam::Vec3>,
     /// `None` until it has moved, and if its step failed.
-    pub result: Option<StepResult>,
+    pub moved: Option<Moved>,
 }
 
 #[derive(QueryData)]
@@ -65,6 +67,8 @@ pub(super) struct ControllerData {
     state: Option<&'static ControllerState>,
     memory: Option<&'static ControllerMemory>,
     last: Option<&'static LastStep>,
+    collider: Option<ColliderData>,
+    attached: Option<&'static RigidBodyColliders>,
     has_input: Has<ControllerInput>,
     has_output: Has<ControllerOutput>,
 }
@@ -93,28 +97,20 @@ impl ControllerDataItem<'_, '_> {
         if !rigid_body.is_kinematic() {
             return Err(ControllerError::NotKinematic(rigid_body));
         }
-        let collider = capsules.find(self.entity)?;
+        let collider = capsules.choose(self.entity, self.collider.as_ref(), self.attached)?;
         let (position, rotation) = self.pose.ok_or(missing("Position"))?;
         let walks = self.controller.mode == ControllerMode::Character;
         if walks && !collider.capsule.is_upright() {
             return Err(ControllerError::NotUpright);
         }
-        let read = collider.capsule;
-        let base = last
-            .base
-            .filter(|it| walks && it.resizes_to(&read))
-            .unwrap_or(read);
-        // The height is part of the state, so a restored state resizes the collider.
-        let is_the_height =
-            |&it: &f32| read.has_height(it) || *state != last.state && it >= 2.0 * read.radius;
-        let height = state
-            .character
-            .map(|it| it.height())
-            .filter(|it| walks && is_the_height(it));
+        let (base, local) = match walks {
+            true => last.capsules(collider.capsule, state, memory),
+            false => (collider.capsule, collider.capsule),
+        };
         let capsule = EntityCapsule {
             position: position.0,
             rotation: rotation.0,
-            local: height.map_or(read, |it| base.resized(it)),
+            local,
         };
         Ok(ActiveController {
             entity: self.entity,
@@ -126,7 +122,7 @@ impl ControllerDataItem<'_, '_> {
                 && (*state != last.state || *memory != last.memory),
             yielding: self.yielding.copied().filter(|_| walks),
             path: Vec::new(),
-            result: None,
+            moved: None,
         })
     }
 }
@@ -144,9 +140,10 @@ pub(super) fn collect_controllers(
     active.members.clear();
     let mut crowd = Crowd::new(CELL_SIZE * length_unit.0);
     // Sort, because a query's own order changes whenever a component is added to one of its entities.
-    let mut sorted: Vec<_> = controllers.iter().collect();
+    let all: Vec<_> = controllers.iter().collect();
+    let mut sorted: Vec<_> = all.iter().collect();
     sorted.sort_unstable_by_key(|it| (it.order.is_none(), it.order, it.entity));
-    for data in sorted {
+    for data in &sorted {
         let crowd = crowd.as_mut().map_err(|&mut error| error.into());
         let entry = match crowd.and_then(|crowd| data.activate(&capsules, crowd)) {
             Ok(entry) => entry,
@@ -168,9 +165,19 @@ pub(super) fn collect_controllers(
             entry.member,
             entry.entity,
             blocking,
-            capsules.colliders_of(entry.entity),
+            data.attached.into_iter().flat_map(|it| it.iter()),
         );
         active.entries.push(entry);
     }
     active.crowd = crowd.ok();
+}
+
+/// Spares each step the search of a tree that holds little but controllers.
+pub(super) fn list_platforms(
+    trees: Res<ColliderTrees>,
+    boxes: Query<&EnlargedAabb>,
+    mut active: ResMut<ActiveControllers>,
+) {
+    let bounds = |collider| boxes.get(collider).ok().map(EnlargedAabb::get);
+    (active.members.colliders).list_the_rest(&trees.kinematic_tree, bounds);
 }

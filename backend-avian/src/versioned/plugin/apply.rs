@@ -1,24 +1,16 @@
-//! Writes the results of the controllers' steps to their components.
+//! Writes the results of the controllers' steps to avian's components.
 
 use super::active::ActiveControllers;
 use super::avian3d::{prelude::*, schedule::LastPhysicsTick};
 use super::bevy::prelude::*;
-use super::memory::LastStep;
 use super::timestep::PendingTime;
-use super::{CharacterController, ControllerMemory, ControllerOutput, ControllerState};
-
-type Written<'a> = (
-    &'a mut Position,
-    &'a mut LinearVelocity,
-    &'a mut ControllerState,
-    &'a mut ControllerMemory,
-    &'a mut LastStep,
-);
+use super::{CharacterController, ControllerOutput};
 
 pub(super) fn write_results(
     active: Res<ActiveControllers>,
     pending: Res<PendingTime>,
-    mut controllers: Query<Written>,
+    last_step: Res<LastPhysicsTick>,
+    mut controllers: Query<(&mut Position, &mut LinearVelocity)>,
     mut colliders: Query<&mut Collider>,
 ) {
     debug_assert!(
@@ -26,40 +18,22 @@ pub(super) fn write_results(
         "the set runs only after avian has stepped"
     );
     for entry in &active.entries {
-        if let Some(result) = &entry.result
-            && let Ok((mut position, mut velocity, mut state, mut memory, mut last)) =
-                controllers.get_mut(entry.entity)
-        {
-            velocity.0 = (result.capsule.position - position.0) / pending.seconds;
-            position.0 = result.capsule.position;
-            (*state, *memory) = (result.state, result.memory);
-            (last.state, last.memory, last.base) = (result.state, result.memory, Some(entry.base));
-            if !entry
-                .collider
-                .capsule
-                .has_height(result.capsule.local.height())
+        let Ok((mut position, mut velocity)) = controllers.get_mut(entry.entity) else {
+            continue;
+        };
+        if let Some(moved) = &entry.moved {
+            velocity.0 = (moved.capsule.position - position.0) / pending.seconds;
+            position.0 = moved.capsule.position;
+            let capsule = &moved.capsule.local;
+            if !entry.collider.capsule.has_size_of(capsule)
                 && let Ok(mut collider) = colliders.get_mut(entry.collider.entity)
             {
-                result
-                    .capsule
-                    .local
-                    .write_shape(&mut collider, entry.collider.place);
+                capsule.write_shape(&mut collider, entry.collider.place);
             }
         }
-    }
-}
-
-/// Marks each `Position` as changed during avian's step. avian prefers a `Position` that changed
-/// after its step to the `Transform`, which would undo every teleport made through the `Transform`.
-pub(super) fn backdate_position_changes(
-    active: Res<ActiveControllers>,
-    last_step: Res<LastPhysicsTick>,
-    mut positions: Query<&mut Position>,
-) {
-    for entry in &active.entries {
-        if let Ok(mut position) = positions.get_mut(entry.entity) {
-            position.set_last_changed(last_step.0);
-        }
+        // avian prefers a `Position` that changed after its step to the `Transform`, which would undo every
+        // teleport made through the `Transform`.
+        position.set_last_changed(last_step.0);
     }
 }
 

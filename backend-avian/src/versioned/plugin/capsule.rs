@@ -68,24 +68,41 @@ impl LocalCapsule {
         (self.height() - height).abs() <= SIZE_ROUNDING * self.height()
     }
 
+    pub fn has_radius(&self, radius: f32) -> bool {
+        (self.radius - radius).abs() <= SIZE_ROUNDING * self.radius
+    }
+
+    pub fn has_size_of(&self, other: &Self) -> bool {
+        self.has_radius(other.radius) && self.has_height(other.height())
+    }
+
     pub fn is_upright(&self) -> bool {
         self.half_axis.xz().length() <= UPRIGHT_SINE * self.half_axis.y.abs()
     }
 
-    /// An upright capsule with another height and the same feet.
-    pub fn resized(mut self, height: f32) -> Self {
-        if height != self.height() {
+    /// An upright capsule with another size and the same feet.
+    pub fn resized(mut self, radius: f32, height: f32) -> Self {
+        if (radius, height) != (self.radius, self.height()) {
             self.center.y += (height - self.height()) / 2.0;
-            self.half_axis = Vec3::Y * (height / 2.0 - self.radius);
+            self.half_axis = Vec3::Y * (height / 2.0 - radius).max(0.0);
+            self.radius = radius;
         }
         self
     }
 
-    /// Whether `other` is this capsule at some height.
-    pub fn resizes_to(&self, other: &Self) -> bool {
-        let (resized, rounding) = (self.resized(other.height()), SIZE_ROUNDING * self.height());
-        resized.center.abs_diff_eq(other.center, rounding)
-            && (self.radius - other.radius).abs() <= rounding
+    /// Becomes `base` at this size, unless it already has that size.
+    pub fn resize(&mut self, base: &Self, radius: f32, height: f32) {
+        if !self.has_radius(radius) || !self.has_height(height) {
+            *self = base.resized(radius, height);
+        }
+    }
+
+    /// Whether `other` is this capsule at some height, and at this radius or at `other_radius`.
+    pub fn resizes_to(&self, other: &Self, other_radius: Option<f32>) -> bool {
+        let resized = self.resized(other.radius, other.height());
+        (resized.center).abs_diff_eq(other.center, SIZE_ROUNDING * self.height())
+            && (other.has_radius(self.radius)
+                || other_radius.is_some_and(|it| other.has_radius(it)))
     }
 
     /// Makes this capsule the shape of `collider`, which keeps its scale and its place on the entity.
@@ -93,10 +110,10 @@ impl LocalCapsule {
         let scale = collider.scale().y.abs();
         let [a, b] = [self.half_axis, -self.half_axis]
             .map(|end| rotation.inverse() * (self.center + end - offset) / scale);
-        let radius = collider
-            .shape()
-            .as_capsule()
-            .map_or(self.radius / scale, |it| it.radius);
+        // A crouch must not round the radius.
+        let radius = (collider.shape().as_capsule().map(|it| it.radius))
+            .filter(|it| self.has_radius(it * scale))
+            .unwrap_or(self.radius / scale);
         collider.set_shape(Collider::capsule_endpoints(radius, a, b).shape().clone());
     }
 }
@@ -168,7 +185,7 @@ pub(super) struct CapsuleCollider {
 }
 
 #[derive(QueryData)]
-struct ColliderData {
+pub(super) struct ColliderData {
     entity: Entity,
     collider: &'static Collider,
     place: Option<&'static ColliderTransform>,
@@ -201,16 +218,27 @@ pub(super) struct Capsules<'w, 's> {
 }
 
 impl Capsules<'_, '_> {
-    /// The controller's own collider, unless that is only the default and a child has a better one.
     pub fn find(&self, controller: Entity) -> Result<CapsuleCollider, ControllerError> {
-        let own = self.colliders.get(controller).ok();
+        let (own, attached) = (
+            self.colliders.get(controller),
+            self.attached.get(controller),
+        );
+        self.choose(controller, own.ok().as_ref(), attached.ok())
+    }
+
+    /// The controller's `own` collider, unless that is only the default and a child has a better one.
+    pub fn choose(
+        &self,
+        controller: Entity,
+        own: Option<&ColliderDataItem>,
+        attached: Option<&RigidBodyColliders>,
+    ) -> Result<CapsuleCollider, ControllerError> {
         let is_default =
             |it: &ColliderDataItem| it.default.is_some_and(|default| default.is(it.collider));
-        let child = own
-            .as_ref()
-            .is_none_or(is_default)
-            .then(|| self.on_child(controller, own.is_some()));
-        match (child.flatten(), own) {
+        let child = attached
+            .filter(|it| it.iter().any(|it| it != controller) && own.is_none_or(is_default))
+            .and_then(|it| self.on_child(controller, it, own.is_some()));
+        match (child, own) {
             (Some(child), _) => Ok(child),
             (None, Some(own)) => own.read(controller),
             _ if self.constructors.contains(controller) => Err(ControllerError::ColliderPending),
@@ -220,8 +248,13 @@ impl Capsules<'_, '_> {
 
     /// The tallest upright capsule among the children. To replace the default it must be solid and round the
     /// entity's axis, which a weapon or a trigger is not.
-    fn on_child(&self, controller: Entity, replaces_default: bool) -> Option<CapsuleCollider> {
-        let children = self.colliders_of(controller).filter(|&it| it != controller);
+    fn on_child(
+        &self,
+        controller: Entity,
+        attached: &RigidBodyColliders,
+        replaces_default: bool,
+    ) -> Option<CapsuleCollider> {
+        let children = attached.iter().filter(|&it| it != controller);
         let capsules = children.filter_map(|child| {
             let data = self.colliders.get(child).ok()?;
             let found = data
@@ -238,9 +271,5 @@ impl Capsules<'_, '_> {
             replaces_default,
             ..found
         })
-    }
-
-    pub fn colliders_of(&self, body: Entity) -> impl Iterator<Item = Entity> {
-        self.attached.get(body).into_iter().flat_map(|it| it.iter())
     }
 }

@@ -22,6 +22,17 @@ use super::{
 ///
 /// The settings are in metres, and are scaled by avian's `PhysicsLengthUnit`. They may change at any
 /// time. [`CharacterConfig`] says what goes wrong at the extremes of those that it shares.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{CharacterController, avian3d::prelude::*, bevy::prelude::*};
+/// fn spawn(mut commands: Commands) {
+///     commands.spawn((
+///         CharacterController::default().with_max_step(0.4),
+///         Collider::capsule(0.4, 1.0),
+///         Transform::from_xyz(0.0, 2.0, 0.0),
+///     ));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 #[require(

@@ -16,51 +16,84 @@ pub(super) struct Diagnostics<'w, 's> {
     time: Res<'w, Time>,
 }
 
+/// What a step has to tell. It waits here, since a step on another thread may yet be thrown away.
+#[derive(Default)]
+pub(super) struct Trace {
+    /// The corners of the path, for the sensors.
+    pub path: Vec<glam::Vec3>,
+    lines: Vec<DebugLine>,
+    /// Each obstacle that it was found inside, and how deep.
+    fail_safes: Vec<(Entity, f32)>,
+}
+
+impl Trace {
+    pub fn clear(&mut self) {
+        self.path.clear();
+        self.lines.clear();
+        self.fail_safes.clear();
+    }
+}
+
+impl Diagnostics<'_, '_> {
+    pub fn wants_lines(&self) -> bool {
+        self.lines.is_some()
+    }
+
+    pub fn report(&mut self, entity: Entity, trace: &Trace) {
+        for &(obstacle, depth) in &trace.fail_safes {
+            self.warnings.fail_safe(entity, obstacle, depth);
+        }
+        if let Some(lines) = &mut self.lines {
+            for &line in &trace.lines {
+                lines.push(self.time.elapsed(), line);
+            }
+        }
+    }
+}
+
 /// The core's [`Observer`] for one controller's step.
-pub(super) struct StepRecorder<'a, 'w, 's> {
+pub(super) struct StepRecorder<'a> {
     entity: Entity,
     /// The vector from the points that the core reports to the capsule's centre.
     pub to_center: Vec3,
-    /// Takes the corners of the path, for the sensors.
-    pub path: Option<&'a mut Vec<glam::Vec3>>,
+    pub keeps_path: bool,
+    pub keeps_lines: bool,
     world: &'a dyn PhysicsQuery<ColliderId = CrowdId<Entity>>,
-    pub members: &'a CrowdMembers,
-    diagnostics: &'a mut Diagnostics<'w, 's>,
+    members: &'a CrowdMembers,
+    trace: &'a mut Trace,
 }
 
-impl<'a, 'w, 's> StepRecorder<'a, 'w, 's> {
+impl<'a> StepRecorder<'a> {
     pub fn new(
         entity: Entity,
         world: &'a dyn PhysicsQuery<ColliderId = CrowdId<Entity>>,
         members: &'a CrowdMembers,
-        diagnostics: &'a mut Diagnostics<'w, 's>,
+        trace: &'a mut Trace,
     ) -> Self {
         Self {
             entity,
             to_center: Vec3::ZERO,
-            path: None,
+            keeps_path: false,
+            keeps_lines: false,
             world,
             members,
-            diagnostics,
+            trace,
         }
     }
 
     fn line(&mut self, kind: DebugLineKind, start: glam::Vec3, end: glam::Vec3) {
-        if let Some(lines) = &mut self.diagnostics.lines
-            && start != end
-        {
-            let line = DebugLine {
+        if self.keeps_lines && start != end {
+            self.trace.lines.push(DebugLine {
                 entity: self.entity,
                 kind,
                 start: start.to_bevy() + self.to_center,
                 end: end.to_bevy() + self.to_center,
-            };
-            lines.push(self.diagnostics.time.elapsed(), line);
+            });
         }
     }
 }
 
-impl Observer<CrowdId<Entity>> for StepRecorder<'_, '_, '_> {
+impl Observer<CrowdId<Entity>> for StepRecorder<'_> {
     fn blocked(&mut self, start: glam::Vec3, stop: glam::Vec3) {
         self.line(DebugLineKind::Blocked, start, stop);
     }
@@ -70,8 +103,8 @@ impl Observer<CrowdId<Entity>> for StepRecorder<'_, '_, '_> {
     }
 
     fn passed(&mut self, corner: glam::Vec3) {
-        if let Some(path) = &mut self.path {
-            path.push(corner);
+        if self.keeps_path {
+            self.trace.path.push(corner);
         }
     }
 
@@ -82,7 +115,6 @@ impl Observer<CrowdId<Entity>> for StepRecorder<'_, '_, '_> {
             return;
         }
         let obstacle = self.members.entity(collider);
-        let warnings = &mut self.diagnostics.warnings;
-        warnings.fail_safe(self.entity, obstacle, depth);
+        self.trace.fail_safes.push((obstacle, depth));
     }
 }

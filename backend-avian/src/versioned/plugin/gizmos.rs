@@ -7,11 +7,13 @@ use super::{DebugLineKind, DebugLines, bevy_reflect};
 const YELLOW: Color = Color::srgb(1.0, 0.9, 0.0);
 const RED: Color = Color::srgb(1.0, 0.1, 0.1);
 
-/// Draws each blocked move in yellow and each slip in red, for three seconds.
+/// Draws each blocked move in yellow and each slip in red, for three seconds. It needs the Cargo feature
+/// `gizmos`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AvoidanceGizmosPlugin;
 
-/// The lines' group in Bevy's `GizmoConfigStore`, which hides them or sets their width.
+/// The lines' group in Bevy's `GizmoConfigStore`, which hides them or sets their width. It needs the
+/// Cargo feature `gizmos`.
 #[derive(GizmoConfigGroup, Reflect, Default)]
 #[non_exhaustive]
 pub struct AvoidanceGizmos;

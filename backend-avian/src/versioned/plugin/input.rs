@@ -10,6 +10,15 @@ use super::{bevy_ecs, bevy_reflect};
 ///
 /// It may be written in any schedule: nothing is lost on a frame without a physics step, and nothing
 /// happens twice on a frame with two.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{ControllerInput, bevy::prelude::*};
+/// fn crouch_jump(mut input: Single<&mut ControllerInput>) {
+///     input.velocity = Vec3::X * 5.0;
+///     input.jump = Some(7.0);
+///     input.height = Some(1.0);
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 #[non_exhaustive]
@@ -25,6 +34,10 @@ pub struct ControllerInput {
     /// The wished height from tip to tip, for crouching, which holds until it is changed. As soon as
     /// there is room, the `Collider` is resized with its feet planted. Not for the free mode.
     pub height: Option<f32>,
+    /// The wished radius, at most half the height, which holds until it is changed. As soon as there is
+    /// room, the `Collider` is resized. To grow beside a wall, it moves away. Not for the free mode.
+    #[doc(alias = "set_radius")]
+    pub radius: Option<f32>,
     /// What stays where it is when the height changes in the air. `Head` makes a crouch jump. On the
     /// ground the feet always stay.
     #[reflect(ignore)]

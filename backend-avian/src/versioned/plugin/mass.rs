@@ -1,7 +1,7 @@
 //! Lets the controllers meet dynamic bodies, once all of them have moved.
 
 use avoidance_core::{
-    CharacterMass, DynamicBodies, DynamicBody, Error, MassState, PhysicsQuery, Push, Shove, glam,
+    CharacterMass, DynamicBodies, DynamicBody, Error, PhysicsQuery, Push, Shove, glam,
 };
 
 use super::super::{AvianBodies, Contact, ToBevy, ToCore};
@@ -9,11 +9,13 @@ use super::active::{ActiveController, ActiveControllers};
 use super::avian3d::prelude::*;
 use super::bevy::ecs::system::SystemParam;
 use super::bevy::prelude::*;
+use super::controller_step::Meeting;
 use super::events::EventQueue;
 use super::members::CrowdMembers;
+use super::movement::{Written, WrittenItem};
 use super::scenery::Scenery;
 use super::warnings::Warnings;
-use super::{ControllerOutput, ControllerShoved, bevy_ecs, bevy_reflect};
+use super::{ControllerShoved, bevy_ecs, bevy_reflect};
 
 /// A body that already presses on a controller sends another event if it closes in faster than this, in
 /// metres a second.
@@ -21,6 +23,13 @@ const IMPACT_SPEED: f32 = 1.0;
 
 /// A controller's mass toward dynamic bodies, which it has by default too. A much lighter body bounces off
 /// it, and a heavier one shoves it. It is not avian's `Mass`, nor the mass of [`Yielding`](super::Yielding).
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{CharacterController, ControllerMass, bevy::prelude::*};
+/// fn spawn_one_who_tips_see_saws(mut commands: Commands) {
+///     commands.spawn((CharacterController::default(), ControllerMass::new(90.0).with_weight(true)));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 #[non_exhaustive]
@@ -92,75 +101,71 @@ type Physics<'w, 's> = ParamSet<'w, 's, (Scenery<'static, 'static>, Bodies<'stat
 
 pub(super) fn meet_bodies(
     mut physics: Physics,
-    active: ResMut<ActiveControllers>,
-    mut outputs: Query<&mut ControllerOutput>,
+    active: Res<ActiveControllers>,
+    mut controllers: Query<Written>,
     mut events: ResMut<EventQueue>,
     mut warnings: Warnings,
     mut contacts: Local<Vec<avoidance_core::Contact<Entity>>>,
 ) {
-    let ActiveControllers {
-        entries, members, ..
-    } = active.into_inner();
-    let (has_bodies, length_unit) = (
-        physics.p0().has_dynamic_bodies(),
-        physics.p0().length_unit.0,
-    );
-    for entry in entries {
-        let Ok(mut output) = outputs.get_mut(entry.entity) else {
+    let length_unit = physics.p0().length_unit.0;
+    for entry in &active.entries {
+        let Some(meeting) = entry.moved.as_ref().and_then(|it| it.meeting.as_deref()) else {
             continue;
         };
-        if has_bodies {
-            contacts.clear();
-            contacts.extend(output.contacts.iter().map(to_core));
-            if let Err(error) = meet(&mut physics, entry, members, &contacts, &mut output) {
-                warnings.error(entry.entity, &error.into());
-            }
-        }
-        let Some(memory) = entry.result.as_mut().map(|it| &mut it.memory) else {
+        let Ok(mut it) = controllers.get_mut(entry.entity) else {
             continue;
         };
-        if !has_bodies {
-            memory.mass = MassState::default();
+        contacts.clear();
+        contacts.extend(it.output.contacts.iter().map(to_core));
+        if let Err(error) = meet(
+            &mut physics,
+            entry,
+            meeting,
+            &active.members,
+            &contacts,
+            &mut it,
+        ) {
+            warnings.error(entry.entity, &error.into());
         }
-        let is_news =
-            |it: &ControllerShoved| !memory.is_shoved || it.speed > IMPACT_SPEED * length_unit;
-        events.shoves.extend(output.shove.filter(is_news));
-        memory.is_shoved = output.shove.is_some();
+        let is_news = |shove: &ControllerShoved| {
+            !it.memory.is_shoved || shove.speed > IMPACT_SPEED * length_unit
+        };
+        events.shoves.extend(it.output.shove.filter(is_news));
+        it.memory.is_shoved = it.output.shove.is_some();
+        (it.last.state, it.last.memory) = (*it.state, *it.memory);
     }
 }
 
 fn meet(
     physics: &mut Physics,
-    entry: &mut ActiveController,
+    entry: &ActiveController,
+    meeting: &Meeting,
     members: &CrowdMembers,
     contacts: &[avoidance_core::Contact<Entity>],
-    output: &mut ControllerOutput,
+    written: &mut WrittenItem,
 ) -> Result<(), Error> {
-    let Some(result) = &mut entry.result else {
-        return Ok(());
-    };
-    let (step, mut state) = (&result.bodies, result.end);
+    let (step, mut state, output) = (&meeting.bodies, meeting.end, &mut *written.output);
     let found = {
         let scenery = physics.p0();
-        let view = scenery.view(entry.entity, entry.collider.layers);
+        let view =
+            (scenery.view(entry.entity, entry.collider.layers)).excluding_all(&members.colliders);
         // A controller that is a sensor stops nothing.
-        let is_met = |it| !members.has_collider(it) && entry.collider.is_solid;
-        let world = scenery.obstacles(view, entry.entity, is_met);
+        let world = scenery.obstacles(view, entry.entity, |_| entry.collider.is_solid);
         let rules = scenery
             .surfaces
             .rules()
-            .filter(|_| result.state.character.is_some());
-        let solids = rules.map(|rules| result.character.solid_parts(&world, &state, rules));
+            .filter(|_| written.state.character.is_some());
+        let solids = rules.map(|rules| meeting.character.solid_parts(&world, &state, rules));
         let solid: &dyn PhysicsQuery<ColliderId = Entity> = solids.as_ref().map_or(&world, |it| it);
         let ground = output.walkable_ground().as_ref().map(to_core);
         step.find_contacts(solid, &scenery, &state, contacts, ground)
     };
-    let shove = found.apply(&mut physics.p1(), &mut state, &mut result.memory.mass)?;
+    let shove = found.apply(&mut physics.p1(), &mut state, &mut written.memory.mass)?;
     output.shove = shove.map(|it| to_event(entry.entity, &it));
-    if state.velocity() != result.end.velocity() {
+    if state.velocity() != meeting.end.velocity() {
         output.velocity = state.velocity().to_bevy();
-        output.velocity_along_ground = result.character.velocity_along_ground(&state).to_bevy();
-        result.state.character = result.state.character.and(Some(state));
+        output.velocity_along_ground = meeting.character.velocity_along_ground(&state).to_bevy();
+        written.state.character = written.state.character.and(Some(state));
     }
     Ok(())
 }

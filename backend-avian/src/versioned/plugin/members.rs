@@ -1,18 +1,18 @@
 //! Which entity each member of the controllers' crowd is.
 
-use std::collections::HashMap;
-
 use avoidance_core::{CrowdId, MemberId};
 
+use super::super::view::excluded::Excluded;
 use super::super::{Contact, ToBevy};
 use super::avian3d::prelude::CollisionLayers;
-use super::bevy::ecs::entity::{Entity, EntityHashSet};
+use super::bevy::ecs::entity::Entity;
 
 #[derive(Default)]
 pub(super) struct CrowdMembers {
-    by_id: HashMap<MemberId, Member>,
+    /// By their ids' indices, which a new crowd gives out in order.
+    members: Vec<Member>,
     /// Their colliders in avian, whose poses are a step behind the crowd's.
-    colliders: EntityHashSet,
+    pub colliders: Excluded,
 }
 
 struct Member {
@@ -31,27 +31,27 @@ impl CrowdMembers {
         layers: CollisionLayers,
         colliders: impl Iterator<Item = Entity>,
     ) {
-        let group = None;
-        self.by_id.insert(
-            member,
-            Member {
-                entity,
-                layers,
-                group,
-            },
-        );
-        self.colliders.extend(colliders.chain([entity]));
+        debug_assert_eq!(member.index(), self.members.len());
+        self.members.push(Member {
+            entity,
+            layers,
+            group: None,
+        });
+        self.colliders.entities.insert(entity);
+        for collider in colliders.filter(|&it| it != entity) {
+            self.colliders.entities.insert(collider);
+        }
     }
 
     pub fn clear(&mut self) {
-        self.by_id.clear();
+        self.members.clear();
         self.colliders.clear();
     }
 
     pub fn entity(&self, id: CrowdId<Entity>) -> Entity {
         match id {
             CrowdId::World(entity) => entity,
-            CrowdId::Member(member) => self.by_id[&member].entity,
+            CrowdId::Member(member) => self.members[member.index()].entity,
         }
     }
 
@@ -63,20 +63,16 @@ impl CrowdMembers {
         }
     }
 
-    pub fn has_collider(&self, collider: Entity) -> bool {
-        self.colliders.contains(&collider)
-    }
-
     pub fn blocking_layers(&self, member: MemberId) -> CollisionLayers {
-        self.by_id[&member].layers
+        self.members[member.index()].layers
     }
 
     pub fn set_group(&mut self, member: MemberId, group: Option<usize>) {
-        self.by_id.entry(member).and_modify(|it| it.group = group);
+        self.members[member.index()].group = group;
     }
 
     pub fn block_each_other(&self, a: MemberId, b: MemberId) -> bool {
-        let (a, b) = (&self.by_id[&a], &self.by_id[&b]);
+        let (a, b) = (&self.members[a.index()], &self.members[b.index()]);
         a.layers.interacts_with(b.layers) && (a.group.is_none() || a.group != b.group)
     }
 }

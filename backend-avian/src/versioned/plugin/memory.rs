@@ -13,7 +13,7 @@ const MAX_TOUCHES: usize = 6;
 /// A normal within 25° of a remembered one is of the same surface.
 const SAME_SURFACE_COS: f32 = 0.9;
 
-/// The rest of what a controller remembers: of dynamic bodies, its motor, and the events that it has sent.
+/// The rest of what a controller remembers: its radius, its motor, dynamic bodies, and the events sent.
 /// It holds no entities. Save and restore it with the [`ControllerState`].
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -29,6 +29,9 @@ pub struct ControllerMemory {
     /// How much farther it must fall before one-way platforms hold it again.
     #[reflect(ignore)]
     pub(super) drop_left: f32,
+    /// The radius that it had, unless it flew.
+    #[reflect(ignore)]
+    pub(super) radius: Option<f32>,
     #[reflect(ignore)]
     touches: [glam::Vec3; MAX_TOUCHES],
     #[reflect(ignore)]
@@ -69,9 +72,36 @@ impl ControllerMemory {
 pub(super) struct LastStep {
     pub state: ControllerState,
     pub memory: ControllerMemory,
-    /// The capsule as the game made it. Every height is worked out from this, so that its bits do not depend
+    /// The capsule as the game made it. Every size is worked out from this, so that its bits do not depend
     /// on the crouches before.
     pub base: Option<LocalCapsule>,
     /// The `Transform` that interpolation left.
     pub shown: Option<Transform>,
+}
+
+impl LastStep {
+    /// The base capsule of a controller that walks, and the capsule that its step starts with. That is the
+    /// collider's, `read`, unless the game has restored a state or a memory with another size.
+    pub fn capsules(
+        &self,
+        read: LocalCapsule,
+        state: &ControllerState,
+        memory: &ControllerMemory,
+    ) -> (LocalCapsule, LocalCapsule) {
+        let base = (self
+            .base
+            .filter(|it| it.resizes_to(&read, self.memory.radius)))
+        .unwrap_or(read);
+        let Some(height) = state.character.map(|it| it.height()) else {
+            return (base, read);
+        };
+        let radius = (memory.radius)
+            .filter(|&it| read.has_radius(it) || memory.radius != self.memory.radius)
+            .unwrap_or(read.radius);
+        if read.has_height(height) || *state != self.state && height >= 2.0 * radius {
+            (base, base.resized(radius, height))
+        } else {
+            (base, read)
+        }
+    }
 }

@@ -5,6 +5,7 @@
 //! 1. `trees` brings the child colliders of the bodies that moved up to date.
 //! 2. `active` validates the controllers and puts their capsules in a crowd.
 //! 3. `movement` runs a `controller_step` for each, which calls the core on the `scenery`.
+//!    With many, `early_steps` makes most of them on the threads of `tasks`.
 //!    `yielding_movement` then moves those that yield, in one call for each of the `groups`.
 //! 4. `mass` lets them meet dynamic bodies, and `sensors` finds what they crossed.
 //! 5. `apply` writes the results to avian's components, and `trees` lets avian's queries see them.
@@ -33,8 +34,10 @@ mod controller_step;
 mod debug_lines;
 mod default_capsule;
 mod diagnostics;
+mod early_steps;
 mod error;
 mod events;
+mod footprint;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod groups;
@@ -53,6 +56,7 @@ mod schedule;
 mod sensors;
 mod solver;
 mod surface;
+mod tasks;
 mod timestep;
 mod transforms;
 mod trees;
@@ -83,5 +87,6 @@ pub use queries::ControllerQueries;
 pub use scenery::ControllerFilter;
 pub use schedule::{AvoidancePlugin, AvoidanceSystems};
 pub use sensors::ControllerSensors;
-pub use surface::{ControllerSurface, OneWayPlatform};
+pub use surface::{ControllerRules, ControllerSurface, OneWayPlatform};
+pub use tasks::ControllerTasks;
 pub use yielding::Yielding;

@@ -11,6 +11,19 @@ use super::{ControllerMemory, bevy_ecs, bevy_reflect};
 ///
 /// It takes the place of the controller's `gravity`, and of the input's `velocity`, `displacement`, `jump`
 /// and `slide`. It may be written in any schedule, and has no effect in the free mode.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{CharacterController, ControllerMotor, Motor, bevy::prelude::*};
+/// fn spawn(mut commands: Commands) {
+///     let motor = ControllerMotor::new(Motor::default().with_air_jumps(1));
+///     commands.spawn((CharacterController::default(), motor));
+/// }
+///
+/// fn run_and_jump(mut motor: Single<&mut ControllerMotor>) {
+///     motor.stick = Vec3::X;
+///     motor.hold_jump(true);
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 pub struct ControllerMotor {
@@ -25,6 +38,7 @@ pub struct ControllerMotor {
     /// A press that no step has seen yet.
     is_jump_pressed: bool,
     knock_back: Option<(Vec3, f32)>,
+    resets_air_jumps: bool,
 }
 
 impl ControllerMotor {
@@ -49,10 +63,15 @@ impl ControllerMotor {
         self.knock_back = Some((velocity, seconds));
     }
 
+    /// Gives back its air jumps on the next step, as after a wall run or a spring.
+    pub fn reset_air_jumps(&mut self) {
+        self.resets_air_jumps = true;
+    }
+
     /// Returns this step's controls, and clears what applies only once.
     pub(super) fn take(&mut self) -> Self {
         let taken = *self;
-        (self.is_jump_pressed, self.knock_back) = (false, None);
+        (self.is_jump_pressed, self.resets_air_jumps, self.knock_back) = (false, false, None);
         taken
     }
 
@@ -68,6 +87,9 @@ impl ControllerMotor {
             memory
                 .motor
                 .knock_back((velocity * free_axes).to_core(), seconds);
+        }
+        if self.resets_air_jumps {
+            memory.motor.reset_air_jumps();
         }
         let controls = Controls::new((self.stick * free_axes).to_core())
             .with_jump(self.is_jump_down || self.is_jump_pressed)

@@ -9,15 +9,27 @@ use super::avian3d::prelude::*;
 use super::bevy::ecs::query::QueryData;
 use super::bevy::ecs::system::SystemParam;
 use super::bevy::prelude::*;
-use super::controller_step::{Asked, ControllerStep, StepResult, Surroundings};
+use super::controller_step::{Asked, ControllerStep, Report, StepResult, Surroundings};
 use super::diagnostics::Diagnostics;
+use super::early_steps::EarlySteps;
 use super::events::{Before, EventQueue};
+use super::memory::LastStep;
 use super::scenery::Scenery;
 use super::timestep::PendingTime;
 use super::{
     CharacterController, ControllerInput, ControllerMass, ControllerMemory, ControllerMotor,
-    ControllerOutput, ControllerSensors, ControllerState, bevy_ecs,
+    ControllerOutput, ControllerSensors, ControllerState, ControllerTasks, bevy_ecs,
 };
+
+/// What a step writes of its controller, but for avian's components, which the other steps still read.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Written {
+    pub output: &'static mut ControllerOutput,
+    pub state: &'static mut ControllerState,
+    pub memory: &'static mut ControllerMemory,
+    pub last: &'static mut LastStep,
+}
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -25,9 +37,7 @@ struct Controller {
     controller: &'static CharacterController,
     input: &'static mut ControllerInput,
     motor: Option<&'static mut ControllerMotor>,
-    output: &'static mut ControllerOutput,
-    state: &'static ControllerState,
-    memory: &'static ControllerMemory,
+    written: Written,
     mass: Option<&'static ControllerMass>,
     locks: Option<&'static LockedAxes>,
     has_parent: Has<ChildOf>,
@@ -41,63 +51,69 @@ pub(super) struct Controllers<'w, 's> {
     pending: Res<'w, PendingTime>,
     length_unit: Res<'w, PhysicsLengthUnit>,
     events: ResMut<'w, EventQueue>,
-    pub diagnostics: Diagnostics<'w, 's>,
-    /// The output of the step that is about to be stored.
-    pub next: Local<'s, ControllerOutput>,
+    diagnostics: Diagnostics<'w, 's>,
 }
 
 impl Controllers<'_, '_> {
-    /// Takes a controller's input for this step, or logs why it cannot step.
-    pub fn start_step(&mut self, entry: &ActiveController) -> Option<ControllerStep> {
+    /// Takes a controller's input for this step.
+    #[inline]
+    pub fn ask(&mut self, entry: &ActiveController) -> Option<Asked> {
         let mut it = self.query.get_mut(entry.entity).ok()?;
-        let asked = Asked {
+        Some(Asked {
             controller: *it.controller,
             input: it.input.take(),
             motor: it.motor.map(|mut motor| motor.take()),
             mass: it.mass.copied().unwrap_or_default(),
-            state: *it.state,
-            memory: *it.memory,
+            state: *it.written.state,
+            memory: *it.written.memory,
             free_axes: unlocked_axes(it.locks.copied().unwrap_or_default()).0,
             has_parent: it.has_parent,
             has_sensors: it.has_sensors,
+            draws_lines: self.diagnostics.wants_lines(),
             dt: self.pending.seconds,
             length_unit: self.length_unit.0,
-        };
-        let step = ControllerStep::new(asked, entry);
-        step.map_err(|error| self.fail(entry.entity, error)).ok()
+        })
     }
 
     /// Stores a step and queues its events, or logs why it failed.
+    #[inline]
     pub fn store(
         &mut self,
         entry: &mut ActiveController,
         crowd: &mut Crowd,
         stepped: Result<StepResult, Error>,
+        Report { output, trace, .. }: &mut Report,
     ) {
+        self.diagnostics.report(entry.entity, trace);
+        entry.path = std::mem::take(&mut trace.path);
+        trace.clear();
         let placed = stepped.and_then(|result| {
-            crowd.set(entry.member, result.capsule.in_world())?;
+            crowd.set(entry.member, result.moved.capsule.in_world())?;
             Ok(result)
         });
         let mut result = match placed {
             Ok(result) => result,
             Err(error) => return self.fail(entry.entity, error),
         };
-        if let Ok(mut it) = self.query.get_mut(entry.entity) {
+        if let Ok(mut it) = self.query.get_mut(entry.entity).map(|it| it.written) {
             let before = match entry.is_restored {
-                true => Before::Restored(it.state, it.memory),
+                true => Before::Restored(&it.state, &it.memory),
                 false => Before::Output(&it.output),
             };
-            self.events.queue_changes(entry.entity, &before, &self.next);
-            result.memory.note(&self.next);
-            std::mem::swap(&mut *it.output, &mut *self.next);
-            entry.result = Some(result);
+            self.events.queue_changes(entry.entity, &before, output);
+            result.memory.note(output);
+            std::mem::swap(&mut *it.output, output);
+            (*it.state, *it.memory) = (result.state, result.memory);
+            (it.last.state, it.last.memory, it.last.base) =
+                (result.state, result.memory, Some(entry.base));
+            entry.moved = Some(result.moved);
         }
     }
 
-    fn fail(&mut self, entity: Entity, error: Error) {
+    pub fn fail(&mut self, entity: Entity, error: Error) {
         self.diagnostics.warnings.error(entity, &error.into());
         if let Ok(mut it) = self.query.get_mut(entity) {
-            it.output.stop();
+            it.written.output.stop();
         }
     }
 }
@@ -106,6 +122,9 @@ pub(super) fn move_controllers(
     scenery: Scenery,
     mut active: ResMut<ActiveControllers>,
     mut controllers: Controllers,
+    tasks: Res<ControllerTasks>,
+    mut early: Local<EarlySteps>,
+    mut report: Local<Report>,
 ) {
     let ActiveControllers {
         entries,
@@ -116,24 +135,42 @@ pub(super) fn move_controllers(
         return;
     };
     crowd.start_tick();
-    for entry in entries.iter_mut().filter(|it| it.yielding.is_none()) {
-        let Some(step) = controllers.start_step(entry) else {
-            continue;
-        };
-        let (scenery, mut path) = (&scenery, Vec::new());
-        let around = Surroundings {
-            scenery,
-            crowd,
-            members,
-        };
-        let stepped = step.run(
-            entry,
-            around,
-            &mut controllers.diagnostics,
-            &mut path,
-            &mut controllers.next,
+    let scenery = &scenery;
+    let count = entries.iter().filter(|it| it.yielding.is_none()).count();
+    if let Some(pool) = tasks.pool(count) {
+        early.make(
+            &pool,
+            entries,
+            Surroundings {
+                scenery,
+                crowd,
+                members,
+            },
+            &mut controllers,
         );
-        entry.path = path;
-        controllers.store(entry, crowd, stepped);
+        for step in early.iter_mut() {
+            if let Some(stepped) = step.confirm(
+                entries,
+                Surroundings {
+                    scenery,
+                    crowd,
+                    members,
+                },
+            ) {
+                controllers.store(&mut entries[step.index], crowd, stepped, &mut step.report);
+            }
+        }
+        return;
+    }
+    for entry in entries.iter_mut().filter(|it| it.yielding.is_none()) {
+        if let Some(asked) = controllers.ask(entry) {
+            let around = Surroundings {
+                scenery,
+                crowd,
+                members,
+            };
+            let stepped = ControllerStep::run_alone(&asked, entry, around, None, &mut report);
+            controllers.store(entry, crowd, stepped, &mut report);
+        }
     }
 }

@@ -7,6 +7,15 @@ use super::bevy::prelude::*;
 use super::{ControllerShoved, bevy_ecs, bevy_reflect};
 
 /// What happened on a [`CharacterController`](super::CharacterController)'s last step.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{ControllerOutput, Ground, bevy::prelude::*};
+/// fn look_down(output: Single<&ControllerOutput>) {
+///     if let Ground::Walkable(ground) = output.ground() {
+///         info!("on {} at {} m/s", ground.collider, output.velocity().length());
+///     }
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 pub struct ControllerOutput {
@@ -133,7 +142,8 @@ impl ControllerOutput {
         self.turn
     }
 
-    /// What leaves no room for the [wished height](super::ControllerInput::height).
+    /// What leaves no room for the wished [`height`](super::ControllerInput::height) or
+    /// [`radius`](super::ControllerInput::radius).
     pub fn resize_blocker(&self) -> Option<Entity> {
         self.resize_blocker
     }
@@ -173,6 +183,15 @@ impl ControllerOutput {
 /// [`ControllerMemory`](super::ControllerMemory), the `Position` and the `Rotation`.
 /// To start afresh, as after a respawn, insert the default. Reflection does not see inside it, so a
 /// saved scene starts afresh too.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{ControllerMemory, ControllerState, avian3d::prelude::*, bevy::prelude::*};
+/// type Saved = (ControllerState, ControllerMemory, Position, Rotation);
+///
+/// fn roll_back(commands: &mut Commands, player: Entity, saved: Saved) {
+///     commands.entity(player).insert(saved);
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(Component, Clone, Default, Debug, PartialEq)]

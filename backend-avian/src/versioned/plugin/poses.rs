@@ -37,9 +37,12 @@ pub(super) fn note(
     if pending.seconds > 0.0 {
         return;
     }
+    let mut last = None;
     let grounds = outputs.iter().filter_map(|output| {
-        let body = owners.get(output.walkable_ground()?.collider).ok()?.body;
-        asleep.get(body).ok()
+        // Most stand on the same one.
+        let ground =
+            Some(output.walkable_ground()?.collider).filter(|&it| last.replace(it) != Some(it))?;
+        asleep.get(owners.get(ground).ok()?.body).ok()
     });
     for (body, position, rotation) in awake.iter().chain(grounds) {
         poses.0.insert(body, (position.0, rotation.0));

@@ -1,7 +1,8 @@
 //! Questions that a game asks about a controller between steps.
 
 use avoidance_core::{
-    Character, CharacterState, Error, Filtered, Hit, PhysicsQuery, Piece, PieceId,
+    Capsule, Character, CharacterState, Error, Filtered, Hit, Overlap, PhysicsQuery, Piece,
+    PieceId, glam,
 };
 
 use super::super::{Contact, Ground, ToBevy, ToCore};
@@ -12,14 +13,27 @@ use super::capsule::{Capsules, EntityCapsule};
 use super::scenery::Scenery;
 use super::{CharacterController, bevy_ecs};
 
+/// How far from a contact's point its piece is looked for, in metres. It covers the rounding at 8 km.
+const PIECE_REACH: f32 = 0.01;
+
 type World<'a> = &'a dyn PhysicsQuery<ColliderId = PieceId<Entity>>;
 
 /// A read-only system parameter for questions about a controller's capsule, in the world that it collides with.
 /// Positions are the entity's, and lengths are in world units.
 ///
-/// Each method fails for an entity that is not a controller with an upright capsule, and for a value that is
+/// A method that takes a controller fails for an entity that is not a controller with an upright capsule, and for a value that is
 /// not finite, is negative or is out of range. It reads what [`AvianWorld`](super::super::AvianWorld) reads,
 /// and the `CharacterController`.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{CharacterController, ControllerQueries, bevy::prelude::*};
+/// fn footstep(queries: ControllerQueries, player: Single<Entity, With<CharacterController>>) -> Result {
+///     if let Some((collider, triangle)) = queries.piece_below(*player, 0.1)? {
+///         info!("on {triangle:?} of {collider}");
+///     }
+///     Ok(())
+/// }
+/// ```
 #[derive(SystemParam)]
 pub struct ControllerQueries<'w, 's> {
     scenery: Scenery<'w, 's>,
@@ -79,6 +93,23 @@ impl ControllerQueries<'_, '_> {
             it.character.ground_below(world, &it.state, max_distance)
         })?;
         Ok(below.map(|it| (it.contact.collider.collider, it.contact.collider.piece)))
+    }
+
+    /// The triangle, cell or part at a `contact` from the last step's output or events. `None` if the collider
+    /// is no longer there.
+    pub fn piece_at(&self, contact: &Contact) -> Option<Piece> {
+        let reach = PIECE_REACH * self.scenery.length_unit.0;
+        let center = (contact.point + contact.normal * reach).to_core();
+        let probe = Capsule::new(center, glam::Vec3::ZERO, 2.0 * reach);
+        let mut nearest = None::<Overlap<PieceId<Entity>>>;
+        (self.scenery.world.view().pieces()).overlap_capsule(&probe, &mut |overlap| {
+            if overlap.collider.collider == contact.collider
+                && nearest.is_none_or(|it| overlap.depth > it.depth)
+            {
+                nearest = Some(overlap);
+            }
+        });
+        nearest.map(|it| it.collider.piece)
     }
 
     /// The surfaces within `margin` of it, nearest first, whether or not it presses on them.

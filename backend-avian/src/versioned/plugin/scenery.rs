@@ -20,6 +20,13 @@ use super::timestep::PendingTime;
 
 /// Decides for each collider, and each other controller, whether this controller collides with it. It adds
 /// to the `CollisionLayers`.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{ControllerFilter, bevy::prelude::*};
+/// fn let_through(commands: &mut Commands, player: Entity, door: Entity) {
+///     commands.entity(player).insert(ControllerFilter::new(move |collider| collider != door));
+/// }
+/// ```
 #[derive(Component, Clone)]
 #[doc(alias = "predicate")]
 pub struct ControllerFilter(Arc<dyn Fn(Entity) -> bool + Send + Sync>);

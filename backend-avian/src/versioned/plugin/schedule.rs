@@ -9,14 +9,19 @@ use super::{
     CharacterController, ControllerCrossedSensor, ControllerHit, ControllerInput, ControllerLanded,
     ControllerLeftGround, ControllerMass, ControllerMemory, ControllerMotor, ControllerOrder,
     ControllerOutput, ControllerSensors, ControllerShoved, ControllerState, ControllerStuck,
-    ControllerSurface, DebugLines, OneWayPlatform, Yielding, active, apply, bevy_ecs, debug_lines,
-    default_capsule, events, mass, movement, poses, sensors, solver, transforms, trees, voxels,
-    warnings, yielding_movement,
+    ControllerSurface, ControllerTasks, DebugLines, OneWayPlatform, Yielding, active, apply,
+    bevy_ecs, debug_lines, default_capsule, events, mass, movement, poses, sensors, solver,
+    transforms, trees, voxels, warnings, yielding_movement,
 };
 
 /// Moves every entity that has a [`CharacterController`], once for each of avian's steps.
 ///
 /// Add it beside avian's `PhysicsPlugins`, in either order.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{AvoidancePlugin, avian3d::prelude::*, bevy::prelude::*};
+/// App::new().add_plugins((MinimalPlugins, PhysicsPlugins::default(), AvoidancePlugin::default()));
+/// ```
 #[derive(Clone, Debug)]
 pub struct AvoidancePlugin {
     schedule: Interned<dyn ScheduleLabel>,
@@ -72,6 +77,7 @@ impl Plugin for AvoidancePlugin {
             .add_message::<ControllerLanded>()
             .add_message::<ControllerLeftGround>()
             .add_message::<ControllerStuck>()
+            .init_resource::<ControllerTasks>()
             .init_resource::<PendingTime>()
             .init_resource::<active::ActiveControllers>()
             .init_resource::<events::EventQueue>()
@@ -135,13 +141,13 @@ fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
     let moves = (
         trees::update_moved_children,
         active::collect_controllers,
+        active::list_platforms,
         movement::move_controllers,
         yielding_movement::move_yielding_controllers,
         mass::meet_bodies,
         sensors::find_crossings,
         apply::write_results,
         trees::update_controllers,
-        apply::backdate_position_changes,
         apply::stop_disabled,
     );
     let reports = (

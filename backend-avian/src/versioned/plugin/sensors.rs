@@ -13,6 +13,15 @@ use super::{ControllerCrossedSensor, bevy_ecs, bevy_reflect};
 
 /// Add it beside a [`CharacterController`](super::CharacterController), and that sends a
 /// [`ControllerCrossedSensor`] for each `Sensor` on its layers that it enters or leaves, at any speed.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{CharacterController, ControllerCrossedSensor, ControllerSensors, bevy::prelude::*};
+/// fn spawn(mut commands: Commands) {
+///     commands
+///         .spawn((CharacterController::default(), ControllerSensors::default()))
+///         .observe(|it: On<ControllerCrossedSensor>| info!("{:?} {}", it.crossing, it.sensor));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Clone, Default, Debug)]
 #[doc(alias = "trigger")]
@@ -34,14 +43,14 @@ impl ControllerSensors {
         scenery: &Scenery,
         dt: f32,
     ) -> Result<bool, Error> {
-        let Some(result) = &entry.result else {
+        let Some(moved) = &entry.moved else {
             return Ok(false);
         };
         let view = scenery
             .view(entry.entity, entry.collider.layers)
             .only_sensors();
         let sensors = scenery.obstacles(view, entry.entity, |_| true);
-        let (start, end) = result.capsules;
+        let (start, end) = moved.capsules;
         // A rollback crosses nothing.
         if entry.is_restored {
             self.tracker.finish(&sensors, &start, 0.0)?;
@@ -62,6 +71,9 @@ pub(super) fn find_crossings(
     mut events: ResMut<EventQueue>,
     mut warnings: Warnings,
 ) {
+    if trackers.is_empty() {
+        return;
+    }
     for entry in &active.entries {
         let Ok(mut sensors) = trackers.get_mut(entry.entity) else {
             continue;

@@ -1,11 +1,15 @@
 //! The components that say what a collider is to controllers.
 
-use avoidance_core::{Contact, ContactRules, Response};
+use std::fmt;
+use std::sync::Arc;
 
+use avoidance_core::{ContactRules, Response};
+
+use super::super::Contact;
 use super::avian3d::prelude::*;
 use super::bevy::ecs::system::SystemParam;
 use super::bevy::prelude::*;
-use super::{bevy_ecs, bevy_reflect};
+use super::{CharacterController, bevy_ecs, bevy_reflect};
 
 /// A collider that holds a controller from above, and lets it through from every other side. On a body, it
 /// holds for all its colliders. [`drop_through`](super::ControllerInput::drop_through) falls through it.
@@ -14,6 +18,14 @@ use super::{bevy_ecs, bevy_reflect};
 pub struct OneWayPlatform;
 
 /// What a collider's surface is to controllers. On a body, it holds for all its colliders that have none.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{ControllerSurface, avian3d::prelude::*, bevy::prelude::*};
+/// fn spawn_conveyor(mut commands: Commands) {
+///     let belt = ControllerSurface::default().with_velocity(Vec3::X * 2.0);
+///     commands.spawn((Collider::cuboid(8.0, 0.2, 2.0), belt));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 #[non_exhaustive]
@@ -58,18 +70,53 @@ impl ControllerSurface {
     }
 }
 
-/// The core's rules, from those components.
+/// A resource that decides what each contact is to the controllers, for what [`ControllerSurface`] cannot
+/// say, such as a rule by the contact's place or normal. The free mode ignores it.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{ControllerRules, bevy::prelude::*};
+/// // Above the snow line, no slope over 20° can be climbed.
+/// App::new().insert_resource(ControllerRules::new(|contact, response| match contact.point.y > 80.0 {
+///     true => response.with_max_slope(20_f32.to_radians()),
+///     false => response,
+/// }));
+/// ```
+#[derive(Resource, Clone)]
+#[doc(alias = "ContactRules", alias = "contact_modification")]
+pub struct ControllerRules(Arc<Decide>);
+
+type Decide = dyn Fn(&Contact, Response) -> Response + Send + Sync;
+
+impl ControllerRules {
+    /// `decide` gets a contact and what the collider's components make of it, and has the last word. It is
+    /// asked many times in a step, on any thread, and must give one answer. It is not asked about controllers.
+    pub fn new(decide: impl Fn(&Contact, Response) -> Response + Send + Sync + 'static) -> Self {
+        Self(Arc::new(decide))
+    }
+}
+
+impl fmt::Debug for ControllerRules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ControllerRules").finish_non_exhaustive()
+    }
+}
+
+/// The core's rules, from those components and that resource.
 #[derive(SystemParam)]
 pub(super) struct Surfaces<'w, 's> {
     surfaces: Query<'w, 's, (&'static ControllerSurface, Option<&'static Rotation>)>,
     one_way: Query<'w, 's, (), With<OneWayPlatform>>,
     owners: Query<'w, 's, &'static ColliderOf>,
+    /// The walls of a locked axis have a controller's id.
+    controllers: Query<'w, 's, (), With<CharacterController>>,
+    hook: Option<Res<'w, ControllerRules>>,
 }
 
 impl Surfaces<'_, '_> {
-    /// `None` in a world that has no such component, where steps need no rules.
+    /// `None` in a world that has none of them, where steps need no rules.
     pub fn rules(&self) -> Option<&Self> {
-        (!self.surfaces.is_empty() || !self.one_way.is_empty()).then_some(self)
+        (self.hook.is_some() || !self.surfaces.is_empty() || !self.one_way.is_empty())
+            .then_some(self)
     }
 
     pub fn is_one_way(&self, collider: Entity) -> bool {
@@ -88,13 +135,8 @@ impl Surfaces<'_, '_> {
         let of_body = || self.surfaces.get(self.owners.get(collider).ok()?.body).ok();
         self.surfaces.get(collider).ok().or_else(of_body)
     }
-}
 
-impl<Id: Copy + Into<Option<Entity>>> ContactRules<Id> for Surfaces<'_, '_> {
-    fn response(&self, contact: &Contact<Id>) -> Response {
-        let Some(collider) = contact.collider.into() else {
-            return Response::SOLID;
-        };
+    fn by_components(&self, collider: Entity) -> Response {
         let mut response = match self.is_one_way(collider) {
             true => Response::ONE_WAY,
             false => Response::SOLID,
@@ -115,5 +157,23 @@ impl<Id: Copy + Into<Option<Entity>>> ContactRules<Id> for Surfaces<'_, '_> {
         }
         response
             .with_surface_velocity(rotation.map_or(Quat::IDENTITY, |it| it.0) * surface.velocity)
+    }
+}
+
+impl<Id: Copy + Into<Option<Entity>>> ContactRules<Id> for Surfaces<'_, '_> {
+    fn response(&self, contact: &avoidance_core::Contact<Id>) -> Response {
+        let Some(collider) = contact.collider.into() else {
+            return Response::SOLID;
+        };
+        let response = self.by_components(collider);
+        let Some(hook) = self
+            .hook
+            .as_ref()
+            .filter(|_| !self.controllers.contains(collider))
+        else {
+            return response;
+        };
+        let contact = avoidance_core::Contact::new(collider, contact.point, contact.normal);
+        hook.0(&contact.into(), response)
     }
 }

@@ -43,11 +43,13 @@ impl Trees<'_, '_> {
     fn update_body(&mut self, (body, position, rotation, colliders): Body) {
         for collider in colliders.iter() {
             let mut pose = (position.0, rotation.0);
-            if let Ok((local, mut position, mut rotation)) = self.children.get_mut(collider) {
+            if collider != body {
+                let Ok((local, mut position, mut rotation)) = self.children.get_mut(collider)
+                else {
+                    continue;
+                };
                 pose = child_pose(pose, local);
                 (position.0, rotation.0) = pose;
-            } else if collider != body {
-                continue;
             }
             self.update_collider(collider, pose);
         }

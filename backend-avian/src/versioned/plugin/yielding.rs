@@ -8,6 +8,13 @@ use super::{bevy_ecs, bevy_reflect};
 ///
 /// They move as one [`YieldingCrowd`](avoidance_core::YieldingCrowd). A controller without it blocks
 /// them and is blocked by them. It has no effect in the free mode.
+///
+#[doc = example!()]
+/// # use avoidance_avian::v0_7::{CharacterController, Yielding, bevy::prelude::*};
+/// fn spawn_ogre(mut commands: Commands) {
+///     commands.spawn((CharacterController::default(), Yielding::new(700.0)));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Debug, PartialEq)]
 #[doc(alias = "crowd_separation", alias = "soft_collision")]

@@ -1,16 +1,19 @@
 //! Moves the controllers that have [`Yielding`](super::Yielding) together, after all the others.
 
-use avoidance_core::{Capsule, CrowdId, CrowdMember, Error, Observer, YieldingCrowd};
+use avoidance_core::{Capsule, Crowd, CrowdId, CrowdMember, Error, Observer, YieldingCrowd};
 
 use super::super::{Contact, ToBevy};
 use super::active::{ActiveController, ActiveControllers};
 use super::bevy::prelude::*;
-use super::controller_step::{ControllerStep, StepResult, Surroundings};
+use super::controller_step::{ControllerStep, Report, StepResult, Surroundings};
 use super::diagnostics::StepRecorder;
-use super::groups;
 use super::members::CrowdMembers;
 use super::movement::Controllers;
 use super::scenery::Scenery;
+use super::{ControllerTasks, groups};
+
+/// The crowd is copied for about this many groups at most.
+const MAX_CROWD_COPIES: usize = 8;
 
 /// The step of one group. Only its allocations last from one step to the next.
 #[derive(Default)]
@@ -25,7 +28,9 @@ pub(super) fn move_yielding_controllers(
     scenery: Scenery,
     mut active: ResMut<ActiveControllers>,
     mut controllers: Controllers,
+    tasks: Res<ControllerTasks>,
     mut step: Local<GroupStep>,
+    mut report: Local<Report>,
 ) {
     let ActiveControllers {
         entries,
@@ -43,6 +48,7 @@ pub(super) fn move_yielding_controllers(
         step.gather(&group.entries, number, entries, members, &mut controllers);
         let scenery = &scenery;
         step.run(
+            *tasks,
             entries,
             Surroundings {
                 scenery,
@@ -56,8 +62,8 @@ pub(super) fn move_yielding_controllers(
                 crowd,
                 members,
             };
-            let stepped = step.result(member, entries, around, &mut controllers);
-            controllers.store(&mut entries[index], crowd, stepped);
+            let stepped = step.result(member, entries, around, &mut report);
+            controllers.store(&mut entries[index], crowd, stepped, &mut report);
         }
     }
 }
@@ -75,27 +81,54 @@ impl GroupStep {
     ) {
         self.members.clear();
         self.steps.clear();
+        let mut character = None;
         for &index in group {
             let entry = &entries[index];
-            if let Some(step) = controllers.start_step(entry) {
-                let mut member = CrowdMember::new(step.character, step.state);
-                member.input = step.input;
-                self.members
-                    .push(member.with_mass(entry.yielding.unwrap_or_default().mass));
-                self.steps.push((index, step));
-                members.set_group(entry.member, Some(number));
-            }
+            let step = match controllers
+                .ask(entry)
+                .map(|it| ControllerStep::new(&it, entry, &mut character))
+            {
+                Some(Ok(step)) => step,
+                Some(Err(error)) => {
+                    controllers.fail(entry.entity, error);
+                    continue;
+                }
+                None => continue,
+            };
+            let mut member = CrowdMember::new(step.character, step.state);
+            member.input = step.input;
+            (self.members).push(member.with_mass(entry.yielding.unwrap_or_default().mass));
+            self.steps.push((index, step));
+            members.set_group(entry.member, Some(number));
         }
     }
 
-    fn run(&mut self, entries: &[ActiveController], around: Surroundings) {
+    /// `crowd` without this group, whose members would otherwise be measured only to be filtered out. For a
+    /// small group the copy would cost more than that.
+    fn outsiders(&self, entries: &[ActiveController], crowd: &Crowd) -> Option<Crowd> {
+        (self.steps.len() >= crowd.len() / MAX_CROWD_COPIES).then(|| {
+            let mut outsiders = crowd.clone();
+            for &(index, _) in &self.steps {
+                outsiders.remove(entries[index].member);
+            }
+            outsiders
+        })
+    }
+
+    fn run(&mut self, tasks: ControllerTasks, entries: &[ActiveController], around: Surroundings) {
+        let outsiders = self.outsiders(entries, around.crowd);
+        let crowd = outsiders.as_ref().unwrap_or(around.crowd);
+        let around = Surroundings { crowd, ..around };
         let view = |member: usize, _: &CrowdMember| {
             let (index, step) = &self.steps[member];
             step.obstacles(&entries[*index], around)
         };
-        match around.scenery.surfaces.rules() {
-            Some(rules) => self.crowd.step_with_rules(&mut self.members, view, rules),
-            None => self.crowd.step(&mut self.members, view),
+        let (crowd, members) = (&mut self.crowd, &mut self.members);
+        match (tasks.pool(members.len()), around.scenery.surfaces.rules()) {
+            (Some(pool), Some(rules)) => crowd.step_with_rules_on(&pool, members, view, rules),
+            (Some(pool), None) => crowd.step_on(&pool, members, view),
+            (None, Some(rules)) => crowd.step_with_rules(members, view, rules),
+            (None, None) => crowd.step(members, view),
         }
     }
 
@@ -105,19 +138,18 @@ impl GroupStep {
         member: usize,
         entries: &[ActiveController],
         around: Surroundings,
-        controllers: &mut Controllers,
+        Report { output, trace, .. }: &mut Report,
     ) -> Result<StepResult, Error> {
         let stepped = self.crowd.stepped(member)?;
         let (index, step) = &self.steps[member];
         let entry = &entries[*index];
         // A crowd's step takes no observer, so the fail-safe's warning comes from its result.
         if let Some(overlap) = stepped.pushed_by() {
-            let (world, diagnostics) =
-                (step.obstacles(entry, around), &mut controllers.diagnostics);
-            StepRecorder::new(entry.entity, &world, around.members, diagnostics)
+            let world = step.obstacles(entry, around);
+            StepRecorder::new(entry.entity, &world, around.members, trace)
                 .fail_safe(overlap.collider, overlap.depth);
         }
-        let (state, output) = (self.members[member].state, &mut *controllers.next);
+        let state = self.members[member].state;
         let result = step.finish_character(entry, around, state, stepped, output)?;
         let capsule = |it: usize| self.members[it].character.capsule(&self.members[it].state);
         output

@@ -1,6 +1,6 @@
 //! Surfaces, filters, sensors and questions.
 
-use avoidance_avian::Piece;
+use avoidance_avian::{Piece, Response};
 
 use super::prelude::bevy::ecs::system::SystemState;
 use super::prelude::*;
@@ -83,6 +83,47 @@ fn a_surface_decides_what_is_climbed() {
 }
 
 #[test]
+fn rules_decide_by_the_contact_and_keep_what_components_say() {
+    let mut game = Game::empty();
+    let belt = game.floor();
+    game.entity(belt)
+        .insert(ControllerSurface::default().with_velocity(Vec3::X * 2.));
+    game.0
+        .insert_resource(ControllerRules::new(|contact, response| {
+            match contact.point.x > 1.0 {
+                true => Response::SOLID,
+                false => response,
+            }
+        }));
+    let [walker, yielder] = [0., 3.].map(|z| game.player(Vec3::Z * z));
+    game.entity(yielder).insert(Yielding::default());
+    game.run(2 * RATE);
+    for rider in [walker, yielder] {
+        assert_about(game.feet(rider).x, 1.0, 4. * DT);
+    }
+}
+
+#[test]
+fn a_motor_gets_its_air_jumps_back() {
+    for (resets, jumps) in [(false, 1), (true, 3)] {
+        let mut game = Game::empty();
+        let player = game.player(Vec3::ZERO);
+        game.entity(player)
+            .insert(ControllerMotor::new(Motor::default().with_air_jumps(1)));
+        let jumped = (0..6).filter(|step| {
+            let mut motor = game.get_mut::<ControllerMotor>(player);
+            motor.hold_jump(step % 2 == 0);
+            if resets {
+                motor.reset_air_jumps();
+            }
+            game.run(1);
+            game.get::<ControllerMemory>(player).motor().jumped()
+        });
+        assert_eq!(jumped.count(), jumps);
+    }
+}
+
+#[test]
 fn a_dash_reports_its_sensors_in_order() {
     use Crossing::{Entered, Left};
     for kind in 0..3 {
@@ -141,6 +182,13 @@ fn queries_answer_for_its_capsule() {
         queries.piece_below(player, 5.),
         Ok(Some((floor, Piece::Triangle(1))))
     );
+    for (z, triangle) in [(-0.002, 0), (0.002, 1)] {
+        let mut contact = ground.contact().unwrap();
+        contact.point = Vec3::Z * z;
+        assert_eq!(queries.piece_at(&contact), Some(Piece::Triangle(triangle)));
+        contact.point.y = 1.0;
+        assert_eq!(queries.piece_at(&contact), None);
+    }
     assert_eq!(queries.touching(player, 0.05).unwrap(), []);
     assert_eq!(queries.touching(player, 0.15).unwrap()[0].collider, wall);
     let fit = queries.nearest_fit(player, vec3(0.6, 3., 0.), 2.).unwrap();

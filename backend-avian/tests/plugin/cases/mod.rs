@@ -6,10 +6,12 @@ mod frames;
 mod game;
 mod log;
 mod moves;
+mod radius;
 mod rollback;
 mod scenes;
 mod schedule;
 mod setup;
+mod threads;
 mod transforms;
 mod walking;
 mod yielding;
@@ -21,9 +23,9 @@ mod prelude {
         Anchor, AvoidancePlugin, AvoidanceSystems, CharacterController, ControllerCrossedSensor,
         ControllerFilter, ControllerHit, ControllerInput, ControllerLanded, ControllerLeftGround,
         ControllerMass, ControllerMemory, ControllerMotor, ControllerOrder, ControllerOutput,
-        ControllerQueries, ControllerSensors, ControllerShoved, ControllerState, ControllerStuck,
-        ControllerSurface, Crossing, DebugLineKind, DebugLines, Ground, Motor, OneWayPlatform,
-        Slip, Yielding,
+        ControllerQueries, ControllerRules, ControllerSensors, ControllerShoved, ControllerState,
+        ControllerStuck, ControllerSurface, ControllerTasks, Crossing, DebugLineKind, DebugLines,
+        Ground, Motor, OneWayPlatform, Slip, Yielding,
     };
     pub use super::game::*;
     pub use avoidance_avian::Status;

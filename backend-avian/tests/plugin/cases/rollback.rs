@@ -58,6 +58,7 @@ impl Peer {
             input.velocity = Vec3::X * [2.3, -2.1][index];
             // They ask to stand up while they are still under the beam.
             input.height = Some(if (20..70).contains(&tick) { 1.1 } else { 1.8 });
+            input.radius = Some(if (10..100).contains(&tick) { 0.3 } else { 0.45 });
             input.jump = (tick == 185).then_some(5.0);
         }
         self.game

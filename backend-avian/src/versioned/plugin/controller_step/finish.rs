@@ -1,7 +1,7 @@
 //! From the core's results to a controller's components.
 
 use avoidance_core::{
-    BodyStep, Capsule, Character, CharacterState, Error, Fit, Moved, Status, Stepped,
+    BodyStep, Capsule, Character, CharacterState, Error, MassState, Status, Stepped,
 };
 
 use super::super::super::{Ground, ToBevy, ToCore};
@@ -9,46 +9,70 @@ use super::super::active::ActiveController;
 use super::super::bevy::prelude::*;
 use super::super::capsule::EntityCapsule;
 use super::super::members::CrowdMembers;
+use super::super::scenery::Scenery;
 use super::super::{ControllerMemory, ControllerOutput, ControllerState};
 use super::prepare::standing_for;
 use super::{ControllerStep, Id, Surroundings};
 
-/// What is written back after a step, besides the output, and what the systems after it need.
+/// What a step gives, besides its report.
 pub struct StepResult {
     pub state: ControllerState,
     pub memory: ControllerMemory,
+    pub moved: Moved,
+}
+
+/// What the systems after the steps need of one.
+pub struct Moved {
     pub capsule: EntityCapsule,
+    /// At the start and at the end, placed by the points that the core reports.
+    pub capsules: (Capsule, Capsule),
+    /// `None` if no dynamic body is near. It is large, and most have none.
+    pub meeting: Option<Box<Meeting>>,
+}
+
+/// A step that may have met dynamic bodies.
+pub struct Meeting {
+    pub bodies: BodyStep,
     pub character: Character,
     /// The character's state, which in the free mode stands for the capsule.
     pub end: CharacterState,
-    pub bodies: BodyStep,
-    /// At the start and at the end, placed by the points that the core reports.
-    pub capsules: (Capsule, Capsule),
 }
 
 impl ControllerStep {
     pub(super) fn finish_free(
         &self,
         entity: Entity,
-        moved: &Moved<Id>,
-        members: &CrowdMembers,
+        moved: &avoidance_core::Moved<Id>,
+        around: Surroundings,
         output: &mut ControllerOutput,
     ) -> StepResult {
         let mut capsule = self.capsule;
         capsule.position = self.held(moved.position().to_bevy(), self.capsule.position);
         let mut end = standing_for(&self.character, &capsule);
         end.set_velocity(moved.clip_velocity(self.input.wished_velocity()));
-        start_output(entity, moved.status(), moved.contacts(), members, output);
+        start_output(
+            entity,
+            moved.status(),
+            moved.contacts(),
+            around.members,
+            output,
+        );
         output.velocity = end.velocity().to_bevy();
         output.velocity_along_ground = output.velocity;
         let mut memory = self.asked.memory;
-        memory.drop_left = 0.0;
-        let mut result = self.result(capsule, end, memory);
-        (result.state.character, result.capsules.1) = (None, capsule.in_world());
+        (memory.drop_left, memory.radius) = (0.0, None);
+        let mut result = self.result(
+            capsule,
+            (self.character, end),
+            memory,
+            around.scenery,
+            output,
+        );
+        (result.state.character, result.moved.capsules.1) = (None, capsule.in_world());
         result
     }
 
-    /// Lets a character whose step ended in `state` stand up, and writes its output.
+    /// Lets a character whose step ended in `state` grow, and writes its output.
     pub fn finish_character(
         &self,
         entry: &ActiveController,
@@ -58,15 +82,10 @@ impl ControllerStep {
         output: &mut ControllerOutput,
     ) -> Result<StepResult, Error> {
         let (members, mut capsule) = (around.members, self.capsule);
-        if self.unwalled_axes != Vec3::ONE {
-            // The walls hold it only to within the tolerance, which would add up.
-            let start = self.state.position().to_bevy();
-            state.set_position(self.held(state.position().to_bevy(), start).to_core());
-        }
-        let blocker = self.grow(entry, around, &mut state)?;
-        if !capsule.local.has_height(state.height()) {
-            capsule.local = self.base.resized(state.height());
-        }
+        let mut character = self.character;
+        self.hold(&mut state);
+        let blocker = self.grow(entry, around, &mut character, &mut state)?;
+        (capsule.local).resize(&self.base, character.radius(), state.height());
         capsule.set_feet(state.position().to_bevy());
 
         start_output(
@@ -97,31 +116,8 @@ impl ControllerStep {
         memory.grip =
             (output.walkable_ground()).and_then(|it| around.scenery.surfaces.grip(it.collider));
         memory.drop_left = self.drop_left(&state);
-        Ok(self.result(capsule, state, memory))
-    }
-
-    /// Gives `state` a greater wished height, or says what is in the way.
-    fn grow(
-        &self,
-        entry: &ActiveController,
-        around: Surroundings,
-        state: &mut CharacterState,
-    ) -> Result<Option<Id>, Error> {
-        let Some(height) =
-            (self.asked.input.height).filter(|&it| !self.capsule.local.has_height(it))
-        else {
-            return Ok(None);
-        };
-        let (obstacles, anchor) = (self.obstacles(entry, around), self.asked.anchor(state));
-        let world = self
-            .character
-            .solid_parts(obstacles, state, &around.scenery.surfaces);
-        Ok(
-            match self.character.resize_from(&world, state, height, anchor)? {
-                Fit::Fits => None,
-                Fit::Blocked(id) => Some(id),
-            },
-        )
+        memory.radius = Some(character.radius());
+        Ok(self.result(capsule, (character, state), memory, around.scenery, output))
     }
 
     /// How much farther it must fall from the platform that it drops through, which may move.
@@ -139,28 +135,52 @@ impl ControllerStep {
         }
     }
 
+    /// The walls of locked axes hold it only to within the tolerance, which would add up.
+    pub(super) fn hold(&self, state: &mut CharacterState) {
+        if self.unwalled_axes != Vec3::ONE {
+            let start = self.state.position().to_bevy();
+            state.set_position(self.held(state.position().to_bevy(), start).to_core());
+        }
+    }
+
     /// `end` with the coordinates of `start` on the axes that walls hold.
     fn held(&self, end: Vec3, start: Vec3) -> Vec3 {
         Vec3::select(self.unwalled_axes.cmpeq(Vec3::ONE), end, start)
     }
 
+    #[inline]
     fn result(
         &self,
         capsule: EntityCapsule,
-        end: CharacterState,
-        memory: ControllerMemory,
+        (character, end): (Character, CharacterState),
+        mut memory: ControllerMemory,
+        scenery: &Scenery,
+        output: &ControllerOutput,
     ) -> StepResult {
+        let blockers = output.contacts.iter().map(|it| it.collider);
+        let bodies = &self.bodies;
+        let meeting = (scenery.has_dynamic_bodies() && bodies.may_meet(scenery, &end, blockers))
+            .then(|| {
+                Box::new(Meeting {
+                    bodies: *bodies,
+                    character,
+                    end,
+                })
+            });
+        if meeting.is_none() {
+            (memory.mass, memory.is_shoved) = (MassState::default(), false);
+        }
         StepResult {
             state: ControllerState {
                 character: Some(end),
                 position: capsule.position.to_core(),
             },
             memory,
-            capsule,
-            character: self.character,
-            end,
-            bodies: self.bodies,
-            capsules: (self.start, self.character.capsule(&end)),
+            moved: Moved {
+                capsule,
+                capsules: (self.start, character.capsule(&end)),
+                meeting,
+            },
         }
     }
 }

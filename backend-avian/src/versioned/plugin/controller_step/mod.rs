@@ -2,18 +2,20 @@
 
 mod finish;
 mod prepare;
+mod resize;
 
 use avoidance_core::{
     BodyStep, Capsule, Character, CharacterState, Crowd, CrowdId, Error, Filtered, Input, Mover,
     PhysicsQuery, Request,
 };
 
-pub(super) use self::finish::StepResult;
+pub(super) use self::finish::{Meeting, Moved, StepResult};
 use super::super::{ToBevy, ToCore};
 use super::active::ActiveController;
 use super::bevy::prelude::*;
 use super::capsule::{EntityCapsule, LocalCapsule};
-use super::diagnostics::{Diagnostics, StepRecorder};
+use super::diagnostics::{StepRecorder, Trace};
+use super::footprint::Footprint;
 use super::locks::Locked;
 use super::members::CrowdMembers;
 use super::scenery::Scenery;
@@ -25,6 +27,7 @@ use super::{
 type Id = CrowdId<Entity>;
 
 /// What a controller's components ask for.
+#[derive(Clone, Copy)]
 pub(super) struct Asked {
     pub controller: CharacterController,
     pub input: ControllerInput,
@@ -36,8 +39,18 @@ pub(super) struct Asked {
     pub free_axes: Vec3,
     pub has_parent: bool,
     pub has_sensors: bool,
+    pub draws_lines: bool,
     pub dt: f32,
     pub length_unit: f32,
+}
+
+/// What a step writes besides its result. It is used again and again, for what it can keep.
+#[derive(Default)]
+pub(super) struct Report {
+    pub output: ControllerOutput,
+    pub trace: Trace,
+    /// The last step's. Most controllers are alike, and to compare costs less than to build.
+    pub character: Option<Character>,
 }
 
 /// All that is round the controllers.
@@ -68,11 +81,21 @@ impl ControllerStep {
     pub fn obstacles<'a>(
         &'a self,
         entry: &ActiveController,
+        around: Surroundings<'a, '_, '_>,
+    ) -> impl PhysicsQuery<ColliderId = Id> {
+        self.obstacles_at_radius(entry, around, self.start.radius())
+    }
+
+    /// The same with the walls of locked axes as far apart as a capsule of `radius` needs.
+    fn obstacles_at_radius<'a>(
+        &'a self,
+        entry: &ActiveController,
         Surroundings {
             scenery,
             crowd,
             members,
         }: Surroundings<'a, '_, '_>,
+        radius: f32,
     ) -> impl PhysicsQuery<ColliderId = Id> {
         let (entity, own, drops) = (
             entry.entity,
@@ -80,14 +103,14 @@ impl ControllerStep {
             self.asked.memory.drop_left > 0.0,
         );
         // Controllers' colliders in avian are a step behind, so the crowd's capsules replace them.
-        let keep =
-            move |it| !(members.has_collider(it) || drops && scenery.surfaces.is_one_way(it));
-        let world = scenery.obstacles(scenery.view(entity, entry.collider.layers), entity, keep);
+        let view = (scenery.view(entity, entry.collider.layers)).excluding_all(&members.colliders);
+        let keep = move |it| !(drops && scenery.surfaces.is_one_way(it));
+        let world = scenery.obstacles(view, entity, keep);
         let world = Locked {
             world: self.bodies.view(world, scenery),
             controller: entity,
             free_axes: self.unwalled_axes.to_core(),
-            capsule: self.start,
+            capsule: self.start.with_radius(radius),
         };
         let collides = scenery.collides(entity);
         Filtered::new(crowd.over(world, Some(own)), move |id| match id {
@@ -98,18 +121,33 @@ impl ControllerStep {
         })
     }
 
-    /// Moves the controller by itself. The corners of its way go to `path`, if it looks for sensors.
-    pub fn run(
+    /// Moves a controller that does not yield. A `footprint` learns where the move looked.
+    pub fn run_alone(
+        asked: &Asked,
+        entry: &ActiveController,
+        around: Surroundings,
+        footprint: Option<&Footprint>,
+        report: &mut Report,
+    ) -> Result<StepResult, Error> {
+        // By reference, since it is large.
+        let step = Self::new(asked, entry, &mut report.character);
+        (step.as_ref().map_err(|&error| error)?).run(entry, around, footprint, report)
+    }
+
+    fn run(
         &self,
         entry: &ActiveController,
         around: Surroundings,
-        diagnostics: &mut Diagnostics,
-        path: &mut Vec<avoidance_core::glam::Vec3>,
-        output: &mut ControllerOutput,
+        footprint: Option<&Footprint>,
+        Report { output, trace, .. }: &mut Report,
     ) -> Result<StepResult, Error> {
-        let world = self.obstacles(entry, around);
-        let mut recorder = StepRecorder::new(entry.entity, &world, around.members, diagnostics);
-        recorder.path = self.asked.has_sensors.then_some(path);
+        let obstacles = self.obstacles(entry, around);
+        let watched = footprint.map(|it| it.watch(&obstacles));
+        let world: &dyn PhysicsQuery<ColliderId = Id> =
+            watched.as_ref().map_or(&obstacles, |it| it);
+        let mut recorder = StepRecorder::new(entry.entity, world, around.members, trace);
+        (recorder.keeps_path, recorder.keeps_lines) =
+            (self.asked.has_sensors, self.asked.draws_lines);
         if self.asked.controller.mode == ControllerMode::Free {
             let config = self.asked.controller.free_config(self.asked.length_unit);
             let way = self.input.wished_velocity() * self.asked.dt;
@@ -120,7 +158,7 @@ impl ControllerStep {
                 request,
                 &mut recorder,
             )?;
-            return Ok(self.finish_free(entry.entity, &moved, around.members, output));
+            return Ok(self.finish_free(entry.entity, &moved, around, output));
         }
         let (character, mut state) = (&self.character, self.state);
         recorder.to_center = state.up().to_bevy() * (state.height() / 2.0);

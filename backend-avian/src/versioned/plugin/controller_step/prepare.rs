@@ -1,9 +1,6 @@
 //! From a controller's components to the core's character, state and input.
 
-use avoidance_core::{
-    Anchor, BodyStep, Capsule, Character, CharacterState, Error, Gravity, Hit, Input, Overlap,
-    PhysicsQuery, glam,
-};
+use avoidance_core::{BodyStep, Character, CharacterState, Error, Gravity, Input};
 
 use super::super::super::{ToBevy, ToCore};
 use super::super::active::ActiveController;
@@ -19,7 +16,13 @@ const ALONG_UP_COS: f32 = 0.9998;
 const DROP_PADDINGS: f32 = 3.0;
 
 impl ControllerStep {
-    pub fn new(mut asked: Asked, entry: &ActiveController) -> Result<Self, Error> {
+    /// `last` is a character that may serve again, and becomes this step's.
+    pub fn new(
+        asked: &Asked,
+        entry: &ActiveController,
+        last: &mut Option<Character>,
+    ) -> Result<Self, Error> {
+        let mut asked = *asked;
         if asked.state == ControllerState::default() {
             asked.memory = ControllerMemory::default();
         }
@@ -35,13 +38,17 @@ impl ControllerStep {
         } else if up.max_element() > ALONG_UP_COS && asked.free_axes[up.max_position()] == 0.0 {
             (config.planar, unwalled_axes[up.max_position()]) = (true, 1.0);
         }
-        let character = Character::new(capsule.local.radius, capsule.local.height(), config)?;
+        let (radius, height) = (capsule.local.radius, capsule.local.height());
+        let mut character = match *last {
+            Some(it) if (it.radius(), it.height(), it.config()) == (radius, height, &config) => it,
+            _ => *last.insert(Character::new(radius, height, config)?),
+        };
         let (state, input) = match is_free {
             true => asked.fly(&character, &capsule),
-            false => asked.walk(&character, &capsule)?,
+            false => asked.walk(&mut character, &capsule)?,
         };
-        if !is_free && !capsule.local.has_height(state.height()) {
-            capsule.local = entry.base.resized(state.height());
+        if !is_free {
+            (capsule.local).resize(&entry.base, character.radius(), state.height());
         }
         let mass = asked
             .mass
@@ -80,23 +87,11 @@ impl Asked {
 
     fn walk(
         &mut self,
-        character: &Character,
+        character: &mut Character,
         capsule: &EntityCapsule,
     ) -> Result<(CharacterState, Input), Error> {
         let mut state = self.starting_state(character, capsule);
-        if let Some(height) = self
-            .input
-            .height
-            .filter(|&it| !capsule.local.has_height(it))
-        {
-            // The next step starts from this height, so the settings must allow it.
-            Character::new(character.radius(), height, *character.config())?;
-            // It shrinks before it moves. It grows after, when a rising floor is no longer in it.
-            if height < state.height() {
-                let anchor = self.anchor(&state);
-                _ = character.resize_from(&Nothing, &mut state, height, anchor)?;
-            }
-        }
+        self.shrink(&capsule.local, character, &mut state)?;
         if self.input.drop_through && state.is_grounded() {
             self.memory.drop_left = DROP_PADDINGS * character.config().mover.padding;
         }
@@ -119,15 +114,6 @@ impl Asked {
             input
         };
         Ok((state, input.with_up(capsule.up().to_core())))
-    }
-
-    /// About another anchor than the feet, it would leave the floor or grow into it.
-    pub(super) fn anchor(&self, state: &CharacterState) -> Anchor {
-        if state.is_grounded() {
-            Anchor::Feet
-        } else {
-            self.input.anchor
-        }
     }
 
     /// The last step's state, or a new one if the game has since teleported or resized the entity.
@@ -183,23 +169,4 @@ pub(super) fn standing_for(character: &Character, capsule: &EntityCapsule) -> Ch
     let axis = capsule.axis() * 1_f32.copysign(capsule.axis().dot(capsule.up()));
     let feet = capsule.position + capsule.offset() - axis * (capsule.local.height() / 2.0);
     character.spawn(feet.to_core()).with_up(axis.to_core())
-}
-
-/// The world for a change that needs no room.
-struct Nothing;
-
-impl PhysicsQuery for Nothing {
-    type ColliderId = ();
-
-    fn capsule_cast(
-        &self,
-        _: &Capsule,
-        _: glam::Vec3,
-        _: f32,
-        _: &dyn Fn(()) -> bool,
-    ) -> Option<Hit<()>> {
-        None
-    }
-
-    fn overlap_capsule(&self, _: &Capsule, _: &mut dyn FnMut(Overlap<()>)) {}
 }
