@@ -1,7 +1,7 @@
 //! avian's types that take Bevy's vectors are stored as the core's types that they wrap.
 
 use avoidance_avian::v0_7::{
-    CapsuleShape, Character, CharacterState, ControllerState, Gravity, Input,
+    CapsuleShape, Character, CharacterState, ControllerMemory, ControllerState, Gravity, Input,
 };
 
 use crate::{Stored, assert_stored, open, states};
@@ -41,4 +41,13 @@ fn controller_states() {
     let controller: ControllerState = open("controller_state");
     let inside: avoidance_core::CharacterState = open("state_on_an_edge");
     assert!(format!("{controller:?}").contains(&format!("{inside:?}")));
+}
+
+#[test]
+fn controller_memories() {
+    assert_stored("fresh_controller_memory", ControllerMemory::default());
+    let memory: ControllerMemory = open("controller_memory");
+    assert_eq!(*memory.motor(), open("motor_state"));
+    let mass: avoidance_core::MassState = open("mass_state");
+    assert!(format!("{memory:?}").contains(&format!("{mass:?}")));
 }

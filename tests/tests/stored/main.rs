@@ -1,8 +1,9 @@
 //! What a game has stored must open in every later release, and be written the same way again.
 //!
 //! `forms.txt` has a line for each value: its name, its postcard bytes in hex, and its JSON, as
-//! release 0.1.0 writes them. Add lines; never change one.
+//! the first release that has the type writes them. Add lines; never change one.
 
+mod action;
 #[cfg(feature = "avian")]
 mod avian;
 mod in_toml;
@@ -36,7 +37,7 @@ fn open<T: Stored>(name: &str) -> T {
     let (value, unread) = postcard::take_from_bytes::<T>(&bytes).expect(name);
     assert!(unread.is_empty(), "{name} leaves {unread:?} unread");
     assert_eq!(serde_json::from_str::<T>(json).expect(name), value);
-    let mut buffer = [0; 256];
+    let mut buffer = [0; 512];
     let written = postcard::to_slice(&value, &mut buffer).unwrap();
     assert_eq!(written, bytes, "{name}");
     assert_eq!(serde_json::to_string(&value).unwrap(), json, "{name}");
