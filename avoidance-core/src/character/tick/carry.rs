@@ -67,7 +67,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         else {
             return;
         };
-        if (mover.noise() + 2.0 * step..mover.tolerance).contains(&-floor.depth()) {
+        // Far out, two steps are more than the tolerance, past which the floor would be lost.
+        let least_gap = (mover.noise() + 2.0 * step).min(mover.tolerance);
+        if (least_gap..mover.tolerance + step).contains(&-floor.depth()) {
             let end =
                 mover.contacts_at((self.here.at - floor.normal() * step).as_vec3().as_dvec3());
             if end.depth() <= mover.allowed_depth(self.here.depth()) {
