@@ -64,6 +64,8 @@ pub enum Ability {
     /// Depths so exact that within a millimetre of a seam, the face still beats its neighbour's
     /// edge. That takes more than `f32` arithmetic.
     ExactSeams,
+    /// Casts that stay exact at under 10° to a surface, where a search by steps converges slowly.
+    GrazingCasts,
 }
 
 /// An engine's queries, with the scene index of each of its ids.

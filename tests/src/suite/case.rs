@@ -47,16 +47,25 @@ pub fn cases(engine: Engine) -> Vec<Case> {
     }
     for (name, scene) in scenarios() {
         let missing = engine.missing(scene);
-        let playable = |(_, variant): &(_, Scene)| engine.missing(variant).is_empty();
-        let (able, unable): (Vec<_>, Vec<_>) = scene.variants().into_iter().partition(playable);
         if !missing.is_empty() {
-            add(format!("scenario::{name}"), missing, Task::Variants(unable));
+            add(
+                format!("scenario::{name}"),
+                missing,
+                Task::Variants(scene.variants()),
+            );
             continue;
         }
-        add(format!("scenario::{name}"), missing, Task::Variants(able));
-        if !unable.is_empty() {
-            let name = format!("scenario::{name}::{}_variants", unable.len());
-            add(name, missing_in(engine, &unable), Task::Variants(unable));
+        add(
+            format!("scenario::{name}"),
+            missing,
+            Task::Variants(playable_variants(scene, engine)),
+        );
+        for (label, variant) in scene.variants() {
+            let missing = engine.missing(&variant);
+            if !missing.is_empty() {
+                let name = format!("scenario::{name}::{}", test_name(&label));
+                add(name, missing, Task::Variants(vec![(label, variant)]));
+            }
         }
     }
     for (label, mode, seed) in random::WORLDS.iter().flat_map(random::Series::each) {
@@ -70,12 +79,26 @@ pub fn cases(engine: Engine) -> Vec<Case> {
     cases
 }
 
-fn missing_in(engine: Engine, variants: &[(String, Scene)]) -> Vec<Ability> {
-    let missing = variants.iter().flat_map(|(_, scene)| engine.missing(scene));
-    let mut missing: Vec<_> = missing.collect();
-    missing.sort_unstable();
-    missing.dedup();
-    missing
+/// The variants of a sweep without the parts that `engine` lacks. The one that has all placements
+/// together then still has the others.
+fn playable_variants(scene: &Scene, engine: Engine) -> Vec<(String, Scene)> {
+    let is_playable = |scene: &Scene| engine.missing(scene).is_empty();
+    let mut scene = scene.clone();
+    scene.sweep.meshes &= is_playable(&scene.with_boxes_as_meshes());
+    if engine.lacks().contains(&Ability::Rotation) {
+        scene.sweep.rotations.clear();
+    }
+    let mut variants = scene.variants();
+    variants.retain(|(_, variant)| is_playable(variant));
+    variants
+}
+
+/// A variant's label as one word, such as `turned_0_-30_0`.
+fn test_name(label: &str) -> String {
+    let words = label
+        .split([' ', ',', '[', ']'])
+        .filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("_")
 }
 
 impl Case {
@@ -96,9 +119,10 @@ impl Case {
     pub fn run(&self) -> Result<(), Box<Fault>> {
         let engine = self.engine;
         match &self.task {
-            Task::Clause(clause) => clause.scenes().iter().try_for_each(|scene| {
-                without_panic(scene, || examine(scene, engine, clause.aspects))
-            }),
+            Task::Clause(clause) => clause
+                .scenes()
+                .iter()
+                .try_for_each(|scene| judged(scene, || examine(scene, engine, clause.aspects))),
             Task::Variants(variants) => variants.iter().try_for_each(|(label, scene)| {
                 check(scene, engine).map_err(|mut fault| {
                     fault.variant = Some(label.clone());
@@ -116,13 +140,16 @@ impl Case {
 /// # Errors
 /// The first fault that it finds.
 pub fn check(scene: &Scene, engine: Engine) -> Result<(), Box<Fault>> {
-    without_panic(scene, || {
+    judged(scene, || {
         let unplayable = |error: &dyn fmt::Display| {
             Fault::new(scene, "the scene can be played", "no error", error)
         };
         scene.validate().map_err(|error| unplayable(&error))?;
         examine(scene, engine, &Aspect::all_for(scene, engine))?;
-        let played = play::play(scene, engine).map_err(|error| unplayable(&error))?;
+        let played = play::play(scene, engine).map_err(|error| match &error {
+            play::PlayError::Engine(refused) => unplayable(&error).of_collider(refused.index),
+            _ => unplayable(&error),
+        })?;
         let mut failures = played.failures.iter();
         let broken = failures.find(|failure| is_promised(failure.clause, engine));
         broken.map_or(Ok(()), |failure| Err(Fault::of_play(scene, failure)))
@@ -141,6 +168,16 @@ fn is_promised(clause: play::Clause, engine: Engine) -> bool {
         play::Clause::Stuck => has(Ability::ContactPerPiece) && has(Ability::DeepOverlaps),
         _ => true,
     }
+}
+
+/// A fault that names no ability gets those that its scene says it needs.
+fn judged(scene: &Scene, run: impl FnOnce() -> Result<(), Box<Fault>>) -> Result<(), Box<Fault>> {
+    without_panic(scene, run).map_err(|mut fault| {
+        if fault.abilities.is_empty() {
+            fault.abilities.clone_from(&scene.needs);
+        }
+        fault
+    })
 }
 
 fn without_panic(

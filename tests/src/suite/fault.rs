@@ -5,7 +5,8 @@ use std::{fs, io};
 
 use crate::backend::Engine;
 use crate::play::{self, Failure};
-use crate::{Scene, picture};
+use crate::scene::Collider;
+use crate::{Ability, Scene, picture};
 
 /// What a backend got wrong, with a scene that shows it.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +22,8 @@ pub struct Fault {
     pub actual: String,
     /// The usual mistake that gives this very answer, if there is one.
     pub cause: Option<&'static str>,
+    /// If the engine cannot do better, one of these in its `LACKS` skips what rests on it.
+    pub abilities: Vec<Ability>,
     /// Which variant of the scenario's sweep it is, if any.
     pub variant: Option<String>,
     /// [`check`](super::check) fails on this.
@@ -40,6 +43,7 @@ impl Fault {
             expected: expected.to_string(),
             actual: actual.to_string(),
             cause: None,
+            abilities: Vec::new(),
             variant: None,
             scene: scene.clone(),
         })
@@ -49,6 +53,13 @@ impl Fault {
         let mut fault = Self::new(scene, failure.clause, &failure.expected, &failure.actual);
         fault.tick = failure.tick;
         fault
+    }
+
+    /// Blames the shape of a collider that the engine has refused.
+    pub(super) fn of_collider(mut self: Box<Self>, index: usize) -> Box<Self> {
+        let shape = self.scene.colliders[index].shape.clone();
+        self.abilities = Scene::of([Collider::new(shape)]).abilities();
+        self
     }
 
     /// Writes the scene and a picture of it on `engine` as `name.toml` and `name.svg` in `folder`,
@@ -84,7 +95,22 @@ impl Display for Fault {
         writeln!(formatter, "tick:     {}", self.tick)?;
         writeln!(formatter, "expected: {}", self.expected)?;
         write!(formatter, "actual:   {}", self.actual)?;
-        (self.cause).map_or(Ok(()), |cause| write!(formatter, "\ncause:    {cause}"))
+        if let Some(cause) = self.cause {
+            write!(formatter, "\ncause:    {cause}")?;
+        }
+        if !self.abilities.is_empty() {
+            let names: Vec<_> = self
+                .abilities
+                .iter()
+                .map(|it| format!("Ability::{it:?}"))
+                .collect();
+            let names = names.join(" or ");
+            write!(
+                formatter,
+                "\nability:  if the engine cannot do this, add {names} to `LACKS`"
+            )?;
+        }
+        Ok(())
     }
 }
 

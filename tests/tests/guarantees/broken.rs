@@ -3,11 +3,11 @@
 
 use std::path::Path;
 
-use avoidance_conformance::Scene;
 use avoidance_conformance::backend::Engine;
 use avoidance_conformance::backends::Parry;
 use avoidance_conformance::scene::Body;
 use avoidance_conformance::suite::{self, Case};
+use avoidance_conformance::{Ability, Scene};
 use avoidance_core::glam::Vec3;
 use avoidance_core::{Capsule, Filtered, Hit, Motion, Overlap};
 
@@ -160,6 +160,30 @@ broken! {
             shallow_only(world, capsule)
         }
     }
+    capped_depth fails "contract::deep_overlap::box" saying "the depth stops at the radius" {
+        fn overlaps(world: &Inner, capsule: &Capsule) -> Vec<Overlap<Id>> {
+            let mut all = world.overlaps(capsule);
+            all.iter_mut().for_each(|it| it.depth = it.depth.min(capsule.radius()));
+            all
+        }
+    }
+    long_way_out fails "contract::deep_overlap::cylinder" saying "add Ability::DeepOverlaps" {
+        fn overlap(_: &Inner, overlap: &mut Overlap<Id>) {
+            overlap.depth += 0.05;
+        }
+    }
+    missed_graze fails "contract::cast_grazes::sphere" saying "misses where it grazes" {
+        fn cast(world: &Inner, cast: Cast) -> Option<Hit<Id>> {
+            world.cast(cast).filter(|hit| hit.distance == 0.0 || hit.normal.dot(cast.direction) < -0.15)
+        }
+    }
+    early_graze fails "contract::cast_grazes::box" saying "add Ability::GrazingCasts" {
+        fn hit(_: &Inner, cast: Cast, hit: &mut Hit<Id>) {
+            if hit.normal.dot(cast.direction) > -0.1 {
+                hit.distance *= 0.5;
+            }
+        }
+    }
     undeclared_one_contact fails "contract::contact_per_piece::mesh" saying "lack ContactPerPiece" {
         fn overlaps(world: &Inner, capsule: &Capsule) -> Vec<Overlap<Id>> {
             deepest_of_each(world.overlaps(capsule))
@@ -215,4 +239,45 @@ fn a_fault_fails_no_clause_that_it_keeps() {
         let outcome = case(engine, &format!("contract::{kept}::box")).run();
         assert_eq!(outcome, Ok(()), "{kept}");
     }
+}
+
+/// It misses grazes, and says so.
+struct Blunt;
+
+impl Twist for Blunt {
+    const LACKS: &'static [Ability] = &[Ability::GrazingCasts];
+
+    fn cast(world: &Inner, cast: Cast) -> Option<Hit<Id>> {
+        missed_graze::Broken::cast(world, cast)
+    }
+}
+
+/// It says the same, and misses every cast.
+struct Blind;
+
+impl Twist for Blind {
+    const LACKS: &'static [Ability] = Blunt::LACKS;
+
+    fn cast(_: &Inner, _: Cast) -> Option<Hit<Id>> {
+        None
+    }
+}
+
+#[test]
+fn to_lack_grazing_casts_excuses_those_and_no_others() {
+    let cases = suite::cases(twisted::<Blunt>());
+    for case in cases
+        .iter()
+        .filter(|it| it.name().starts_with("contract::"))
+    {
+        match case.name().contains("cast_grazes") {
+            true => assert_eq!(case.missing(), [Ability::GrazingCasts]),
+            false => assert_eq!(case.run(), Ok(()), "{}", case.name()),
+        }
+    }
+    assert!(
+        case(twisted::<Blind>(), "contract::cast_hits::box")
+            .run()
+            .is_err()
+    );
 }

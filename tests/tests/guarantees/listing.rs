@@ -101,3 +101,36 @@ fn every_scenario_is_distinct_and_expects_something() {
     }
     assert!(seen.len() >= 100);
 }
+
+/// It has no meshes, and loses whatever is both turned and far from the origin.
+struct Meshless;
+
+impl Twist for Meshless {
+    const LACKS: &'static [Ability] = &[Ability::Mesh];
+
+    fn body(body: &mut Body) {
+        if !body.pose.rotation.is_near_identity() && body.pose.position.length() > 4000.0 {
+            body.disabled = true;
+        }
+    }
+}
+
+#[test]
+fn an_engine_without_meshes_still_plays_the_other_placements_together() {
+    let is_fully_swept = |(_, scene): &&(&str, Scene)| {
+        let is_turned = scene.colliders.iter().any(|it| it.rotation.length() > 0.0);
+        let sweep = &scene.sweep;
+        let is_far = sweep.offsets.last().is_some_and(|it| it.length() > 2000.0);
+        let is_plain = scene.abilities() == [Ability::Box] && !is_turned;
+        sweep.meshes && is_far && is_plain && !sweep.rotations.is_empty()
+    };
+    let (name, _) = suite::scenarios().iter().find(is_fully_swept).unwrap();
+    let cases = suite::cases(twisted::<Meshless>());
+    let case = |ending: &str| {
+        let name = format!("scenario::{name}{ending}");
+        cases.iter().find(|case| case.name() == name).unwrap()
+    };
+    assert_eq!(case("::meshes").missing(), [Ability::Mesh]);
+    let fault = case("").run().unwrap_err();
+    assert_eq!(fault.variant.unwrap(), "all placements together");
+}

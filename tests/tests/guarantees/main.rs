@@ -35,6 +35,7 @@ mod awkward;
 mod batch;
 mod broken;
 mod character_budgets;
+mod core_shapes;
 mod doorway;
 mod extremes;
 mod listing;

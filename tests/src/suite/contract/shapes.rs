@@ -19,7 +19,7 @@ const HOME: Vec3 = vec3(3.0, -1.5, 4.5);
 const FAR: Vec3 = vec3(4998.0, 300.0, -3003.0);
 const TURN: Vec3 = vec3(25.0, 40.0, -55.0);
 
-const PLAIN: [(&str, &[Aspect], &[Sampling]); 13] = [
+const PLAIN: [(&str, &[Aspect], &[Sampling]); 12] = [
     ("cast_hits", &[], &[Approach]),
     ("cast_ends_at_its_distance", &[], &[Short]),
     ("cast_leaves_freely", &[], &[Leaving]),
@@ -27,7 +27,6 @@ const PLAIN: [(&str, &[Aspect], &[Sampling]); 13] = [
     ("cast_normal", &[Normal], &[Approach]),
     ("cast_point", &[Point], &[Approach]),
     ("cast_from_close_by", GEOMETRY, &[Close]),
-    ("cast_grazes", &[Length, Normal], &[Grazing]),
     ("overlap_is_found", &[], &[Sunk, Apart]),
     ("overlap_depth", &[Length], &[Sunk]),
     ("overlap_normal", &[Normal], &[Sunk]),
@@ -65,10 +64,12 @@ fn of(specimen: &str, shape: Shape) -> Vec<Clause> {
     thin.figures = &[Figure::Needle, Figure::Speck];
     let mut deep = clause("deep_overlap", &[Length, Normal], &[Deep]);
     deep.world.needs.push(Ability::DeepOverlaps);
+    let mut grazes = clause("cast_grazes", &[Length, Normal], &[Grazing]);
+    grazes.world.needs.push(Ability::GrazingCasts);
     let mut pieces = clause("contact_per_piece", &[Pieces], &[Sunk]);
     pieces.world.needs.push(Ability::ContactPerPiece);
 
     let plain = PLAIN.map(|(name, aspects, samplings)| clause(name, aspects, samplings));
-    let special = [turned, far, thin, deep].into_iter();
+    let special = [turned, far, thin, deep, grazes].into_iter();
     (special.chain(plain).chain(has_pieces.then_some(pieces))).collect()
 }

@@ -31,9 +31,8 @@ impl Exam<'_> {
         };
         if let Some(owed) = owed.filter(|owed| owed.distance < earliest.distance) {
             let finding = Finding::new(NEAREST, self.tell_strike(&owed), self.tell_hit(hit));
-            let causes = self.causes_of_absence(owed.collider).into_iter();
-            let otherwise = (true, "a farther hit is kept over the nearest");
-            return Err(finding.because(causes.chain([otherwise])));
+            let finding = finding.because(self.causes_of_absence(owed.collider));
+            return Err(finding.or_imprecise([(true, "a farther hit is kept over the nearest")]));
         }
         let exact = self.strike(question, 0.0, |it| it == hit.collider);
         let exact = exact.unwrap_or(earliest);
@@ -57,17 +56,25 @@ impl Exam<'_> {
 
     fn missed(&self, owed: &Strike, starts_touching: bool) -> Finding {
         let shape = &self.timeline.body(owed.collider).shape;
-        let causes = self.causes_of_absence(owed.collider).into_iter().chain([
-            (
-                starts_touching,
-                "a collider touched at the start hides the others",
-            ),
+        let hidden = (
+            starts_touching,
+            "a collider touched at the start hides the others",
+        );
+        let causes = self
+            .causes_of_absence(owed.collider)
+            .into_iter()
+            .chain([hidden]);
+        let finding = Finding::new(FINDS, self.tell_strike(owed), "no hit").because(causes);
+        finding.or_imprecise([
             (
                 matches!(shape, Shape::Mesh(_) | Shape::Heightfield(_)),
                 "triangles may be one-sided, but must block from both sides",
             ),
-        ]);
-        Finding::new(FINDS, self.tell_strike(owed), "no hit").because(causes)
+            (
+                true,
+                "the broad phase may leave out a part of the swept capsule",
+            ),
+        ])
     }
 
     fn phantom(&self, question: &Question, hit: &Hit<usize>, owed: Option<Strike>) -> Finding {
@@ -82,7 +89,11 @@ impl Exam<'_> {
             ),
             self.causes_of_absence(hit.collider)[0],
         ];
-        Finding::new(NOTHING_ELSE, expected, self.tell_hit(hit)).because(causes)
+        let finding = Finding::new(NOTHING_ELSE, expected, self.tell_hit(hit)).because(causes);
+        finding.or_imprecise([(
+            true,
+            "a near miss is a hit: is there a skin or a margin on the shapes?",
+        )])
     }
 
     fn judge_distance(
@@ -104,9 +115,11 @@ impl Exam<'_> {
         }
         let is_fraction = (distance * length - exact.distance).abs() <= 10.0 * self.length_error();
         let finding = Finding::new(DISTANCE, self.tell_strike(exact), self.tell_hit(hit));
-        Err(finding.because([
+        let finding = finding.because([
             (is_fraction, "the distance is a fraction of the cast"),
             self.causes_of_absence(hit.collider)[0],
+        ]);
+        Err(finding.or_imprecise([
             (distance > latest, "the cast stops too deep"),
             (distance < exact.distance, "the cast stops short"),
         ]))

@@ -1,6 +1,7 @@
 //! Asks an engine a scene's probes, and holds each answer against the oracle.
 
 mod cast;
+mod graze;
 mod overlap;
 mod provided;
 mod question;
@@ -56,6 +57,10 @@ struct Finding {
     expected: String,
     actual: String,
     cause: Option<&'static str>,
+    /// What an engine that cannot mend it may declare as lacking.
+    ability: Option<Ability>,
+    /// No plain mistake gives this very answer, so an inexact search may have.
+    may_be_imprecision: bool,
 }
 
 type Verdict = Result<(), Finding>;
@@ -67,6 +72,8 @@ impl Finding {
             expected: expected.to_string(),
             actual: actual.to_string(),
             cause: None,
+            ability: None,
+            may_be_imprecision: false,
         }
     }
 
@@ -75,12 +82,23 @@ impl Finding {
         self.cause = (causes.into_iter()).find_map(|(fits, cause)| fits.then_some(cause));
         self
     }
+
+    /// If no cause has fitted, takes it for imprecision and blames the first of these that fits.
+    fn or_imprecise(mut self, causes: impl IntoIterator<Item = (bool, &'static str)>) -> Self {
+        self.may_be_imprecision = self.cause.is_none();
+        if self.may_be_imprecision {
+            self.because(causes)
+        } else {
+            self
+        }
+    }
 }
 
 /// The truth about a scene at one tick.
 struct Exam<'a> {
     scene: &'a Scene,
     aspects: &'a [Aspect],
+    owes_grazes: bool,
     timeline: Timeline<'a>,
     oracle: Oracle,
     motions: HashMap<usize, Option<Motion>>,
@@ -93,11 +111,12 @@ pub(super) fn examine(scene: &Scene, engine: Engine, aspects: &[Aspect]) -> Resu
     };
     let refused = |error: Refused| {
         let clause = "an engine takes every shape that it does not declare as lacking";
-        Fault::new(scene, clause, scene.label(error.index), error)
+        Fault::new(scene, clause, scene.label(error.index), &error).of_collider(error.index)
     };
     let mut exam = Exam {
         scene,
         aspects,
+        owes_grazes: !engine.lacks().contains(&Ability::GrazingCasts),
         timeline: Timeline::new(scene),
         oracle: Oracle::new(scene),
         motions: HashMap::new(),
@@ -181,7 +200,7 @@ impl Exam<'_> {
             self.judge_filters(question, collider)?;
         }
         match &answer {
-            Answer::Cast(hit) => self.judge_cast(question, hit.as_ref())?,
+            Answer::Cast(hit) => self.judge_cast_or_graze(question, hit.as_ref())?,
             Answer::Overlaps(overlaps) => self.judge_overlaps(question, overlaps)?,
         }
         if self.judges(Aspect::Motion) {
@@ -197,6 +216,7 @@ impl Exam<'_> {
 fn fault(scene: &Scene, probe: &Probe, finding: Finding) -> Box<Fault> {
     let mut fault = Fault::new(scene, finding.clause, finding.expected, finding.actual);
     (fault.tick, fault.cause) = (probe.tick, finding.cause);
+    fault.abilities.extend(finding.ability);
     fault.scene.probes = vec![probe.clone()];
     if scene.inputs.is_empty() {
         fault.scene.start = probe.start;

@@ -4,6 +4,7 @@ use avoidance_core::Overlap;
 
 use super::question::{Question, same_direction};
 use super::{Aspect, Exam, Finding, Verdict};
+use crate::Ability;
 use crate::oracle::{Pill, Touch};
 use crate::scene::Shape;
 
@@ -36,7 +37,9 @@ impl Exam<'_> {
             let is_deepest = !found.iter().any(is_deeper);
             match deepest.depth < pill.radius - error {
                 true => self.judge_shallow(&pill, overlap, &pieces, is_deepest)?,
-                false if is_deepest => self.judge_deep(&pill, overlap, &pieces)?,
+                false if is_deepest => self
+                    .judge_deep(&pill, overlap, &pieces)
+                    .map_err(|finding| blame_depth(finding, overlap, &pill))?,
                 false => {}
             }
         }
@@ -56,7 +59,10 @@ impl Exam<'_> {
             (others > 0, "overlaps are missing after the first few"),
             (true, "overlaps are missing"),
         ]);
-        Finding::new(EVERY, self.tell_touch(truth), actual).because(causes)
+        Finding {
+            ability: (truth.depth >= pill.radius).then_some(Ability::DeepOverlaps),
+            ..Finding::new(EVERY, self.tell_touch(truth), actual).because(causes)
+        }
     }
 
     /// With the axis clear, a collider's deepest overlap is its deepest piece, and any other is one
@@ -124,6 +130,9 @@ impl Exam<'_> {
                 "the normal is flipped",
             ),
             self.causes_of_absence(overlap.collider)[0],
+        ]).or_imprecise([
+            (f64::from(overlap.depth) > truth.depth, "the depth is too large: is there a skin or a margin on the shapes?"),
+            (true, "the depth is too small: is it measured from the closest point of the whole axis?"),
         ])
     }
 
@@ -153,5 +162,20 @@ impl Exam<'_> {
     fn tell_overlap(&self, overlap: &Overlap<usize>) -> String {
         let (label, depth) = (self.scene.label(overlap.collider), overlap.depth);
         format!("{label}, {depth:.5} deep along {:.4}", overlap.normal)
+    }
+}
+
+/// Names the usual causes of a wrong answer with the axis inside, unless a plain mistake fits.
+fn blame_depth(finding: Finding, overlap: &Overlap<usize>, pill: &Pill) -> Finding {
+    if !finding.may_be_imprecision {
+        return finding;
+    }
+    let is_capped = overlap.depth <= pill.radius as f32;
+    Finding {
+        ability: Some(Ability::DeepOverlaps),
+        ..finding.because([
+            (is_capped, "the depth stops at the radius once the axis is inside; add the axis's own way out"),
+            (true, "with the axis inside, this is not the shortest way out for the whole capsule; the deepest point of the axis alone does not give it"),
+        ])
     }
 }

@@ -152,13 +152,16 @@ impl Exam<'_> {
         let turned = self.timeline.body(truth.collider).pose.rotation * normal;
         let clause = "normals are unit, in world space, from the obstacle to the capsule";
         let expected = format!("{:.4}, to 1°", truth.normal);
-        Err(
-            Finding::new(clause, expected, format!("{normal:.4}")).because([
+        Err(Finding::new(clause, expected, format!("{normal:.4}"))
+            .because([
                 (!is_unit, "the normal does not have unit length"),
                 (any(-normal), "the normal is flipped"),
                 (any(turned), "the normal is in the collider's local space"),
-            ]),
-        )
+            ])
+            .or_imprecise([(
+                true,
+                "the normal is inexact, or is that of another face or edge",
+            )]))
     }
 
     /// `point` must lie on `truth`'s collider, and as deep in `pill` as one of `depths`.
