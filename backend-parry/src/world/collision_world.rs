@@ -17,10 +17,10 @@ use super::validate::{self, WorldError};
 ///
 /// Needs the `parry-0-31` feature, which is on by default.
 ///
-/// A platform needs both its new pose and the velocity that took it there:
+/// A platform that is moved by [`move_to`](Self::move_to) carries characters:
 ///
 /// ```
-/// # use avoidance_parry::{glam::Vec3, parry3d::shape::SharedShape, *};
+/// # use avoidance_parry::{glam::{Quat, Vec3}, parry3d::shape::SharedShape, *};
 /// # let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
 /// let mut world = World::new();
 /// let platform = world.insert(SharedShape::cuboid(2.0, 0.5, 2.0))?;
@@ -28,8 +28,7 @@ use super::validate::{self, WorldError};
 ///
 /// let (velocity, dt) = (Vec3::X * 2.0, 1.0 / 60.0);
 /// for tick in 1..=60 {
-///     world.set_position(platform, velocity * dt * tick as f32)?;
-///     world.set_velocity(platform, velocity, Vec3::ZERO)?;
+///     world.move_to(platform, velocity * dt * tick as f32, Quat::IDENTITY, dt)?;
 ///     let input = Gravity::new(20.0).input(&state, Vec3::ZERO, None, dt);
 ///     character.step(&world, &mut state, input)?;
 /// }
@@ -105,6 +104,52 @@ impl World {
     ) -> Result<(), WorldError> {
         let rotation = find(&mut self.colliders, handle)?.rotation();
         self.set_pose(handle, position, rotation)
+    }
+
+    /// Moves a platform to a pose in a tick of `dt` seconds, and sets the velocity that took it there.
+    /// Call it on every tick, also while the platform rests. With no `dt` above 0 it carries nothing.
+    ///
+    /// # Errors
+    ///
+    /// What [`set_pose`](Self::set_pose) refuses, or a velocity that is not finite.
+    #[doc(alias = "set_next_kinematic_position", alias = "move_kinematic")]
+    pub fn move_to(
+        &mut self,
+        handle: ColliderHandle,
+        position: Vec3,
+        rotation: Quat,
+        dt: f32,
+    ) -> Result<(), WorldError> {
+        validate::pose(position, rotation)?;
+        let collider = find(&mut self.colliders, handle)?;
+        let before = (collider.position(), collider.rotation());
+        let motion = Motion::between(before, (position, rotation), position, dt);
+        let [linear, angular] = motion.map_or([Vec3::ZERO; 2], |it| [it.linear, it.angular]);
+        self.set_velocity(handle, linear, angular)?;
+        self.set_pose(handle, position, rotation)
+    }
+
+    /// Makes the point `origin` the new (0, 0, 0) for every collider. Shift each character's state too.
+    ///
+    /// # Errors
+    ///
+    /// If a collider's new position would not be finite.
+    #[doc(alias = "floating_origin")]
+    pub fn shift_origin(&mut self, origin: Vec3) -> Result<(), WorldError> {
+        validate::pose(origin, Quat::IDENTITY)?;
+        let mut handles = Vec::with_capacity(self.len());
+        for (handle, collider) in self.iter() {
+            validate::pose(collider.position() - origin, Quat::IDENTITY)?;
+            handles.push(handle);
+        }
+        self.tree = ColliderTree::default();
+        for handle in handles {
+            let collider = find(&mut self.colliders, handle)?;
+            collider.pose.translation -= origin;
+            collider.pivot = collider.pivot.map(|pivot| pivot - origin);
+            self.tree.insert(handle.slot, collider);
+        }
+        Ok(())
     }
 
     /// Says how a collider moved over the tick that brought it to its pose, which is how it carries

@@ -222,3 +222,32 @@ fn threads_share_a_world() {
     let found = std::thread::scope(|scope| scope.spawn(|| hit_distance(&view)).join().unwrap());
     assert_eq!(found, Some(3.0));
 }
+
+#[test]
+fn move_to_sets_the_pose_and_the_velocity_that_led_there() {
+    let mut world = World::new();
+    let block = world.insert(block_at(1.0)).unwrap();
+    let (position, turn) = (Vec3::X * 3.0, Quat::from_rotation_x(0.25));
+    world.move_to(block, position, turn, 0.5).unwrap();
+    let motion = world.motion(block).unwrap();
+    assert_eq!(motion.linear, Vec3::X * 2.0);
+    assert!(motion.angular.distance(Vec3::X * 0.5) < 1e-6);
+    assert!((hit_distance(&world).unwrap() - 2.0).abs() < 1e-4);
+
+    let refused = world.move_to(block, Vec3::ZERO, turn, f32::NAN);
+    assert!(matches!(refused, Err(WorldError::Velocity(_))));
+    world.move_to(block, position, turn, 0.5).unwrap();
+    assert_eq!(world.motion(block), None);
+}
+
+#[test]
+fn a_shifted_origin_moves_colliders_and_pivots() {
+    let mut world = World::new();
+    let block = world.insert(block_at(1003.0)).unwrap();
+    let hinge = Motion::new(Vec3::ZERO, Vec3::Y, Vec3::X * 1005.0);
+    world.set_motion(block, hinge).unwrap();
+    assert!(world.shift_origin(Vec3::NAN).is_err());
+    world.shift_origin(Vec3::X * 1000.0).unwrap();
+    assert!((hit_distance(&world).unwrap() - 3.0).abs() < 1e-4);
+    assert_eq!(world.motion(block).unwrap().pivot, Vec3::X * 5.0);
+}
