@@ -3,6 +3,9 @@
 use super::{Motor, MotorState};
 use crate::support::math::sqrt;
 
+/// A timer with under this share of a tick left has run out. Rounding would else add a tick to it.
+const TIMER_ROUNDING: f32 = 0.01;
+
 impl MotorState {
     /// Notes a new press, and forgets what has waited too long.
     pub(super) fn read_button(&mut self, motor: &Motor, is_down: bool) {
@@ -37,7 +40,12 @@ impl MotorState {
         for age in timers.into_iter().flatten() {
             *age += dt;
         }
-        self.stun = (self.stun - dt).max(0.0);
+        let left = self.stun - dt;
+        self.stun = if left > TIMER_ROUNDING * dt {
+            left
+        } else {
+            0.0
+        };
     }
 }
 

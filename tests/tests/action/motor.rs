@@ -3,10 +3,12 @@
 use avoidance_conformance::Scene;
 use avoidance_conformance::scene::{Action, Collider, Edit};
 use avoidance_core::glam::Vec3;
-use avoidance_core::{Controls, Error, Motor, MotorState, Stepped};
+use avoidance_core::{
+    Controls, CrowdMember, Error, Gravity, Motor, MotorState, Stepped, YieldingCrowd,
+};
 
 use crate::engines::ENGINES;
-use crate::rig::{Rig, assert_at, assert_near, floor, slope, wall};
+use crate::rig::{GRAVITY, Rig, assert_at, assert_near, floor, slope, wall};
 
 const IDLE: Controls = Controls::new(Vec3::ZERO);
 const RUN: Controls = Controls::new(Vec3::X);
@@ -337,4 +339,77 @@ fn bad_input_is_refused_and_changes_nothing() {
         player.rig.step(instant.unwrap());
         assert_at(player.rig.position(), Vec3::ZERO, 1e-4);
     });
+}
+
+#[test]
+fn a_knock_back_ends_on_its_last_tick() {
+    let mut scene = Scene::default();
+    scene.colliders.push(floor());
+    each_rate(&scene, |player| {
+        player.state.knock_back(Vec3::X * 20.0, 0.2);
+        while player.state.is_knocked_back() {
+            player.tick(IDLE);
+        }
+        assert_at(player.rig.position(), [4.0, 0.0, 0.0], 0.002);
+    });
+}
+
+#[test]
+fn a_push_in_a_crowd_moves_it_alike_at_any_tick_rate() {
+    let mut scene = Scene::default();
+    scene.colliders.push(floor());
+    let pushed = |rate: f32| {
+        let (mut rig, dt) = (Rig::new(&scene, ENGINES[0]), 1.0 / rate);
+        let member = |x: f32| CrowdMember::new(rig.character, rig.character.spawn(Vec3::X * x));
+        let mut members = [member(0.0).with_mass(280.0), member(-0.8)];
+        let (mut crowd, mut state) = (YieldingCrowd::new(), MotorState::default());
+        for _ in 0..rate as u32 {
+            let [player, enemy] = &mut members;
+            let heading = (player.state.position() - enemy.state.position()).normalize();
+            player.input = (Motor::default().input(&mut state, &player.state, IDLE, dt)).unwrap();
+            enemy.input = Gravity::new(25.0).input(&enemy.state, heading * 3.0, None, dt);
+            rig.ask(|world, _, _| crowd.step(&mut members, |_, _| world));
+        }
+        members[0].state.position().length()
+    };
+    // By mass, the two go on at no more than a fifth of the enemy's 3 m/s.
+    for rate in [30.0, 60.0, 240.0] {
+        assert!(
+            (0.1..0.61).contains(&pushed(rate)),
+            "{} at {rate} Hz",
+            pushed(rate)
+        );
+    }
+}
+
+#[test]
+fn with_no_snap_it_leaves_a_crest_wherever_the_ticks_fall() {
+    // Two slopes of 1 in 4 meet at a height of 1.
+    let angle = 0.25_f32.atan();
+    let side = |sign: f32| {
+        let along = Vec3::new(sign * angle.cos(), -angle.sin(), 0.0);
+        let down = Vec3::new(-sign * angle.sin(), -angle.cos(), 0.0);
+        let center = Vec3::Y + along * 4.0 + down * 0.1;
+        (Collider::cuboid([8.0, 0.2, 4.0]).at(center.to_array())).turned([
+            0.0,
+            0.0,
+            -sign * angle.to_degrees(),
+        ])
+    };
+    for phase in 0..12 {
+        let mut scene = Scene::default();
+        scene.colliders = vec![floor(), side(-1.0), side(1.0)];
+        (scene.start.x, scene.tick_rate) = (-5.0 - 0.04 * phase as f32, 30.0);
+        let mut rig = Rig::new(&scene, ENGINES[0]).settled();
+        let heights = (0..25).map(|_| {
+            rig.step(rig.walking(Vec3::X * 14.0, None).without_snap());
+            rig.position().y
+        });
+        // It rises at 3.5 m/s, and may take off a tick late, in which it would have risen by 0.12.
+        assert_near(
+            heights.fold(0.0, f32::max),
+            1.0 + 3.5 * 3.5 / (2.0 * GRAVITY),
+            0.12,
+        );
+    }
 }

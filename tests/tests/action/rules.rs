@@ -6,7 +6,7 @@ use avoidance_core::glam::Vec3;
 use avoidance_core::{Contact, Error, Response, Stepped};
 
 use crate::engines::ENGINES;
-use crate::rig::{Rig, assert_at, assert_near, floor, slope, wall};
+use crate::rig::{GRAVITY, Rig, assert_at, assert_near, floor, slope, wall};
 
 /// One tick in which collider 1 has this `response`.
 fn step(
@@ -123,5 +123,31 @@ fn a_walk_reports_its_true_velocity_and_that_of_its_ground() {
         assert_at(along, [3.0, 3.0_f32.sqrt(), 0.0], 0.001);
         assert_at(rig.state.inherited_velocity(), [0.0, 0.0, 2.5], 0.001);
         assert_near(stepped.carried().z, 2.5 * rig.dt, 1e-4);
+    }
+}
+
+#[test]
+fn a_slide_off_a_roof_lands_no_faster_than_a_fall_from_there() {
+    for (degrees, rate) in [(10.0, 30.0), (20.0, 60.0), (20.0, 240.0), (50.0, 60.0)] {
+        let mut scene = Scene::default();
+        let roof = Collider::cuboid([4.0, 0.2, 4.0]).at([0.0, 3.0, 0.0]);
+        scene.colliders = vec![floor(), roof.turned([0.0, 0.0, degrees])];
+        // The foot rests on the middle of the roof.
+        let height = 3.0 + 0.5 / f32::to_radians(degrees).cos() - 0.4;
+        (scene.start, scene.tick_rate) = (Vec3::Y * height, rate);
+        let mut rig = Rig::new(&scene, ENGINES[0]);
+        let ticks =
+            (0..5000).map(|_| step(&mut rig, Vec3::ZERO, None, Response::SOLID.unwalkable()));
+        let landing = ticks.map(Result::unwrap).find(Stepped::landed).unwrap();
+        // The two metres of slide turn some of the height into horizontal speed, which is no impact.
+        let (sin, cos) = f32::to_radians(degrees).sin_cos();
+        let [least, most] =
+            [height - 2.0 * sin * cos * cos, height].map(|it| (2.0 * GRAVITY * it).sqrt());
+        // Gravity acts in full on the tick in which the foot rounds the roof's edge.
+        let (most, impact) = (most + GRAVITY / rate, landing.impact_speed());
+        assert!(
+            (0.95 * least..most).contains(&impact),
+            "{impact} from {degrees}° at {rate} Hz"
+        );
     }
 }

@@ -137,20 +137,44 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.fly_freely(stride, -self.context.up * depth) {
             return;
         }
-        let (context, start, support) = (self.context, self.here.at, self.support);
+        let (start, support) = (self.here.at, self.support);
+        self.slope_sine = self.sine_of_steep_support();
         self.fall_among_contacts(stride, depth);
-        // The depth that a move is allowed lets it creep up a gentle face, and the fall takes it back.
-        let way = self.here.at - start;
         if matches!(
             (support, self.support),
             (Support::Steep(_), Support::Steep(_))
-        ) && way.dot(stride) > 0.0
-            && context.height(way) >= -context.mover.noise_along(context.up)
-            && way.length() < (MAX_HELD_SHARE * stride.length()).min(context.mover.padding)
+        ) && self.has_crept_up(start, stride)
         {
-            (self.here, self.support) = (context.mover.contacts_at(start), support);
+            (self.here, self.support) = (self.context.mover.contacts_at(start), support);
             self.observer.passed(start.as_vec3());
         }
+        // On a slope only this share of the stored speed is real. Where the way gets steeper, or
+        // free, the real speed must stay the same.
+        if self.slope_sine < 1.0 && self.rise_speed < 0.0 {
+            let sine = self.sine_of_steep_support();
+            if sine > self.slope_sine {
+                self.rise_speed *= self.slope_sine / sine;
+            }
+        }
+    }
+
+    /// The sine of the slope that it slides down, or 1 where it falls freely.
+    fn sine_of_steep_support(&self) -> f64 {
+        let (context, Support::Steep(_)) = (self.context, self.support) else {
+            return 1.0;
+        };
+        let sides =
+            (context.touching(&self.here)).filter(|it| !context.is_character(&it.contact()));
+        clip(-context.up, sides.map(|it| it.normal())).length()
+    }
+
+    /// Whether `stride` has led from `start` only as far up a gentle face as the depth that a move is
+    /// allowed. The next fall would take that back, and the character would shake.
+    fn has_crept_up(&self, start: DVec3, stride: DVec3) -> bool {
+        let (context, way) = (self.context, self.here.at - start);
+        way.dot(stride) > 0.0
+            && context.height(way) >= -context.mover.noise_along(context.up)
+            && way.length() < (MAX_HELD_SHARE * stride.length()).min(context.mover.padding)
     }
 
     fn fall_among_contacts(&mut self, stride: DVec3, depth: f64) {

@@ -2,8 +2,6 @@
 
 use core::fmt::Debug;
 
-use glam::DVec3;
-
 use super::record::Tick;
 use crate::character::data::{GroundFeature, Surface, Wish};
 use crate::character::ground::Support;
@@ -19,18 +17,35 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.velocity.dot(wish.velocity) >= MIN_LAUNCH_SHARE * wish.velocity.length_squared()
     }
 
-    /// A walk that has left a slope keeps the rise that the slope gave it.
-    pub fn launch_from_slope(&mut self) {
-        if let (Some((_, base)), None) = (self.last_stood, self.support.surface())
-            && (base.feature == GroundFeature::Face || base.is_parallel_to(base.contact_normal))
-        {
-            self.rise_speed -= base.rise_over(self.velocity_on(&base), self.context.up);
-        }
+    /// A walk that has left the ground keeps the rise that a slope gave it: the last one, or the one that
+    /// it `stood_on` before, if the tick has led over a crest.
+    pub fn launch_from_slope(&mut self, stood_on: Option<&Surface>) {
+        let (Some((_, last)), None) = (self.last_stood, self.support.surface()) else {
+            return;
+        };
+        let is_slope = |it: &&Surface| {
+            it.feature == GroundFeature::Face || it.is_parallel_to(it.contact_normal)
+        };
+        let slopes = stood_on.into_iter().chain([&last]).filter(is_slope);
+        let slope_speed = slopes
+            .map(|it| self.rise_speed_on(it))
+            .reduce(f64::max)
+            .unwrap_or(0.0);
+        // The rise begins only now, so this tick's gravity takes none of it.
+        self.rise_speed = match slope_speed + self.rise_speed > 0.0 {
+            true => slope_speed,
+            false => slope_speed + self.rise_speed,
+        };
     }
 
-    /// The horizontal velocity that the walk had on `surface`.
-    fn velocity_on(&self, surface: &Surface) -> DVec3 {
-        self.velocity * self.context.pace(surface, self.velocity)
+    /// How fast the walk rises on `ground`. On a crest, only the foot's own normal tells that.
+    fn rise_speed_on(&self, ground: &Surface) -> f64 {
+        let slope = Surface {
+            normal: ground.contact_normal,
+            ..*ground
+        };
+        let velocity = self.velocity * self.context.pace(&slope, self.velocity);
+        -slope.rise_over(velocity, self.context.up)
     }
 
     /// Takes off if a walk up the face `stood_on` has ended where the ground lifts it less than its own
@@ -43,10 +58,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if base.feature != GroundFeature::Face || !context.rests_at_walkable_angle(end) {
             return;
         }
-        let velocity = self.velocity_on(base);
-        let slope_speed = -base.rise_over(velocity, context.up);
-        let normal = end.contact_normal.as_dvec3();
-        let ground_speed = -velocity.dot(normal) / context.height(normal);
+        let (slope_speed, ground_speed) = (self.rise_speed_on(base), self.rise_speed_on(end));
         // The tick's own speed of rise is what gravity takes in one tick.
         let rise_speed = slope_speed + self.rise_speed.min(0.0);
         if rise_speed > ground_speed.max(0.0) + NOISE_SPEED * context.mover.tolerance {

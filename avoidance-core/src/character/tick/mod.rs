@@ -149,7 +149,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.perform(&wish);
         self.report_conveyed(conveyed);
         if !input.snaps() && self.keeps_momentum(&wish) {
-            self.launch_from_slope();
+            self.launch_from_slope(stood_on);
             self.launch_from_crest(stood_on);
         }
         if self.stepped.status != Status::Clear && stood_on.is_none() {
@@ -170,8 +170,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let (wish, normal) = (input.split(context.up, None, 0.0), ground.normal.as_dvec3());
         let ground_velocity = context.velocity_of(collider, ground.point);
         let level = wish.velocity + context.horizontal(before.inherited.as_dvec3());
-        let end_speed = -(level + context.up * wish.rise_speed - ground_velocity).dot(normal);
-        let pull = wish.gravity * context.height(normal);
+        // A slope turns the fall aside, and leaves this share of it downward.
+        let share = self.slope_sine * self.slope_sine;
+        let end_speed =
+            -(level + context.up * (share * wish.rise_speed) - ground_velocity).dot(normal);
+        let pull = share * wish.gravity * context.height(normal);
         let start_speed = end_speed - pull * self.dt;
         let way = self.here.at - before.position.as_dvec3() - ground_velocity * self.dt;
         let squared = start_speed * start_speed - 2.0 * pull * way.dot(normal);

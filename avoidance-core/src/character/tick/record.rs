@@ -34,6 +34,8 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub dt: f64,
     /// Zero where the game applies its own.
     pub gravity: f64,
+    /// The sine of the steep slope on which this tick's fall began, or 1.
+    pub slope_sine: f64,
     /// The ground that it walked off, while the ledge guard watches its fall.
     pub walked_off: Option<Surface>,
     /// Where and on what it stood before the stride of this tick that lost the ground.
@@ -63,6 +65,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             is_sliding: false,
             dt: 0.0,
             gravity: 0.0,
+            slope_sine: 1.0,
             walked_off: None,
             last_stood: None,
         }

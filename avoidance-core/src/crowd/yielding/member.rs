@@ -76,6 +76,13 @@ impl CrowdMember {
             let input = stride.map_or(self.input, redirect);
             self.step_in(&view(&Self { input, ..*self }), rules, &mut state, input)
         });
+        if stride.is_some() && stepped.is_ok() && !self.input.is_sliding() && body.dt > 0.0 {
+            // A push only moves it. Kept as velocity, it would add up once a tick in a game that
+            // accelerates from there, and so grow with the tick rate.
+            let rise = state.velocity.project_onto(state.up);
+            state.velocity = (body.clip(body.wish) / body.dt + rise)
+                .clamp_length_max(self.character.config().mover.max_speed() as f32);
+        }
         Outcome { state, stepped }
     }
 
