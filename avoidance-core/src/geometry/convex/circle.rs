@@ -12,6 +12,7 @@ const REFINEMENTS: usize = 26;
 
 /// The unit direction perpendicular to the unit `pole` for which `cost` is least. It samples the
 /// whole circle, refines each local minimum, and returns the best.
+#[inline(never)]
 pub(super) fn minimize_on_circle(pole: DVec3, cost: &dyn Fn(DVec3) -> f64) -> DVec3 {
     let (x, y) = pole.any_orthonormal_pair();
     // Directions come from points on a square, because `sin` and `cos` differ between machines.

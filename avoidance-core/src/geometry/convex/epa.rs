@@ -17,11 +17,12 @@ const MAX_FACES: usize = 2 * MAX_VERTICES;
 /// It starts from a tetrahedron, and expands the face closest to the origin until that face lies on
 /// the surface. The depth is always the set's true extent along the normal, so moving by it ends the
 /// overlap even if the search runs out of vertices first.
+#[inline(never)]
 pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) {
     let mut best = (support(DVec3::Y).y, DVec3::Y);
     let mut vertices = [DVec3::ZERO; MAX_VERTICES];
     let mut faces = [Face::default(); MAX_FACES];
-    let mut horizon = [[0; 2]; 3 * MAX_FACES];
+    let mut horizon = [[0; 2]; MAX_FACES];
     let mut polytope = Polytope {
         vertices: Buffer::new(&mut vertices),
         faces: Buffer::new(&mut faces),
@@ -33,10 +34,11 @@ pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) 
         return (support(flat_normal).dot(flat_normal), flat_normal);
     }
     while let Some(face) = polytope.closest_face() {
-        let vertex = support(face.normal);
-        let depth = vertex.dot(face.normal);
+        let normal = face.outward(&polytope.vertices).normalize();
+        let vertex = support(normal);
+        let depth = vertex.dot(normal);
         if depth < best.0 - polytope.tolerance {
-            best = (depth, face.normal);
+            best = (depth, normal);
         }
         if best.0 - face.distance <= 2.0 * polytope.tolerance || polytope.expand(vertex).is_none() {
             break;
@@ -45,12 +47,36 @@ pub(super) fn epa_penetration(support: &dyn Fn(DVec3) -> DVec3) -> (f64, DVec3) 
     best
 }
 
+/// It is packed and keeps no normal, since the faces would else take a quarter of a step's stack.
 #[derive(Clone, Copy, Default)]
+#[repr(C, packed)]
 struct Face {
+    /// Anticlockwise from outside.
     vertices: [u8; 3],
-    /// Unit length, outward.
-    normal: DVec3,
     distance: f64,
+}
+
+impl Face {
+    #[inline]
+    fn corner(self, index: usize, vertices: &[DVec3]) -> DVec3 {
+        vertices[usize::from(self.vertices[index])]
+    }
+
+    /// Its normal, of any length.
+    #[inline]
+    fn outward(self, vertices: &[DVec3]) -> DVec3 {
+        let a = self.corner(0, vertices);
+        (self.corner(1, vertices) - a).cross(self.corner(2, vertices) - a)
+    }
+
+    /// Whether `point` is more than `tolerance` in front of it.
+    #[inline]
+    fn faces(self, point: DVec3, vertices: &[DVec3], tolerance: f64) -> bool {
+        let outward = self.outward(vertices);
+        // Most faces look away, which shows without a square root.
+        outward.dot(point - self.corner(0, vertices)) > 0.0
+            && outward.normalize().dot(point) - self.distance > tolerance
+    }
 }
 
 struct Polytope<'a> {
@@ -106,19 +132,17 @@ impl Polytope<'_> {
     fn closest_face(&self) -> Option<Face> {
         let faces = self.faces.iter();
         faces
-            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+            .min_by(|a, b| f64::total_cmp(&{ a.distance }, &{ b.distance }))
             .copied()
     }
 
     fn add_face(&mut self, vertices: [u8; 3]) -> Option<()> {
-        let [a, b, c] = vertices.map(|index| self.vertices[usize::from(index)]);
-        let normal = (b - a).cross(c - a).try_normalize()?;
-        let distance = normal.dot(a);
-        let face = Face {
+        let mut face = Face {
             vertices,
-            normal,
-            distance,
+            distance: 0.0,
         };
+        let normal = face.outward(&self.vertices).try_normalize()?;
+        face.distance = normal.dot(face.corner(0, &self.vertices));
         self.faces.push(face)
     }
 
@@ -130,7 +154,7 @@ impl Polytope<'_> {
         let horizon = &mut self.horizon;
         horizon.truncate(0);
         self.faces.retain(|face| {
-            let is_visible = face.normal.dot(vertex) - face.distance > self.tolerance;
+            let is_visible = face.faces(vertex, &self.vertices, self.tolerance);
             let [a, b, c] = face.vertices;
             for [from, to] in [[a, b], [b, c], [c, a]].into_iter().filter(|_| is_visible) {
                 match horizon.iter().position(|&edge| edge == [to, from]) {

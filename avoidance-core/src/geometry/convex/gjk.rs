@@ -16,7 +16,7 @@ const MAX_STEPS: usize = 96;
 pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis) -> Option<Separation> {
     let first = SupportPoint::toward(shape, axis, axis.center);
     let size = first.offset.length() + axis.half.length();
-    let mut simplex = Simplex::point(first);
+    let (mut points, mut simplex) = ([first; 4], Simplex::point(0, first.offset));
     for _ in 0..MAX_STEPS {
         let distance = simplex.closest.length();
         if distance <= TOUCHING * size {
@@ -26,7 +26,9 @@ pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis) -> Option<Separati
         if simplex.closest.dot(simplex.closest - vertex.offset) <= GJK_CONVERGED * size * distance {
             break;
         }
-        let next = simplex.with_vertex(vertex)?;
+        let slot = simplex.free_slot();
+        points[slot] = vertex;
+        let next = simplex.with_vertex(&points, slot as Slot)?;
         // Stop if rounding made the step worse or it changed nothing. A step of equal distance is
         // kept, because it can still improve the normal.
         if next.closest.length() > distance + GJK_CONVERGED * size
@@ -38,7 +40,8 @@ pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis) -> Option<Separati
     }
     let distance = simplex.closest.length();
     (distance > TOUCHING * size).then(|| {
-        let [a, b, c] = simplex.vertices.map(|vertex| vertex.on_shape);
+        let on_shape = |index: usize| at(&points, simplex.vertices[index]).on_shape;
+        let (a, b, c) = (on_shape(0), on_shape(1), on_shape(2));
         let weights = simplex.weights;
         let point = a * weights.x + b * weights.y + c * weights.z;
         Separation::new(distance, point, simplex.closest / -distance)
@@ -46,12 +49,24 @@ pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis) -> Option<Separati
     })
 }
 
+/// The support points of a simplex and the next one. They stay in place, since copying them would cost a
+/// third of the search.
+type Points = [SupportPoint; 4];
+
+/// An index into [`Points`].
+type Slot = u8;
+
+#[inline(always)]
+fn at(points: &Points, slot: Slot) -> &SupportPoint {
+    &points[usize::from(slot % 4)]
+}
+
 /// The point, edge or triangle of support points that is closest to the origin so far.
 #[derive(Clone, Copy)]
 struct Simplex {
     /// Entries past `len` repeat an earlier one, and have no weight.
-    vertices: [SupportPoint; 3],
-    len: usize,
+    vertices: [Slot; 3],
+    len: u8,
     /// The barycentric coordinates of `closest`.
     weights: DVec3,
     closest: DVec3,
@@ -59,45 +74,57 @@ struct Simplex {
 
 impl Simplex {
     #[inline]
-    fn point(a: SupportPoint) -> Self {
+    fn point(a: Slot, offset: DVec3) -> Self {
         Self {
             vertices: [a; 3],
             len: 1,
             weights: DVec3::X,
-            closest: a.offset,
+            closest: offset,
         }
+    }
+
+    #[inline]
+    fn free_slot(&self) -> usize {
+        let [a, b, c] = self.vertices;
+        (1_u32 << a | 1 << b | 1 << c).trailing_ones() as usize % 4
     }
 
     /// Adds `new`, and returns the closest of the features that it forms with the old vertices.
     /// Returns `None` if they form a tetrahedron that encloses the origin.
     #[inline]
-    fn with_vertex(&self, new: SupportPoint) -> Option<Self> {
+    fn with_vertex(&self, points: &Points, new: Slot) -> Option<Self> {
         debug_assert!((1..=3).contains(&self.len));
         let [a, b, c] = self.vertices;
         match self.len {
-            1 => Some(Self::edge(new, a)),
-            2 => Some(Self::triangle(new, a, b)),
-            _ => [(a, b, c), (b, c, a), (c, a, b)]
-                .into_iter()
-                .filter(|(a, b, opposite)| may_face_origin([new, *a, *b], opposite.offset))
-                .map(|(a, b, _)| Self::triangle(new, a, b))
-                .reduce(Self::closer),
+            1 => Some(Self::edge(points, new, a)),
+            2 => Some(Self::triangle(points, new, a, b)),
+            _ => {
+                let (mut best, offset) = (None::<Self>, |slot| at(points, slot).offset);
+                for (a, b, opposite) in [(a, b, c), (b, c, a), (c, a, b)] {
+                    if may_face_origin([offset(new), offset(a), offset(b)], offset(opposite)) {
+                        let face = Self::triangle(points, new, a, b);
+                        best = Some(best.map_or(face, |best| best.closer(face)));
+                    }
+                }
+                best
+            }
         }
     }
 
     #[inline]
-    fn edge(new: SupportPoint, old: SupportPoint) -> Self {
+    fn edge(points: &Points, new_slot: Slot, old_slot: Slot) -> Self {
+        let (new, old) = (at(points, new_slot), at(points, old_slot));
         let edge = old.offset - new.offset;
         let (along, length_squared) = (-new.offset.dot(edge), edge.length_squared());
         if along <= 0.0 {
-            return Self::point(new);
+            return Self::point(new_slot, new.offset);
         }
         if along >= length_squared {
-            return Self::point(old);
+            return Self::point(old_slot, old.offset);
         }
         let weight = along / length_squared;
         Self {
-            vertices: [new, old, old],
+            vertices: [new_slot, old_slot, old_slot],
             len: 2,
             weights: DVec3::new(1.0 - weight, weight, 0.0),
             // Unlike the weighted sum, this stays perpendicular to the edge even when it is tiny.
@@ -106,7 +133,8 @@ impl Simplex {
     }
 
     #[inline]
-    fn triangle(new: SupportPoint, a: SupportPoint, b: SupportPoint) -> Self {
+    fn triangle(points: &Points, new_slot: Slot, a_slot: Slot, b_slot: Slot) -> Self {
+        let (new, a, b) = (at(points, new_slot), at(points, a_slot), at(points, b_slot));
         let (to_a, to_b) = (a.offset - new.offset, b.offset - new.offset);
         let normal = to_a.cross(to_b);
         let area_squared = normal.length_squared();
@@ -118,10 +146,11 @@ impl Simplex {
                 * to_a.length_squared()
                 * to_b.length_squared();
         if !has_area || weight_a <= 0.0 || weight_b <= 0.0 || weight_a + weight_b > area_squared {
-            return Self::edge(new, a).closer(Self::edge(new, b));
+            return Self::edge(points, new_slot, a_slot)
+                .closer(Self::edge(points, new_slot, b_slot));
         }
         Self {
-            vertices: [new, a, b],
+            vertices: [new_slot, a_slot, b_slot],
             len: 3,
             weights: DVec3::new(area_squared - weight_a - weight_b, weight_a, weight_b)
                 / area_squared,
@@ -141,11 +170,11 @@ impl Simplex {
 
 /// Whether the origin is outside this face of a tetrahedron, or that is too flat to tell.
 #[inline]
-fn may_face_origin([a, b, c]: [SupportPoint; 3], opposite: DVec3) -> bool {
-    let normal = (b.offset - a.offset).cross(c.offset - a.offset);
-    let inward = opposite - a.offset;
+fn may_face_origin([a, b, c]: [DVec3; 3], opposite: DVec3) -> bool {
+    let normal = (b - a).cross(c - a);
+    let inward = opposite - a;
     let height = normal.dot(inward);
-    height * normal.dot(a.offset) > 0.0
+    height * normal.dot(a) > 0.0
         || height * height
             <= GJK_DEGENERATE_SINE
                 * GJK_DEGENERATE_SINE

@@ -147,8 +147,10 @@ impl Convex for Cylinder {
             DVec3::new(outward.x, side_normal.y, outward.y)
         };
         let depth = |normal: DVec3| SupportPoint::toward(self, axis, normal).offset.dot(normal);
-        let perpendicular =
-            (axis.half.try_normalize()).map(|direction| minimize_on_circle(direction, &depth));
+        // For an axis that runs along a cylinder, the side's normal is the best perpendicular one.
+        let is_along_side = side_normal.y == 0.0 && axis.half.x == 0.0 && axis.half.z == 0.0;
+        let perpendicular = (axis.half.try_normalize().filter(|_| !is_along_side))
+            .map(|direction| minimize_on_circle(direction, &depth));
         let ends = [axis.center - axis.half, axis.center + axis.half];
         let others = ends.map(side_normal_at).into_iter().chain([DVec3::NEG_Y]);
         // Of equally deep candidates the first wins, so that rounding does not choose the normal.
