@@ -24,6 +24,16 @@ macro_rules! query_by_walk {
             $query.overlap_capsule(capsule, visit);
         }
 
+        fn deepest_overlaps(
+            &self,
+            capsule: &$crate::Capsule,
+            accept: &dyn Fn(Self::ColliderId) -> bool,
+            visit: &mut dyn FnMut($crate::Overlap<Self::ColliderId>) -> f32,
+        ) {
+            let $this = self;
+            $query.deepest_overlaps(capsule, accept, visit);
+        }
+
         fn focus(
             &self,
             capsule: &$crate::Capsule,

@@ -55,6 +55,15 @@ impl<W: PhysicsQuery<ColliderId = ColliderHandle>> PhysicsQuery for Surroundings
         self.view.overlap_capsule(capsule, visit);
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(ColliderHandle) -> bool,
+        visit: &mut dyn FnMut(Overlap<ColliderHandle>) -> f32,
+    ) {
+        self.view.deepest_overlaps(capsule, accept, visit);
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,

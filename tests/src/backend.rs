@@ -291,6 +291,19 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Indexed<'_, Id> {
         });
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(usize) -> bool,
+        visit: &mut dyn FnMut(Overlap<usize>) -> f32,
+    ) {
+        let accept = |id| accept(self.index(id));
+        self.world
+            .deepest_overlaps(capsule, &accept, &mut |overlap| {
+                visit(overlap.with_collider(self.index(overlap.collider)))
+            });
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,

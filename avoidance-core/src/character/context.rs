@@ -161,6 +161,20 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             .filter(move |near| self.mover.is_within(max_gap, near.normal(), near.depth()))
     }
 
+    /// The level, walkable floor that the foot rests on, if nothing else is near. It is the commonest case.
+    #[inline(always)]
+    pub fn only_floor<'n>(&self, nearby: &'n ContactSet<Id>) -> Option<&'n NearContact<Id>> {
+        let [floor] = &*nearby.contacts else {
+            return None;
+        };
+        let is_walkable = || match self.rules {
+            None => !self.mover.world.is_character(floor.collider),
+            Some(_) => self.kind(&floor.contact()) == ContactKind::Walkable,
+        };
+        let touches = || -floor.depth() <= self.mover.noise() || self.mover.is_touching(floor);
+        (floor.normal == self.up.as_vec3() && touches() && is_walkable()).then_some(floor)
+    }
+
     /// The doubt in a height that is measured between two points of the world.
     #[inline]
     pub fn slack(&self) -> f64 {
@@ -183,9 +197,17 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     }
 
     /// A move of the free mover.
+    #[inline(always)]
     pub fn slide(&self, from: &ContactSet<Id>, motion: DVec3) -> Slide<Id> {
         let mut slide = Slide::at(from.at);
-        slide.run(&self.mover, &TruePlanes, from, motion, self.mover.padding);
+        self.slide_in(&mut slide, from, motion);
         slide
+    }
+
+    /// Like [`slide`](Self::slide), but the result replaces `slide`.
+    #[inline]
+    pub fn slide_in(&self, slide: &mut Slide<Id>, from: &ContactSet<Id>, motion: DVec3) {
+        slide.restart(from.at);
+        slide.run(&self.mover, &TruePlanes, from, motion, self.mover.padding);
     }
 }

@@ -54,6 +54,16 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for Filtered<W,
         });
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        let both = |collider| (self.keep)(collider) && accept(collider);
+        self.world.deepest_overlaps(capsule, &both, visit);
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,

@@ -92,6 +92,24 @@ pub trait PhysicsQuery {
     /// With the axis through a triangle, the normal is the face's, toward the capsule's centre.
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>));
 
+    /// [`overlap_capsule`](Self::overlap_capsule) among the colliders for which `accept` is true, for a
+    /// caller that keeps only the deepest.
+    ///
+    /// `visit` returns the least depth that it still wants. A backend may leave out shallower pieces from
+    /// then on, which spares most of a dense mesh. The default leaves out none, and gives the same moves.
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        self.overlap_capsule(capsule, &mut |overlap| {
+            if accept(overlap.collider) {
+                visit(overlap);
+            }
+        });
+    }
+
     /// Lets one broad-phase look-up serve all the queries of a move.
     ///
     /// The mover is about to ask many questions near `capsule` and its slide along `travel`. A backend
@@ -158,6 +176,16 @@ impl<Q: PhysicsQuery + ?Sized> PhysicsQuery for &Q {
     #[inline]
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
         (**self).overlap_capsule(capsule, visit);
+    }
+
+    #[inline]
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        (**self).deepest_overlaps(capsule, accept, visit);
     }
 
     #[inline]

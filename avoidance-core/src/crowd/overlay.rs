@@ -99,6 +99,24 @@ impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
         });
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        let accept_own = |collider| accept(CrowdId::World(collider));
+        (self.world).deepest_overlaps(capsule, &accept_own, &mut |overlap| {
+            visit(overlap.with_collider(CrowdId::World(overlap.collider)))
+        });
+        self.visit_near(capsule.bounds(), |member, other| {
+            let id = CrowdId::Member(member);
+            if let Some(overlap) = other.overlap(capsule, id).filter(|_| accept(id)) {
+                visit(overlap);
+            }
+        });
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,

@@ -160,15 +160,32 @@ impl<W: PhysicsQuery, B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized> Phys
         if self.insets.is_empty() {
             return self.world.overlap_capsule(capsule, visit);
         }
-        self.world.overlap_capsule(capsule, &mut |mut overlap| {
+        self.deepest_overlaps(capsule, &|_| true, &mut |overlap| {
+            visit(overlap);
+            0.0
+        });
+    }
+
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        if self.insets.is_empty() {
+            return self.world.deepest_overlaps(capsule, accept, visit);
+        }
+        let mut wanted = 0.0;
+        (self.world).deepest_overlaps(capsule, accept, &mut |mut overlap| {
             if let Some(inset) = self.inset(overlap.collider, capsule) {
                 if overlap.depth < inset {
-                    return;
+                    return wanted;
                 }
                 overlap.depth -= inset;
                 overlap.point -= overlap.normal * inset;
             }
-            visit(overlap);
+            wanted = visit(overlap);
+            wanted
         });
     }
 

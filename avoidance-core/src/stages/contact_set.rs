@@ -81,43 +81,76 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
     /// Asks the world for everything within `margin` of the capsule when it is `at`.
     #[inline]
     pub fn measure(&mut self, context: &MoveContext<Id>, at: DVec3, margin: f64) {
+        self.measure_until(context, at, margin, f32::INFINITY);
+    }
+
+    /// Like [`measure`](Self::measure), but it may stop at a contact that is `too_deep`. The set then
+    /// holds one such, and is otherwise incomplete.
+    #[inline]
+    pub fn measure_until(
+        &mut self,
+        context: &MoveContext<Id>,
+        at: DVec3,
+        margin: f64,
+        too_deep: f32,
+    ) {
         self.at = at;
         self.contacts.truncate(0);
-        self.has_coplanar = false;
         let capsule = context.capsule_at(at, context.radius + margin);
         let widened = capsule.radius() - context.radius as f32;
-        context.world.overlap_capsule(&capsule, &mut |overlap| {
+        // The least depth that can still get into the set, and the depth of the deepest dropped twin.
+        let (mut least, mut coplanar) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
+        (context.world).deepest_overlaps(&capsule, &|_| true, &mut |overlap| {
             let near = NearContact {
                 collider: overlap.collider,
                 depth: overlap.depth - widened,
                 point: overlap.point,
                 normal: overlap.normal,
             };
-            self.add(context, near);
+            if self.contacts.is_empty() {
+                self.contacts.push(near);
+            } else if near.depth >= least || near.depth.is_nan() {
+                least = self.add(context, &near, &mut coplanar);
+            }
+            match least {
+                _ if near.depth >= too_deep => f32::INFINITY,
+                f32::NEG_INFINITY => 0.0,
+                // Less the rounding of the two sums, so that a tie is still reported.
+                _ => least + widened - 2.0 * f32::EPSILON * (least.abs() + widened.abs()),
+            }
         });
+        self.has_coplanar = coplanar > least;
         if self.contacts.len() > 1 {
             self.drop_ghost_contacts(context);
         }
     }
 
     /// Keeps only the deepest contact from each direction. Else the many triangles of one wall could
-    /// crowd out the floor.
-    #[inline]
-    fn add(&mut self, context: &MoveContext<Id>, near: NearContact<Id>) {
-        let precedes = |a: &NearContact<Id>, b: &NearContact<Id>| order(context, a, b).is_lt();
+    /// crowd out the floor. To drop one in favour of another collider's raises `coplanar` to its depth.
+    ///
+    /// It returns the least depth that can still get into the set.
+    #[inline(never)]
+    fn add(
+        &mut self,
+        context: &MoveContext<Id>,
+        near: &NearContact<Id>,
+        coplanar: &mut f32,
+    ) -> f32 {
+        let precedes = |a: &NearContact<Id>, b: &NearContact<Id>| precedes(context, a, b);
         let direction = normal_cell(near.normal);
-        if let Some(twin) =
-            (self.contacts.iter()).position(|known| normal_cell(known.normal) == direction)
-        {
-            self.has_coplanar |= near.collider != self.contacts[twin].collider;
-            if !precedes(&near, &self.contacts[twin]) {
-                return;
+        match (self.contacts.iter()).position(|known| normal_cell(known.normal) == direction) {
+            None => self.contacts.insert_sorted(*near, precedes),
+            Some(index) => {
+                let twin = &self.contacts[index];
+                if near.collider != twin.collider {
+                    *coplanar = coplanar.max(near.depth.min(twin.depth));
+                }
+                if precedes(near, twin) {
+                    self.contacts.replace_sorted(index, *near, precedes);
+                }
             }
-            let count = self.contacts.len();
-            self.contacts.copy_within(twin + 1.., twin);
-            self.contacts.truncate(count - 1);
         }
-        self.contacts.insert_sorted(near, precedes);
+        (self.contacts.get(MAX_NEAR_CONTACTS - 1)).map_or(f32::NEG_INFINITY, |last| last.depth)
     }
 
     /// How deep the capsule is inside anything; 0 when clear.
@@ -162,8 +195,21 @@ fn normal_cell(normal: Vec3) -> Vec3 {
 }
 
 /// Deepest first. Ties go by geometry and then by motion, never by id or arrival.
-#[inline]
-fn order<Id: Copy + Eq + core::fmt::Debug>(
+#[inline(always)]
+fn precedes<Id: Copy + Eq + core::fmt::Debug>(
+    context: &MoveContext<Id>,
+    a: &NearContact<Id>,
+    b: &NearContact<Id>,
+) -> bool {
+    match a.depth.partial_cmp(&b.depth) {
+        Some(Ordering::Greater) => true,
+        Some(Ordering::Less) => false,
+        _ => break_tie(context, a, b).is_lt(),
+    }
+}
+
+#[inline(never)]
+fn break_tie<Id: Copy + Eq + core::fmt::Debug>(
     context: &MoveContext<Id>,
     a: &NearContact<Id>,
     b: &NearContact<Id>,
@@ -175,5 +221,8 @@ fn order<Id: Copy + Eq + core::fmt::Debug>(
     (b.depth.total_cmp(&a.depth))
         .then_with(|| compare_vectors(a.normal, b.normal))
         .then_with(|| compare_vectors(a.point, b.point))
-        .then_with(|| compare_vectors(velocity(a), velocity(b)))
+        .then_with(|| match a.collider == b.collider {
+            true => Ordering::Equal,
+            false => compare_vectors(velocity(a), velocity(b)),
+        })
 }

@@ -158,7 +158,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
         let (depth, full_reach) = (self.deepest.depth(), self.reach);
         self.settle(rules, *self.start);
         if let Some(exit) = self.best {
-            // No way out is shorter than the depth, and a shallow corner hides no better one.
+            // A shallow corner hides no better way.
             let is_shallow_corner = self.reach < 2.0 * depth && depth < self.context.radius / 2.0;
             if self.reach <= depth + self.context.tolerance || is_shallow_corner {
                 return;
@@ -204,7 +204,8 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
 
     fn try_from(&mut self, seed: DVec3) {
         let context = self.context;
-        let mut nearby = context.contacts_at(seed);
+        let mut nearby = ContactSet::unmeasured(seed);
+        nearby.measure_until(context, seed, context.padding, context.radius as f32);
         if nearby.depth() >= context.radius {
             return;
         }
@@ -255,7 +256,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
 /// Whether the straight way from `start` to `exit` enters nothing that the capsule was clear of.
 ///
 /// A cast must leave out whole colliders that it starts in, and one mesh may be both the floor that
-/// the capsule is sunk in and a wall beside it. So thinner probes follow: the axis, then the centre.
+/// the capsule is sunk in and a wall beside it. So the axis and the centre are cast too.
 fn way_is_free<Id: Copy + Eq + Debug>(
     context: &MoveContext<Id>,
     start: &ContactSet<Id>,
@@ -268,7 +269,8 @@ fn way_is_free<Id: Copy + Eq + Debug>(
     let thin = context.capsule_at(start.at, context.radius - context.padding);
     let axis = thin.with_radius(thin.radius().min((AXIS_RADIUS * context.tolerance) as f32));
     let center = axis.with_half_axis(Vec3::ZERO);
-    [thin, axis, center]
+    // The thinnest is the cheapest, and the likeliest to find a wall.
+    [center, axis, thin]
         .iter()
         .all(|probe| !may_enter_something_new(context, probe, &segment))
 }

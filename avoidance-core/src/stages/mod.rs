@@ -31,4 +31,4 @@ pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip, clip_moving};
 pub(crate) use single_plane::SINGLE_PLANE_QUERIES;
 pub(crate) use slide::{Corners, SLIDE_QUERIES, Slide};
 pub(crate) use slip::{PlaneRules, TruePlanes};
-pub(crate) use sweep::{SWEEP_QUERIES, sweep};
+pub(crate) use sweep::{SWEEP_QUERIES, sweep, sweep_into};

@@ -138,7 +138,8 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         };
         let mut slip = SlipPlanes::new(context, rules, start.at, allowed_depth);
         slip.add_certain(start, motion);
-        let (mut last_stop, mut phase) = (None, Phase::FirstTry);
+        let (mut last_stop, mut has_stopped) = (ContactSet::unmeasured(start.at), false);
+        let mut phase = Phase::FirstTry;
         for _ in 0..ROUNDS {
             let Some(displacement) = progress(&slip, motion) else {
                 break;
@@ -151,11 +152,12 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
             if end == start.at {
                 return self.stay(start);
             }
-            let from = last_stop.as_ref().unwrap_or(start);
+            let from = if has_stopped { &last_stop } else { start };
             let segment = PathSegment::between(from.at, end);
             match self.travel(&verifier, from, &segment, end) {
                 Ok(()) if matches!(phase, Phase::Sliding(_)) && self.ends_loose(context) => {
-                    (last_stop, phase) = (Some(self.end), Phase::ClosingGap(None));
+                    last_stop = self.end;
+                    (has_stopped, phase) = (true, Phase::ClosingGap(None));
                     slip.clear();
                     slip.add_all(&self.end);
                 }
@@ -163,9 +165,10 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
                 Err(obstruction) => {
                     let distance = obstruction.stop(context, &segment);
                     if distance > 0.0 {
-                        last_stop = Some(context.contacts_at(segment.at(distance)));
+                        last_stop.measure(context, segment.at(distance), context.padding);
+                        has_stopped = true;
                     }
-                    let stop = last_stop.as_ref().unwrap_or(start);
+                    let stop = if has_stopped { &last_stop } else { start };
                     if stop.has_coplanar {
                         self.coplanar_at = Some(stop.at);
                     }
@@ -175,7 +178,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
                     verifier.margin = context.padding;
                 }
             }
-            let corner = last_stop.as_ref().unwrap_or(start).at;
+            let corner = last_stop.at;
             if self.corners.last() != Some(&corner) {
                 self.corners.push(corner);
             }
@@ -230,6 +233,7 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     }
 
     /// Ends at the farthest verified point of the path so far.
+    #[inline(never)]
     pub(super) fn fall_back(
         &mut self,
         verifier: &Verifier<Id>,

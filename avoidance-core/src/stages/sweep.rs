@@ -26,13 +26,32 @@ pub(crate) fn sweep<Id: Copy + Eq + Debug>(
     from: &ContactSet<Id>,
     motion: DVec3,
 ) -> Option<Swept<Id>> {
+    let mut end = ContactSet::unmeasured(from.at);
+    let stopped_by = sweep_into(&mut end, context, from, motion)?;
+    Some(Swept { end, stopped_by })
+}
+
+/// Like [`sweep`], but it measures into `end`, and gives only what stopped it.
+pub(crate) fn sweep_into<Id: Copy + Eq + Debug>(
+    end: &mut ContactSet<Id>,
+    context: &MoveContext<Id>,
+    from: &ContactSet<Id>,
+    motion: DVec3,
+) -> Option<Option<NearContact<Id>>> {
     let segment = PathSegment::between(from.at, from.at + motion);
+    let is_in_touch = |near: &NearContact<Id>| {
+        context.is_within(
+            CAST_CLEARANCE * context.tolerance,
+            near.normal(),
+            near.depth(),
+        )
+    };
     if let Some(hit) = nearest_known_hit(context, from, &segment)
-        && let Ok(swept) = stop_at(context, from, &segment, Some(hit))
+        && stop_at(end, context, from, &segment, Some(hit)).is_ok()
         // An edge curves away from the plane that was measured, and may still be out of touch.
-        && (swept.end.contacts.first()).is_some_and(|near| context.is_within(CAST_CLEARANCE * context.tolerance, near.normal(), near.depth()))
+        && end.contacts.first().is_some_and(is_in_touch)
     {
-        return Some(swept);
+        return Some(Some(hit.near));
     }
     let thinner_by = from.depth() + CAST_CLEARANCE * context.tolerance;
     let past_the_end = PathSegment {
@@ -40,8 +59,8 @@ pub(crate) fn sweep<Id: Copy + Eq + Debug>(
         ..segment
     };
     let hit = cast(context, &past_the_end, thinner_by);
-    stop_at(context, from, &segment, hit)
-        .or_else(|too_deep| stop_at(context, from, &segment, Some(too_deep)))
+    stop_at(end, context, from, &segment, hit)
+        .or_else(|too_deep| stop_at(end, context, from, &segment, Some(too_deep)))
         .ok()
 }
 
@@ -67,11 +86,12 @@ fn nearest_known_hit<Id: Copy + Eq + Debug>(
 }
 
 fn stop_at<Id: Copy + Eq + Debug>(
+    end: &mut ContactSet<Id>,
     context: &MoveContext<Id>,
     from: &ContactSet<Id>,
     segment: &PathSegment,
     hit: Option<Obstruction<Id>>,
-) -> Result<Swept<Id>, Obstruction<Id>> {
+) -> Result<Option<NearContact<Id>>, Obstruction<Id>> {
     let verifier = Verifier {
         context,
         allowed_depth: context.allowed_depth(from.depth()),
@@ -84,12 +104,8 @@ fn stop_at<Id: Copy + Eq + Debug>(
         planes.add(&hit.near, segment.at(hit.distance));
         distance = distance.min(hit.stop(context, segment));
     }
-    let mut end = ContactSet::unmeasured(from.at);
-    match verifier.verify(planes.round(segment.direction * distance), &mut end) {
-        Ok(()) => Ok(Swept {
-            end,
-            stopped_by: hit.map(|hit| hit.near),
-        }),
+    match verifier.verify(planes.round(segment.direction * distance), end) {
+        Ok(()) => Ok(hit.map(|hit| hit.near)),
         Err(near) => Err(Obstruction { distance, near }),
     }
 }

@@ -58,8 +58,18 @@ impl<T: Copy, const N: usize> List<T, N> {
         if !self.push(value) && !precedes(&value, &self[N - 1]) {
             return;
         }
+        self.replace_sorted(self.len - 1, value, precedes);
+    }
+
+    /// Replaces the value at `index` by one that does not come after it, and keeps the list sorted.
+    #[inline]
+    pub fn replace_sorted(
+        &mut self,
+        mut index: usize,
+        value: T,
+        precedes: impl Fn(&T, &T) -> bool,
+    ) {
         let values = &mut **self;
-        let mut index = values.len() - 1;
         while index > 0 && precedes(&value, &values[index - 1]) {
             values[index] = values[index - 1];
             index -= 1;

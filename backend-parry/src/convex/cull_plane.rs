@@ -6,28 +6,28 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use avoidance_core::glam::{Mat4, Vec3A, Vec4};
+use avoidance_core::glam::{Mat4, Vec3, Vec3A, Vec4};
 
 use crate::tolerances::CULL_OFFSET_ROUNDING;
 
 /// A plane that a piece lies behind: no point of it is farther along `normal` than `offset`.
 #[derive(Clone, Copy)]
 pub(crate) struct CullPlane {
-    pub normal: Vec3A,
+    pub normal: Vec3,
     pub offset: f32,
 }
 
 impl CullPlane {
     /// Culls nothing.
     pub const UNKNOWN: Self = Self {
-        normal: Vec3A::ZERO,
+        normal: Vec3::ZERO,
         offset: f32::INFINITY,
     };
 
     /// A lower bound on the piece's distance from the axis `center ± half`.
     #[inline]
     pub fn min_distance(&self, center: Vec3A, half: Vec3A) -> f32 {
-        self.normal.dot(center) - self.normal.dot(half).abs() - self.offset
+        self.normal.dot(center.into()) - self.normal.dot(half.into()).abs() - self.offset
     }
 }
 
@@ -116,6 +116,12 @@ impl CullPlaneX4 {
         self.distance_change(center) - self.distance_change(half).abs() - self.offset
     }
 
+    /// [`min_distance`](Self::min_distance) for an axis whose centre is the origin.
+    #[inline]
+    pub fn min_distance_from_origin(&self, half: Vec3A) -> Vec4 {
+        -self.distance_change(half).abs() - self.offset
+    }
+
     /// How much each distance grows when the axis moves by `travel`.
     #[inline]
     pub fn distance_change(&self, travel: Vec3A) -> Vec4 {
@@ -126,7 +132,7 @@ impl CullPlaneX4 {
     pub fn get(&self, lane: usize) -> CullPlane {
         let Vec3x4 { x, y, z } = &self.normal;
         CullPlane {
-            normal: Vec3A::new(x[lane], y[lane], z[lane]),
+            normal: Vec3::new(x[lane], y[lane], z[lane]),
             offset: self.offset[lane],
         }
     }
@@ -138,16 +144,48 @@ impl CullPlaneX4 {
         self.offset[lane] = plane.offset;
     }
 
-    /// The lanes whose piece may be within `radius` of the axis. A NaN distance is not culled.
+    /// A bit for each lane whose piece may be within `radius` of the axis. A NaN distance is not culled.
+    #[inline]
+    pub fn unculled_bits(min_distance: Vec4, radius: f32) -> u32 {
+        min_distance.cmpgt(Vec4::splat(radius)).bitmask() ^ 0b1111
+    }
+
+    /// The lanes of [`unculled_bits`](Self::unculled_bits).
     #[inline]
     pub fn unculled_lanes(min_distance: Vec4, radius: f32) -> impl Iterator<Item = usize> {
-        let mut lanes = (!min_distance.cmpgt(Vec4::splat(radius))).bitmask();
+        let mut lanes = Self::unculled_bits(min_distance, radius);
         std::iter::from_fn(move || {
             let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % 4)?;
             lanes &= lanes - 1;
             Some(lane)
         })
     }
+}
+
+/// Whether a capsule at the origin is sure to miss a triangle when it moves by `travel`.
+///
+/// Four planes are tried at once: the triangle's own, and one along the travel through each edge.
+#[inline]
+pub(crate) fn misses_triangle(
+    [a, b, c]: [Vec3A; 3],
+    half: Vec3A,
+    radius: f32,
+    travel: Vec3A,
+) -> bool {
+    let (first, second) = (b - a, c - b);
+    let normal = Vec3x4::transpose([first, second, a - c, first])
+        .cross(Vec3x4::transpose([travel, travel, travel, second]));
+    let along = |vector: Vec3A| normal.dot(Vec3x4::splat(vector));
+    let (on_a, on_b, on_c, moved) = (along(a), along(b), along(c), along(travel));
+    let ahead = on_a.min(on_b).min(on_c) - moved.max(Vec4::ZERO);
+    let behind = moved.min(Vec4::ZERO) - on_a.max(on_b).max(on_c);
+    let size = a.abs().max(b.abs()).max(c.abs()) + travel.abs() + half.abs() + radius;
+    let reach = radius + size.element_sum() * CULL_OFFSET_ROUNDING;
+    // `MIN_POSITIVE` keeps the length from being too short when the square underflows.
+    let length = (normal.dot(normal) + f32::MIN_POSITIVE).sqrt();
+    (ahead.max(behind) - along(half).abs())
+        .cmpgt(length * reach)
+        .any()
 }
 
 /// Clamps `fraction` between `min` and 1. The NaN that a zero-length segment yields becomes `min`.

@@ -57,6 +57,16 @@ impl Frame {
         self.vector_to_world(local) + self.translation
     }
 
+    #[inline(always)]
+    pub fn points_to_world(&self, local: [DVec3; 3]) -> [DVec3; 3] {
+        let [a, b, c] = match &self.rotation {
+            None => local,
+            Some(rotation) => rotate(rotation, &local),
+        };
+        let origin = self.translation;
+        [a + origin, b + origin, c + origin]
+    }
+
     #[inline]
     pub fn vector_to_world(&self, local: DVec3) -> DVec3 {
         self.rotation.map_or(local, |rotation| rotation * local)
@@ -87,4 +97,8 @@ impl Frame {
         found.normal = self.vector_to_world(found.normal);
         found
     }
+}
+
+fn rotate(rotation: &DQuat, [a, b, c]: &[DVec3; 3]) -> [DVec3; 3] {
+    [*rotation * *a, *rotation * *b, *rotation * *c]
 }

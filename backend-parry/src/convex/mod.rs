@@ -3,5 +3,5 @@
 mod cull_plane;
 mod frame;
 
-pub(crate) use cull_plane::{CullPlane, CullPlaneX4};
+pub(crate) use cull_plane::{CullPlane, CullPlaneX4, misses_triangle};
 pub(crate) use frame::Frame;

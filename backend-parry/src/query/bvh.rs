@@ -1,14 +1,16 @@
 //! Traverses parry's bounding volume hierarchies.
 
+use std::cell::{Cell, RefCell};
 use std::ops::ControlFlow;
 
-use avoidance_core::glam::{Vec3A, Vec3Swizzles};
+use avoidance_core::glam::Vec3A;
 
+use super::box_test::{BoxTest, Wanted};
+use super::collector::PieceCollector;
 use super::convert::to_vec3a;
 use super::parry3d::bounding_volume::Aabb;
 use super::parry3d::partitioning::{Bvh, TraversalAction};
 use super::region::Region;
-use crate::tolerances::PATH_TEST_ROUNDING;
 
 /// Calls `visit` with each leaf of `tree` whose box intersects `aabb`, until it returns `Break`.
 #[doc(alias = "traverse_bvh")]
@@ -18,49 +20,75 @@ pub fn visit_leaves(
     aabb: &Aabb,
     mut visit: impl FnMut(u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    visit_where(tree, intersects_aabb(aabb), &mut visit)
+    let (mins, maxs) = (to_vec3a(aabb.mins), to_vec3a(aabb.maxs));
+    let intersects = move |low: Vec3A, high: Vec3A| (low.cmple(maxs) & high.cmpge(mins)).all();
+    visit_where(tree, intersects, &mut visit)
 }
 
-/// Calls `visit` with each leaf that may intersect `region`, which is in the tree's own frame. A long
-/// region's box is mostly empty, so nodes that are far from its path are skipped too.
+/// Calls `visit` with each leaf that may hold a piece of `region` which `collector` wants. The region is in
+/// the tree's own frame.
 #[inline]
-pub(super) fn visit_region(
+pub(super) fn visit_region<'a, K: PieceCollector<'a>>(
     tree: &Bvh,
     region: &Region,
-    mut visit: impl FnMut(u32) -> ControlFlow<()>,
+    collector: &mut K,
+    mut visit: impl FnMut(u32, &mut K) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let aabb = region.aabb();
-    if region.half_travel.length_squared() <= region.radius * region.radius {
-        return visit_where(tree, intersects_aabb(&aabb), &mut visit);
+    if K::WANTS_ALL {
+        return visit_all(tree, region, &mut |leaf| visit(leaf, collector));
     }
-    let (in_box, on_path) = (intersects_aabb(&aabb), intersects_path(region, &aabb));
-    let both = |low, high| in_box(low, high) && on_path(low, high);
-    visit_where(tree, both, &mut visit)
+    visit_nearest_first(tree, region, collector.wanted(), &mut |leaf| {
+        visit(leaf, collector)?;
+        ControlFlow::Continue(collector.wanted())
+    })
 }
 
-#[inline]
-fn intersects_aabb(aabb: &Aabb) -> impl Fn(Vec3A, Vec3A) -> bool {
-    let (mins, maxs) = (to_vec3a(aabb.mins), to_vec3a(aabb.maxs));
-    move |low, high| (low.cmple(maxs) & high.cmpge(mins)).all()
+#[inline(never)]
+fn visit_all(
+    tree: &Bvh,
+    region: &Region,
+    visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    debug_assert!(!region.moves());
+    let test = BoxTest::new(region);
+    match test.upright() {
+        Some(reaches) => visit_where(tree, reaches, visit),
+        None => visit_where(
+            tree,
+            |low, high| test.rank(low, high, Wanted::ALL).is_some(),
+            visit,
+        ),
+    }
 }
 
-/// A separating-axis test of a box within `aabb` against the region's path. Its three axes are the
-/// cross products of the path with X, Y and Z.
-fn intersects_path(region: &Region, aabb: &Aabb) -> impl Fn(Vec3A, Vec3A) -> bool {
-    let center = region.axis.center.as_vec3a();
-    let direction = region.half_travel.normalize().as_vec3a();
-    let capsule = (region.axis.half.abs() + region.radius).as_vec3a();
-    let farthest = to_vec3a(aabb.mins).abs().max(to_vec3a(aabb.maxs).abs());
-    let (abs_direction, margin) = (
-        direction.abs(),
-        capsule + (farthest * PATH_TEST_ROUNDING).element_sum(),
+/// The nearest leaves hold the earliest hits and the deepest overlaps, which rule out most of the others.
+#[inline(never)]
+fn visit_nearest_first(
+    tree: &Bvh,
+    region: &Region,
+    wanted: Wanted,
+    visit: &mut dyn FnMut(u32) -> ControlFlow<(), Wanted>,
+) -> ControlFlow<()> {
+    /// parry skips a node with this cost.
+    const SKIP: f32 = f32::MAX;
+    let (test, wanted, visit) = (BoxTest::new(region), Cell::new(wanted), RefCell::new(visit));
+    let stopped = tree.find_best(
+        SKIP,
+        #[inline(always)]
+        |node, _| {
+            let (low, high) = (to_vec3a(node.mins()), to_vec3a(node.maxs()));
+            test.rank(low, high, wanted.get()).unwrap_or(SKIP)
+        },
+        // A result that is better than every rank ends the search.
+        |leaf, _| match visit.borrow_mut()(leaf) {
+            ControlFlow::Continue(still_wanted) => {
+                wanted.set(still_wanted);
+                None
+            }
+            ControlFlow::Break(()) => Some(f32::MIN),
+        },
     );
-    move |low, high| {
-        let offset = direction.cross(0.5 * (low + high) - center).abs();
-        let size = (0.5 + PATH_TEST_ROUNDING) * (high - low) + margin;
-        let allowed = abs_direction.yzx() * size.zxy() + abs_direction.zxy() * size.yzx();
-        !offset.cmpgt(allowed).any()
-    }
+    stopped.map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
 }
 
 #[inline]
@@ -70,18 +98,22 @@ fn visit_where(
     visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let mut flow = ControlFlow::Continue(());
+    let outcome = &mut flow;
     tree.traverse(
         // parry calls this from three places, and a call costs more than the test.
         #[inline(always)]
-        |node| {
+        move |node| {
             if !is_wanted(to_vec3a(node.mins()), to_vec3a(node.maxs())) {
                 return TraversalAction::Prune;
             }
-            if node.leaf_data().is_some_and(|leaf| visit(leaf).is_break()) {
-                flow = ControlFlow::Break(());
-                return TraversalAction::EarlyExit;
+            match node.leaf_data().map(&mut *visit) {
+                None => TraversalAction::Continue,
+                Some(ControlFlow::Continue(())) => TraversalAction::Prune,
+                Some(stop) => {
+                    *outcome = stop;
+                    TraversalAction::EarlyExit
+                }
             }
-            TraversalAction::Continue
         },
     );
     flow

@@ -5,24 +5,139 @@ use std::fmt::Debug;
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
-use avoidance_core::geometry::{Axis, Obstacle, Separation, Triangle};
-use avoidance_core::glam::{DVec3, Vec3A};
+use avoidance_core::geometry::{Axis, Obstacle, Separation};
+use avoidance_core::glam::{DVec3, Vec3A, Vec4};
 
+use super::box_test::Wanted;
 use super::collector::PieceCollector;
+use super::convert::{to_vec3a, to_world_corners};
 use super::label::Label;
+use super::parry3d::shape::Triangle;
 use super::piece::{Piece, Primitive};
-use crate::convex::{CullPlane, CullPlaneX4};
+use crate::convex::{CullPlane, CullPlaneX4, Frame};
+use crate::tolerances::QUERY_AABB_ROUNDING;
 
-/// These limits fill 32 kB of stack. A move near more pieces runs without a cache.
-const MAX_TRIANGLES: usize = 256;
-const MAX_PIECES: usize = 64;
+const MAX_MESHES: usize = 8;
+
+/// Room for this many `TRIANGLES`, and for a quarter as many `OTHERS`. A move near more runs without a cache.
+pub(super) struct CacheStorage<
+    'a,
+    Id: Copy + Eq + Debug,
+    L: Label,
+    const TRIANGLES: usize,
+    const OTHERS: usize,
+> {
+    meshes: ArrayVec<CachedMesh<Id>, MAX_MESHES>,
+    triangles: ArrayVec<CachedTriangle<L>, TRIANGLES>,
+    planes: ArrayVec<CullPlaneX4, OTHERS>,
+    pieces: ArrayVec<CachedPiece<'a, L::Id<Id>>, OTHERS>,
+}
 
 /// All cull planes are relative to the centre of the cached region.
-pub(super) struct PieceCache<'a, Id> {
-    pub triangles: ArrayVec<(Id, Triangle), MAX_TRIANGLES>,
+pub(super) struct PieceCache<'g, 'a, Id: Copy + Eq + Debug, L: Label> {
+    meshes: &'g [CachedMesh<Id>],
+    triangles: &'g [CachedTriangle<L>],
     /// The triangles' cull planes, in blocks of four.
-    pub planes: ArrayVec<CullPlaneX4, { MAX_TRIANGLES / 4 }>,
-    pub pieces: ArrayVec<CachedPiece<'a, Id>, MAX_PIECES>,
+    planes: &'g [CullPlaneX4],
+    pub pieces: &'g [CachedPiece<'a, L::Id<Id>>],
+}
+
+/// A mesh or heightfield that has triangles in the cache.
+struct CachedMesh<Id> {
+    collider: Id,
+    frame: Frame,
+    /// The region's centre in that frame, rounded down and up. It is infinite if the frame is rotated.
+    center: [Vec3A; 2],
+}
+
+impl<Id> CachedMesh<Id> {
+    fn new(collider: Id, frame: &Frame, center: DVec3) -> Self {
+        let center = (center - frame.translation()).as_vec3a();
+        let doubt = match frame.is_rotated() {
+            true => Vec3A::INFINITY,
+            false => center.abs() * QUERY_AABB_ROUNDING,
+        };
+        Self {
+            collider,
+            frame: *frame,
+            center: [center - doubt, center + doubt],
+        }
+    }
+
+    /// Whether `triangle` is sure to be outside a box, which is relative to the region's centre.
+    #[inline(always)]
+    fn is_outside(&self, triangle: &Triangle, [low, high]: [Vec3A; 2]) -> bool {
+        let (a, b, c) = (
+            to_vec3a(triangle.a),
+            to_vec3a(triangle.b),
+            to_vec3a(triangle.c),
+        );
+        let (below, above) = (self.center[0] + low, self.center[1] + high);
+        (a.max(b).max(c).cmplt(below) | a.min(b).min(c).cmpgt(above)).any()
+    }
+}
+
+/// A triangle in the frame of its mesh, where it takes half the room that it would in the world.
+struct CachedTriangle<L> {
+    local: Triangle,
+    mesh: u8,
+    label: L,
+}
+
+impl<'a, Id: Copy + Eq + Debug, L: Label, const TRIANGLES: usize, const OTHERS: usize>
+    CacheStorage<'a, Id, L, TRIANGLES, OTHERS>
+{
+    #[inline(always)]
+    pub fn new() -> Self {
+        const { assert!(TRIANGLES == 4 * OTHERS && TRIANGLES <= u128::BITS as usize) };
+        Self {
+            meshes: ArrayVec::new(),
+            triangles: ArrayVec::new(),
+            planes: ArrayVec::new(),
+            pieces: ArrayVec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn cache(&self) -> PieceCache<'_, 'a, Id, L> {
+        PieceCache {
+            meshes: &self.meshes,
+            triangles: &self.triangles,
+            planes: &self.planes,
+            pieces: &self.pieces,
+        }
+    }
+}
+
+impl<Id: Copy + Eq + Debug, L: Label> PieceCache<'_, '_, Id, L> {
+    #[inline]
+    pub fn has_triangles(&self) -> bool {
+        !self.triangles.is_empty()
+    }
+
+    /// Calls `visit` with the id and the world corners of each triangle whose `min_distance` may be within
+    /// `radius`, and that may reach into `bounds`.
+    #[inline(always)]
+    pub fn visit_triangles(
+        &self,
+        radius: f32,
+        bounds: Option<[Vec3A; 2]>,
+        min_distance: impl Fn(&CullPlaneX4) -> Vec4,
+        mut visit: impl FnMut(L::Id<Id>, [DVec3; 3]),
+    ) {
+        // All planes are tested first, in a loop that keeps the query in registers.
+        let mut unculled = self.planes.iter().rev().fold(0, |bits: u128, planes| {
+            bits << 4 | u128::from(CullPlaneX4::unculled_bits(min_distance(planes), radius))
+        });
+        while let Some(triangle) = self.triangles.get(unculled.trailing_zeros() as usize) {
+            unculled &= unculled - 1;
+            let mesh = &self.meshes[usize::from(triangle.mesh)];
+            if bounds.is_none_or(|bounds| !mesh.is_outside(&triangle.local, bounds)) {
+                let corners = to_world_corners(&mesh.frame, &triangle.local);
+                visit(triangle.label.id(mesh.collider), corners);
+            }
+        }
+    }
 }
 
 /// Any piece but a triangle of a mesh or heightfield. Its cull plane starts unknown, and is replaced
@@ -56,7 +171,7 @@ impl<Id> Obstacle for PlaneUpdater<'_, '_, Id> {
         // A custom shape's normals come from an `f32` support map, and are too imprecise to cull by.
         if !matches!(cached.piece.primitive, Primitive::Custom(..)) {
             cached.plane.set(CullPlane {
-                normal: Vec3A::from(found.normal.as_vec3()),
+                normal: found.normal.as_vec3(),
                 offset: found.normal.dot(found.point - *center) as f32,
             });
         }
@@ -65,14 +180,34 @@ impl<Id> Obstacle for PlaneUpdater<'_, '_, Id> {
 }
 
 /// Adds the pieces of one collider to the cache, and returns `Break` if one cannot be kept.
-pub(super) struct CacheCollector<'g, 'a, Id: Copy + Eq + Debug, L: Label> {
+pub(super) struct CacheCollector<
+    'g,
+    'a,
+    Id: Copy + Eq + Debug,
+    L: Label,
+    const TRIANGLES: usize,
+    const OTHERS: usize,
+> {
     pub collider: Id,
     pub label: L,
-    pub cache: &'g mut PieceCache<'a, L::Id<Id>>,
+    /// The centre of the region.
+    pub center: &'g DVec3,
+    /// Whether the present mesh is the last one in the cache.
+    pub has_mesh: bool,
+    pub cache: &'g mut CacheStorage<'a, Id, L, TRIANGLES, OTHERS>,
 }
 
-impl<'a, Id: Copy + Eq + Debug, L: Label> PieceCollector<'a> for CacheCollector<'_, 'a, Id, L> {
+impl<'a, Id: Copy + Eq + Debug, L: Label, const TRIANGLES: usize, const OTHERS: usize>
+    PieceCollector<'a> for CacheCollector<'_, 'a, Id, L, TRIANGLES, OTHERS>
+{
     type Label = L;
+
+    const WANTS_ALL: bool = true;
+
+    #[inline]
+    fn wanted(&self) -> Wanted {
+        Wanted::ALL
+    }
 
     #[inline]
     fn label(&mut self) -> &mut L {
@@ -93,19 +228,34 @@ impl<'a, Id: Copy + Eq + Debug, L: Label> PieceCollector<'a> for CacheCollector<
     }
 
     #[inline]
-    fn triangle(&mut self, triangle: Triangle, plane: CullPlane) -> ControlFlow<()> {
-        let PieceCache {
-            triangles, planes, ..
+    fn start_mesh(&mut self) {
+        self.has_mesh = false;
+    }
+
+    #[inline]
+    fn triangle(&mut self, frame: &Frame, local: &Triangle, plane: CullPlane) -> ControlFlow<()> {
+        let CacheStorage {
+            meshes,
+            triangles,
+            planes,
+            ..
         } = self.cache;
         let index = triangles.len();
-        if index >= MAX_TRIANGLES {
+        if index >= TRIANGLES || !self.has_mesh && meshes.is_full() {
             return ControlFlow::Break(());
+        }
+        if !std::mem::replace(&mut self.has_mesh, true) {
+            meshes.push(CachedMesh::new(self.collider, frame, *self.center));
         }
         if index.is_multiple_of(4) {
             planes.push(CullPlaneX4::EMPTY);
         }
         planes[index / 4].set(index % 4, plane);
-        triangles.push((self.label.id(self.collider), triangle));
+        triangles.push(CachedTriangle {
+            local: *local,
+            mesh: (meshes.len() - 1) as u8,
+            label: self.label,
+        });
         debug_assert_eq!(planes.len(), triangles.len().div_ceil(4));
         ControlFlow::Continue(())
     }

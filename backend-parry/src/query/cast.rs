@@ -2,17 +2,19 @@
 
 use std::ops::ControlFlow;
 
-use avoidance_core::geometry::Obstacle;
-use avoidance_core::glam::Vec3;
+use avoidance_core::geometry::{Obstacle, Triangle};
+use avoidance_core::glam::{DVec3, Vec3, Vec3A};
 use avoidance_core::{Capsule, Hit};
 
+use super::box_test::Wanted;
 use super::collector::CallbackCollector;
 use super::colliders::Colliders;
 use super::convert::to_frame;
 use super::decompose::decompose;
 use super::label::Label;
-use super::piece::Piece;
+use super::piece::{Piece, Primitive};
 use super::region::Region;
+use crate::convex::misses_triangle;
 use crate::tolerances::HIT_DISTANCE_ROUNDING;
 
 /// A section that visits more colliders, pieces and cells than this is retried at a quarter length.
@@ -25,7 +27,7 @@ const SPARSE_SECTION: usize = SECTION_BUDGET / 4;
 const MIN_SECTION_SHARE: f64 = 1.0 / 4096.0;
 
 /// The first hit of `capsule` on the colliders that `accept` allows.
-#[inline]
+#[inline(never)]
 pub(super) fn cast_capsule<C: Colliders, L: Label>(
     colliders: &C,
     capsule: &Capsule,
@@ -64,6 +66,21 @@ impl<'c, Id: Copy> Cast<'c, Id> {
         {
             self.distance = hit.distance;
             self.best = Some(hit);
+        }
+    }
+
+    /// Like [`test_piece`](Self::test_piece), after a test that rules out most triangles for less.
+    #[inline(never)]
+    pub fn test_triangle(&mut self, &[a, b, c]: &[DVec3; 3], collider: Id) {
+        let (center, half) = (self.capsule.exact_center(), self.capsule.half_axis().into());
+        let corners = [
+            (a - center).as_vec3a(),
+            (b - center).as_vec3a(),
+            (c - center).as_vec3a(),
+        ];
+        let travel = Vec3A::from(self.direction) * self.distance.max(0.0);
+        if !misses_triangle(corners, half, self.capsule.radius(), travel) {
+            self.test_piece(&Triangle::new(a, b, c), collider);
         }
     }
 
@@ -125,7 +142,9 @@ impl<'c, Id: Copy> Cast<'c, Id> {
         region.half_travel = self.direction.as_dvec3() * (0.5 * length);
         region.axis.center += self.direction.as_dvec3() * start + region.half_travel;
         region.radius += (start + length) * f64::from(HIT_DISTANCE_ROUNDING);
-        let mut work = 0;
+        let per_length = 1.0 / length;
+        let share_before = |end: f32| (((f64::from(end) - start) * per_length) as f32).min(1.0);
+        let (mut work, mut wanted) = (0, Wanted::ALL);
         let mut count_work = || {
             work += 1;
             if work > budget {
@@ -139,15 +158,22 @@ impl<'c, Id: Copy> Cast<'c, Id> {
             if !L::IS_PER_PIECE && !accept(L::WHOLE.id(collider)) {
                 return ControlFlow::Continue(());
             }
+            let at_first = wanted;
             let mut test = |piece: Option<(&Piece, L)>| {
                 if let Some((piece, label)) = piece
                     && (!L::IS_PER_PIECE || accept(label.id(collider)))
                 {
-                    self.test_piece(piece, label.id(collider));
+                    match &piece.primitive {
+                        Primitive::Triangle(corners) if piece.border_radius == 0.0 => {
+                            self.test_triangle(corners, label.id(collider));
+                        }
+                        _ => self.test_piece(piece, label.id(collider)),
+                    }
+                    wanted.share = share_before(self.distance);
                 }
-                count_work()
+                count_work().map_continue(|()| wanted)
             };
-            let mut collector = CallbackCollector::new(&mut test);
+            let mut collector = CallbackCollector::new(&mut test, at_first);
             decompose(shape, &to_frame(pose), &region, &mut collector)
         });
         work

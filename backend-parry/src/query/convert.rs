@@ -1,6 +1,5 @@
 //! Converts between parry's maths types and the core's, which may come from different versions of glam.
 
-use avoidance_core::geometry::Triangle;
 use avoidance_core::glam::{DVec3, Quat, Vec3, Vec3A};
 
 use super::parry3d::math::{Pose, Vector};
@@ -35,8 +34,7 @@ pub(super) fn to_frame(pose: &Pose) -> Frame {
     )
 }
 
-#[inline]
-pub(super) fn to_world_triangle(frame: &Frame, local: &shape::Triangle) -> Triangle {
-    let to_world = |vertex| frame.point_to_world(to_dvec3(vertex));
-    Triangle::new(to_world(local.a), to_world(local.b), to_world(local.c))
+#[inline(always)]
+pub(super) fn to_world_corners(frame: &Frame, local: &shape::Triangle) -> [DVec3; 3] {
+    frame.points_to_world([to_dvec3(local.a), to_dvec3(local.b), to_dvec3(local.c)])
 }

@@ -6,10 +6,12 @@ use avoidance_core::Piece as PieceName;
 use avoidance_core::geometry::{Cylinder, HalfSpace, Segment};
 use avoidance_core::glam::{DVec3, IVec3};
 
+use super::box_test::BoxTest;
 use super::bvh::visit_region;
 use super::collector::{CallbackCollector, PieceCollector};
-use super::convert::{to_dvec3, to_frame, to_vec3, to_world_triangle};
-use super::meshes::{heightfield, trimesh};
+use super::convert::{to_dvec3, to_frame, to_vec3, to_world_corners};
+use super::heightfield::heightfield;
+use super::meshes::trimesh;
 use super::parry3d::math::{IVector, Vector};
 use super::parry3d::shape::{self as parry, CompositeShape, Cone, Shape, TypedShape, Voxels};
 use super::piece::{Piece, Primitive};
@@ -27,18 +29,26 @@ pub(super) fn decompose<'a>(
         // Boxes are the commonest collider, so they skip the copies that `convex_piece` makes.
         TypedShape::Cuboid(it) => collector.piece(cuboid(frame, it).unrounded()),
         TypedShape::TriMesh(mesh) => trimesh(mesh, frame, region, collector),
-        TypedShape::Polyline(line) => visit_region(line.bvh(), &region.in_frame(frame), |index| {
-            let parry::Segment { a, b } = line.segment(index);
-            collector.name(PieceName::Segment(index));
-            collector.piece(segment(frame, a, b).unrounded())
-        }),
-        TypedShape::Compound(parts) => {
-            visit_region(parts.bvh(), &region.in_frame(frame), |index| {
+        TypedShape::Polyline(line) => visit_region(
+            line.bvh(),
+            &region.in_frame(frame),
+            collector,
+            |index, collector| {
+                let parry::Segment { a, b } = line.segment(index);
+                collector.name(PieceName::Segment(index));
+                collector.piece(segment(frame, a, b).unrounded())
+            },
+        ),
+        TypedShape::Compound(parts) => visit_region(
+            parts.bvh(),
+            &region.in_frame(frame),
+            collector,
+            |index, collector| {
                 let (pose, part) = &parts.shapes()[index as usize];
                 collector.name(PieceName::Part(index));
                 decompose(&**part, &frame.compose(&to_frame(pose)), region, collector)
-            })
-        }
+            },
+        ),
         TypedShape::HeightField(field) => heightfield(field, frame, region, collector),
         TypedShape::Voxels(grid) => voxels(grid, frame, region, collector),
         typed => match convex_piece(typed, frame) {
@@ -62,9 +72,9 @@ fn convex_piece<'a>(shape: TypedShape<'a>, frame: &Frame) -> Option<Piece<'a>> {
         TypedShape::Ball(it) => segment(frame, Vector::ZERO, Vector::ZERO).rounded(it.radius),
         TypedShape::Segment(it) => segment(frame, it.a, it.b).unrounded(),
         TypedShape::Capsule(it) => segment(frame, it.segment.a, it.segment.b).rounded(it.radius),
-        TypedShape::Triangle(it) => Primitive::Triangle(to_world_triangle(frame, it)).unrounded(),
+        TypedShape::Triangle(it) => Primitive::Triangle(to_world_corners(frame, it)).unrounded(),
         TypedShape::RoundTriangle(it) => {
-            Primitive::Triangle(to_world_triangle(frame, &it.inner_shape)).rounded(it.border_radius)
+            Primitive::Triangle(to_world_corners(frame, &it.inner_shape)).rounded(it.border_radius)
         }
         TypedShape::RoundCuboid(it) => cuboid(frame, &it.inner_shape).rounded(it.border_radius),
         TypedShape::Cylinder(it) => cylinder(it).unrounded(),
@@ -98,6 +108,7 @@ fn segment(frame: &Frame, a: Vector, b: Vector) -> Primitive<'static> {
 }
 
 #[cold]
+#[inline(never)]
 fn custom<'a>(
     shape: &'a dyn Shape,
     frame: &Frame,
@@ -105,15 +116,24 @@ fn custom<'a>(
     collector: &mut impl PieceCollector<'a>,
 ) -> ControlFlow<()> {
     if let Some(parts) = shape.as_composite_shape() {
-        return visit_region(parts.bvh(), &region.in_frame(frame), |index| {
-            collector.name(PieceName::Part(index));
-            let mut forward = |piece: Option<(&Piece, ())>| match piece {
-                Some((piece, ())) => collector.temporary_piece(piece),
-                None => collector.culled(),
-            };
-            let forward = &mut CallbackCollector::new(&mut forward);
-            custom_part(parts, index, frame, region, forward)
-        });
+        return visit_region(
+            parts.bvh(),
+            &region.in_frame(frame),
+            collector,
+            |index, collector| {
+                collector.name(PieceName::Part(index));
+                let wanted = collector.wanted();
+                let mut forward = |piece: Option<(&Piece, ())>| {
+                    match piece {
+                        Some((piece, ())) => collector.temporary_piece(piece)?,
+                        None => collector.culled()?,
+                    }
+                    ControlFlow::Continue(collector.wanted())
+                };
+                let forward = &mut CallbackCollector::new(&mut forward, wanted);
+                custom_part(parts, index, frame, region, forward)
+            },
+        );
     }
     if let Some(map) = shape.as_support_map() {
         return collector.piece(Primitive::Custom(*frame, map).unrounded());
@@ -143,6 +163,7 @@ fn custom_part(
     flow
 }
 
+#[inline(never)]
 fn voxels<'a>(
     grid: &Voxels,
     frame: &Frame,
@@ -151,7 +172,8 @@ fn voxels<'a>(
 ) -> ControlFlow<()> {
     /// Keeps parry's sums of keys from overflowing, for a region far outside the grid.
     const MAX_VOXEL_KEY: f64 = (i32::MAX / 2) as f64;
-    let (aabb, size) = (region.in_frame(frame).aabb(), to_dvec3(grid.voxel_size()));
+    let (local, size) = (region.in_frame(frame), to_dvec3(grid.voxel_size()));
+    let (aabb, test) = (local.aabb(), BoxTest::new(&local));
     let [a, b] = [aabb.mins, aabb.maxs].map(|end| {
         let key = (to_dvec3(end) / size).floor();
         key.clamp(DVec3::splat(-MAX_VOXEL_KEY), DVec3::splat(MAX_VOXEL_KEY))
@@ -161,11 +183,12 @@ fn voxels<'a>(
         [a.min(b), a.max(b) + 1].map(|key| IVector::from_array(key.to_array()));
     grid.voxels_in_range(first, past_last)
         .try_for_each(|voxel| {
-            if voxel.state.is_empty() {
+            let center = (IVec3::from_array(voxel.grid_coords.to_array()).as_dvec3() + 0.5) * size;
+            let [low, high] = [-0.5, 0.5].map(|side| (center + side * size.abs()).as_vec3a());
+            if voxel.state.is_empty() || test.rank(low, high, collector.wanted()).is_none() {
                 return collector.culled();
             }
             collector.name(PieceName::Voxel(voxel.grid_coords.to_array()));
-            let center = (IVec3::from_array(voxel.grid_coords.to_array()).as_dvec3() + 0.5) * size;
             collector.piece(
                 Primitive::Cuboid(frame.translated_local(center), (0.5 * size).as_vec3())
                     .unrounded(),

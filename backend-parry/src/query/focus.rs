@@ -1,17 +1,16 @@
 //! `PhysicsQuery::focus`: one broad-phase search serves all the queries of a move.
 
-use arrayvec::ArrayVec;
 use avoidance_core::geometry::{Obstacle, Triangle};
 use avoidance_core::glam::{DVec3, Vec3, Vec3A, Vec4};
 use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
 
-use super::cache::{CacheCollector, PieceCache};
+use super::cache::{CacheCollector, CacheStorage, PieceCache};
 use super::cast::{Cast, cast_capsule};
 use super::colliders::Colliders;
 use super::convert::to_frame;
 use super::decompose::decompose;
 use super::label::Label;
-use super::overlap::overlap_capsule;
+use super::overlap::{all_overlaps, overlap_capsule};
 use super::region::Region;
 use crate::convex::CullPlaneX4;
 
@@ -22,13 +21,20 @@ const REGION_MARGIN: f64 = 0.06;
 /// cached pieces to repay collecting them.
 const MAX_CACHED_TRAVEL: f64 = 2.0;
 
+/// The longest cast that is tried on the cache, in radii of the region. The cull planes' margin covers the
+/// rounding of no longer one.
+const MAX_CACHED_CAST: f32 = 4.0;
+
+type Accept<'f, C, L> = &'f dyn Fn(<L as Label>::Id<<C as Colliders>::Id>) -> bool;
+type Visit<'f, C, L> = &'f mut dyn FnMut(Overlap<<L as Label>::Id<<C as Colliders>::Id>>) -> f32;
+
 /// The move that is run on the cached pieces.
 type Run<'f, Id> = dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>) + 'f;
 
 /// Caches the pieces that a move by `travel` can touch, and calls `run` with a query over them. If
 /// the move is too long or they do not fit, `run` is not called and the caller queries the world.
-#[inline]
-pub(super) fn focus<C: Colliders, L: Label>(
+#[inline(never)]
+pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS: usize>(
     colliders: &C,
     capsule: &Capsule,
     travel: Vec3,
@@ -46,16 +52,14 @@ pub(super) fn focus<C: Colliders, L: Label>(
     region.axis.center += half_travel;
     region.radius += region.radius * REGION_MARGIN + half_travel.length();
 
-    let mut cache = PieceCache {
-        triangles: ArrayVec::new(),
-        planes: ArrayVec::new(),
-        pieces: ArrayVec::new(),
-    };
+    let mut cache = CacheStorage::<_, L, TRIANGLES, OTHERS>::new();
     let mut is_complete = true;
     colliders.near(&region.aabb(), &mut |collider, pose, shape| {
         let collector = &mut CacheCollector {
             collider,
             label: L::WHOLE,
+            center: &region.axis.center,
+            has_mesh: false,
             cache: &mut cache,
         };
         let flow = decompose(shape, &to_frame(pose), &region, collector);
@@ -65,7 +69,7 @@ pub(super) fn focus<C: Colliders, L: Label>(
     if is_complete {
         run(&CachedQuery::<C, L> {
             colliders,
-            cache: &cache,
+            cache: cache.cache(),
             center: region.axis.center,
             half: capsule.half_axis().into(),
             radius: region.radius as f32,
@@ -77,7 +81,7 @@ pub(super) fn focus<C: Colliders, L: Label>(
 /// Answers from the cache. A query that leaves the cached, capsule-shaped region goes to the world.
 struct CachedQuery<'g, 'a, C: Colliders, L: Label> {
     colliders: &'a C,
-    cache: &'g PieceCache<'a, L::Id<C::Id>>,
+    cache: PieceCache<'g, 'a, C::Id, L>,
     center: DVec3,
     half: Vec3A,
     radius: f32,
@@ -113,6 +117,7 @@ impl<C: Colliders, L: Label> CachedQuery<'_, '_, C, L> {
             || self.is_near_axis([center - capsule.half, center + capsule.half], room_squared)
     }
 
+    #[inline(never)]
     fn is_near_axis(&self, points: [Vec3A; 2], room_squared: f32) -> bool {
         let inverse_squared = 1.0 / self.half.length_squared().max(f32::MIN_POSITIVE);
         points.into_iter().all(|point| {
@@ -121,16 +126,69 @@ impl<C: Colliders, L: Label> CachedQuery<'_, '_, C, L> {
         })
     }
 
-    /// The triangles of one block that may touch `capsule`, judged by their `min_distance`.
-    #[inline]
-    fn unculled_triangles(
+    #[inline(never)]
+    fn cast_at_pieces(
         &self,
-        block: usize,
-        min_distance: Vec4,
-        capsule: &LocalCapsule,
-    ) -> impl Iterator<Item = &(L::Id<C::Id>, Triangle)> {
-        CullPlaneX4::unculled_lanes(min_distance, capsule.radius)
-            .filter_map(move |lane| self.cache.triangles.get(4 * block + lane))
+        cast: &mut Cast<L::Id<C::Id>>,
+        local: &LocalCapsule,
+        accept: Accept<C, L>,
+    ) {
+        for cached in self.cache.pieces {
+            let plane = cached.plane();
+            let change = (plane.normal.dot(cast.direction) * cast.distance).min(0.0);
+            let is_culled = plane.min_distance(local.center, local.half) + change > local.radius;
+            if !is_culled && accept(cached.collider) {
+                cast.test_piece(&cached.updating_plane(&self.center), cached.collider);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn cast_at_triangles(
+        &self,
+        cast: &mut Cast<L::Id<C::Id>>,
+        local: &LocalCapsule,
+        accept: Accept<C, L>,
+    ) {
+        let travel = Vec3A::from(cast.direction) * cast.distance;
+        let min_distance = |planes: &CullPlaneX4| {
+            planes.min_distance(local.center, local.half)
+                + planes.distance_change(travel).min(Vec4::ZERO)
+        };
+        // The cull planes face the character, and rule out little for a small probe beside it.
+        let extents = local.half.abs() + local.radius;
+        let bounds = [
+            local.center + travel.min(Vec3A::ZERO) - extents,
+            local.center + travel.max(Vec3A::ZERO) + extents,
+        ];
+        (self.cache).visit_triangles(
+            local.radius,
+            Some(bounds),
+            min_distance,
+            |collider, corners| {
+                if accept(collider) {
+                    cast.test_triangle(&corners, collider);
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn overlap_triangles(
+        &self,
+        capsule: &Capsule,
+        local: &LocalCapsule,
+        accept: Accept<C, L>,
+        visit: Visit<C, L>,
+    ) {
+        let min_distance = |planes: &CullPlaneX4| planes.min_distance(local.center, local.half);
+        (self.cache).visit_triangles(local.radius, None, min_distance, |collider, [a, b, c]| {
+            if let Some(overlap) = Triangle::new(a, b, c).overlap(capsule, collider)
+                && accept(collider)
+            {
+                visit(overlap);
+            }
+        });
     }
 }
 
@@ -145,39 +203,41 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
         accept: &dyn Fn(L::Id<C::Id>) -> bool,
     ) -> Option<Hit<L::Id<C::Id>>> {
         let (local, heading) = (self.local_capsule(capsule), Vec3A::from(direction));
-        if !(self.contains(&local, Vec3A::ZERO) && self.contains(&local, heading * distance)) {
-            return cast_capsule::<C, L>(self.colliders, capsule, direction, distance, accept);
-        }
         let mut cast = Cast::new(capsule, direction, distance);
-        for cached in &self.cache.pieces {
-            let plane = cached.plane();
-            let change = plane.normal.dot(heading * cast.distance).min(0.0);
-            let is_culled = plane.min_distance(local.center, local.half) + change > local.radius;
-            if !is_culled && accept(cached.collider) {
-                cast.test_piece(&cached.updating_plane(&self.center), cached.collider);
+        if self.contains(&local, Vec3A::ZERO) && distance <= MAX_CACHED_CAST * self.radius {
+            if !self.cache.pieces.is_empty() {
+                self.cast_at_pieces(&mut cast, &local, accept);
+            }
+            if self.cache.has_triangles() {
+                self.cast_at_triangles(&mut cast, &local, accept);
+            }
+            // A cast that would leave the region, such as a snap, is mostly stopped inside it.
+            if self.contains(&local, heading * cast.distance) {
+                return cast.best;
             }
         }
-        for (block, planes) in self.cache.planes.iter().enumerate() {
-            let change = planes.distance_change(heading * cast.distance);
-            let min_distance =
-                planes.min_distance(local.center, local.half) + change.min(Vec4::ZERO);
-            for (collider, triangle) in self.unculled_triangles(block, min_distance, &local) {
-                if accept(*collider) {
-                    cast.test_piece(triangle, *collider);
-                }
-            }
-        }
-        cast.best
+        cast_capsule::<C, L>(self.colliders, capsule, direction, cast.distance, accept)
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>)) {
+        all_overlaps(self, capsule, visit);
+    }
+
+    /// The cache holds too few pieces to gain by skipping the shallow ones.
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(L::Id<C::Id>) -> bool,
+        visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>) -> f32,
+    ) {
         let local = self.local_capsule(capsule);
         if !self.contains(&local, Vec3A::ZERO) {
-            return overlap_capsule::<C, L>(self.colliders, capsule, visit);
+            return overlap_capsule::<C, L>(self.colliders, capsule, accept, visit);
         }
-        for cached in &self.cache.pieces {
+        for cached in self.cache.pieces {
             let is_culled = cached.plane().min_distance(local.center, local.half) > local.radius;
             if !is_culled
+                && accept(cached.collider)
                 && let Some(overlap) = cached
                     .updating_plane(&self.center)
                     .overlap(capsule, cached.collider)
@@ -185,13 +245,8 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
                 visit(overlap);
             }
         }
-        for (block, planes) in self.cache.planes.iter().enumerate() {
-            let min_distance = planes.min_distance(local.center, local.half);
-            for (collider, triangle) in self.unculled_triangles(block, min_distance, &local) {
-                if let Some(overlap) = triangle.overlap(capsule, *collider) {
-                    visit(overlap);
-                }
-            }
+        if self.cache.has_triangles() {
+            self.overlap_triangles(capsule, &local, accept, visit);
         }
     }
 

@@ -7,6 +7,7 @@
 //! 3. A `PieceCollector` receives the pieces. `cast` and `overlap` test each one at once, and `focus`
 //!    caches them for all the queries of a move.
 
+mod box_test;
 mod bvh;
 mod cache;
 mod cast;
@@ -15,6 +16,7 @@ mod colliders;
 mod convert;
 mod decompose;
 mod focus;
+mod heightfield;
 mod label;
 mod meshes;
 mod narrow_phase;

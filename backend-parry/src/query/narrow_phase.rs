@@ -6,7 +6,13 @@ use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery, Piece, PieceId
 use super::cast::cast_capsule;
 use super::colliders::Colliders;
 use super::focus::focus;
-use super::overlap::overlap_capsule;
+use super::overlap::{all_overlaps, overlap_capsule};
+
+/// How many triangles a move caches. With the other pieces they fill 9 KiB of stack.
+const CACHED: usize = 96;
+
+/// Ids that name pieces make every frame of a step larger, which leaves less stack for the cache.
+const CACHED_NAMED: usize = 48;
 
 /// The narrow phase: an exact [`PhysicsQuery`] over any [`Colliders`]. It is named for walking
 /// through a shape's parts, and has nothing to do with a character's walking.
@@ -32,7 +38,16 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<C::Id>)) {
-        overlap_capsule::<C, ()>(self.0, capsule, visit);
+        all_overlaps(self, capsule, visit);
+    }
+
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(C::Id) -> bool,
+        visit: &mut dyn FnMut(Overlap<C::Id>) -> f32,
+    ) {
+        overlap_capsule::<C, ()>(self.0, capsule, accept, visit);
     }
 
     fn focus(
@@ -41,7 +56,7 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = C::Id>),
     ) {
-        focus::<C, ()>(self.0, capsule, travel, run);
+        focus::<C, (), CACHED, { CACHED / 4 }>(self.0, capsule, travel, run);
     }
 
     #[inline]
@@ -68,7 +83,16 @@ impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<PieceId<C::Id>>)) {
-        overlap_capsule::<C, Piece>(self.0, capsule, visit);
+        all_overlaps(self, capsule, visit);
+    }
+
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(PieceId<C::Id>) -> bool,
+        visit: &mut dyn FnMut(Overlap<PieceId<C::Id>>) -> f32,
+    ) {
+        overlap_capsule::<C, Piece>(self.0, capsule, accept, visit);
     }
 
     fn focus(
@@ -77,7 +101,7 @@ impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = PieceId<C::Id>>),
     ) {
-        focus::<C, Piece>(self.0, capsule, travel, run);
+        focus::<C, Piece, CACHED_NAMED, { CACHED_NAMED / 4 }>(self.0, capsule, travel, run);
     }
 
     #[inline]

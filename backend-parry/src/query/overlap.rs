@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use avoidance_core::geometry::Obstacle;
-use avoidance_core::{Capsule, Overlap};
+use avoidance_core::{Capsule, Overlap, PhysicsQuery};
 
+use super::box_test::Wanted;
 use super::collector::CallbackCollector;
 use super::colliders::Colliders;
 use super::convert::to_frame;
@@ -13,24 +14,47 @@ use super::label::Label;
 use super::piece::Piece;
 use super::region::Region;
 
-/// Calls `visit` once for each piece that `capsule` overlaps.
-#[inline]
+/// Calls `visit` once for each accepted piece that `capsule` overlaps. It may skip those that are
+/// shallower than the depth which `visit` last returned.
+#[inline(never)]
 pub(super) fn overlap_capsule<C: Colliders, L: Label>(
     colliders: &C,
     capsule: &Capsule,
-    visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>),
+    accept: &dyn Fn(L::Id<C::Id>) -> bool,
+    visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>) -> f32,
 ) {
-    let region = Region::around(capsule);
+    let (region, mut wanted) = (Region::around(capsule), Wanted::ALL);
     colliders.near(&region.aabb(), &mut |collider, pose, shape| {
+        if !L::IS_PER_PIECE && !accept(L::WHOLE.id(collider)) {
+            return ControlFlow::Continue(());
+        }
+        let at_first = wanted;
         let mut test = |piece: Option<(&Piece, L)>| {
             if let Some((piece, label)) = piece
+                && (!L::IS_PER_PIECE || accept(label.id(collider)))
                 && let Some(overlap) = piece.overlap(capsule, label.id(collider))
             {
-                visit(overlap);
+                wanted.depth = visit(overlap).max(0.0);
             }
-            ControlFlow::Continue(())
+            match wanted.depth == f32::INFINITY {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(wanted),
+            }
         };
-        let mut collector = CallbackCollector::new(&mut test);
+        let mut collector = CallbackCollector::new(&mut test, at_first);
         decompose(shape, &to_frame(pose), &region, &mut collector)
+    });
+}
+
+/// [`PhysicsQuery::overlap_capsule`], by a search for the deepest that never narrows.
+#[inline]
+pub(super) fn all_overlaps<Q: PhysicsQuery>(
+    query: &Q,
+    capsule: &Capsule,
+    visit: &mut dyn FnMut(Overlap<Q::ColliderId>),
+) {
+    query.deepest_overlaps(capsule, &|_| true, &mut |overlap| {
+        visit(overlap);
+        0.0
     });
 }

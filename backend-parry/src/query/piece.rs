@@ -20,7 +20,7 @@ pub(super) struct Piece<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) enum Primitive<'a> {
-    Triangle(Triangle),
+    Triangle([DVec3; 3]),
     Segment(Segment),
     HalfSpace(HalfSpace),
     /// The vector holds its half extents.
@@ -62,7 +62,7 @@ impl Obstacle for Piece<'_> {
 impl Obstacle for Primitive<'_> {
     fn separation(&self, axis: &Axis) -> Separation {
         match self {
-            Primitive::Triangle(triangle) => triangle.separation(axis),
+            &Primitive::Triangle([a, b, c]) => Triangle::new(a, b, c).separation(axis),
             Primitive::Segment(segment) => segment.separation(axis),
             Primitive::HalfSpace(half_space) => half_space.separation(axis),
             Primitive::Cuboid(frame, half_extents) => frame.separation(axis, |axis| {

@@ -37,14 +37,29 @@ impl Region {
     }
 
     #[inline]
+    pub fn moves(&self) -> bool {
+        self.half_travel != DVec3::ZERO
+    }
+
+    #[inline]
     pub fn aabb(&self) -> Aabb {
-        let (center, half_extents) = (self.axis.center.as_vec3a(), self.half_extents());
-        let half_extents =
-            half_extents + ((center.abs() + half_extents) * QUERY_AABB_ROUNDING).element_sum();
-        Aabb::new(
-            to_parry(center - half_extents),
-            to_parry(center + half_extents),
-        )
+        let (low, high) = self.bounds();
+        Aabb::new(to_parry(low), to_parry(high))
+    }
+
+    /// The lowest and the highest corner of its box.
+    #[inline]
+    pub fn bounds(&self) -> (Vec3A, Vec3A) {
+        let center = self.axis.center.as_vec3a();
+        let half_extents = self.half_extents() + self.rounding();
+        (center - half_extents, center + half_extents)
+    }
+
+    /// An upper bound on the rounding of its coordinates, and of the boxes near it.
+    #[inline]
+    pub fn rounding(&self) -> f32 {
+        let farthest = self.axis.center.as_vec3a().abs() + self.half_extents();
+        (farthest * QUERY_AABB_ROUNDING).element_sum()
     }
 
     /// An upper bound on the rounding error of a distance to a cull plane, anywhere in the region.

@@ -5,6 +5,7 @@ mod character;
 mod convex;
 mod culling;
 mod custom;
+mod dense;
 mod edits;
 mod random;
 

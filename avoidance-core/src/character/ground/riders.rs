@@ -31,6 +31,7 @@ pub(crate) struct Riders<'a, Id> {
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// The view for a character that `platform` has carried to `at`, and that moves at most `reach` from
     /// there. `None` if nobody near it is a tick behind.
+    #[inline(never)]
     pub fn riders(&self, platform: PlatformMove, at: DVec3, reach: f64) -> Option<Riders<'a, Id>> {
         let (mut bystanders, mut has_riders) = (List::new(), false);
         let back = platform.shift_back(at);

@@ -92,6 +92,14 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// What holds the character where it has the contacts `nearby`.
     #[inline]
     pub fn support(&self, nearby: &ContactSet<Id>, arrival: Arrival) -> Support<Id> {
+        match self.only_floor(nearby) {
+            Some(floor) => Support::Firm(floor.collider, Surface::level(floor.point, floor.normal)),
+            None => self.any_support(nearby, arrival),
+        }
+    }
+
+    #[inline(never)]
+    fn any_support(&self, nearby: &ContactSet<Id>, arrival: Arrival) -> Support<Id> {
         let up_dot = |near: &NearContact<Id>| self.height(near.normal());
         let under = self.touching(nearby).filter(|near| {
             up_dot(near) > MIN_SUPPORT_UP_DOT && !self.is_character(&near.contact())

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support};
-use crate::stages::{Contact, ContactSet, NearContact, SWEEP_QUERIES, clip, sweep};
+use crate::stages::{Contact, ContactSet, NearContact, SWEEP_QUERIES, clip, sweep_into};
 use crate::support::List;
 use crate::tolerances::DEAD_END;
 
@@ -75,13 +75,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
     }
 
+    #[inline(never)]
     fn fall_on(&self, descent: &mut Descent<Id>, arrival: Arrival) -> Option<()> {
         let way = self.way_down(descent)?;
-        let swept = sweep(&self.mover, &descent.end, way * descent.left)?;
-        descent.left -= swept.end.at.distance(descent.end.at) / way.length();
-        (descent.end, descent.slid_to) = (swept.end, swept.end.at);
+        let mut end = ContactSet::unmeasured(descent.end.at);
+        let stopped_by = sweep_into(&mut end, &self.mover, &descent.end, way * descent.left)?;
+        descent.left -= end.at.distance(descent.end.at) / way.length();
+        descent.slid_to = end.at;
+        descent.end = end;
         descent.support = self.support(&descent.end, arrival);
-        match swept.stopped_by {
+        match stopped_by {
             Some(near) => _ = descent.stops.push((descent.end.at, near.contact())),
             None => descent.left = 0.0,
         }

@@ -93,7 +93,8 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
         lateral
     }
 
-    fn run_in(&self, lateral: &mut LateralMove<'a, Id>, from: &ContactSet<Id>, motion: DVec3) {
+    /// Like [`run`](Self::run), but the result replaces `lateral`.
+    pub fn run_in(&self, lateral: &mut LateralMove<'a, Id>, from: &ContactSet<Id>, motion: DVec3) {
         let mover = &self.context.mover;
         lateral.rules = *self;
         lateral.slide.restart(from.at);
@@ -161,7 +162,7 @@ impl<Id: Copy + Eq + Debug> PlaneRules<Id> for WalkPlaneRules<'_, Id> {
 /// A horizontal move that was made.
 pub(crate) struct LateralMove<'a, Id> {
     pub slide: Slide<Id>,
-    rules: WalkPlaneRules<'a, Id>,
+    pub(super) rules: WalkPlaneRules<'a, Id>,
 }
 
 impl<'a, Id: Copy + Eq + Debug> LateralMove<'a, Id> {

@@ -187,6 +187,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         self.height(top) - base.rise_over(way, self.up).max(0.0) - max_drop
     }
 
+    #[inline(never)]
     fn contact_below(&self, from: &ContactSet<Id>) -> Option<Contact<Id>> {
         let swept = sweep(&self.mover, from, -self.up * self.mover.radius)?;
         Some(swept.stopped_by?.contact())

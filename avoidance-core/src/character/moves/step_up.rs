@@ -21,22 +21,36 @@ const MAX_CANDIDATES: usize = 3;
 /// after the one within reach.
 const CLIMB_TRIES: usize = 3;
 
-pub(crate) const STEP_UP_QUERIES: usize = 3
+pub(crate) const STEP_UP_QUERIES: usize = 4
     * (MAX_CANDIDATES * (TREAD_QUERIES + FLOOR_QUERIES)
         + CLIMB_TRIES * (SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES + 1));
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
-    /// The stride over the step that stopped `blocked`, if that is within reach of `base` and the
-    /// stride ends standing, nearer to the goal.
+    /// Replaces `stride` by one over the step that stopped its move across, if that is within reach of
+    /// `base` and the new one ends standing, nearer to the goal.
     #[inline]
     pub fn step_up(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
         asked: DVec3,
-        blocked: &LateralMove<Id>,
-    ) -> Option<Stride<'a, Id>> {
+    ) -> bool {
+        stride.across.obstacles().next().is_some()
+            && self.climb_obstacle(stride, from, base, goal, asked)
+    }
+
+    #[inline(never)]
+    fn climb_obstacle(
+        &'a self,
+        stride: &mut Stride<'a, Id>,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
+    ) -> bool {
+        let blocked = &stride.across;
         // On the way down, the foot can rest on a bevel that is too high to climb. Its top is then no help.
         let below_bevel = Surface {
             normal: self.up.as_vec3(),
@@ -49,40 +63,52 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let is_step = |_: &Contact<Id>, tread: &Surface| {
             self.is_within_reach(base, tread) && !self.is_above_narrow_ledge(from.at, base, tread)
         };
-        let tread = self.highest_tread(blocked, max_height, is_step)?;
-        let over = |tread: &Surface| self.climb(from, tread, Some(base), goal, asked);
+        let Some(tread) = self.highest_tread(blocked, max_height, is_step) else {
+            return false;
+        };
+        let over = |best: &mut Stride<'a, Id>, tread: &Surface| {
+            self.climb(best, from, tread, Some(base), goal, asked)
+        };
         let gets_on = |stride: &Stride<Id>| {
             self.is_nearer(goal, stride, blocked.slide.end.at)
                 || self.is_nudged_on_a_stair(goal, stride)
         };
         let above = |it: &Surface| self.height(it.top(self.up) - tread.top(self.up));
-        let mut best = over(&tread);
+        let mut best = Stride::at(self, from.at);
+        let has_climbed = over(&mut best, &tread);
         // Over a low tread, the way may be barred by a higher one that is within reach too.
-        if let Some(stride) = &best
-            && let Some(next) = self.highest_tread(&stride.across, max_height, is_step)
+        if has_climbed
+            && let Some(next) = self.highest_tread(&best.across, max_height, is_step)
             && above(&next) > self.slack()
-            && let Some(higher) = over(&next)
-            && self.is_nearer(goal, &higher, stride.down.end.at)
         {
-            best = Some(higher);
+            let rival = best.down.end.at;
+            if !(over(&mut best, &next) && self.is_nearer(goal, &best, rival)) {
+                // This is rare, and to keep the first climb would take more stack.
+                over(&mut best, &tread);
+            }
         }
         // Or there is headroom only over a lower one.
-        best.filter(gets_on).or_else(|| {
-            blocked.obstacles().nth(1)?;
-            let is_lower =
-                |it: &Contact<Id>, next: &Surface| above(next) < -self.slack() && is_step(it, next);
-            over(&self.highest_tread(blocked, max_height, is_lower)?).filter(gets_on)
-        })
+        let is_lower =
+            |it: &Contact<Id>, next: &Surface| above(next) < -self.slack() && is_step(it, next);
+        let is_found = has_climbed && gets_on(&best)
+            || blocked.obstacles().nth(1).is_some()
+                && (self.highest_tread(blocked, max_height, is_lower))
+                    .is_some_and(|lower| over(&mut best, &lower) && gets_on(&best));
+        if is_found {
+            *stride = best;
+        }
+        is_found
     }
 
-    /// The stride over a stair that stopped `blocked` in the air. A stair has a floor within the step
-    /// limit below it, so a jump cannot use this to mount a ledge.
+    /// Makes `stride` the one over a stair that stopped `blocked` in the air, if there is one. A stair has a
+    /// floor within the step limit below it, so a jump cannot use this to mount a ledge.
     pub fn step_up_in_air(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         goal: &Goal,
         blocked: &LateralMove<Id>,
-    ) -> Option<Stride<'a, Id>> {
+    ) -> bool {
         let (limit, feet) = (self.step_limit(), blocked.slide.end.at);
         let reach = limit.max(self.mover.radius - self.mover.padding);
         let max_height = |contact: &Contact<Id>| {
@@ -95,13 +121,10 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
                 false => (self.floor_under(feet + self.up * self.mover.radius, lowest)).is_some(),
             }
         };
-        let tread = self.highest_tread(blocked, max_height, is_stair)?;
-        self.climb(from, &tread, None, goal, goal.motion)
-            .filter(|stride| {
-                let has_slid =
-                    self.is_deflected(goal, stride.across.slide.end.at, stride.down.end.at);
-                !has_slid && self.is_nearer(goal, stride, feet)
-            })
+        (self.highest_tread(blocked, max_height, is_stair))
+            .is_some_and(|tread| self.climb(stride, from, &tread, None, goal, goal.motion))
+            && !self.is_deflected(goal, stride.across.slide.end.at, stride.down.end.at)
+            && self.is_nearer(goal, stride, feet)
     }
 
     /// The highest tread that `is_step` takes, among what stood in the way.
@@ -139,24 +162,33 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             .max_by(|a, b| height(a).total_cmp(&height(b)))
     }
 
-    /// The accepted stride by way of `tread`, if there is one. In the air it has no `base`.
+    /// Makes `stride` go by way of `tread`, and says whether it is accepted. In the air it has no `base`.
+    #[inline(never)]
     fn climb(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         tread: &Surface,
         base: Option<&Surface>,
         goal: &Goal,
         mut asked: DVec3,
-    ) -> Option<Stride<'a, Id>> {
-        let inward = -(self.horizontal(tread.contact_normal.as_dvec3())).try_normalize()?;
+    ) -> bool {
+        let Some(outward) = self
+            .horizontal(tread.contact_normal.as_dvec3())
+            .try_normalize()
+        else {
+            return false;
+        };
         let snap = base.map_or(0.0, |_| f64::from(self.config.snap));
         for _ in 0..CLIMB_TRIES {
-            let height = self.lift_over(tread, from.at, inward, asked.length());
-            let lift = self.slide(from, self.up * height);
-            let left = asked - self.horizontal(lift.end.at - from.at);
-            let (rules, mut stride) = (WalkPlaneRules::off_ground(self), Stride::at(self, from.at));
-            stride.lift = Some(lift.corners);
-            rules.run_from(&mut stride.across, base.unwrap_or(tread), &lift.end, left);
+            let height = self.lift_over(tread, from.at, -outward, asked.length());
+            // The way up borrows the room of the two moves that follow it.
+            self.slide_in(&mut stride.across.slide, from, self.up * height);
+            stride.lift = Some(stride.across.slide.corners);
+            stride.down.end = stride.across.slide.end;
+            let (rules, top) = (WalkPlaneRules::off_ground(self), &stride.down.end);
+            let left = asked - self.horizontal(top.at - from.at);
+            rules.run_from(&mut stride.across, base.unwrap_or(tread), top, left);
             let raised = &stride.across.slide.end;
             let depth = self.height(raised.at - from.at).max(0.0) + snap + self.slack();
             self.descend_in(&mut stride.down, raised, depth, Arrival::Climbed(tread));
@@ -168,14 +200,14 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             let is_steady = !self.is_deflected(goal, stride.across.slide.end.at, end)
                 || self.leads_ahead(goal, end);
             if is_steady
-                && self.accepts(goal, asked, &stride)
+                && self.accepts(goal, asked, stride)
                 && base.is_none_or(stands_within_reach)
             {
-                return Some(stride);
+                return true;
             }
             asked *= self.retry_share(goal, end);
         }
-        None
+        false
     }
 
     /// The least that `feet` must rise for the round foot to clear the edge of `tread` through a

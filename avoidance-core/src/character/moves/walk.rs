@@ -4,14 +4,14 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::descend::DESCENT_QUERIES;
+use super::descend::{DESCENT_QUERIES, Descent};
 use super::lateral::{LATERAL_QUERIES, WalkPlaneRules};
 use super::step_up::STEP_UP_QUERIES;
 use super::stride::{Goal, Stride};
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{Arrival, Lean, Support};
-use crate::stages::{Contact, ContactSet, SLIDE_QUERIES, SWEEP_QUERIES, sweep};
+use crate::stages::{Contact, ContactSet, SLIDE_QUERIES, SWEEP_QUERIES, sweep_into};
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 /// Under this share of what was asked, a stride gives way to one along the level that gets it all.
@@ -47,8 +47,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         asked: DVec3,
     ) -> Option<()> {
         self.move_along(stride, from, base, asked);
-        if let Some(stepped) = self.step_up(from, base, goal, asked, &stride.across) {
-            *stride = stepped;
+        if self.step_up(stride, from, base, goal, asked) {
             return Some(());
         }
         self.snap_down(stride, from, base, goal);
@@ -63,23 +62,32 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         if share >= FULL_SHARE || asked == DVec3::ZERO {
             return is_accepted.then_some(());
         }
-        let wanted = if share < POOR_SHARE {
-            POOR_SHARE
-        } else {
-            FULL_SHARE
+        (self.improve(stride, from, base, goal, asked, end) || is_accepted).then_some(())
+    }
+
+    /// Replaces a `stride` that gets no farther than `end`, if one of the other kinds does better.
+    #[inline(never)]
+    fn improve(
+        &'a self,
+        stride: &mut Stride<'a, Id>,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
+        end: DVec3,
+    ) -> bool {
+        let wanted = match (end - from.at).dot(asked) / asked.length_squared() < POOR_SHARE {
+            true => POOR_SHARE,
+            false => FULL_SHARE,
         };
-        if let Some(better) = self.level_stride(from, base, goal, asked, wanted) {
-            *stride = better;
-        } else if let Some(better) = self.sunken_stride(from, base, goal, asked, end) {
-            *stride = better;
-        } else if end == from.at
-            && let Some(better) = self.ducked_stride(from, base, goal, asked)
-        {
-            *stride = better;
-        } else if !is_accepted {
-            return None;
+        let mut other = Stride::at(self, from.at);
+        let is_better = self.level_stride(&mut other, from, base, goal, asked, wanted)
+            || self.sunken_stride(&mut other, from, base, goal, asked, end)
+            || end == from.at && self.ducked_stride(&mut other, from, base, goal, asked);
+        if is_better {
+            *stride = other;
         }
-        Some(())
+        is_better
     }
 
     /// Whether `stride` keeps the pace, and ends on ground within the step limit or in a fall that gets on.
@@ -119,30 +127,42 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let is_bent =
             self.is_deflected(goal, top.at, down.end.at) && !self.keeps_pace(goal, down.end.at);
         if is_bent || down.support.surface().is_none() {
-            let lean = (down.support.surface()).map_or(Lean::OverFloor, |_| Lean::Always);
-            let leaning = self.snap(top, base, from.at, lean);
-            // Leaning is a way down. It must not let the character up what is too steep.
-            if leaning.support.surface().is_some()
-                && !self.is_deflected(goal, top.at, leaning.end.at)
-                && self.height(leaning.end.at - from.at) <= 0.0
-            {
-                *down = leaning;
-            }
+            self.lean_down(down, top, from.at, base, goal);
         }
     }
 
-    /// The stride along `base` by `motion`, with no step up.
+    /// Replaces the snap `down` from `top` by one that leans on what is steep, if that holds the foot.
+    #[inline(never)]
+    fn lean_down(
+        &self,
+        down: &mut Descent<Id>,
+        top: &ContactSet<Id>,
+        start: DVec3,
+        base: &Surface,
+        goal: &Goal,
+    ) {
+        let lean = (down.support.surface()).map_or(Lean::OverFloor, |_| Lean::Always);
+        let leaning = self.snap(top, base, start, lean);
+        // Leaning is a way down. It must not let the character up what is too steep.
+        if leaning.support.surface().is_some()
+            && !self.is_deflected(goal, top.at, leaning.end.at)
+            && self.height(leaning.end.at - start) <= 0.0
+        {
+            *down = leaning;
+        }
+    }
+
+    /// Makes `stride` the one along `base` by `motion`, with no step up.
     fn snapped(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
         motion: DVec3,
-    ) -> Stride<'a, Id> {
-        let mut stride = Stride::at(self, from.at);
-        self.move_along(&mut stride, from, base, motion);
-        self.snap_down(&mut stride, from, base, goal);
-        stride
+    ) {
+        self.move_along(stride, from, base, motion);
+        self.snap_down(stride, from, base, goal);
     }
 
     /// Makes the best of a `refused` stride, and says whether that is accepted.
@@ -153,14 +173,13 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
-        mut asked: DVec3,
+        asked: DVec3,
     ) -> bool {
         let landing = refused.down.support.surface();
         if landing.is_some_and(|landing| !self.is_within_reach(base, landing)) {
             let rules = WalkPlaneRules::on(self, base, asked).limited_by(base);
-            refused.across = rules.run(from, self.along_slope(base, asked));
-            if let Some(stride) = self.step_up(from, base, goal, asked, &refused.across) {
-                *refused = stride;
+            rules.run_in(&mut refused.across, from, self.along_slope(base, asked));
+            if self.step_up(refused, from, base, goal, asked) {
                 return true;
             }
             self.snap_down(refused, from, base, goal);
@@ -168,10 +187,24 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
                 return true;
             }
         }
+        self.shorten(refused, from, base, goal, asked)
+    }
+
+    /// Makes a `refused` stride a shorter one or a fall, and says whether that is accepted.
+    #[inline(never)]
+    fn shorten(
+        &'a self,
+        refused: &mut Stride<'a, Id>,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        mut asked: DVec3,
+    ) -> bool {
+        let mut stride = Stride::at(self, from.at);
         let (can_fall, mut end) = (self.can_fall(goal, refused), refused.down.slid_to);
         for _ in 0..RETRIES {
             asked *= self.retry_share(goal, end);
-            let stride = self.snapped(from, base, goal, asked);
+            self.snapped(&mut stride, from, base, goal, asked);
             end = stride.down.slid_to;
             // If the shorter stride stops before the steep part, it only puts off the fall.
             if can_fall && !self.slides_down(goal, &stride) {
@@ -223,83 +256,89 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         stride.down.support = Support::Nothing;
     }
 
-    /// The stride of a flat foot that sinks as a round one would, to pass under something.
+    /// Tries the stride of a flat foot that sinks as a round one would, to pass under something.
+    #[inline(never)]
     fn sunken_stride(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
         asked: DVec3,
         rival: DVec3,
-    ) -> Option<Stride<'a, Id>> {
-        if !self.config.flat_foot || base.feature != GroundFeature::Edge {
-            return None;
+    ) -> bool {
+        let mut sunk = ContactSet::unmeasured(from.at);
+        let can_sink = self.config.flat_foot
+            && base.feature == GroundFeature::Edge
+            && sweep_into(&mut sunk, &self.mover, from, -self.up * self.mover.radius).is_some()
+            && self.height(from.at - sunk.at) > self.slack();
+        if !can_sink {
+            return false;
         }
-        let sunk = sweep(&self.mover, from, -self.up * self.mover.radius)?.end;
-        if self.height(from.at - sunk.at) <= self.slack() {
-            return None;
-        }
-        let stride = self.snapped(&sunk, base, goal, asked);
-        let is_ahead = self.is_nearer(goal, &stride, rival);
-        (is_ahead && self.is_sound(base, goal, asked, &stride)).then_some(stride)
+        self.snapped(stride, &sunk, base, goal, asked);
+        self.is_nearer(goal, stride, rival) && self.is_sound(base, goal, asked, stride)
     }
 
-    /// The stride ahead and down, out from under an overhang that a step has wedged it against.
+    /// Tries the stride ahead and down, out from under an overhang that a step has wedged it against.
     fn ducked_stride(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
         asked: DVec3,
-    ) -> Option<Stride<'a, Id>> {
+    ) -> bool {
         let mut normals = self.touching(from).map(|near| near.normal());
         if base.feature == GroundFeature::Face
             || !normals.any(|it| self.height(it) < -MIN_SUPPORT_UP_DOT)
         {
-            return None;
+            return false;
         }
-        let mut stride = Stride::at(self, from.at);
-        stride.across.slide = self.slide(from, asked - self.up * asked.length());
-        self.snap_down(&mut stride, from, base, goal);
+        stride.across.rules = WalkPlaneRules::off_ground(self);
+        self.slide_in(
+            &mut stride.across.slide,
+            from,
+            asked - self.up * asked.length(),
+        );
+        self.snap_down(stride, from, base, goal);
         let end = stride.down.end.at;
-        (self.height(end - from.at) < 0.0
+        self.height(end - from.at) < 0.0
             && (end - from.at).dot(asked) >= POOR_SHARE * asked.length_squared()
             && self.keeps_pace(goal, end)
-            && self.is_sound(base, goal, asked, &stride))
-        .then_some(stride)
+            && self.is_sound(base, goal, asked, stride)
     }
 
-    /// The stride straight along the level, if it gets this `share` of the way. The walls that keep a foot on
-    /// a sloping floor can bar it, as where steep faces meet above a way down.
+    /// Tries the stride straight along the level, which must get this `share` of the way. The walls that keep
+    /// a foot on a sloping floor can bar it, as where steep faces meet above a way down.
     fn level_stride(
         &'a self,
+        stride: &mut Stride<'a, Id>,
         from: &ContactSet<Id>,
         base: &Surface,
         goal: &Goal,
         asked: DVec3,
         share: f64,
-    ) -> Option<Stride<'a, Id>> {
+    ) -> bool {
         let is_level = base.contact_normal == self.up.as_vec3();
         let mut touching = from.contacts.iter().filter(|it| self.mover.is_touching(it));
         if is_level || touching.any(|it| it.normal().dot(asked) < -GRAZING * asked.length()) {
-            return None;
+            return false;
         }
-        let mut stride = Stride::at(self, from.at);
-        stride.across = WalkPlaneRules::off_ground(self).run(from, asked);
+        WalkPlaneRules::off_ground(self).run_in(&mut stride.across, from, asked);
         let reached = self
             .horizontal(stride.across.slide.end.at - from.at)
             .dot(asked);
         if reached < share * asked.length_squared() {
-            return None;
+            return false;
         }
-        self.snap_down(&mut stride, from, base, goal);
+        self.snap_down(stride, from, base, goal);
         let ahead = (stride.down.end.at - from.at).dot(asked);
-        if ahead >= share * asked.length_squared() && self.is_sound(base, goal, asked, &stride) {
-            return Some(stride);
+        if ahead >= share * asked.length_squared() && self.is_sound(base, goal, asked, stride) {
+            return true;
         }
-        let can_fall = share == POOR_SHARE && self.can_fall(goal, &stride);
-        Self::undo_snap(&mut stride);
-        can_fall.then_some(stride)
+        let can_fall = share == POOR_SHARE && self.can_fall(goal, stride);
+        Self::undo_snap(stride);
+        can_fall
     }
 
     /// Makes `stride` one of any length, and says whether it stays on one face and meets only tall walls.

@@ -8,7 +8,9 @@ use super::record::Tick;
 use crate::character::context::ContactKind;
 use crate::character::data::{GroundFeature, Surface, Wish};
 use crate::character::ground::{Arrival, FLOOR_QUERIES, Lean, SUPPORT_QUERIES, Support};
-use crate::character::moves::{DESCENT_QUERIES, Descent, Goal, STEP_UP_QUERIES, WalkPlaneRules};
+use crate::character::moves::{
+    DESCENT_QUERIES, Descent, Goal, LateralMove, STEP_UP_QUERIES, Stride, WalkPlaneRules,
+};
 use crate::stages::{Contact, Observer, SLIDE_QUERIES, clip};
 use crate::support::math::sqrt;
 use crate::tolerances::DEAD_END;
@@ -112,6 +114,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         !wish.is_jump && self.support.surface().is_some_and(is_overtaken)
     }
 
+    #[inline(never)]
     fn rise(&mut self, height: f64) {
         let up = self.context.up;
         let slide = self.context.slide(&self.here, up * height);
@@ -190,7 +193,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if left <= context.slack() {
             return self.land_after_slide(top);
         }
-        // Rough ground can use up the rounds of a descent.
+        self.slide_down(left);
+    }
+
+    /// Falls by what is `left`, since rough ground can use up the rounds of a descent.
+    #[inline(never)]
+    fn slide_down(&mut self, left: f64) {
+        let context = self.context;
         let slide = context.slide(&self.here, -context.up * left);
         self.follow(&slide);
         self.here = slide.end;
@@ -222,6 +231,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// A slide from `top` leaves a round edge along its tangent, and can end just over a place that holds.
     /// It must land there, or each tick would push it up that edge and slide it down again.
+    #[inline(never)]
     fn land_after_slide(&mut self, top: DVec3) {
         let context = self.context;
         if context.is_straight_down(top, self.here.at) || self.here.contacts.is_empty() {
@@ -244,8 +254,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.support.surface().is_some() {
             return;
         }
-        let top = self.here.at;
-        let fall = context.descend(&self.here, depth + lift.by_slope, Arrival::Fell);
+        self.fall_and_snap(base, goal, depth + lift.by_slope);
+    }
+
+    #[inline(never)]
+    fn fall_and_snap(&mut self, base: &Surface, goal: &Goal, depth: f64) {
+        let (context, top) = (self.context, self.here.at);
+        let fall = context.descend(&self.here, depth, Arrival::Fell);
         let snap = (fall.support.surface().is_none())
             .then(|| context.snap(&fall.end, base, fall.end.at, Lean::OverFloor))
             .filter(|snap| {
@@ -266,18 +281,21 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// Makes a horizontal move, over a stair if one is in the way. It may end standing on that.
+    #[inline(never)]
     fn move_in_air(&mut self, motion: DVec3) -> Lift {
         if motion == DVec3::ZERO {
             return Lift::default();
         }
         let (context, start) = (self.context, self.here.at);
-        let across = WalkPlaneRules::off_ground(context).run(&self.here, motion);
+        let mut across = LateralMove::at(context, start);
+        WalkPlaneRules::off_ground(context).run_in(&mut across, &self.here, motion);
         if self.leaves_safe_drop(across.slide.end.at) {
             self.velocity = DVec3::ZERO;
             return Lift::default();
         }
         let goal = Goal { start, motion };
-        if let Some(stride) = context.step_up_in_air(&self.here, &goal, &across) {
+        let mut stride = Stride::at(context, start);
+        if context.step_up_in_air(&mut stride, &self.here, &goal, &across) {
             self.follow_stride(&stride);
             let by_step = context.height(self.here.at - start).max(0.0);
             return Lift {
@@ -309,6 +327,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// Gives how much of `depth` is left.
+    #[inline(never)]
     fn drop_by(&mut self, depth: f64) -> f64 {
         let down = self.context.descend(&self.here, depth, Arrival::Fell);
         self.land(&down);

@@ -11,6 +11,7 @@ use crate::stages::Observer;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves with `platform` as far as still things allow, and enters its frame. A rider `is_grounded`.
+    #[inline(never)]
     pub fn carry(&mut self, platform: &PlatformMove, is_grounded: bool) {
         let (context, start) = (self.context, self.here.at);
         let shift = platform.shift(start + context.up * context.mover.radius);

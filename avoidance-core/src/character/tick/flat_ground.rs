@@ -5,10 +5,10 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::record::Tick;
-use crate::character::context::ContactKind;
 use crate::character::data::Surface;
 use crate::character::ground::Support;
 use crate::stages::{NearContact, Observer, PathSegment, block, needs_no_cast};
+use crate::tolerances::REPAIR_DEPTH;
 
 /// A cast and a verify.
 pub(crate) const FLAT_GROUND_QUERIES: usize = 2;
@@ -46,16 +46,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// The level floor that the character rests on, if nothing else is near.
-    #[inline]
+    #[inline(always)]
     fn only_floor(&self) -> Option<NearContact<Id>> {
-        let (context, mover) = (self.context, &self.context.mover);
-        let &[floor] = &*self.here.contacts else {
-            return None;
-        };
-        let rests = mover.is_touching(&floor) && floor.depth() <= mover.allowed_depth(0.0);
-        let is_floor = floor.normal == context.up.as_vec3()
-            && context.kind(&floor.contact()) == ContactKind::Walkable;
-        (is_floor && rests).then_some(floor)
+        let is_shallow =
+            |floor: &NearContact<Id>| floor.depth() <= REPAIR_DEPTH * self.context.mover.tolerance;
+        (self.context.only_floor(&self.here).copied()).filter(is_shallow)
     }
 }
 

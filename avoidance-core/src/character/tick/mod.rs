@@ -28,6 +28,7 @@ use super::ground::{
     Arrival, Lean, PLATFORM_QUERIES, PlatformMove, RIDER_QUERIES, SUPPORT_QUERIES, Support,
 };
 use super::moves::{DESCENT_QUERIES, Goal};
+use crate::contract::PhysicsQuery;
 use crate::stages::{Observer, SLIDE_QUERIES, Status};
 use crate::support::math::sqrt;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
@@ -44,10 +45,23 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let context = self.context;
         (self.dt, self.crush) = (input.dt.into(), state.crush());
         (self.here).measure(&context.mover, self.here.at, context.mover.padding);
-        let mut stood_on = state.stands_on();
+        let stood_on = state.stands_on();
         let Some(platform) = self.platform(state, stood_on.as_ref()) else {
             return self.act(state, input, stood_on.as_ref());
         };
+        self.ride(platform, state, input, stood_on);
+    }
+
+    /// Goes along with `platform`, and makes the rest of the step in its frame.
+    #[inline(never)]
+    fn ride(
+        &mut self,
+        platform: PlatformMove,
+        state: &mut CharacterState,
+        input: &Input,
+        mut stood_on: Option<Surface>,
+    ) {
+        let context = self.context;
         let was_in_a_rider = self.deep_contacts().any(|near| self.is_pending(near));
         self.carry(&platform, stood_on.is_some());
         if let Some(surface) = &mut stood_on {
@@ -55,20 +69,35 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             surface.point = (point + platform.shift(point)).as_vec3();
         }
         let wish = input.split(context.up, None, context.height(self.frame));
-        let Some(riders) = context.riders(platform, self.here.at, wish.stride.length()) else {
-            return self.act(state, input, stood_on.as_ref());
-        };
-        let context = context.among(&riders);
-        let here = context.mover.contacts_at(self.here.at);
+        match &context.riders(platform, self.here.at, wish.stride.length()) {
+            Some(riders) => {
+                self.act_among(riders, !was_in_a_rider, state, input, stood_on.as_ref())
+            }
+            None => self.act(state, input, stood_on.as_ref()),
+        }
+    }
+
+    /// Makes the rest of the step in the world of `riders`.
+    #[inline(never)]
+    fn act_among(
+        &mut self,
+        riders: &dyn PhysicsQuery<ColliderId = Id>,
+        expects_riders: bool,
+        state: &mut CharacterState,
+        input: &Input,
+        stood_on: Option<&Surface>,
+    ) {
+        let context = self.context.among(riders);
+        self.here
+            .measure(&context.mover, self.here.at, context.mover.padding);
         Tick {
             context: &context,
             stepped: &mut *self.stepped,
             observer: &mut *self.observer,
-            here,
-            expects_riders: !was_in_a_rider,
+            expects_riders,
             ..*self
         }
-        .act(state, input, stood_on.as_ref());
+        .act(state, input, stood_on);
     }
 
     /// What carries the character on this tick: its ground, or in the air the velocity that it inherited.
@@ -182,7 +211,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// Looks below for ground that has gone since the last tick, or that only a flat foot is on.
-    #[inline]
+    #[inline(never)]
     fn reacquire_ground(&mut self, stood_on: &Surface) {
         let (context, start) = (self.context, self.here.at);
         if let Some(support) = context.same_ground(&self.here, stood_on) {

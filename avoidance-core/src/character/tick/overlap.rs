@@ -9,7 +9,7 @@ use super::record::Tick;
 use crate::character::context::CharacterContext;
 use crate::character::data::Surface;
 use crate::character::ground::{Arrival, Support};
-use crate::character::moves::WalkPlaneRules;
+use crate::character::moves::{LateralMove, WalkPlaneRules};
 use crate::contract::{Filtered, Overlap, PhysicsQuery};
 use crate::geometry::answers::compare_vectors;
 use crate::stages::{
@@ -45,7 +45,7 @@ const SPIRAL_TRIES: usize = 16;
 const MAX_LEAP: f64 = 1.5;
 
 pub(super) const OVERLAP_QUERIES: usize =
-    2 * DEPENETRATION_QUERIES + 7 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
+    2 * DEPENETRATION_QUERIES + 8 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
 
 /// The deepest overlaps with what moves relative to the character, and that move.
 type Movers<Id> = List<(NearContact<Id>, DVec3), MAX_LIMITS>;
@@ -124,6 +124,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Characters cannot crush, or a wall would pass over the one that they hold against it. So a
     /// character with no way out leaves the world's colliders alone, and is stuck in its neighbours
     /// until they make room. `None` if the world alone holds it.
+    #[inline(never)]
     fn squeeze_between_characters(
         &mut self,
         context: &CharacterContext<Id>,
@@ -155,6 +156,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// Rounding lets a rider drift into its vehicle's wall. A whole way out would show as a jerk, and between
     /// fellow riders there is none nearby. So it moves only as far as it must, if that is enough.
+    #[inline(never)]
     fn creep_out(&mut self, context: &CharacterContext<Id>) -> bool {
         let (mover, mut place) = (&context.mover, self.here);
         if place.depth() > mover.tolerance + mover.f32_ulp.length() {
@@ -229,10 +231,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             b.0.depth.total_cmp(&a.0.depth).then(by_shift).is_lt()
         };
         let capsule = mover.capsule_at(self.here.at, mover.radius);
-        mover.world.overlap_capsule(&capsule, &mut |it| {
+        let moves = |collider| context.motion_of(collider).is_some();
+        mover.world.deepest_overlaps(&capsule, &moves, &mut |it| {
             let (collider, depth, point, normal) = (it.collider, it.depth, it.point, it.normal);
             let Some(motion) = context.motion_of(collider) else {
-                return;
+                return 0.0;
             };
             let shift = motion.velocity_at(point).as_dvec3() * self.dt - self.carried;
             if f64::from(depth) > mover.depenetration_depth()
@@ -251,6 +254,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                     precedes,
                 );
             }
+            movers.get(MAX_LIMITS - 1).map_or(0.0, |last| last.0.depth)
         });
         movers
     }
@@ -287,6 +291,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// Walks through the `count` characters on its spot to a free place round them, if there is one.
     /// Each that leaves counts one fewer, and so finds a place of its own at the first try.
+    #[inline(never)]
     fn leave_heap(&mut self, context: &CharacterContext<Id>, count: usize) -> bool {
         let (world, up, radius) = (context.mover.world, context.up, context.mover.radius);
         let scenery = without_characters(world);
@@ -309,21 +314,23 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             core::iter::successors(Some(count + HEAP), |place| Some(place + place / 4 + 1))
                 .take(SPIRAL_TRIES)
                 .take_while(|&place| distance(place) <= reach);
-        let try_place = |place: usize| {
+        let (mut way_out, mut end) = (
+            LateralMove::at(&alone, start.at),
+            ContactSet::unmeasured(start.at),
+        );
+        let is_free = |place: usize| {
             let (sin, cos) = sin_cos(place as f64 * GOLDEN_ANGLE);
             let way = (side * cos + front * sin) * distance(place);
-            let slide = WalkPlaneRules::off_ground(&alone).run(&start, way).slide;
-            let end: ContactSet<Id> = context.mover.contacts_at(slide.end.at);
-            (end.depth() <= mover.allowed_depth(start.depth())
-                && (!needs_floor || has_floor(end.at)))
-            .then_some((slide, end))
+            WalkPlaneRules::off_ground(&alone).run_in(&mut way_out, &start, way);
+            end.measure(&context.mover, way_out.slide.end.at, mover.padding);
+            end.depth() <= mover.allowed_depth(start.depth()) && (!needs_floor || has_floor(end.at))
         };
-        let Some((slide, end)) = places.find_map(try_place) else {
+        if !places.any(is_free) {
             return false;
-        };
+        }
         let deepest = self.here.contacts[0];
         self.observer.fail_safe(deepest.collider, deepest.depth);
-        self.pass(&slide);
+        self.pass(&way_out.slide);
         self.here = end;
         true
     }

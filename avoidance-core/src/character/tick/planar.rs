@@ -12,6 +12,7 @@ use crate::stages::Observer;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves by the horizontal part of `input`. The ground is only reported.
+    #[inline(never)]
     pub fn run_planar(&mut self, input: &Input) {
         let mut wish = input.split(self.context.up, None, 0.0);
         let conveyed = self.ride_conveyor() * self.dt;

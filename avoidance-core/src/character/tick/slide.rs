@@ -78,6 +78,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// Moves by `momentum`, whose rise is relative to the ground if it `stood_on` any.
+    #[inline(never)]
     pub fn run_sliding(&mut self, momentum: Momentum, stood_on: Option<&Surface>) {
         let (context, start) = (self.context, self.here.at);
         let mut part = Part {
@@ -157,26 +158,30 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// Moves through `part`, and gives the velocity at its end.
     fn slide_part(&mut self, part: Part, halvings: u32) -> DVec3 {
+        self.slide_whole(part, halvings > 0).unwrap_or_else(|| {
+            let half = Part {
+                dt: part.dt / 2.0,
+                ..part
+            };
+            let velocity = self.slide_part(half, halvings - 1);
+            self.slide_part(Part { velocity, ..half }, halvings - 1)
+        })
+    }
+
+    /// Like [`slide_part`](Self::slide_part) in one go. If it `may_refuse`, it does where it leaves a surface.
+    #[inline(never)]
+    fn slide_whole(&mut self, part: Part, may_refuse: bool) -> Option<DVec3> {
         let context = self.context;
         let slide = context.slide(&self.here, part.motion());
         let base = self.support.surface().copied();
         if let Some(base) = base.filter(|base| self.meets_step(&part, base, &slide))
             && let Some(velocity) = self.step_over(&part, &base)
         {
-            return velocity;
+            return Some(velocity);
         }
         let has_left = !slide.contacts.is_empty() && context.touching(&slide.end).next().is_none();
-        if has_left && halvings > 0 {
-            let dt = part.dt / 2.0;
-            let velocity = self.slide_part(Part { dt, ..part }, halvings - 1);
-            return self.slide_part(
-                Part {
-                    dt,
-                    velocity,
-                    ..part
-                },
-                halvings - 1,
-            );
+        if has_left && may_refuse {
+            return None;
         }
         let velocity = self.velocity_after(&part, &slide);
         self.stepped.hit_ceiling |= context.height(part.velocity) > 0.0
@@ -189,7 +194,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let kept = base.filter(|it| it.feature != GroundFeature::Edge || !has_sunk);
         let arrival = kept.as_ref().map_or(Arrival::Fell, Arrival::Stayed);
         self.support = context.support(&self.here, arrival);
-        velocity
+        Some(velocity)
     }
 
     /// What the surfaces that `slide` met leave of the velocity.
@@ -265,6 +270,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// Takes `part` as a walk would, if it has the speed for the height gained, and gives what is left.
+    #[inline(never)]
     fn step_over(&mut self, part: &Part, base: &Surface) -> Option<DVec3> {
         let (context, start) = (self.context, self.here.at);
         let motion = context.horizontal(part.motion());

@@ -55,13 +55,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     pub fn walk_in_strides(&mut self, surface: Surface, motion: DVec3) -> DVec3 {
         let context = self.context;
         let count = stride_count(context, motion);
-        if count > 1 && context.config.max_drop.is_none() {
-            let whole = motion * context.pace(&surface, motion);
-            let mut stride = Stride::at(context, self.here.at);
-            if context.plain_stride(&mut stride, &self.here, &surface, whole) {
-                self.take(&stride, &surface);
-                return DVec3::ZERO;
-            }
+        if count > 1 && context.config.max_drop.is_none() && self.stride_plainly(&surface, motion) {
+            return DVec3::ZERO;
         }
         let part = motion / count as f64;
         for done in 0..count {
@@ -76,9 +71,22 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         DVec3::ZERO
     }
 
+    /// Makes all of `motion` in one stride, if that stays on `surface` and meets only tall walls.
+    #[inline(never)]
+    fn stride_plainly(&mut self, surface: &Surface, motion: DVec3) -> bool {
+        let context = self.context;
+        let whole = motion * context.pace(surface, motion);
+        let mut stride = Stride::at(context, self.here.at);
+        let is_plain = context.plain_stride(&mut stride, &self.here, surface, whole);
+        if is_plain {
+            self.take(&stride, surface);
+        }
+        is_plain
+    }
+
     /// Makes one stride. If it falls short on ground that has changed under it, as at the next stair or
     /// over a crest under a ceiling, it goes on from the new ground.
-    #[inline]
+    #[inline(never)]
     pub fn stride(&mut self, mut base: Surface, motion: DVec3) {
         let (context, velocity) = (self.context, self.velocity);
         let goal = Goal {

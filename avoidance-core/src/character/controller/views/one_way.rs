@@ -288,6 +288,21 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> PhysicsQuery for OneWay
         });
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        let (sphere, mut wanted) = (self.foot.of(capsule), 0.0);
+        (self.world).deepest_overlaps(capsule, accept, &mut |overlap| {
+            if !self.one_way.contains(overlap.collider) || self.is_solid(&sphere, &overlap) {
+                wanted = visit(overlap);
+            }
+            wanted
+        });
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,

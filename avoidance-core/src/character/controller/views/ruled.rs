@@ -39,6 +39,7 @@ pub(crate) struct SolidParts<'a, W: PhysicsQuery, R> {
 }
 
 impl<'a, W: PhysicsQuery, R: ContactRules<W::ColliderId>> SolidParts<'a, W, R> {
+    #[inline(never)]
     pub(in crate::character) fn new(
         character: &Character,
         world: W,
@@ -93,6 +94,15 @@ impl<W: PhysicsQuery, R: ContactRules<W::ColliderId>> PhysicsQuery for SolidPart
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
         self.view().overlap_capsule(capsule, visit);
+    }
+
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        self.view().deepest_overlaps(capsule, accept, visit);
     }
 
     fn focus(
@@ -207,6 +217,21 @@ impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
             if self.is_solid(overlap.collider, overlap.point, overlap.normal) {
                 visit(overlap);
             }
+        });
+    }
+
+    /// It skips no shallow piece, or what the rules note would depend on the order of the colliders.
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Self::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+    ) {
+        (self.world).deepest_overlaps(capsule, accept, &mut |overlap| {
+            if self.is_solid(overlap.collider, overlap.point, overlap.normal) {
+                visit(overlap);
+            }
+            0.0
         });
     }
 
