@@ -1,6 +1,6 @@
 //! A character's kinematic body, through which rays, sensors and other characters find it.
 
-use avoidance_core::glam::{Quat, Vec3};
+use avoidance_core::glam::{DQuat, DVec3, Quat, Vec3};
 use avoidance_core::{Character, CharacterState, Error};
 use rapier3d::prelude::{
     ActiveCollisionTypes, Collider, ColliderHandle, ColliderSet, Group, InteractionGroups, Pose,
@@ -173,9 +173,12 @@ fn radius_and_ends(collider: &Collider) -> Option<(f32, [Vec3; 2])> {
 
 /// The nearest rotation to `rotation` whose Y axis is `up`.
 fn stood_along(rotation: Quat, up: Vec3) -> Quat {
-    let axis = (rotation * Vec3::Y).normalize();
-    match axis.abs_diff_eq(up, UPRIGHT_SINE) {
-        true => rotation,
-        false => (Quat::from_rotation_arc(axis, up) * rotation).normalize(),
+    // In `f64`, because glam's `f32` quaternions use SIMD, which rounds differently on each processor.
+    let (before, up) = (rotation.as_dquat(), up.as_dvec3().normalize());
+    let axis = (before * DVec3::Y).normalize();
+    if axis.abs_diff_eq(up, UPRIGHT_SINE.into()) {
+        return rotation;
     }
+    let after = DQuat::from_rotation_arc(axis, up) * before;
+    after.normalize().as_quat()
 }
