@@ -103,6 +103,26 @@ fn an_attached_body_keeps_its_origin_at_the_feet() {
 }
 
 #[test]
+fn its_body_follows_up_by_the_shortest_turn() {
+    let mut game = game();
+    game.player
+        .teleport(&mut game.world, Vec3::Y * 9.0)
+        .unwrap();
+    let mut turn_to = |up: Vec3| {
+        let input = Input::velocity(Vec3::ZERO, DT).with_up(up);
+        game.player.step(&mut game.world, input).unwrap();
+        let rotation = *game.world.bodies[game.player.body()].rotation();
+        assert!((rotation * Vec3::Y).abs_diff_eq(up, 1e-5), "{up}");
+        rotation
+    };
+    for up in [Vec3::new(0.6, 0.8, 0.0), Vec3::X, Vec3::NEG_Y] {
+        assert!((turn_to(up) * Vec3::Z).abs_diff_eq(Vec3::Z, 1e-5), "{up}");
+    }
+    // Half a turn has no shortest axis, but must still end upright.
+    turn_to(Vec3::Y);
+}
+
+#[test]
 fn bad_set_ups_and_values_are_errors() {
     let mut game = game();
     let kinematic = RigidBodyBuilder::kinematic_position_based;
