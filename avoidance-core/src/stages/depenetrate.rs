@@ -156,6 +156,10 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
 
     fn run(&mut self, rules: &dyn PlaneRules<Id>) {
         let (depth, full_reach) = (self.deepest.depth(), self.reach);
+        // No way out is shorter than the depth.
+        if depth > full_reach + self.context.padding {
+            return self.give_up();
+        }
         self.settle(rules, *self.start);
         if let Some(exit) = self.best {
             // A shallow corner hides no better way.
@@ -168,6 +172,16 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
         if depth > self.context.tolerance {
             self.try_rings(full_reach / RINGS as f64);
             self.tighten();
+        }
+    }
+
+    /// Ends a search that is too deep for any way out, and only looks for what else stands in the way.
+    fn give_up(&mut self) {
+        let context = self.context;
+        self.note_opposition(self.start);
+        if self.deepest.depth() - self.reach < context.radius {
+            let farthest = self.start.at + self.deepest.normal() * self.reach;
+            self.note_opposition(&context.contacts_at(farthest));
         }
     }
 

@@ -8,7 +8,7 @@ use avoidance_parry::parry3d::shape::{HeightField, SharedShape};
 use avoidance_parry::parry3d::utils::Array2;
 use avoidance_parry::{
     Capsule, Character, CharacterConfig, Collider, ColliderHandle, Hit, Input, Overlap,
-    PhysicsQuery, World,
+    PhysicsQuery, Status, World,
 };
 
 use crate::random::{Random, overlaps, world_of};
@@ -139,4 +139,21 @@ fn a_walk_on_dense_shapes_is_the_same_with_nothing_skipped() {
             );
         }
     }
+}
+
+#[test]
+fn a_recovery_that_is_too_deep_for_any_way_out_ends_at_once() {
+    let mut world = World::new();
+    let collider = world
+        .insert(Collider::new(SharedShape::cylinder(3.0, 3.0)))
+        .unwrap();
+    let (character, counted) = (character(), Plain(&world, Cell::new(0)));
+    let input = Input::velocity(Vec3::X, 1.0 / 60.0);
+    let stepped = character.step(&counted, &mut character.spawn(Vec3::NEG_Y), input);
+    let against = None;
+    assert_eq!(
+        stepped.unwrap().status(),
+        Status::Stuck { collider, against }
+    );
+    assert!(counted.1.get() <= 5, "{} queries", counted.1.get());
 }

@@ -76,7 +76,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .map_or(start.contacts[0], |(near, _)| near);
         let mut status = self.find_exit(context, limit);
         if status.is_stuck() {
-            match self.squeeze_between_characters(context, limit) {
+            let squeezed = (self.has_character_in_reach(context))
+                .then(|| self.squeeze_between_characters(context, limit));
+            match squeezed.flatten() {
                 Some(squeezed) => (status, self.crush) = (squeezed, None),
                 None => self.crush = limit.direction(),
             }
@@ -152,6 +154,21 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             collider: near.collider,
             against,
         }))
+    }
+
+    /// Whether another character may have barred a way out. If none has, a search without them fails too.
+    fn has_character_in_reach(&self, context: &CharacterContext<Id>) -> bool {
+        let (mover, mut found) = (&context.mover, false);
+        let reach = mover.radius + f64::from(mover.capsule.half_axis().length());
+        let wide = mover.capsule_at(self.here.at, mover.radius + reach + 2.0 * mover.padding);
+        let is_character = |collider| mover.world.is_character(collider);
+        mover
+            .world
+            .deepest_overlaps(&wide, &is_character, &mut |_| {
+                found = true;
+                f32::INFINITY
+            });
+        found
     }
 
     /// Rounding lets a rider drift into its vehicle's wall. A whole way out would show as a jerk, and between
