@@ -45,7 +45,7 @@ pub(super) struct Nearest {
 
 impl Nearest {
     /// For the edge from `start` to `start + edge`, and the axis from `-half` to `half`.
-    #[inline]
+    #[inline(always)]
     pub fn on_edge(start: DVec3, edge: DVec3, half: DVec3) -> Self {
         let (edge_squared, half_squared) = (edge.length_squared(), half.length_squared());
         // Cross products stay exact for nearly parallel lines, where the usual dot products cancel.

@@ -41,7 +41,7 @@ pub(super) struct BoxTest {
 
 impl BoxTest {
     /// `region` must be in the frame of the boxes.
-    #[inline]
+    #[inline(always)]
     pub fn new(region: &Region) -> Self {
         let center = (region.axis.center - region.half_travel).as_vec3a();
         let (half, rounding) = (region.axis.half.as_vec3a(), region.rounding());

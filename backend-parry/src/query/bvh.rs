@@ -20,9 +20,17 @@ pub fn visit_leaves(
     aabb: &Aabb,
     mut visit: impl FnMut(u32) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let (mins, maxs) = (to_vec3a(aabb.mins), to_vec3a(aabb.maxs));
+    visit_in_box(tree, (to_vec3a(aabb.mins), to_vec3a(aabb.maxs)), &mut visit)
+}
+
+#[inline]
+fn visit_in_box(
+    tree: &Bvh,
+    (mins, maxs): (Vec3A, Vec3A),
+    visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
+) -> ControlFlow<()> {
     let intersects = move |low: Vec3A, high: Vec3A| (low.cmple(maxs) & high.cmpge(mins)).all();
-    visit_where(tree, intersects, &mut visit)
+    visit_where(tree, intersects, visit)
 }
 
 /// Calls `visit` with each leaf that may hold a piece of `region` which `collector` wants. The region is in
@@ -36,6 +44,10 @@ pub(super) fn visit_region<'a, K: PieceCollector<'a>>(
 ) -> ControlFlow<()> {
     if K::WANTS_ALL {
         return visit_all(tree, region, &mut |leaf| visit(leaf, collector));
+    }
+    if region.is_needle() {
+        let mut visit = |leaf| visit(leaf, collector);
+        return visit_in_box(tree, region.bounds(), &mut visit);
     }
     visit_nearest_first(tree, region, collector.wanted(), &mut |leaf| {
         visit(leaf, collector)?;

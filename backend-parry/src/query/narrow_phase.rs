@@ -12,7 +12,7 @@ use super::overlap::{all_overlaps, overlap_capsule};
 const CACHED: usize = 96;
 
 /// Ids that name pieces make every frame of a step larger, which leaves less stack for the cache.
-const CACHED_NAMED: usize = 48;
+const CACHED_NAMED: usize = 36;
 
 /// The narrow phase: an exact [`PhysicsQuery`] over any [`Colliders`]. It is named for walking
 /// through a shape's parts, and has nothing to do with a character's walking.

@@ -41,6 +41,16 @@ impl Region {
         self.half_travel != DVec3::ZERO
     }
 
+    /// Whether it is a thin line along X, Y or Z, as a probe for ground is. Its box then fits it well.
+    #[inline]
+    pub fn is_needle(&self) -> bool {
+        /// How many times longer than wide its box must be.
+        const SLENDERNESS: f32 = 16.0;
+        let extents = self.half_extents();
+        let length = extents.max_element();
+        (extents.element_sum() - length) * SLENDERNESS < length
+    }
+
     #[inline]
     pub fn aabb(&self) -> Aabb {
         let (low, high) = self.bounds();
