@@ -55,6 +55,16 @@ impl<W: PhysicsQuery> PhysicsQuery for Watched<'_, W> {
         self.world.overlap_capsule(capsule, visit);
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(W::ColliderId) -> bool,
+        visit: &mut dyn FnMut(Overlap<W::ColliderId>) -> f32,
+    ) {
+        self.footprint.add(capsule.bounds());
+        self.world.deepest_overlaps(capsule, accept, visit);
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,

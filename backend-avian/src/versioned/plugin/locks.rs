@@ -60,6 +60,20 @@ impl<W: PhysicsQuery<ColliderId = Entity>> PhysicsQuery for Locked<W> {
         .for_each(visit);
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Entity) -> bool,
+        visit: &mut dyn FnMut(Overlap<Entity>) -> f32,
+    ) {
+        self.world.deepest_overlaps(capsule, accept, visit);
+        for wall in self.walls().filter(|_| accept(self.controller)) {
+            if let Some(overlap) = wall.overlap(capsule, self.controller) {
+                visit(overlap);
+            }
+        }
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,

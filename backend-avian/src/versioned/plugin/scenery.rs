@@ -188,6 +188,15 @@ impl<W: PhysicsQuery<ColliderId = Entity>> PhysicsQuery for Measured<'_, '_, '_,
         self.world.overlap_capsule(capsule, visit);
     }
 
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Entity) -> bool,
+        visit: &mut dyn FnMut(Overlap<Entity>) -> f32,
+    ) {
+        self.world.deepest_overlaps(capsule, accept, visit);
+    }
+
     fn focus(
         &self,
         capsule: &Capsule,
