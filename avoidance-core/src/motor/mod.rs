@@ -75,7 +75,8 @@ impl Motor {
         let jump = state.try_jump(self);
         if let Some(slope_speed) = jump {
             // A jump never slows a faster rise, as off a spring or the lip of a ramp.
-            state.cut_until = Some(slope_speed.max(start.rise as f32));
+            // Of 0 and -0, `max` may give either. Adding 0 makes the stored bits the same everywhere.
+            state.cut_until = Some(slope_speed.max(start.rise as f32) + 0.0);
             start.rise = (self.jump_speed() + f64::from(slope_speed)).max(start.rise);
             state.take_off(&mut start, character);
         }
@@ -182,5 +183,28 @@ fn level(vector: DVec3, up: DVec3) -> DVec3 {
     match level.length() > NO_RISE * vector.length() {
         true => level,
         false => DVec3::ZERO,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Character, CharacterConfig};
+
+    #[test]
+    fn a_jump_stores_no_negative_zero() {
+        let character = Character::new(0.4, 1.8, CharacterConfig::default()).unwrap();
+        for (slope_speed, rise) in [(0.0, -0.0), (-0.0, 0.0), (-0.0, -0.0)] {
+            let mut body = character.spawn(Vec3::ZERO);
+            body.set_velocity(Vec3::splat(rise));
+            let mut state = MotorState {
+                slope_speed,
+                since_ground: Some(0.0),
+                ..MotorState::default()
+            };
+            let jump = Controls::default().with_jump(true);
+            (Motor::default().input(&mut state, &body, jump, 0.01)).unwrap();
+            assert_eq!(state.cut_until.map(f32::to_bits), Some(0));
+        }
     }
 }
