@@ -25,6 +25,8 @@ pub use config::Config;
 pub(crate) use contact_set::{ContactSet, NearContact};
 pub(crate) use context::{MoveContext, focused};
 pub(crate) use depenetrate::{DEPENETRATION_QUERIES, ExitLimit, MAX_LIMITS, depenetrate, push_out};
+#[cfg(target_family = "wasm")]
+pub(crate) use observer::BorrowedObserver;
 pub use observer::Observer;
 pub use outcome::{Contact, Status};
 pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip, clip_moving};

@@ -47,3 +47,26 @@ pub trait Observer<Id> {
 }
 
 impl<Id> Observer<Id> for () {}
+
+/// Lends any observer, also an unsized one, as a trait object.
+#[cfg(target_family = "wasm")]
+pub(crate) struct BorrowedObserver<'a, O: ?Sized>(pub &'a mut O);
+
+#[cfg(target_family = "wasm")]
+impl<Id, O: Observer<Id> + ?Sized> Observer<Id> for BorrowedObserver<'_, O> {
+    fn blocked(&mut self, start: Vec3, stop: Vec3) {
+        self.0.blocked(start, stop);
+    }
+
+    fn slipped(&mut self, start: Vec3, end: Vec3) {
+        self.0.slipped(start, end);
+    }
+
+    fn fail_safe(&mut self, collider: Id, depth: f32) {
+        self.0.fail_safe(collider, depth);
+    }
+
+    fn passed(&mut self, corner: Vec3) {
+        self.0.passed(corner);
+    }
+}

@@ -193,6 +193,9 @@ impl Character {
         let capsule = self.capsule(&start);
         let mut stepped = Stepped::new(state.is_grounded());
         let before = core::mem::replace(state, start);
+        // On the web, size counts: one copy of the tick then serves every type of observer.
+        #[cfg(target_family = "wasm")]
+        let observer: &mut dyn Observer<_> = &mut crate::stages::BorrowedObserver(observer);
         focused(world, &capsule, &self.config.mover, travel, &mut |world| {
             let mover = MoveContext::new(world, capsule, &self.config.mover);
             let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
