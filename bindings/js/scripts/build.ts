@@ -1,0 +1,81 @@
+// Builds `dist`: Rust to WebAssembly, its glue into `src/wasm`, and then the TypeScript.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipAsync } from "@gfx/zopfli";
+import { build } from "vite";
+import { WASM_TARGET, wasmEnvironment } from "./toolchain.js";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const target = resolve(process.env.CARGO_TARGET_DIR ?? "target");
+
+function run(command: string, args: string[], env: NodeJS.ProcessEnv = process.env): void {
+  // Standard output is left to `npm pack`, which prints the tarball's name there.
+  execFileSync(command, args, { stdio: ["ignore", process.stderr, "inherit"], env });
+}
+
+function compile(): string {
+  const flags = [
+    // Smaller and faster, and every browser that has `DecompressionStream` has it too.
+    "-Ctarget-feature=+simd128",
+    // Panic messages would hold the builder's own folders.
+    `--remap-path-prefix=${homedir()}=~`,
+    `--remap-path-prefix=${resolve("../..")}=avoidance`,
+  ];
+  const environment = {
+    ...wasmEnvironment(join(target, "toolchain")),
+    CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
+  };
+  run(
+    "cargo",
+    ["build", "--locked", "--release", "-p", "avoidance-wasm", "--target", WASM_TARGET],
+    environment,
+  );
+  return join(target, WASM_TARGET, "release/avoidance_wasm.wasm");
+}
+
+/** Writes the glue, and the module as gzip in base64. A server's own gzip undoes what base64 adds. */
+async function bind(module: string): Promise<void> {
+  run("cargo", ["run", "--locked", "-p", "avoidance-bindgen", "--", module, "src/wasm"]);
+  const bound = "src/wasm/raw_bg.wasm";
+  // Similar functions compress better when they lie side by side, and are not merged into their callers.
+  const passes = [
+    "-O2",
+    "--reorder-functions-by-name",
+    "--one-caller-inline-max-function-size=0",
+    "--strip-debug",
+  ];
+  run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", ...passes, bound, "-o", bound]);
+  const text = Buffer.from(await gzipAsync(readFileSync(bound), { numiterations: 5 })).toString("base64");
+  writeFileSync("src/wasm/module.ts", `export const MODULE: string = "${text}";\n`);
+}
+
+/** Three scripts, so that a page without a bundler makes few requests. The docs are in the types. */
+async function bundle(): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: "error",
+    build: {
+      target: "es2022",
+      lib: { entry: ["src/index.ts", "src/three.ts"], formats: ["es"] },
+      rolldownOptions: {
+        external: ["three"],
+        output: { chunkFileNames: "core-[hash].js", comments: false, minify: true, keepNames: true },
+      },
+    },
+  });
+  run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"]);
+}
+
+function isNewer(file: string, than: string): boolean {
+  return !existsSync(than) || statSync(file).mtimeMs > statSync(than).mtimeMs;
+}
+
+const module = compile();
+const sources = [module, "scripts/build.ts", "rust/bindgen/src/main.rs", "rust/bindgen/src/trim.rs"];
+if (sources.some((file) => isNewer(file, "src/wasm/module.ts"))) await bind(module);
+await bundle();
+for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(join("../..", licence), licence);

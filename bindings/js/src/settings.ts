@@ -1,0 +1,145 @@
+import { checkBoolean, checkInteger, toBits } from "./check.js";
+import { advance, numbers, rewind, writeFlag, writeNumber } from "./exchange.js";
+import type { Vector } from "./vector.js";
+import { write_default_numbers } from "./wasm/raw.js";
+
+/** What {@link Character.configure} can change on any tick. The defaults suit a lively person. */
+export interface Settings {
+  /** The steepest slope to stand on, in radians and under a right angle. Default 45°. */
+  maxSlope: number;
+  /** The highest step to climb. Default 0.3. */
+  maxStep: number;
+  /** The deepest drop that it follows without leaving the ground. Default 0.3. */
+  snap: number;
+  /** It does not walk off a drop higher than this, but may jump off. Default null, for any drop. */
+  maxDrop: number | null;
+  /** Stands level on an edge until its whole width is past it. Default false. */
+  flatFoot: boolean;
+  /** Measures its speed along a slope, and not along the level. Default false. */
+  constantGroundSpeed: boolean;
+  /** For top-down games: it keeps its height, and needs no floor. Default false. */
+  planar: boolean;
+  /** Keeps a platform's velocity from leaving it until it lands. Default false. */
+  inheritPlatformVelocity: boolean;
+
+  /** The level speed at full stick. Default 6. */
+  speed: number;
+  /** How fast it reaches the stick's velocity on the ground. Default 50. */
+  acceleration: number;
+  /** How fast it stops on the ground with the stick at rest. Default 40. */
+  friction: number;
+  /** The same as `acceleration`, in the air. Default 20. */
+  airAcceleration: number;
+  /** The same as `friction`, in the air. Default 4. */
+  airFriction: number;
+  /** How hard the stick steers a slide. Default 8. */
+  slideAcceleration: number;
+  /** The pull against up; 0 or more. Default 25. */
+  gravity: number;
+  /** Gravity does not speed a fall up past this. Default 50. */
+  maxFallSpeed: number;
+  /** The height of a jump while the button is held. Default 1.2. */
+  jumpHeight: number;
+  /** The height of a jump at the shortest press. Default 0.4. */
+  minJumpHeight: number;
+  /** How often it can jump again before it lands. Default 0. */
+  airJumps: number;
+  /** How long after walking off the ground it can still jump. Default 0.1. */
+  coyoteTime: number;
+  /** How long an early press waits for the ground. Default 0.12. */
+  jumpBuffer: number;
+
+  /** The layers that it meets, one for each bit. Default: all. */
+  mask: number;
+  /** Who pushes whom in a {@link Crowd}. Default 70. */
+  mass: number;
+  /** Fills {@link Character.debugLines}. Default false. */
+  debugLines: boolean;
+}
+
+/** A new character's place, size and settings. */
+export interface CharacterOptions extends Partial<Settings> {
+  /** Where its feet are. Default: the origin. */
+  position?: Vector;
+  /** Default 0.4. */
+  radius?: number;
+  /** From tip to tip. Default 1.8. */
+  height?: number;
+}
+
+// Both lists are in the order of `rust/wasm/src/settings.rs`.
+const NUMBERS = [
+  "maxSlope",
+  "maxStep",
+  "snap",
+  "speed",
+  "acceleration",
+  "friction",
+  "airAcceleration",
+  "airFriction",
+  "slideAcceleration",
+  "gravity",
+  "maxFallSpeed",
+  "jumpHeight",
+  "minJumpHeight",
+  "coyoteTime",
+  "jumpBuffer",
+  "mass",
+] as const;
+const FLAGS = ["flatFoot", "constantGroundSpeed", "planar", "inheritPlatformVelocity", "debugLines"] as const;
+
+/** @internal */
+export const SETTING_NAMES: readonly (keyof Settings)[] = [
+  ...NUMBERS,
+  ...FLAGS,
+  "maxDrop",
+  "airJumps",
+  "mask",
+];
+
+let defaults: Settings | undefined;
+
+/** @internal */
+export function defaultSettings(): Settings {
+  if (!defaults) {
+    rewind();
+    write_default_numbers();
+    const entries = [
+      ...NUMBERS.map((name) => [name, shortest(numbers[advance(1)])]),
+      ...FLAGS.map((name) => [name, false]),
+    ];
+    defaults = { ...Object.fromEntries(entries), maxDrop: null, airJumps: 0, mask: 0xffffffff };
+  }
+  return defaults as Settings;
+}
+
+/** A 32-bit float as people write it: 0.3, and not 0.30000001192092896. */
+function shortest(value: number): number {
+  const short = Number(value.toPrecision(6));
+  return Math.fround(short) === value ? short : value;
+}
+
+/** `settings` with those of `changes` that are not undefined. @internal */
+export function mergeSettings(settings: Settings, changes: Partial<Settings>): Readonly<Settings> {
+  const pick = (name: keyof Settings): unknown => (changes[name] === undefined ? settings : changes)[name];
+  return Object.freeze({
+    ...settings,
+    ...Object.fromEntries(SETTING_NAMES.map((name) => [name, pick(name)])),
+  });
+}
+
+/** @internal */
+export function writeSettings(radius: number, height: number, settings: Settings): void {
+  rewind();
+  writeNumber("radius", radius);
+  writeNumber("height", height);
+  for (const name of NUMBERS) writeNumber(name, settings[name]);
+  for (const name of FLAGS) {
+    checkBoolean(name, settings[name]);
+    writeFlag(settings[name]);
+  }
+  if (writeFlag(settings.maxDrop !== null)) writeNumber("maxDrop", settings.maxDrop as number);
+  checkInteger("airJumps", settings.airJumps, 0, 255);
+  writeNumber("airJumps", settings.airJumps);
+  numbers[advance(1)] = toBits("mask", settings.mask);
+}

@@ -1,0 +1,61 @@
+// Turns parts into shapes. Parts with the same geometry and scale share one.
+
+import { Matrix3, Matrix4, type Mesh, type Quaternion, type SkinnedMesh, Vector3 } from "three";
+import { Shape } from "../shape.js";
+import type { Part } from "./parts.js";
+
+/** Scales that agree to this many digits are the same. An instance's matrix has only seven. */
+const SCALE_DIGITS = 5;
+
+export class ShapeCache {
+  readonly #shapes = new Map<string, Shape | null>();
+
+  /** The shape of `part` for a collider with `rotation`, or null if it has no triangles. */
+  get(part: Part, rotation: Quaternion): Shape | null {
+    const unturned = new Matrix4().makeRotationFromQuaternion(rotation).transpose().multiply(part.matrix());
+    const scale = new Matrix3().setFromMatrix4(unturned);
+    const { mesh, start, count } = part;
+    const key = `${isDeformed(mesh) ? `mesh ${mesh.id}` : mesh.geometry.id} ${start} ${count} ${scaleKey(scale)}`;
+    if (!this.#shapes.has(key)) this.#shapes.set(key, buildShape(part, scale));
+    return this.#shapes.get(key) ?? null;
+  }
+}
+
+function isDeformed(mesh: Mesh): boolean {
+  return (mesh as SkinnedMesh).isSkinnedMesh || mesh.morphTargetInfluences !== undefined;
+}
+
+/** Each axis is rounded by its own length, so that a long one does not hide a change in a short one. */
+function scaleKey({ elements }: Matrix3): string {
+  const axisKey = (start: number): string => {
+    const axis = elements.slice(start, start + 3);
+    const length = Math.max(...axis.map(Math.abs));
+    return `${length.toPrecision(SCALE_DIGITS + 1)} ${axis.map((it) => Math.round((it / length) * 10 ** SCALE_DIGITS))}`;
+  };
+  return [0, 3, 6].map(axisKey).join(" ");
+}
+
+function buildShape({ mesh, start, count }: Part, scale: Matrix3): Shape | null {
+  const { index, attributes } = mesh.geometry;
+  const vertexCount = attributes.position?.count ?? 0;
+  const triangleCount = Math.floor(Math.min(count, (index?.count ?? vertexCount) - start) / 3);
+  if (vertexCount === 0 || triangleCount <= 0) return null;
+
+  // Only the vertices that are used are copied, since the parts of a batch share one long buffer.
+  const corners = new Uint32Array(3 * triangleCount).map((_, at) => index?.getX(start + at) ?? start + at);
+  const first = corners.reduce((a, b) => Math.min(a, b));
+  const last = corners.reduce((a, b) => Math.max(a, b));
+  if (last >= vertexCount) throw new RangeError(`it uses vertex ${last}, but has only ${vertexCount}`);
+  const vertices = new Float32Array(3 * Math.max(last - first + 1, 3));
+  const vertex = new Vector3();
+  for (let at = first; at <= last; at++) {
+    mesh
+      .getVertexPosition(at, vertex)
+      .applyMatrix3(scale)
+      .toArray(vertices, 3 * (at - first));
+  }
+  return Shape.mesh(
+    vertices,
+    corners.map((corner) => corner - first),
+  );
+}

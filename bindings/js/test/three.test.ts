@@ -1,0 +1,163 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Character, World } from "avoidance";
+import { addObject } from "avoidance/three";
+import {
+  BatchedMesh,
+  BoxGeometry,
+  BufferGeometry,
+  DoubleSide,
+  Float32BufferAttribute,
+  Group,
+  InstancedMesh,
+  Line,
+  LOD,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  type Object3D,
+  PlaneGeometry,
+  Raycaster,
+  Vector3,
+} from "three";
+import { seeded } from "../bench/random.js";
+import { assertAt, assertNear, play, vector } from "./support.js";
+
+const material = new MeshBasicMaterial({ side: DoubleSide });
+
+function cube(): Mesh {
+  return new Mesh(new BoxGeometry(), material);
+}
+
+/** The height of the highest surface over (x, z). */
+function heightAt(world: World, x: number, z: number): number | undefined {
+  return world.sweepSphere({ position: vector(x, 99, z), displacement: vector(0, -199, 0), radius: 0.02 }).hit
+    ?.point.y;
+}
+
+function worldOf(object: Object3D): World {
+  const world = new World();
+  addObject(world, object);
+  return world;
+}
+
+test("nested, sheared, mirrored and instanced meshes are where three.js's rays find them", () => {
+  const random = seeded(1);
+  const randomVector = (size: number): Vector3 =>
+    new Vector3(random(), random(), random()).subScalar(0.5).multiplyScalar(size);
+  const scatter = <T extends Object3D>(object: T): T => {
+    object.position.copy(randomVector(6));
+    object.rotation.setFromVector3(randomVector(6));
+    object.scale.copy(randomVector(1).addScalar(1.2)).x *= random() < 0.5 ? -1 : 1;
+    object.updateMatrix();
+    return object;
+  };
+  for (let round = 0; round < 50; round++) {
+    const instances = new InstancedMesh(new BoxGeometry().toNonIndexed(), material, 1);
+    instances.setMatrixAt(0, scatter(new Group()).matrix);
+    const mesh = scatter(round % 2 ? cube() : instances);
+    const root = scatter(new Group()).add(scatter(new Group()).add(mesh));
+    const world = worldOf(root.children[0]);
+
+    const centre = new Vector3().applyMatrix4(
+      round % 2 ? new Matrix4() : instances.getMatrixAt(0, new Matrix4()),
+    );
+    const [expected] = new Raycaster(
+      centre.applyMatrix4(mesh.matrixWorld),
+      randomVector(1).normalize(),
+    ).intersectObject(root);
+    const outward = expected.point.clone().sub(centre).normalize();
+    const reach = (radius: number, distance: number): boolean => {
+      const position = expected.point.clone().addScaledVector(outward, distance);
+      return !new Character(world, { radius, height: 2 * radius, maxStep: 0 }).fits(
+        position.setY(position.y - radius),
+      );
+    };
+    assert.ok(reach(0.02, 0), `round ${round}: nothing is on the surface`);
+    assert.ok(!reach(0.02, 0.5), `round ${round}: something is outside it`);
+  }
+});
+
+test("instances share a shape, and those scaled to nothing are left out", () => {
+  const crates = new InstancedMesh(new BoxGeometry(), material, 4);
+  for (let index = 0; index < 3; index++) {
+    crates.setMatrixAt(index, new Matrix4().makeRotationY(index).setPosition(3 * index, index, 0));
+  }
+  crates.setMatrixAt(3, new Matrix4().makeScale(0, 0, 0));
+  const world = new World();
+  const { colliders } = addObject(world, crates);
+  assert.equal(colliders.length, 3);
+  assert.equal(new Set(colliders.map((it) => it.shape)).size, 1);
+  assert.equal(colliders[2].userData, crates);
+  assertNear(heightAt(world, 6, 0), 2.5);
+});
+
+test("a batch gives each live instance its own geometry", () => {
+  const batch = new BatchedMesh(3, 100, 100, material);
+  const [low, high] = [1, 4].map((height) => batch.addGeometry(new BoxGeometry(1, height, 1)));
+  [low, low, high].forEach((geometry, index) => {
+    batch.setMatrixAt(batch.addInstance(geometry), new Matrix4().setPosition(3 * index, 0, 0));
+  });
+  batch.deleteInstance(1);
+  const world = worldOf(batch);
+  assertNear(heightAt(world, 0, 0), 0.5);
+  assert.equal(heightAt(world, 3, 0), undefined);
+  assertNear(heightAt(world, 6, 0), 2);
+});
+
+test("a morph counts as it is posed, and a plane may be scaled flat", () => {
+  const geometry = new PlaneGeometry(4, 4).rotateX(-Math.PI / 2);
+  geometry.morphAttributes.position = [geometry.clone().translate(0, 2, 0).attributes.position];
+  const [morphed, flat] = [new Mesh(geometry), new Mesh(geometry)];
+  morphed.morphTargetInfluences = [0.5];
+  flat.scale.y = 0;
+  flat.position.set(10, 3, 0);
+  const world = worldOf(new Group().add(morphed, flat));
+  assertNear(heightAt(world, 0, 0), 1);
+  assertNear(heightAt(world, 10, 0), 3);
+});
+
+test("lines, empty meshes, coarser levels and filtered meshes are left out", () => {
+  const [fine, leaves] = [cube(), cube()];
+  const scene = new Group().add(
+    new Line(new BoxGeometry()),
+    new Mesh(),
+    leaves,
+    new LOD().addLevel(fine).addLevel(cube(), 9),
+  );
+  const { colliders } = addObject(new World(), scene, { filter: (mesh) => mesh !== leaves });
+  assert.ok(colliders.length === 1 && colliders[0].userData === fine);
+});
+
+test("a followed object carries its rider, until it is removed", () => {
+  const deck = cube();
+  deck.scale.set(2, 1, 2);
+  deck.position.x = 3;
+  const [world, arm] = [new World(), new Group().add(deck)];
+  const added = addObject(world, arm, { follow: true });
+  const player = new Character(world, { position: vector(3, 0.5, 0) });
+  play(player, {}, 0.1);
+  play(player, {}, 1, (time) => {
+    arm.position.y = time;
+    arm.rotation.y = (time * Math.PI) / 2;
+  });
+  assertAt(player.position, vector(0, 1.5, -3), 0.01);
+
+  arm.position.y = 10;
+  added.teleport();
+  assertNear(heightAt(world, 0, -3), 10.5);
+  added.remove();
+  play(player, {}, 0.1);
+  assert.equal(heightAt(world, 0, -3), undefined);
+  assert.throws(() => added.remove(), /was removed/);
+});
+
+test("a broken mesh is named, and nothing is added", () => {
+  const corners = new Float32BufferAttribute([0, 0, 0, 1, 0, 0, 0, Number.NaN, 1], 3);
+  const broken = new Mesh(new BufferGeometry().setAttribute("position", corners));
+  broken.name = "Roof";
+  const world = new World();
+  assert.throws(() => addObject(world, new Group().add(cube(), broken)), /^RangeError: mesh "Roof": .*NaN/);
+  assert.equal(heightAt(world, 0, 0), undefined);
+  assert.throws(() => addObject(world, { scene: cube() } as never), /such as gltf\.scene/);
+});
