@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::prelude::bevy::ecs::component::Mutable;
+use super::prelude::bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 use super::prelude::bevy::time::{TimePlugin, TimeUpdateStrategy};
 use super::prelude::*;
 
@@ -24,6 +25,8 @@ impl Game {
 
     pub fn with(setup: impl FnOnce(&mut App) -> &mut App) -> Self {
         super::log::capture();
+        // Bevy leaves a small machine one thread, on which the plugin would split no work.
+        ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(4).build());
         let mut app = App::new();
         app.add_plugins((TaskPoolPlugin::default(), TimePlugin, TransformPlugin));
         setup(&mut app).finish();
