@@ -7,6 +7,7 @@ use avoidance_core::glam::DVec3;
 
 use super::Judge;
 use super::ground::{Ground, MIN_UP_DOT};
+use crate::play::measure::STILL;
 use crate::play::step::Step;
 
 /// A sum under this share of the wish is `f32` rounding.
@@ -72,8 +73,13 @@ impl Judge<'_> {
                 .distance(step.level_asked() + shift + carry)
         };
         let nearest = shifts.iter().min_by(|a, b| miss(a).total_cmp(&miss(b)));
-        let error = Ground::new(self.scene, &self.oracle, step).error;
-        (nearest.filter(|it| miss(it) <= error))
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        // A still collider explains only that an idle character stands still.
+        let error = |shift: DVec3| match step.level_asked() + shift == DVec3::ZERO {
+            true => STILL * self.oracle.unit() + ground.rounding,
+            false => ground.error,
+        };
+        (nearest.filter(|it| miss(it) <= error(it.1)))
             .or(shifts.iter().find(|it| Some(it.0) == stood_on))
             .or(nearest)
             .map_or(DVec3::ZERO, |it| it.1)
