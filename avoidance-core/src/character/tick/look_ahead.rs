@@ -13,7 +13,11 @@ use crate::character::moves::{DESCENT_QUERIES, Goal, MIN_AHEAD, Stride};
 use crate::stages::Observer;
 
 /// A fall that has not landed after this many steps counts as getting away.
-const STEPS: usize = 12;
+const STEPS: usize = 16;
+
+/// From this step on, each falls this many times as far as the last. A gentle slope takes seconds to win.
+const LATE_STEP: usize = 12;
+const LATE_GROWTH: f64 = 3.0;
 
 /// A step is a tick, but no shorter than this many seconds, so that it looks as far at any tick rate.
 const MIN_STEP: f64 = 1.0 / 60.0;
@@ -69,11 +73,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let (mut stepped, mut observer) = (Stepped::new(false), ());
         let mut fall = Tick::new(context, &mut stepped, &mut observer);
         fall.here = stride.down.end;
-        let mut farthest = 0.0_f64;
+        let (mut farthest, mut depth) = (0.0_f64, 0.0);
         for step in 0..STEPS {
             // The tick of the stride has made its move across already.
             let share = if step == 0 { 0.0 } else { 1.0 };
-            fall.fall(across * share, gravity * dt * dt * (step as f64 + 0.5));
+            depth = match step < LATE_STEP {
+                true => gravity * dt * dt * (step as f64 + 0.5),
+                false => depth * LATE_GROWTH,
+            };
+            fall.fall(across * share, depth);
             fall.stand_in_unwalkable_dip();
             let way = fall.here.at - goal.start;
             farthest = farthest.max(context.horizontal(way).length());
