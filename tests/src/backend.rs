@@ -125,6 +125,14 @@ pub struct Refused {
     pub cause: String,
 }
 
+impl Refused {
+    /// The refusal of the collider with this scene index.
+    pub fn new(index: usize, cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        Self { index, cause }
+    }
+}
+
 impl Engine {
     /// The engine of `B`.
     pub const fn of<B: Backend + 'static>() -> Self {

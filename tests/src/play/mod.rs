@@ -15,6 +15,7 @@ mod yielding;
 use avoidance_core::glam::Vec3;
 
 pub use failure::{Clause, Failure};
+pub use judge::recorded::{Recording, judge_recordings};
 
 use crate::backend::{Engine, Refused};
 use crate::scene::{Scene, SceneError, Standing};

@@ -75,6 +75,8 @@ pub(crate) struct Step {
     pub corners: Vec<Vec3>,
     pub lines: Vec<Line>,
     pub gait: Option<Gait>,
+    /// Whether only its end is known, and so neither its path nor its step height.
+    pub is_recorded: bool,
     /// Why the mover left the capsule where it was.
     pub refusal: Option<Error>,
 }

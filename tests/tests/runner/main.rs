@@ -5,6 +5,7 @@ mod judge;
 mod moving;
 mod obj_files;
 mod picture;
+mod recordings;
 mod scene_files;
 mod soak;
 

@@ -18,6 +18,7 @@ mod movers;
 mod one_way;
 mod pace;
 mod path;
+pub(super) mod recorded;
 mod sliding;
 mod stall;
 mod steady;

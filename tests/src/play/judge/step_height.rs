@@ -62,7 +62,7 @@ struct Stretch {
 impl Sum {
     pub fn check(&mut self, tick: &Tick) -> Option<Failure> {
         let (ground, stretch) = (&tick.ground, self.0.take());
-        if !tick.is_walk() || ground.scene.planar {
+        if !tick.is_walk() || ground.scene.planar || tick.step.is_recorded {
             return None;
         }
         let is_level = |supports: &[Support]| {
