@@ -4,9 +4,15 @@
 mod avian;
 #[cfg(feature = "box3d")]
 mod box3d;
+mod course;
+mod fall;
+#[cfg(feature = "jolt")]
+mod jolt;
 mod judge;
+mod losses;
 mod markdown;
 mod parry;
+mod promise;
 mod rapier;
 mod report;
 mod roster;
@@ -15,21 +21,23 @@ mod timing;
 mod walks;
 mod worlds;
 
-use std::fs::File;
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use avoidance_conformance::backend::Refused;
-use avoidance_conformance::oracle::Oracle;
+use avoidance_conformance::play::PlayError;
 use avoidance_conformance::scene::SceneError;
 use clap::{ValueEnum, value_parser};
 
-use judge::Verdict;
+use course::Course;
+use promise::Faults;
 use roster::Contender;
+use timing::Time;
 use walks::WALK_MOVES;
 use worlds::{Arena, BuiltIn};
 
-/// Every mover's every position is kept for the oracle: this many moves take about 300 MB.
+/// Every mover's every position is kept for the oracle: this many moves take about 600 MB.
 const MAX_MOVES: i64 = 2_000_000;
 const MAX_ROUNDS: i64 = 100;
 /// Our movers promise never to end deeper than this.
@@ -44,6 +52,9 @@ pub struct Options {
     /// Write a row for each world and mover to this file.
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Add the 99.9th percentile and a character's faults to each row of that file.
+    #[arg(long, requires = "csv")]
+    all_columns: bool,
     /// The built-in worlds to walk, separated by commas [default: all]
     #[arg(long, value_delimiter = ',', value_name = "WORLD")]
     worlds: Vec<BuiltIn>,
@@ -75,8 +86,11 @@ pub enum Error {
     #[error("{0}: found no floor with room for a capsule 1.8 high; is it in metres, with +Y up?")]
     NoFloor(String),
     /// A mover was asked for whose engine is not compiled in.
-    #[error("the mover {0} is not compiled in: build with `--features peers`")]
-    NotCompiledIn(String),
+    #[error("the mover {0} is not compiled in: build with `--features {1}`")]
+    NotCompiledIn(String, &'static str),
+    /// The judge does not take a level.
+    #[error("{0}: {1}")]
+    Judge(String, PlayError),
     /// An engine does not take a level.
     #[error("{world}, for {mover}: {cause}; leave that mover out with --movers")]
     Refused {
@@ -99,9 +113,11 @@ pub enum Error {
 #[derive(Clone, Copy, Debug)]
 struct Score {
     mover: Contender,
-    ns_per_move: f64,
+    time: Time,
     max_depth_mm: f64,
     stall_percent: f64,
+    /// Only a character has these.
+    faults: Option<Faults>,
 }
 
 /// How all movers did in one world.
@@ -144,7 +160,7 @@ pub fn run(options: &Options, out: &mut dyn Write) -> Result<bool, Error> {
 impl Options {
     fn movers(&self) -> Result<Vec<Contender>, Error> {
         if let Some(absent) = self.movers.iter().find(|mover| !mover.is_compiled_in()) {
-            return Err(Error::NotCompiledIn(absent.to_string()));
+            return Err(Error::NotCompiledIn(absent.to_string(), absent.feature()));
         }
         let mut movers = chosen(&self.movers);
         movers.retain(|mover| mover.is_compiled_in());
@@ -162,8 +178,8 @@ impl Options {
         let Some(path) = &self.csv else {
             return Ok(());
         };
-        let write = |mut file: File| file.write_all(report::to_csv(worlds).as_bytes());
-        (File::create(path).and_then(write)).map_err(|cause| Error::Csv(path.clone(), cause))
+        let csv = report::to_csv(worlds, self.all_columns);
+        fs::write(path, csv).map_err(|cause| Error::Csv(path.clone(), cause))
     }
 }
 
@@ -183,64 +199,6 @@ fn name_of(value: &impl ValueEnum) -> String {
 impl Score {
     fn breaks_promise(&self) -> bool {
         self.mover.is_ours() && self.max_depth_mm > PROMISED_DEPTH_MM
-    }
-}
-
-/// A world with the walks that every mover makes in it.
-struct Course {
-    arena: Arena,
-    oracle: Oracle,
-    walks: Vec<walks::Walk>,
-}
-
-impl Course {
-    fn plan(arena: Arena, walk_count: usize, seed: u64) -> Result<Self, Error> {
-        let oracle = Oracle::new(&arena.scene);
-        let walks = walks::plan(&arena.ground, &oracle, walk_count, seed);
-        let walks = walks.ok_or_else(|| Error::NoFloor(arena.name.clone()))?;
-        Ok(Self {
-            arena,
-            oracle,
-            walks,
-        })
-    }
-
-    fn race(&self, movers: &[Contender], rounds: usize) -> Result<Standings, Error> {
-        let world = self.arena.name.clone();
-        let enter = |mover: &Contender| {
-            let entrant = mover.builder()?(&self.arena.scene);
-            Some(entrant.map_err(|cause| Error::Refused {
-                world: world.clone(),
-                mover: mover.to_string(),
-                cause,
-            }))
-        };
-        let entrants = movers.iter().filter_map(enter);
-        let mut entrants = entrants.collect::<Result<Vec<_>, _>>()?;
-        let traces = timing::race(&mut entrants, &self.walks, rounds);
-        let scores = movers.iter().zip(&traces);
-        let scores = scores.map(|(&mover, traces)| self.score(mover, traces));
-        Ok(Standings {
-            scores: scores.collect(),
-            world,
-        })
-    }
-
-    fn score(&self, mover: Contender, traces: &[timing::Trace]) -> Score {
-        let mut verdict = Verdict::default();
-        for (walk, trace) in self.walks.iter().zip(traces) {
-            let mut from = walk.start;
-            for (&asked, &to) in walk.moves.iter().zip(&trace.ends) {
-                verdict.add(&self.oracle, mover, [from, to], asked);
-                from = to;
-            }
-        }
-        Score {
-            mover,
-            ns_per_move: timing::nanoseconds_per_move(traces),
-            max_depth_mm: verdict.max_depth * 1e3,
-            stall_percent: 100.0 * verdict.stalls as f64 / (traces.len() * WALK_MOVES) as f64,
-        }
     }
 }
 

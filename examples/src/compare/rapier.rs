@@ -5,15 +5,17 @@ use std::hint::black_box;
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::{Refused, build};
 use avoidance_conformance::backends::Rapier;
-use avoidance_core::{Character, CharacterConfig, Input};
+use avoidance_core::glam::Vec3;
+use avoidance_core::{Character, CharacterConfig, Gravity};
 use avoidance_rapier::View;
 use avoidance_rapier::rapier3d::control::{
-    CharacterAutostep, CharacterLength, KinematicCharacterController,
+    CharacterAutostep, CharacterLength, EffectiveCharacterMovement, KinematicCharacterController,
 };
-use avoidance_rapier::rapier3d::prelude::{Capsule, Pose};
+use avoidance_rapier::rapier3d::prelude::{Capsule, Pose, QueryPipeline};
 
-use super::timing::Entrant;
-use super::walks::{HEIGHT, RADIUS, TICK, TO_CENTER};
+use super::fall::Fall;
+use super::timing::{End, Entrant};
+use super::walks::{GRAVITY, HEIGHT, RADIUS, TICK, TO_CENTER};
 
 pub fn ours(scene: &Scene) -> Result<Entrant, Refused> {
     let rapier = build::<Rapier>(scene)?;
@@ -28,12 +30,18 @@ pub fn our_character(scene: &Scene) -> Result<Entrant, Refused> {
     let character = character.expect("the capsule and the default settings are valid");
     Ok(Box::new(move |heat| {
         let world = View::new(rapier.world());
-        heat.run(
+        heat.play(
             |start| character.spawn(start),
-            |state, by| {
+            |state, controls| {
+                let input =
+                    Gravity::new(GRAVITY).input(state, controls.wish, controls.jump(), TICK);
                 // A refused move goes nowhere, which the judge counts as a stall.
-                black_box(&character.step(&world, state, Input::displacement(by, TICK)));
-                state.position()
+                black_box(&character.step(&world, state, input));
+                End {
+                    position: state.position(),
+                    is_grounded: state.is_grounded(),
+                    rise_speed: state.velocity().y,
+                }
             },
         );
     }))
@@ -45,7 +53,17 @@ pub fn controller(scene: &Scene) -> Result<Entrant, Refused> {
         snap_to_ground: None,
         ..Default::default()
     };
-    enter(scene, plain)
+    let rapier = build::<Rapier>(scene)?;
+    Ok(Box::new(move |heat| {
+        let queries = rapier.world().query_pipeline();
+        heat.run(
+            |start| start + TO_CENTER,
+            |center, by| {
+                move_center(&plain, &queries, center, by);
+                *center - TO_CENTER
+            },
+        );
+    }))
 }
 
 /// The controller, set to climb and snap as far as our character does.
@@ -59,22 +77,29 @@ pub fn stepping_controller(scene: &Scene) -> Result<Entrant, Refused> {
         snap_to_ground: Some(CharacterLength::Absolute(ours.snap)),
         ..Default::default()
     };
-    enter(scene, stepping)
-}
-
-fn enter(scene: &Scene, controller: KinematicCharacterController) -> Result<Entrant, Refused> {
     let rapier = build::<Rapier>(scene)?;
-    let shape = Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS);
     Ok(Box::new(move |heat| {
         let queries = rapier.world().query_pipeline();
-        heat.run(
-            |start| start + TO_CENTER,
-            |center, by| {
-                let pose = Pose::from_translation(*center);
-                let moved = controller.move_shape(TICK, &queries, &shape, &pose, by, |_| {});
-                *center += moved.translation;
-                *center - TO_CENTER
+        heat.play(
+            |start| (start + TO_CENTER, Fall::default()),
+            |(center, fall), controls| {
+                let by = fall.velocity(controls) * TICK;
+                let moved = move_center(&stepping, &queries, center, by);
+                fall.end(*center - TO_CENTER, moved.grounded)
             },
         );
     }))
+}
+
+fn move_center(
+    controller: &KinematicCharacterController,
+    queries: &QueryPipeline,
+    center: &mut Vec3,
+    by: Vec3,
+) -> EffectiveCharacterMovement {
+    let shape = Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS);
+    let pose = Pose::from_translation(*center);
+    let moved = controller.move_shape(TICK, queries, &shape, &pose, by, |_| {});
+    *center += moved.translation;
+    moved
 }

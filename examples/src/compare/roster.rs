@@ -33,27 +33,29 @@ pub enum Contender {
     Avian,
     /// Box3D's mover.
     Box3d,
+    /// Jolt's `CharacterVirtual`, which walks stairs and sticks to the floor.
+    Jolt,
 }
 
-/// A peer, the mover of ours that does the same job, and how many times faster ours aims to be.
+/// A peer, and the mover of ours that does the same job.
 #[derive(Clone, Copy, Debug)]
 pub struct Pairing {
     pub ours: Contender,
     pub peer: Contender,
-    pub target: Option<f64>,
 }
 
-pub const PAIRINGS: [Pairing; 5] = {
+pub const PAIRINGS: [Pairing; 6] = {
     use Contender::*;
-    const fn pair(ours: Contender, peer: Contender, target: Option<f64>) -> Pairing {
-        Pairing { ours, peer, target }
+    const fn pair(ours: Contender, peer: Contender) -> Pairing {
+        Pairing { ours, peer }
     }
     [
-        pair(AvoidanceRapier, Rapier, Some(25.0)),
-        pair(AvoidanceAvian, Avian, Some(8.0)),
-        pair(AvoidanceParry, Box3d, Some(2.5)),
-        pair(AvoidanceCharacter, RapierCharacter, Some(15.0)),
-        pair(AvoidanceParry, Original, None),
+        pair(AvoidanceCharacter, Jolt),
+        pair(AvoidanceCharacter, RapierCharacter),
+        pair(AvoidanceRapier, Rapier),
+        pair(AvoidanceAvian, Avian),
+        pair(AvoidanceParry, Box3d),
+        pair(AvoidanceParry, Original),
     ]
 };
 
@@ -61,6 +63,22 @@ impl Contender {
     /// Whether it is this library's.
     pub fn is_ours(self) -> bool {
         PAIRINGS.iter().any(|pairing| pairing.ours == self)
+    }
+
+    /// Whether it walks under gravity, with steps and snap. The others only slide.
+    pub fn is_character(self) -> bool {
+        matches!(
+            self,
+            Self::AvoidanceCharacter | Self::RapierCharacter | Self::Jolt
+        )
+    }
+
+    /// The cargo feature to build with, if it is not compiled in.
+    pub fn feature(self) -> &'static str {
+        match self {
+            Self::Jolt => "jolt",
+            _ => "peers",
+        }
     }
 
     /// How deep it rests in a surface on purpose, in metres.
@@ -76,6 +94,7 @@ impl Contender {
         match self {
             Self::Rapier | Self::RapierCharacter => 0.01 * f64::from(HEIGHT),
             Self::Avian => 0.01,
+            Self::Jolt => 0.02,
             _ => 0.0,
         }
     }
@@ -99,7 +118,9 @@ impl Contender {
             Self::Avian => super::avian::move_and_slide,
             #[cfg(feature = "box3d")]
             Self::Box3d => super::box3d::mover,
-            #[cfg(not(all(feature = "avian", feature = "box3d")))]
+            #[cfg(feature = "jolt")]
+            Self::Jolt => super::jolt::character,
+            #[cfg(not(all(feature = "avian", feature = "box3d", feature = "jolt")))]
             _ => return None,
         })
     }

@@ -1,15 +1,14 @@
 //! All worlds at a glance. These are the tables of `docs/performance.md`.
 
-use std::fmt::Write;
 use std::iter::once;
 
 use super::markdown::{self, table};
+use super::promise::{CLAUSES, Faults};
+use super::report::percent;
 use super::roster::{Contender, PAIRINGS, Pairing};
+use super::timing::Time;
 use super::walks::TICK;
-use super::{Score, Standings};
-
-/// Depths are printed to a tenth of a millimetre, and a smaller difference is no loss.
-const DEPTH_STEP_MM: f64 = 0.1;
+use super::{Score, Standings, losses};
 
 /// The sections that have something to say about `worlds`, which all had the same movers.
 pub fn to_markdown(worlds: &[Standings]) -> String {
@@ -17,116 +16,107 @@ pub fn to_markdown(worlds: &[Standings]) -> String {
         return String::new();
     };
     let movers: Vec<_> = first.scores.iter().map(|score| score.mover).collect();
+    let (characters, free): (Vec<_>, Vec<_>) = movers.iter().partition(|it| it.is_character());
     let pairings = PAIRINGS.into_iter().filter(|p| first.pair(p).is_some());
     let pairings: Vec<_> = pairings.collect();
     let sections = [
         (
-            "How many times faster than each peer",
-            leads(worlds, &pairings),
+            "The character's speed",
+            speeds(worlds, &characters, &pairings),
         ),
-        ("Nanoseconds a move", costs(worlds, &movers)),
-        ("The worst of any world", Some(faults(worlds, &movers))),
-        ("Where a peer does better", losses(worlds, &pairings)),
+        ("The free mover's speed", speeds(worlds, &free, &pairings)),
+        (
+            "Ticks that break the character's promise, in the worst world",
+            promise(worlds, &characters),
+        ),
+        (
+            "Depth and stalls, in the worst world",
+            Some(faults(worlds, &movers)),
+        ),
+        (
+            "Where a peer does better",
+            losses::to_markdown(worlds, &pairings),
+        ),
     ];
     let section = |(title, body): (_, Option<_>)| Some(format!("### {title}\n\n{}", body?));
     let sections: Vec<_> = sections.into_iter().filter_map(section).collect();
     sections.join("\n")
 }
 
-/// A table with a row for each world, and a column for each title.
-fn by_world(
-    worlds: &[Standings],
-    titles: Vec<String>,
-    cells: impl Fn(&Standings) -> Vec<String>,
-) -> Option<String> {
-    let row = |world: &Standings| once(markdown::text(&world.world)).chain(cells(world));
-    let rows = worlds.iter().map(|world| row(world).collect());
-    (!titles.is_empty()).then(|| table(once("World".to_owned()).chain(titles), rows))
-}
-
-fn leads(worlds: &[Standings], pairings: &[Pairing]) -> Option<String> {
-    let aims = || pairings.iter().filter_map(|p| Some((p, p.target?)));
-    let titles = aims().map(|(pairing, aim)| format!("{} (aim {aim}×)", pairing.peer));
-    by_world(worlds, titles.collect(), |world| {
-        let cell = |(pairing, aim)| match world.ratio(pairing) {
-            Some(ratio) if ratio < aim => format!("{ratio:.1}× (short)"),
-            Some(ratio) => format!("{ratio:.1}×"),
-            None => String::new(),
-        };
-        aims().map(cell).collect()
+/// For each world, the times of our `movers` and how many times as long each peer takes.
+fn speeds(worlds: &[Standings], movers: &[Contender], pairings: &[Pairing]) -> Option<String> {
+    let ours: Vec<_> = movers.iter().copied().filter(|it| it.is_ours()).collect();
+    // The original does less than ours, so it is no peer in speed.
+    let is_shown = |it: &&Pairing| ours.contains(&it.ours) && it.peer != Contender::Original;
+    let pairings = || pairings.iter().filter(is_shown);
+    let character = ours.iter().copied().find(|mover| mover.is_character());
+    let titles = once("World".to_owned())
+        .chain(ours.iter().map(|mover| format!("{mover}, µs")))
+        .chain(pairings().map(|pairing| pairing.peer.to_string()))
+        .chain(character.map(|_| "Characters in a 60 Hz tick".to_owned()));
+    let row = |world: &Standings| {
+        let time = |mover| world.score(mover).map(|score| score.time);
+        let times = ours.iter().filter_map(|&mover| time(mover));
+        let ratios = pairings().filter_map(|pairing| world.ratios(pairing));
+        let in_a_tick = |time: Time| (f64::from(TICK) * 1e9 / time.mean).floor();
+        once(markdown::text(&world.world))
+            .chain(times.map(|it| format!("{:.2} ({:.1})", it.mean / 1e3, it.p999 / 1e3)))
+            .chain(ratios.map(|[mean, p999]| format!("{mean:.1}× ({p999:.1}×)")))
+            .chain((character.and_then(time)).map(|time| format!("{:.0}", in_a_tick(time))))
+            .collect()
+    };
+    (!ours.is_empty()).then(|| {
+        let table = table(titles, worlds.iter().map(row));
+        format!("{table}\nEach cell has the mean, and the 99.9th percentile in brackets. Under a peer is how many times as long it takes.\n")
     })
 }
 
-fn costs(worlds: &[Standings], movers: &[Contender]) -> Option<String> {
-    let character = Contender::AvoidanceCharacter;
-    let ours = movers.iter().filter(|mover| mover.is_ours());
-    let mut titles: Vec<_> = ours.map(Contender::to_string).collect();
-    titles.extend((movers.contains(&character)).then(|| "Characters in a 60 Hz tick".to_owned()));
-    by_world(worlds, titles, |world| {
-        let ours = world.scores.iter().filter(|score| score.mover.is_ours());
-        let times = ours.map(|score| score.ns_per_move);
-        let in_a_tick = |score: &Score| (f64::from(TICK) * 1e9 / score.ns_per_move).floor();
-        let cells = times.chain(world.score(character).map(in_a_tick));
-        cells.map(|cell| format!("{cell:.0}")).collect()
-    })
+/// A row for each clause, and a column for each of the `characters`.
+fn promise(worlds: &[Standings], characters: &[Contender]) -> Option<String> {
+    let titles = once("Clause".to_owned()).chain(characters.iter().map(Contender::to_string));
+    let row = |name: &str, figure: &dyn Fn(Faults) -> f64| {
+        let share = |score: &Score| score.faults.map_or(0.0, figure);
+        let cell = |&mover| worst(worlds, mover, share, |score| percent(share(score)));
+        let cells = once(name.to_owned()).chain(characters.iter().map(cell));
+        cells.collect::<Vec<_>>()
+    };
+    let clauses = CLAUSES.iter().enumerate();
+    let rows = clauses.map(|(index, (name, _))| row(name, &|faults| faults.by_clause[index]));
+    let totals = [
+        row("Any of these", &|faults| faults.any),
+        row("Not judged", &|faults| faults.unjudged),
+    ];
+    (!characters.is_empty()).then(|| table(titles, rows.chain(totals)))
 }
 
 fn faults(worlds: &[Standings], movers: &[Contender]) -> String {
-    let worse = |a: Score, b: Score| Score {
-        max_depth_mm: a.max_depth_mm.max(b.max_depth_mm),
-        stall_percent: a.stall_percent.max(b.stall_percent),
-        ..a
-    };
-    let rows = movers.iter().filter_map(|&mover| {
-        let scores = worlds.iter().filter_map(|world| world.score(mover));
-        let worst = scores.copied().reduce(worse)?;
-        Some(vec![
+    let stalls = |score: &Score| score.stall_percent;
+    let rows = movers.iter().map(|&mover| {
+        vec![
             mover.to_string(),
-            worst.depth_cell(),
-            worst.stall_cell(),
-        ])
+            worst(worlds, mover, |score| score.max_depth_mm, Score::depth_cell),
+            worst(worlds, mover, stalls, |score| percent(stalls(score))),
+        ]
     });
     table(["Mover", "Deepest, mm", "Stalled"], rows)
 }
 
-/// Given our score and a peer's, the figures of both if the peer's is better.
-type Loss = fn(&Score, &Score) -> Option<String>;
-
-const LOSSES: [(&str, Loss); 3] = [
-    ("is faster", |ours, peer| {
-        let ratio = ours.ns_per_move / peer.ns_per_move;
-        (ratio > 1.0).then(|| format!("{ratio:.2}×"))
-    }),
-    ("ends less deep", |ours, peer| {
-        let unintended = (peer.max_depth_mm - peer.mover.slop() * 1e3).max(0.0);
-        let ours = ours.max_depth_mm;
-        (unintended + DEPTH_STEP_MM <= ours).then(|| format!("{unintended:.1} to {ours:.1} mm"))
-    }),
-    ("stalls less", |ours, peer| {
-        let (ours, peer) = (ours.stall_percent, peer.stall_percent);
-        (peer < ours).then(|| format!("{peer:.3}% to {ours:.3}%"))
-    }),
-];
-
-/// A line for each peer and each way in which it does better, with the worlds where it does.
-fn losses(worlds: &[Standings], pairings: &[Pairing]) -> Option<String> {
-    let mut lines = String::new();
-    for pairing @ Pairing { ours, peer, .. } in pairings {
-        for (way, loss) in LOSSES {
-            let place = |world: &Standings| {
-                let figures = world.pair(pairing).and_then(|(a, b)| loss(a, b))?;
-                Some(format!("{} ({figures})", markdown::text(&world.world)))
-            };
-            let places: Vec<_> = worlds.iter().filter_map(place).collect();
-            if !places.is_empty() {
-                let _ = writeln!(lines, "- {peer} {way} than {ours}: {}.", places.join(", "));
-            }
+/// The `cell` of the world in which a mover's `figure` is highest, with that world's name.
+fn worst(
+    worlds: &[Standings],
+    mover: Contender,
+    figure: impl Fn(&Score) -> f64,
+    cell: impl Fn(&Score) -> String,
+) -> String {
+    let scores = worlds
+        .iter()
+        .filter_map(|it| Some((it.score(mover)?, &it.world)));
+    match scores.max_by(|(a, _), (b, _)| figure(a).total_cmp(&figure(b))) {
+        Some((score, world)) if figure(score) > 0.0 => {
+            format!("{}, {}", cell(score), markdown::text(world))
         }
+        _ => "0".to_owned(),
     }
-    if lines.is_empty() {
-        lines.push_str("Nowhere.\n");
-    }
-    (!pairings.is_empty()).then_some(lines)
 }
 
 #[cfg(test)]
@@ -136,34 +126,26 @@ mod tests {
     use crate::compare::report::tests::standings;
 
     #[test]
-    fn the_summary_shows_each_kind_of_loss_and_a_missed_target() {
-        let won = [(AvoidanceParry, 100.0, 0.0, 0.0), (Box3d, 300.0, 5.0, 0.0)];
-        let won = standings("won", &won);
-        assert!(summary(std::slice::from_ref(&won)).ends_with("Nowhere.\n"));
-
-        let lost = [(AvoidanceParry, 200.0, 0.5, 0.2), (Box3d, 100.0, 5.1, 0.1)];
-        let text = summary(&[won, standings("lost", &lost)]);
-        let losses = "\
-- box3d is faster than avoidance-parry: lost (2.00×).
-- box3d ends less deep than avoidance-parry: lost (0.1 to 0.5 mm).
-- box3d stalls less than avoidance-parry: lost (0.100% to 0.200%).
-";
-        assert!(text.ends_with(&format!("better\n\n{losses}")), "{text}");
-        assert!(text.contains(" 3.0× |") && text.contains(" 0.5× (short) |"));
+    fn a_speed_has_its_mean_and_its_percentile() {
+        let rows = [
+            (AvoidanceCharacter, 1000.0, 0.0, 0.0),
+            (Jolt, 7000.0, 0.0, 0.0),
+        ];
+        let text = summary(&[standings("yard", &rows)]).replace(' ', "");
+        let row = "|yard|1.00(2.0)|7.0×(4.0×)|16666|";
+        assert!(text.contains(row) && !text.contains("freemover"), "{text}");
     }
 
     #[test]
-    fn the_summary_counts_characters_and_takes_each_worst_from_its_own_world() {
-        let deep = standings("deep", &[(AvoidanceCharacter, 1000.0, 0.7, 0.0)]);
-        let slow = standings("slow", &[(AvoidanceCharacter, 4000.0, 0.1, 0.5)]);
+    fn each_worst_figure_names_its_own_world() {
+        let mut deep = standings("deep", &[(AvoidanceCharacter, 1000.0, 0.7, 0.0)]);
+        let mut slow = standings("slow", &[(AvoidanceCharacter, 4000.0, 0.1, 0.5)]);
+        deep.scores[0].faults.as_mut().unwrap().by_clause[1..3].copy_from_slice(&[0.001, 1.0]);
+        slow.scores[0].faults.as_mut().unwrap().by_clause[2] = 2.0;
         let text = summary(&[deep, slow]).replace(' ', "");
-        assert!(
-            text.contains("|deep|1000|16666|\n|slow|4000|4166|"),
-            "{text}"
-        );
-        assert!(
-            text.ends_with("|avoidance-character|0.7|0.50%|\n"),
-            "{text}"
-        );
+        let clauses = "|Neverthrough|0|\n|Neverbackward|<0.01%,deep|\n|Nogain|2.00%,slow|";
+        assert!(text.contains(clauses), "{text}");
+        let row = "|avoidance-character|0.7,deep|0.50%,slow|\n";
+        assert!(text.ends_with(row), "{text}");
     }
 }

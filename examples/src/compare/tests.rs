@@ -1,7 +1,5 @@
 //! Whole comparisons, with few moves. They check everything but the times.
 
-use std::fs;
-
 use clap::Parser;
 use tempfile::TempDir;
 
@@ -51,16 +49,20 @@ fn rows(csv: &str) -> Vec<Vec<String>> {
 fn every_mover_walks_every_world() {
     let folder = Folder::new();
     let (level, csv) = (folder.file("yard.obj", YARD), folder.file("out.csv", ""));
-    let (held, text) = compare(&[&level, "--csv", &csv]).unwrap();
+    let (held, text) = compare(&[&level, "--csv", &csv, "--all-columns"]).unwrap();
     assert!(held, "{text}");
 
     let rows = rows(&csv);
-    let header = "world,mover,ns_per_move,max_depth_mm,stall_percent";
+    let header = "world,mover,ns_per_move,max_depth_mm,stall_percent,p999_ns,fault_percent";
     assert_eq!(rows[0].join(","), header);
     let movers = "avoidance-parry avoidance-rapier avoidance-avian avoidance-character original \
-        rapier rapier-character avian box3d";
-    let worlds = "floor-and-wall huge-floor corner heightfield clutter yard".split(' ');
-    let expected = worlds.flat_map(|world| movers.split(' ').map(move |mover| [world, mover]));
+        rapier rapier-character avian box3d jolt";
+    let movers = movers
+        .split(' ')
+        .filter(|&mover| mover != "jolt" || cfg!(feature = "jolt"));
+    let worlds =
+        "floor-and-wall huge-floor corner heightfield clutter dense rubble yard".split(' ');
+    let expected = worlds.flat_map(|world| movers.clone().map(move |mover| [world, mover]));
     let names = rows[1..].iter().map(|row| [&*row[0], &*row[1]]);
     assert_eq!(names.collect::<Vec<_>>(), expected.collect::<Vec<_>>());
 
@@ -73,6 +75,10 @@ fn every_mover_walks_every_world() {
             "rapier" | "rapier-character" => assert!(depth < 20.0 && stalls < 50.0, "{row:?}"),
             _ => assert!(depth <= 1.0 && stalls == 0.0, "{row:?}"),
         }
+        match &*row[1] {
+            "avoidance-character" | "jolt" => assert_eq!(row[6], "0.0000", "{row:?}"),
+            mover => assert_eq!(row[6].is_empty(), mover != "rapier-character", "{row:?}"),
+        }
     }
 }
 
@@ -82,9 +88,11 @@ fn worlds_and_movers_can_be_picked() {
     let csv = folder.file("out.csv", "");
     let movers = "rapier,avoidance-rapier,rapier";
     let (_, text) = compare(&["--worlds", "corner", "--movers", movers, "--csv", &csv]).unwrap();
+    let header = "world,mover,ns_per_move,max_depth_mm,stall_percent";
+    assert_eq!(rows(&csv)[0].join(","), header);
     let names: Vec<_> = rows(&csv).iter().map(|row| row[..2].join(" ")).collect();
     assert_eq!(names[1..], ["corner avoidance-rapier", "corner rapier"]);
-    assert!(text.contains("rapier (aim 25×)") && !text.contains("box3d"));
+    assert!(text.contains("× avoidance-rapier") && !text.contains("box3d"));
 }
 
 #[test]
@@ -106,6 +114,9 @@ fn bad_input_is_named() {
     assert!(refusal(&[&low]).starts_with("low: found no floor"));
     assert!(refusal(&[&format!("{wall}.missing")]).contains("wall.obj.missing"));
     assert!(refusal(&["--csv", &format!("{wall}/out.csv")]).starts_with("cannot write"));
+    if cfg!(not(feature = "jolt")) {
+        assert!(refusal(&["--movers", "jolt"]).ends_with("build with `--features jolt`"));
+    }
     for count in ["0", "2000001"] {
         assert!(Command::try_parse_from(["compare", "--moves", count]).is_err());
     }

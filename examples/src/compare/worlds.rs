@@ -1,6 +1,7 @@
-//! The worlds that are walked: five built in, and the user's levels.
+//! The worlds that are walked: seven built in, and the user's levels.
 
 use std::f32::consts::TAU;
+use std::iter::once;
 use std::path::Path;
 
 use avoidance_conformance::scene::{Collider, Heightfield, Mesh, Scene, SceneError, Shape};
@@ -10,8 +11,8 @@ use fastrand::Rng;
 use super::name_of;
 use super::walks::{WALKABLE, between};
 
-/// The clutter is the same in every run, whatever the seed of the walks.
-const CLUTTER_SEED: u64 = 7;
+/// The worlds are the same in every run, whatever the seed of the walks.
+const WORLD_SEED: u64 = 7;
 
 /// A world that needs no file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,6 +27,10 @@ pub enum BuiltIn {
     Heightfield,
     /// 400 boxes, spheres, capsules and hulls on a floor.
     Clutter,
+    /// Bumpy ground as a scan gives it: one mesh of 51,200 triangles, in cells of 10 cm.
+    Dense,
+    /// 2,000 stones and bricks that lie on each other, most of them low enough to step on.
+    Rubble,
 }
 
 /// A world, and where in it to walk.
@@ -67,6 +72,8 @@ impl BuiltIn {
             Self::Corner => (vec![floor(40.0), wall(22.5), wall(-22.5)], 3.0, 0.0),
             Self::Heightfield => (vec![hills()], 50.0, 3.0),
             Self::Clutter => (clutter(), 20.0, 0.0),
+            Self::Dense => (vec![scan()], 6.0, 0.4),
+            Self::Rubble => (rubble(), 7.0, 0.5),
         };
         let corner = |(x, z): (f32, f32)| Vec3::new(x * reach, height, z * reach);
         let square = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(corner);
@@ -100,9 +107,42 @@ fn hills() -> Collider {
     Collider::new(Heightfield::new(size, (0..=CELLS).map(row).collect()))
 }
 
+fn scan() -> Collider {
+    const CELLS: u8 = 160;
+    const CELL: f32 = 0.1;
+    /// The noise of each vertex, in metres.
+    const GRAIN: f32 = 0.01;
+    let rng = &mut Rng::with_seed(WORLD_SEED);
+    let mut height = |x: u8, z: u8| {
+        let (x, z) = (f32::from(x) * CELL, f32::from(z) * CELL);
+        0.3 * (x * 0.8).sin() * (z * 0.6).cos() + between(rng, -GRAIN, GRAIN)
+    };
+    let row = |z: u8| (0..=CELLS).map(|x| height(x, z)).collect();
+    let width = f32::from(CELLS) * CELL;
+    let size = Vec3::new(width, 1.0, width);
+    Collider::new(Heightfield::new(size, (0..=CELLS).map(row).collect()).to_mesh())
+}
+
+fn rubble() -> Vec<Collider> {
+    let rng = &mut Rng::with_seed(WORLD_SEED);
+    let piece = |index: usize| {
+        let radius = between(rng, 0.1, 0.3);
+        let shape = match index % 2 {
+            0 => rock(rng, radius),
+            _ => Shape::Box {
+                size: Vec3::new(2.0, 0.6, 1.0) * radius,
+            },
+        };
+        let position = within(rng, [-9.0, 0.0, -9.0].into(), [9.0, 0.1, 9.0].into());
+        let degrees = within(rng, Vec3::ZERO, Vec3::splat(360.0));
+        Collider::new(shape).at(position).turned(degrees)
+    };
+    once(floor(100.0)).chain((0..2000).map(piece)).collect()
+}
+
 /// Only shapes that every peer has: Box3D lacks cylinders and cones.
 fn clutter() -> Vec<Collider> {
-    let rng = &mut Rng::with_seed(CLUTTER_SEED);
+    let rng = &mut Rng::with_seed(WORLD_SEED);
     let mut colliders = vec![floor(100.0)];
     for index in 0..400 {
         let radius = between(rng, 0.3, 0.9);
