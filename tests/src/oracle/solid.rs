@@ -19,11 +19,10 @@ pub(super) struct Solid {
 
 impl Solid {
     pub fn new(shape: &Shape, pose: Pose, blocks: bool) -> Self {
-        let pieces = pieces(shape).into_iter();
         Self {
             blocks,
             place: pose.into(),
-            pieces: Tree::new(pieces.map(|piece| (piece.bounds(), piece)).collect()),
+            pieces: Tree::new(pieces(shape)),
         }
     }
 
@@ -60,28 +59,31 @@ impl Solid {
     }
 }
 
-fn pieces(shape: &Shape) -> Vec<Piece> {
+fn bounded(pieces: impl IntoIterator<Item = Piece>) -> Vec<(Bounds, Piece)> {
+    (pieces.into_iter().map(|piece| (piece.bounds(), piece))).collect()
+}
+
+fn pieces(shape: &Shape) -> Vec<(Bounds, Piece)> {
     match shape {
         Shape::Mesh(mesh) => triangles(mesh),
         Shape::Heightfield(field) => triangles(&field.to_mesh()),
-        Shape::Plane => vec![Piece::HalfSpace],
+        Shape::Plane => bounded([Piece::HalfSpace]),
         Shape::Voxels { size, cells } => voxels(size.as_dvec3(), cells),
-        Shape::Compound { parts } => parts
-            .iter()
-            .filter_map(|part| Piece::convex(&part.shape, part.pose().into()))
-            .collect(),
-        convex => Piece::convex(convex, Place::default())
-            .into_iter()
-            .collect(),
+        Shape::Compound { parts } => bounded(
+            parts
+                .iter()
+                .filter_map(|part| Piece::convex(&part.shape, part.pose().into())),
+        ),
+        convex => bounded(Piece::convex(convex, Place::default())),
     }
 }
 
-fn triangles(mesh: &Mesh) -> Vec<Piece> {
+fn triangles(mesh: &Mesh) -> Vec<(Bounds, Piece)> {
     let widened = mesh.corners().map(|corners| corners.map(DVec3::from));
-    widened.map(Triangle::new).map(Piece::Triangle).collect()
+    bounded(widened.map(Triangle::new).map(Piece::Triangle))
 }
 
-fn voxels(size: DVec3, cells: &[IVec3]) -> Vec<Piece> {
+fn voxels(size: DVec3, cells: &[IVec3]) -> Vec<(Bounds, Piece)> {
     let cube = Arc::new(Hull::cuboid(size));
     let voxel = |cell: &IVec3| Piece::Convex {
         core: Core::Hull(cube.clone()),
@@ -91,5 +93,5 @@ fn voxels(size: DVec3, cells: &[IVec3]) -> Vec<Piece> {
             rotation: DQuat::IDENTITY,
         },
     };
-    cells.iter().map(voxel).collect()
+    bounded(cells.iter().map(voxel))
 }

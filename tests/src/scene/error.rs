@@ -74,20 +74,30 @@ impl Invalid {
     }
 }
 
-/// A file's text, as UTF-8 or, after a byte order mark, UTF-16. Other bytes, as in a comment in an
-/// old code page, become U+FFFD.
 pub(super) fn read_text(path: &Path, limit: u64) -> Result<String, SceneError> {
+    into_text(read_bytes(path, limit)?)
+}
+
+pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, SceneError> {
     let unreadable = |error| SceneError::new(format!("cannot be read: {error}"));
     let too_large = || SceneError::new(format!("is over the limit of {} MiB", limit >> 20));
     let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > limit {
+    let stated = file.metadata().map_err(unreadable)?.len();
+    if stated > limit {
         return Err(too_large());
     }
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(stated as usize);
     let length = file.take(limit + 1).read_to_end(&mut bytes);
-    if length.map_err(unreadable)? as u64 > limit {
-        return Err(too_large());
+    match length.map_err(unreadable)? as u64 > limit {
+        true => Err(too_large()),
+        false => Ok(bytes),
     }
+}
+
+/// UTF-8 or, after a byte order mark, UTF-16. Other bytes, as in a comment in an old code page,
+/// become U+FFFD.
+pub(super) fn into_text(bytes: Vec<u8>) -> Result<String, SceneError> {
+    let not_text = || SceneError::new("is not a text file");
     let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
         String::from_utf16_lossy(&units.collect::<Vec<_>>())
@@ -95,10 +105,12 @@ pub(super) fn read_text(path: &Path, limit: u64) -> Result<String, SceneError> {
     let text = match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        all => String::from_utf8_lossy(all).into_owned(),
+        all if all.contains(&0) => return Err(not_text()),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned()),
     };
     match text.contains('\0') {
-        true => Err(SceneError::new("is not a text file")),
+        true => Err(not_text()),
         false => Ok(text),
     }
 }

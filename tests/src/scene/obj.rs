@@ -4,30 +4,14 @@ use std::path::Path;
 
 use avoidance_core::glam::{DVec3, Vec3};
 
-use super::error::read_text;
-use super::validate::{MAX_MAGNITUDE, MAX_PIECES};
+use super::validate::{MAX_MAGNITUDE, MAX_PIECES, MAX_VERTICES};
 use super::{Mesh, SceneError};
 
-/// The largest OBJ file that is read.
-pub const MAX_OBJ_BYTES: u64 = 256 << 20;
 /// Cutting a concave face into triangles can take the square of this.
 const MAX_FACE_CORNERS: usize = 10_000;
 
 impl Mesh {
-    /// Reads the faces of an OBJ file as one mesh. Materials, normals and texture coordinates are
-    /// ignored.
-    ///
-    /// # Errors
-    /// If it cannot be read, is over [`MAX_OBJ_BYTES`], has a broken vertex or face, or has no face.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
-        let path = path.as_ref();
-        let mesh = read_text(path, MAX_OBJ_BYTES).and_then(|text| Self::from_obj(&text));
-        let mut mesh = mesh.map_err(|error| error.in_file(path))?;
-        mesh.file = path.canonicalize().ok();
-        Ok(mesh)
-    }
-
-    /// Like [`load`](Self::load), from text.
+    /// Reads the faces of an OBJ file's text as one mesh, as [`load`](Self::load) does.
     ///
     /// # Errors
     /// If it has a broken vertex or face, or no face.
@@ -142,7 +126,12 @@ impl Geometry {
         }
         self.text.push('\n');
         self.vertices += 1;
-        Ok(())
+        match self.vertices <= MAX_VERTICES as i64 {
+            true => Ok(()),
+            false => Err(format!(
+                "the file is over the limit of {MAX_VERTICES} vertices"
+            )),
+        }
     }
 
     fn add_face<'a>(

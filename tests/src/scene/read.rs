@@ -8,9 +8,10 @@ use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 use super::entry::Entry;
 use super::error::{Invalid, read_text};
 use super::validate::{self, MAX_PIECES};
-use super::{MAX_COLLIDERS, Scene, SceneError, validate_shape};
+use super::validate_shape::SOLID_COST;
+use super::{MAX_COLLIDERS, Scene, SceneError, letter_case, toml_size, validate_shape};
 
-/// The largest scene file that is read. A larger mesh belongs in an OBJ file.
+/// The largest scene file that is read. A larger mesh belongs in a level file.
 pub const MAX_SCENE_BYTES: u64 = 16 << 20;
 
 /// The keys whose lists of numbers are not vectors.
@@ -28,7 +29,7 @@ impl Scene {
         scene.map_err(|error| error.in_file(path))
     }
 
-    /// Like [`load`](Self::load), from text. OBJ paths are relative to the current folder.
+    /// Like [`load`](Self::load), from text. Paths of meshes are relative to the current folder.
     ///
     /// # Errors
     /// If it has an unknown key or a bad value.
@@ -46,14 +47,16 @@ impl SceneError {
             .is_file()
             .then(|| read_text(path, MAX_SCENE_BYTES).ok())
             .flatten();
-        let line = text.and_then(|text| {
-            let text = text.trim_start_matches('\u{feff}');
-            let root = DeTable::parse(text).ok()?;
-            let document = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
-            Some(line_of(text, locate(&document, keys)?))
-        });
+        let line = text.and_then(|text| line_of_keys(text.trim_start_matches('\u{feff}'), keys));
         Self::new(cause).on_line(line).in_file(path)
     }
+}
+
+/// Parses the text again, since to keep a parsed copy for errors would double the memory.
+fn line_of_keys(text: &str, keys: &str) -> Option<usize> {
+    let root = DeTable::parse(text).ok()?;
+    let document = Spanned::new(root.span(), DeValue::Table(root.into_inner()));
+    Some(line_of(text, locate(&document, keys)?))
 }
 
 fn line_of(text: &str, span: Range<usize>) -> usize {
@@ -69,20 +72,27 @@ fn parse(text: &str, folder: &Path) -> Result<Scene, SceneError> {
         let source = line.and_then(|line| text.lines().nth(line - 1));
         let shown = source.unwrap_or_default().trim().chars().take(80);
         let quoted = shown.collect::<String>().replace(char::is_control, " ");
-        SceneError::new(format!("{}\n    {quoted}", error.message())).on_line(line)
+        // Text that is pasted from a web page often has these, and they look like spaces.
+        let hint = match source.is_some_and(|it| it.contains('\u{a0}')) {
+            true => " (the line has a no-break space)",
+            false => "",
+        };
+        SceneError::new(format!("{}{hint}\n    {quoted}", error.message())).on_line(line)
     };
-    let root = DeTable::parse(text).map_err(malformed)?;
-    let document = Spanned::new(root.span(), DeValue::Table(root.get_ref().clone()));
+    toml_size::check(text)?;
+    let mut root = DeTable::parse(text).map_err(malformed)?;
+    letter_case::normalize(root.get_mut());
+    let numbers =
+        (root.get_ref().iter()).try_for_each(|(key, value)| check_numbers(key.get_ref(), value));
     let located = |invalid: Invalid| {
-        SceneError::new(invalid.cause).on_line(locate(&document, &invalid.path).map(line))
+        SceneError::new(invalid.cause).on_line(line_of_keys(text, &invalid.path))
     };
 
+    let entries = root.get_mut().remove("collider");
     let mut scene = Scene::deserialize(Deserializer::from(root)).map_err(malformed)?;
-    let entries = document.get_ref().get("collider").cloned();
     let entries = entries.map(|list| Vec::<Entry>::deserialize(ValueDeserializer::from(list)));
     let entries = entries.transpose().map_err(malformed)?.unwrap_or_default();
-    check_numbers("", &document)
-        .map_err(|(span, cause)| SceneError::new(cause).on_line(Some(line(span))))?;
+    numbers.map_err(|(span, cause)| SceneError::new(cause).on_line(Some(line(span))))?;
     add_colliders(&mut scene, entries, folder).map_err(located)?;
     validate::all_but_colliders(&scene).map_err(located)?;
     Ok(scene)
@@ -97,7 +107,10 @@ fn add_colliders(scene: &mut Scene, entries: Vec<Entry>, folder: &Path) -> Resul
         let added = validate_shape::pieces(&collider.shape).saturating_mul(shifts.len());
         pieces = pieces.saturating_add(added);
         if scene.colliders.len() + shifts.len() > MAX_COLLIDERS || pieces > MAX_PIECES {
-            let cause = format!("is past {MAX_COLLIDERS} colliders or {MAX_PIECES} pieces in all");
+            let cause = format!(
+                "takes the scene past {MAX_COLLIDERS} colliders or {MAX_PIECES} triangles; a height or \
+                 a hull's point counts as 2, and a cell or a part as {SOLID_COST}"
+            );
             return Err(under(Invalid::new("shape", cause)));
         }
         for shift in shifts {

@@ -108,7 +108,7 @@ pub struct Mesh {
     pub vertices: Vec<Vec3>,
     /// Three indices into `vertices` each.
     pub triangles: Vec<[u32; 3]>,
-    /// The OBJ file that holds exactly this mesh, which a written scene then refers to.
+    /// The file that holds exactly this mesh, which a written scene then refers to.
     pub file: Option<PathBuf>,
 }
 

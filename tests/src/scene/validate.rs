@@ -10,8 +10,10 @@ use super::{Expect, Input, Mode, Neighbour, Probe, Scene, SceneError};
 pub const MAX_TICKS: u32 = 2_000_000;
 /// The most colliders in a scene.
 pub const MAX_COLLIDERS: usize = 100_000;
-/// The most triangles, cells, parts and hull points in a scene.
-pub(super) const MAX_PIECES: usize = 10_000_000;
+/// The most triangles in a scene, or as much memory in other shapes. A soak of these fits in 2 GB.
+pub(super) const MAX_PIECES: usize = 2_500_000;
+/// Enough for as many triangles that share no vertex.
+pub(super) const MAX_VERTICES: usize = 3 * MAX_PIECES;
 const MAX_NEIGHBOURS: usize = 1_000;
 /// The most moves of all characters together, which are kept in memory.
 const MAX_MOVES: u64 = 4_000_000;

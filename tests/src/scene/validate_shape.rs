@@ -10,6 +10,9 @@ const MAX_HULL_POINTS: usize = 10_000;
 /// Grids of voxels are addressed by `i32`, with room to spare.
 const MAX_CELL: i32 = 1_000_000;
 
+/// A voxel or a part of a compound takes the memory of up to this many triangles.
+pub(super) const SOLID_COST: usize = 6;
+
 pub(super) fn collider(collider: &Collider) -> Checked {
     vectors([
         ("position", Some(collider.position)),
@@ -24,14 +27,18 @@ pub(super) fn collider(collider: &Collider) -> Checked {
     shape(&collider.shape)
 }
 
+/// The memory that a shape takes in an engine and the oracle, counted in triangles.
 pub(super) fn pieces(shape: &Shape) -> usize {
     match shape {
-        Shape::Hull { points } => points.len(),
+        Shape::Hull { points } => 2 * points.len(),
         Shape::Rounded { inner, .. } => pieces(inner),
-        Shape::Mesh(mesh) => mesh.triangles.len(),
+        Shape::Mesh(mesh) => mesh.triangles.len().max(mesh.vertices.len() / 3),
         Shape::Heightfield(field) => 2 * field.heights.iter().map(Vec::len).sum::<usize>(),
-        Shape::Voxels { cells, .. } => cells.len(),
-        Shape::Compound { parts } => parts.iter().map(|part| pieces(&part.shape)).sum(),
+        Shape::Voxels { cells, .. } => SOLID_COST * cells.len(),
+        Shape::Compound { parts } => parts
+            .iter()
+            .map(|part| SOLID_COST.max(pieces(&part.shape)))
+            .sum(),
         _ => 1,
     }
 }

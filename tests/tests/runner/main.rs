@@ -1,6 +1,7 @@
 //! The player, the judge, the soak, the readers and the picture.
 
 mod expectations;
+mod gltf_files;
 mod judge;
 mod moving;
 mod obj_files;

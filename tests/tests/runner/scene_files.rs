@@ -130,3 +130,48 @@ fn a_bad_value_is_refused_with_its_line_and_cause() {
         );
     }
 }
+
+#[test]
+fn fixed_words_are_read_in_any_letter_case_and_names_are_not() {
+    let text = |[mode, need, shape, anchor, action, status, ground]: [&str; 7]| {
+        format!(
+            "mode = '{mode}'\nneeds = ['{need}']\n[[collider]]\nname = 'Box'\nshape = '{shape}'\n\
+             [[input]]\nticks = 2\nheight = 1\nresize_from = '{anchor}'\n\
+             [[edit]]\ntick = 1\ncollider = 'Box'\naction = '{action}'\n\
+             [expect]\nstatus = '{status}'\nground = '{ground}'"
+        )
+    };
+    let plain = [
+        "character",
+        "deep_overlaps",
+        "plane",
+        "head",
+        "remove",
+        "clear",
+        "too_steep",
+    ];
+    let mixed = [
+        "Character",
+        "DeepOverlaps",
+        "PLANE",
+        "hEad",
+        "Remove",
+        "CLEAR",
+        "Too_Steep",
+    ];
+    let [plain, mixed] = [plain, mixed].map(|words| Scene::from_toml(&text(words)).unwrap());
+    assert_eq!(mixed, plain);
+    assert_eq!(mixed.colliders[0].name, "Box");
+}
+
+#[test]
+fn a_text_that_would_take_too_much_memory_is_refused_before_it_is_parsed() {
+    let cases = [
+        ("0,", 3_000_001, "3000000 values"),
+        ("{},", 300_001, "300000 tables"),
+    ];
+    for (item, count, limit) in cases {
+        let error = Scene::from_toml(&format!("start = [{}]", item.repeat(count))).unwrap_err();
+        assert!(error.cause.contains(limit), "{error}");
+    }
+}
