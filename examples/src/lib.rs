@@ -7,9 +7,9 @@
 //! ```sh
 //! cargo install --locked --path examples
 //! avoid                                  # walks a demo level, and draws avoid.svg
-//! avoid soak level.obj --mode character  # random walks that report every fault
+//! avoid soak level.glb --mode character  # random walks that report every fault
 //! avoid run scene.toml --svg scene.svg   # plays one scene file
-//! avoid compare level.obj                # times this library against other controllers
+//! avoid compare level.glb                # times this library against other controllers
 //! ```
 //!
 //! # Port it to your engine

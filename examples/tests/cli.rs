@@ -197,6 +197,56 @@ fn a_guarded_ledge_stalls_a_character_and_is_no_fault() {
     assert!(!folder.0.path().join("avoid-faults").exists());
 }
 
+/// A floor of 12 by 12 in centimetres with +Z up, and a shaft 2 m deep at x = 2..4 m, y = 1..3 m.
+const SHAFT: &str = "v -600 -600 0\nv 600 -600 0\nv 600 600 0\nv -600 600 0\n\
+                     v 200 100 0\nv 400 100 0\nv 400 300 0\nv 200 300 0\n\
+                     v 200 100 -200\nv 400 100 -200\nv 400 300 -200\nv 200 300 -200\n\
+                     f 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\nf 9 10 11 12\n\
+                     f 5 6 10 9\nf 6 7 11 10\nf 7 8 12 11\nf 8 5 9 12\n";
+
+#[test]
+fn a_pit_is_listed_in_the_levels_own_coordinates_and_marked() {
+    let folder = Folder::with(&[("shaft.obj", SHAFT)]);
+    let soak = "soak shaft.obj --scale 0.01 --z-up --moves 500";
+    let printed = folder.avoid(&format!("{soak} --mode Character --svg a.svg"), 0);
+    assert!(
+        printed.contains("not leave: 1,") && !printed.contains("warning"),
+        "{printed}"
+    );
+    let (_, rest) = printed.split_once("no way out at (").unwrap();
+    let parts = rest.split([',', ')']).take(3);
+    let [x, y, z] = parts
+        .map(|it| it.trim().parse().unwrap())
+        .collect::<Vec<i32>>()[..]
+    else {
+        panic!("{printed}");
+    };
+    assert!(
+        (240..=360).contains(&x) && (140..=260).contains(&y) && z == -200,
+        "{printed}"
+    );
+    assert!(folder.read("a.svg").contains("<circle class=\"pit\""));
+
+    let printed = folder.avoid(&format!("{soak} --jump-height 2.2"), 0);
+    assert!(
+        printed.contains("character mode") && printed.contains("not leave: 0,"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn other_units_and_another_up_are_warned_of() {
+    let folder = Folder::with(&[("shaft.obj", SHAFT), ("yard.obj", YARD)]);
+    let soak = |level: &str| folder.avoid(&format!("soak {level} --moves 1 --no-pits"), 0);
+    let printed = soak("shaft.obj");
+    assert!(
+        printed.contains("add --scale 0.01") && printed.contains("add --z-up"),
+        "{printed}"
+    );
+    assert!(soak("yard.obj --scale 0.25").contains("about 2.00 m across"));
+    assert!(!soak("yard.obj").contains("warning"));
+}
+
 #[test]
 fn bad_input_is_status_2_with_its_cause() {
     let files = [
@@ -208,6 +258,7 @@ fn bad_input_is_status_2_with_its_cause() {
         ("binary.obj", "\0\0\0"),
         ("cut.obj", "v 0 0 0\nv 1 0"),
         ("yard.obj", YARD),
+        ("yard.blend", "BLENDER-v402\0"),
     ];
     let folder = Folder::with(&files);
     for (file, limit) in [("huge.toml", MAX_SCENE_BYTES), ("huge.obj", MAX_OBJ_BYTES)] {
@@ -235,6 +286,12 @@ fn bad_input_is_status_2_with_its_cause() {
         ),
         ("soak huge.obj", "over the limit of 256 MiB"),
         ("soak yard.obj --speed nan", "above 0"),
+        ("soak yard.blend", "is a Blender file"),
+        ("compare yard.blend", "is a Blender file"),
+        ("soak yard.obj --scale 0", "give a number from"),
+        ("soak wall.toml --z-up", "is a scene"),
+        ("soak yard.obj --max-slope 90", "`max_slope` must be"),
+        ("soak yard.obj --start 50,0,0", "no floor below it"),
         ("soak yard.obj --moves 0", "--moves"),
         ("soak yard.obj --offset 1,2", "three numbers"),
         ("soak yard.obj --offset 1e6,0,0", "too coarse"),

@@ -12,6 +12,10 @@ pub(super) fn say(line: impl Display) {
     _ = writeln!(io::stdout(), "{line}");
 }
 
+pub(super) fn warn(line: impl Display) {
+    _ = writeln!(io::stderr(), "warning: {line}");
+}
+
 /// Finds out before a long run that `path` cannot be written, or is the file that is being read.
 pub(super) fn check_writable(path: &Path, input: &Path) -> Result<(), Error> {
     let existing = path.canonicalize().ok();

@@ -17,7 +17,7 @@ pub(super) struct Options {
     #[arg(value_name = "SCENE.toml")]
     scene: PathBuf,
     /// The engine that answers the queries.
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
     backend: Backend,
     /// Write a row for each tick to this file: tick,x,y,z,status,grounded.
     #[arg(long, value_name = "FILE")]
@@ -32,9 +32,10 @@ pub(super) struct Options {
 
 pub(super) fn execute(options: &Options) -> Result<Outcome, Error> {
     let (path, engine) = (&options.scene, options.backend.engine()?);
-    if path
-        .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("obj"))
+    let extension = path.extension().unwrap_or_default();
+    if ["obj", "glb", "gltf"]
+        .iter()
+        .any(|it| extension.eq_ignore_ascii_case(it))
     {
         let advice = format!(
             "is a level and not a scene: try `avoid soak {}`",

@@ -47,7 +47,7 @@ const PROMISED_DEPTH_MM: f64 = 1.0;
 #[derive(Clone, Debug, clap::Args)]
 pub struct Options {
     /// Levels to walk after the built-in worlds, in metres with +Y up.
-    #[arg(value_name = "LEVEL.obj")]
+    #[arg(value_name = "LEVEL")]
     levels: Vec<PathBuf>,
     /// Write a row for each world and mover to this file.
     #[arg(long, value_name = "FILE")]

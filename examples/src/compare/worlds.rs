@@ -42,7 +42,7 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// An OBJ level, walked from its floors.
+    /// A level file, walked from its floors.
     pub fn load(path: &Path) -> Result<Self, SceneError> {
         let mesh = Mesh::load(path)?;
         let facing = |up: f32| {

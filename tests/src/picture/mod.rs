@@ -1,6 +1,7 @@
 //! A played scene as an SVG picture, from above and from the side.
 
 mod level;
+mod marks;
 mod markup;
 mod view;
 
@@ -9,6 +10,7 @@ use avoidance_core::glam::{Quat, Vec2, Vec3};
 use crate::play::{Line, Played, Row};
 use crate::scene::{Scene, Shape};
 use level::Level;
+pub use marks::Mark;
 use markup::{lines, path, path_data, text};
 use view::{Extent, View};
 
@@ -35,6 +37,12 @@ text{font:13px sans-serif;fill:#1f2933}\
 .fault{stroke:#9c27b0;stroke-width:3}.bar{stroke:#1f2933;stroke-width:2}\
 .border{fill:none;stroke:#9aa5b1}";
 
+/// A marked picture is about its level, so the walks are faint.
+const MARKED_STYLE: &str = "\
+.way{stroke-opacity:.3;stroke-width:.8}\
+.spot{fill:#9c27b0;stroke:#fff}.pit{fill:#d9480f;stroke:#fff}.pin{stroke:#1f2933}\
+.shade{stroke:#ff922b;opacity:.7}.number{font:bold 11px sans-serif;fill:#fff;text-anchor:middle}";
+
 /// The level, the capsule's path and the yellow and red lines, in the scene's own coordinates.
 pub fn svg(scene: &Scene, played: &Played) -> String {
     svg_of_walks(scene, std::slice::from_ref(played))
@@ -42,15 +50,53 @@ pub fn svg(scene: &Scene, played: &Played) -> String {
 
 /// Like [`svg`], for several walks over one level.
 pub fn svg_of_walks(scene: &Scene, walks: &[Played]) -> String {
-    let drawing = Drawing { scene, walks };
+    svg_of_level(scene, walks, &[], false)
+}
+
+/// A level with the paths of `walks`, and with `marks` numbered from 1 and listed below. Marks
+/// take the place of the yellow and red lines, which would hide them.
+///
+/// With `is_z_up`, the axes are named as in a level that had +Z up, and was turned about X to make
+/// `scene`.
+pub fn svg_of_level(scene: &Scene, walks: &[Played], marks: &[Mark], is_z_up: bool) -> String {
+    let drawing = Drawing {
+        scene,
+        walks,
+        marks,
+    };
+    let mut page = draw(&drawing, is_z_up);
+    if marks.is_empty() {
+        page.legend();
+        return page.finish(STYLE);
+    }
+    for (index, mark) in marks.iter().enumerate() {
+        page.key(index + 1, mark);
+    }
+    page.finish(&[STYLE, MARKED_STYLE].concat())
+}
+
+fn draw(drawing: &Drawing, is_z_up: bool) -> Page {
+    let Drawing { scene, walks, .. } = *drawing;
+    let [above, along_x, along_z] = match is_z_up {
+        false => [
+            "x to the right, z down",
+            "x to the right, y up",
+            "z to the right, y up",
+        ],
+        true => [
+            "x to the right, y up",
+            "x to the right, z up",
+            "y to the left, z up",
+        ],
+    };
     let walked = drawing.walked();
     let shown = walked.grown((scene.height * 0.6).max(walked.size().max_element() * 0.05));
     let level = Level::new(scene, shown.grown(shown.size().max_element()));
     let view = |axes, max_height| View::new(axes, shown, WIDTH - 2.0 * MARGIN, max_height);
     let plan = view([Vec3::X, Vec3::Z], MAX_PLAN_HEIGHT);
     let (right, name) = match walked.size().x >= walked.size().z {
-        true => (Vec3::X, "From the side: x to the right, y up"),
-        false => (Vec3::Z, "From the side: z to the right, y up"),
+        true => (Vec3::X, along_x),
+        false => (Vec3::Z, along_z),
     };
     let section = view([right, Vec3::NEG_Y], MAX_SECTION_HEIGHT);
     let far = (right + Vec3::Y) * shown.size().max_element();
@@ -64,21 +110,21 @@ pub fn svg_of_walks(scene: &Scene, walks: &[Played]) -> String {
     if let Some(failure) = walks.iter().find_map(|walk| walk.failures.first()) {
         page.line("failed", &failure.to_string());
     }
-    page.line("", "From above: x to the right, z down");
+    page.line("", &format!("From above: {above}"));
     page.panel(&plan, &(level.plan(&plan, walked) + &drawing.on(&plan)));
-    page.line("", name);
+    page.line("", &format!("From the side: {name}"));
     page.panel(
         &section,
         &(level.section(&section, slab) + &drawing.on(&section)),
     );
-    page.legend();
-    page.finish()
+    page
 }
 
 /// The walks, in the scene's coordinates.
 struct Drawing<'a> {
     scene: &'a Scene,
     walks: &'a [Played],
+    marks: &'a [Mark],
 }
 
 impl Drawing<'_> {
@@ -100,13 +146,19 @@ impl Drawing<'_> {
         let mut tips = Extent::around(each.chain([first]));
         let breadth = tips.size().with_y(10.0 * scene.height).max_element();
         tips.min.y = tips.min.y.max(first.y - breadth);
+        let marked = self
+            .marks
+            .iter()
+            .flat_map(|it| it.floor.iter().chain([&it.position]));
+        let tips = Extent::around(marked.copied().chain([tips.min, tips.max]));
         let side = Vec3::new(scene.radius, 0.0, scene.radius);
         Extent::around([tips.min - side, tips.max + side.with_y(scene.height)])
     }
 
     fn on(&self, view: &View) -> String {
         let project = |position: Vec3| view.project(self.local(position));
-        let debug = || self.walks.iter().flat_map(|walk| &walk.lines);
+        let lined = self.walks.iter().filter(|_| self.marks.is_empty());
+        let debug = || lined.clone().flat_map(|walk| &walk.lines);
         let blocked = debug().filter_map(|line| match line {
             Line::Blocked(ends) => Some(ends.map(project)),
             Line::Slipped(_) => None,
@@ -135,6 +187,9 @@ impl Drawing<'_> {
         if let [walk] = self.walks {
             marks += &self.capsule(view, "first", walk.start);
             marks.extend((walk.rows.last()).map(|row| self.capsule(view, "capsule", row.position)));
+        }
+        if !self.marks.is_empty() {
+            marks += &marks::draw(self.marks, view, self.scene.radius);
         }
         let debug = lines("blocked", blocked) + &lines("slipped", slipped);
         let class = if self.walks.len() > 1 { "many" } else { "one" };
@@ -215,11 +270,18 @@ impl Page {
         }
     }
 
-    fn finish(self) -> String {
+    fn key(&mut self, number: usize, mark: &Mark) {
+        self.height += ROW;
+        let at = Vec2::new(MARGIN + 10.0, self.height - 11.0);
+        self.markup += &marks::disc(mark.class(), at, number);
+        self.markup += &text("", at + Vec2::new(18.0, 4.0), &mark.words);
+    }
+
+    fn finish(self, style: &str) -> String {
         let (markup, height) = (self.markup, self.height + MARGIN / 2.0);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
-             viewBox=\"0 0 {WIDTH} {height}\">\n<style>{STYLE}</style>\n\
+             viewBox=\"0 0 {WIDTH} {height}\">\n<style>{style}</style>\n\
              <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{markup}</svg>\n"
         )
     }

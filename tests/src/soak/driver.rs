@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use avoidance_core::glam::{Quat, Vec3};
 use fastrand::Rng;
 
-use super::action;
 use super::draw::Draw;
 use super::vary::{Setup, TICK_RATES};
+use super::{Options, action};
 use crate::scene::{Input, MAX_TICKS, Mode, Scene};
 
 /// Short walks from many starts see more of a level than a few long ones.
@@ -30,6 +30,8 @@ pub(super) struct Driver<'a> {
     /// What is left of the current stretch.
     stretch: Input,
     has_action: bool,
+    /// A character's take-off speed.
+    jump: f32,
 }
 
 impl<'a> Driver<'a> {
@@ -40,12 +42,17 @@ impl<'a> Driver<'a> {
             random,
             stretch: Input::default(),
             has_action: false,
+            jump: JUMP_SPEED * setup.level.length_unit,
         }
     }
 
-    /// Whether a character's stretches include those of an action game.
-    pub fn with_action(self, has_action: bool) -> Self {
-        Self { has_action, ..self }
+    /// Takes the jump of `options`, and whether a character also makes the moves of an action game.
+    pub fn with_moves(self, options: &Options) -> Self {
+        Self {
+            has_action: options.action,
+            jump: options.jump.unwrap_or(self.jump),
+            ..self
+        }
     }
 
     /// The most ticks of one walk.
@@ -109,7 +116,7 @@ impl<'a> Driver<'a> {
         let level = &self.setup.level;
         let ticks = ticks_in(level, self.random.between(shortest, longest));
         Input {
-            jump: jumps.then_some(JUMP_SPEED * level.length_unit),
+            jump: (jumps && self.jump > 0.0).then_some(self.jump),
             ..Input::new(ticks, velocity)
         }
     }

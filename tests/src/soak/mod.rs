@@ -4,6 +4,7 @@ mod action;
 mod draw;
 mod driver;
 mod moving;
+mod pits;
 mod referee;
 mod shrink;
 mod soaked;
@@ -15,7 +16,8 @@ mod worlds;
 
 use fastrand::Rng;
 
-pub use soaked::{Fault, Soaked};
+pub use pits::{Pit, PitOptions, Pits, find_pits};
+pub use soaked::{Fault, FaultSpot, Soaked};
 pub use spawn::Spawner;
 pub use worlds::GeneratedWorld;
 
@@ -54,6 +56,9 @@ pub struct Options {
     /// A character also slides, is launched, crouches and turns its snap off, and generated worlds
     /// get conveyors and unwalkable surfaces. Off by default.
     pub action: bool,
+    /// The take-off speed of a character's jumps, in the scene's lengths a second, or 0 for no jumps.
+    /// By default it is 6 m/s.
+    pub jump: Option<f32>,
 }
 
 impl Options {
@@ -66,6 +71,7 @@ impl Options {
             vary: false,
             keep: MAX_FAULTS,
             action: false,
+            jump: None,
         }
     }
 }
@@ -223,9 +229,15 @@ impl<'a> Run<'a> {
 
     fn finish(mut self) -> Soaked {
         if self.soaked.stalls_too_often() {
+            for case in self.slides.iter().filter(|it| it.world.is_none()) {
+                (self.soaked).add_spot(case.failure.clause, case.position, &case.scene);
+            }
             self.cases.append(&mut self.slides);
         }
-        let shrunk = |case: Case| case.shrunk(self.engine).into_fault();
+        let shrunk = |case: Case| Fault {
+            spot: (self.soaked).spot_at(case.failure.clause, case.position, &case.scene),
+            ..case.shrunk(self.engine).into_fault()
+        };
         self.soaked.faults = self.cases.into_iter().map(shrunk).collect();
         let rides = self.rides.into_iter();
         (self.soaked.faults).extend(rides.map(|case| case.into_fault(self.engine)));

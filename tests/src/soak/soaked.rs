@@ -1,5 +1,7 @@
 //! The counts of a soak, and whether they keep the promise.
 
+use avoidance_core::glam::Vec3;
+
 use super::GeneratedWorld;
 use crate::play::judge::Verdict;
 use crate::play::{Clause, Failure, Played};
@@ -11,6 +13,10 @@ const STALL_ALLOWANCE: f64 = 1e-5;
 const MIN_MOVES_FOR_SHARE: u64 = 1_000_000;
 /// A character may have one passing fault of each kind in this many moves.
 const MOVES_PER_PASSING_FAULT: u64 = 1_000_000;
+/// Faults of one kind within this many metres of each other are one spot.
+const SPOT_REACH: f32 = 1.0;
+/// More spots than this say no more than that something is wrong everywhere.
+const MAX_SPOTS: usize = 1_000;
 
 /// Every clause that a soak judges. Each mode is judged by those up to some place in this list.
 const CLAUSES: [Clause; 14] = [
@@ -45,6 +51,20 @@ pub struct Fault {
     pub scene: Scene,
     /// The kind of world that it was found in, if that was generated.
     pub world: Option<GeneratedWorld>,
+    /// Its index in [`Soaked::spots`], if it is there.
+    pub spot: Option<usize>,
+}
+
+/// A place of a level at which a clause failed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FaultSpot {
+    /// Which.
+    pub clause: Clause,
+    /// The capsule's lowest point before the first move that failed, in the scene's coordinates.
+    pub position: Vec3,
+    /// How often it failed within a metre of there.
+    pub count: u64,
 }
 
 /// What came of a soak. The public counts are of moves.
@@ -73,6 +93,8 @@ pub struct Soaked {
     /// The first [`Options::keep`](super::Options::keep) of each kind, and only one of a kind from
     /// each walk.
     pub faults: Vec<Fault>,
+    /// The first 1,000 places of all faults, kept or not. Generated worlds have none.
+    pub spots: Vec<FaultSpot>,
     /// The first walks, for a picture.
     pub sample: Vec<Played>,
     /// The level and the settings of those walks.
@@ -154,6 +176,24 @@ impl Soaked {
                 count: 1,
             }),
         }
+    }
+
+    pub(super) fn add_spot(&mut self, clause: Clause, position: Vec3, level: &Scene) {
+        match self.spot_at(clause, position, level) {
+            Some(known) => self.spots[known].count += 1,
+            None if self.spots.len() < MAX_SPOTS => self.spots.push(FaultSpot {
+                clause,
+                position,
+                count: 1,
+            }),
+            None => {}
+        }
+    }
+
+    pub(super) fn spot_at(&self, clause: Clause, position: Vec3, level: &Scene) -> Option<usize> {
+        let reach = SPOT_REACH * level.length_unit;
+        (self.spots.iter())
+            .position(|it| it.clause == clause && it.position.distance(position) <= reach)
     }
 
     pub(super) fn stalls_too_often(&self) -> bool {

@@ -47,7 +47,7 @@ impl<'a> Walk<'a> {
             level,
             origin,
             start,
-            driver: Driver::new(setup, options.speed, random).with_action(options.action),
+            driver: Driver::new(setup, options.speed, random).with_moves(options),
             referee: Referee::new(level, start)?,
             inputs: Vec::new(),
             played: Played {
@@ -99,7 +99,7 @@ impl<'a> Walk<'a> {
         run.soaked.add_move(&verdict);
         let is_snag = (verdict.failures.iter()).any(|it| it.clause == Clause::Stalled);
         if verdict.stalled && !is_snag && mode == Mode::Free && run.slides.len() < keep {
-            let case = self.case(stall(step));
+            let case = self.case(stall(step), self.position(step));
             run.slides.push(Case {
                 is_slide: true,
                 ..case
@@ -111,21 +111,30 @@ impl<'a> Walk<'a> {
                 continue;
             }
             run.soaked.add_fault(clause, self.origin);
+            if self.origin.is_none() {
+                run.soaked.add_spot(clause, self.position(step), self.level);
+            }
             let alike = run.cases.iter().filter(|it| it.failure.clause == clause);
             if !self.kept.contains(&clause) && alike.count() < keep {
                 self.kept.push(clause);
-                run.cases.push(self.case(failure));
+                run.cases.push(self.case(failure, self.position(step)));
             }
         }
     }
 
-    fn case(&self, failure: Failure) -> Case {
+    /// Where `step` began, in the level's own coordinates.
+    fn position(&self, step: &Step) -> Vec3 {
+        self.level.frame.local_point(step.from.position).as_vec3()
+    }
+
+    fn case(&self, failure: Failure, position: Vec3) -> Case {
         let mut scene = self.level.clone();
         (scene.start, scene.inputs) = (self.start, self.inputs.clone());
         Case {
             scene,
             rows: self.played.rows.clone(),
             failure,
+            position,
             is_slide: false,
             world: self.origin,
         }

@@ -6,6 +6,7 @@ mod judge;
 mod moving;
 mod obj_files;
 mod picture;
+mod pits;
 mod recordings;
 mod scene_files;
 mod soak;

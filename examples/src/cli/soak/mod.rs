@@ -1,13 +1,19 @@
 //! `avoid soak`.
 
+mod level;
+mod numbers;
+mod places;
 mod report;
+mod settings;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use avoidance_conformance::backend::Engine;
+use avoidance_conformance::picture::Mark;
 use avoidance_conformance::play::PlayError;
-use avoidance_conformance::scene::{Collider, Mesh, Mode};
-use avoidance_conformance::soak::{self, GeneratedWorld, MAX_FAULTS, Soaked};
+use avoidance_conformance::scene::{Collider, Mode};
+use avoidance_conformance::soak::{self, GeneratedWorld, MAX_FAULTS, PitOptions, Pits, Soaked};
 use avoidance_conformance::{Scene, picture};
 use avoidance_core::glam::Vec3;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -15,23 +21,28 @@ use clap::{ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engines::Backend;
-use super::output::{check_writable, in_file, write};
+use super::output::{check_writable, in_file, say, warn, write};
 use super::{Error, Outcome};
+use level::Coordinates;
+use numbers::{speed, vector};
+use places::Places;
+use settings::Settings;
 
 /// Some hours of walking.
 const MAX_MOVES: u64 = 1_000_000_000;
-/// A tick at this speed stays well within the mover's range.
-const MAX_SPEED: f32 = 100_000.0;
+/// A tick of the search for pits is not judged, so this many cost about as much as a soak's move.
+const PIT_TICKS_PER_MOVE: u64 = 30;
 /// Each kept fault holds its walk in memory until it is shrunk.
 const MAX_KEPT: i64 = 1_000;
 
 /// Walks a level at random, judges every move by the oracle, and writes each fault as a small scene.
 ///
-/// With no level, a character walks the built-in worlds with varied settings.
+/// It lists where each fault was, and each place that a player can enter and not leave. With no level,
+/// a character walks the built-in worlds with varied settings.
 #[derive(Debug, clap::Args)]
 pub(super) struct Options {
-    /// The level, in metres with +Y up. A .toml scene gives its colliders and settings instead.
-    #[arg(value_name = "LEVEL.obj")]
+    /// The level, as .glb, .gltf or .obj. A .toml scene gives its colliders and settings instead.
+    #[arg(value_name = "LEVEL")]
     level: Option<PathBuf>,
     /// Walk only this built-in world, with many seeds.
     #[arg(long, value_name = "NAME", value_parser = world(), conflicts_with = "level")]
@@ -46,10 +57,10 @@ pub(super) struct Options {
     #[arg(long)]
     vary: bool,
     /// The engine that answers the queries.
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
     backend: Backend,
     /// The mover [default: the scene's; character if the settings vary; else free]
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, ignore_case = true)]
     mode: Option<ModeName>,
     /// The moves of all walks together.
     #[arg(long, value_name = "N", default_value_t = 100_000)]
@@ -74,7 +85,7 @@ pub(super) struct Options {
     /// Then move it this far, such as 5000,0,0.
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     offset: Option<Vec3>,
-    /// Write a picture of the first walks to this file.
+    /// Write a picture of the first walks and the listed places to this file.
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// The folder for the faults' scenes, which is made if there are any.
@@ -84,6 +95,17 @@ pub(super) struct Options {
     #[arg(long, value_name = "N", default_value_t = MAX_FAULTS as u16)]
     #[arg(value_parser = value_parser!(u16).range(..=MAX_KEPT))]
     keep: u16,
+    /// Where the player starts, in the level's coordinates: look for places with no way back to here.
+    #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
+    #[arg(requires = "level")]
+    start: Option<Vec3>,
+    /// Do not look for places that a player can enter and not leave.
+    #[arg(long, conflicts_with = "start")]
+    no_pits: bool,
+    #[command(flatten)]
+    coordinates: Coordinates,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 impl Options {
@@ -104,6 +126,20 @@ impl Options {
             (None, None) => "worlds".into(),
         }
     }
+
+    fn title_and_file_prefix(&self, engine: Engine, level: &Scene) -> (String, String) {
+        let (name, backend, mode) = (self.name(), engine.name(), level.mode);
+        let (speed, seed) = (self.speed, self.seed);
+        let mut title = format!("{name} on {backend}, {mode} mode, {speed} m/s, seed {seed}");
+        let mut prefix = format!("{name}-{backend}-{mode}-{speed}-seed{seed}");
+        if self.varies() {
+            (title, prefix) = (title + ", varied settings", prefix + "-varied");
+        }
+        if self.action {
+            (title, prefix) = (title + ", action", prefix + "-action");
+        }
+        (title, prefix)
+    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -122,6 +158,11 @@ fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
     if let Some(file) = &options.svg {
         check_writable(file, path.unwrap_or(Path::new("")))?;
     }
+    let seeks_pits = path.is_some() && !options.no_pits;
+    let pits = seeks_pits.then(|| find_pits(&level, engine, options));
+    if let (Some(Err(error)), Some(_)) = (&pits, options.start) {
+        return Err(format!("--start: {error}").into());
+    }
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} moves, {eta}")?;
     let bar = ProgressBar::new(options.moves).with_style(style);
     let soaked = walk(&level, engine, options, &mut |moves| {
@@ -133,29 +174,42 @@ fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
         None => error.into(),
     })?;
 
-    let (name, backend, mode) = (options.name(), engine.name(), level.mode);
-    let (speed, seed) = (options.speed, options.seed);
-    let (varied, tag) = match options.varies() {
-        true => (", varied settings", "-varied"),
-        false => ("", ""),
-    };
-    let (action, tag) = match options.action {
-        true => (", action", format!("{tag}-action")),
-        false => ("", tag.to_owned()),
-    };
-    let title =
-        format!("{name} on {backend}, {mode} mode, {speed} m/s, seed {seed}{varied}{action}");
+    let (title, prefix) = options.title_and_file_prefix(engine, &level);
     report::counts(&title, &soaked, level.world_unit());
-    let prefix = format!("{name}-{backend}-{mode}-{speed}-seed{seed}{tag}");
-    report::faults(&soaked, &options.faults, &prefix, options.keep)?;
-    if let Some(file) = &options.svg {
-        soaked.sample_level.about = title;
-        write(
-            file,
-            &picture::svg_of_walks(&soaked.sample_level, &soaked.sample),
-        )?;
-    }
+    let files = report::faults(&soaked, &options.faults, &prefix, options.keep)?;
+    let mut places = Places::new(options.coordinates, level.length_unit);
+    pits.iter().for_each(|search| places.list_pits(search));
+    places.list_faults(&soaked, &files);
+    soaked.sample_level.about = title;
+    draw(&soaked, &places.into_marks(), options)?;
     Ok(Outcome::of(soaked.held()))
+}
+
+fn draw(soaked: &Soaked, marks: &[Mark], options: &Options) -> Result<(), Error> {
+    let Some(file) = &options.svg else {
+        if !marks.is_empty() {
+            say("Add --svg FILE for a picture with these places marked.");
+        }
+        return Ok(());
+    };
+    let (level, walks) = (&soaked.sample_level, &soaked.sample);
+    let svg = match options.level {
+        Some(_) => picture::svg_of_level(level, walks, marks, options.coordinates.z_up),
+        None => picture::svg_of_walks(level, walks),
+    };
+    write(file, &svg)
+}
+
+fn find_pits(level: &Scene, engine: Engine, options: &Options) -> Result<Pits, PlayError> {
+    let mut search = PitOptions::new(options.speed * level.length_unit);
+    search.jump = options.settings.jump(level);
+    search.start = options.start.map(|it| options.coordinates.to_scene(it));
+    search.ticks = search.ticks.max(PIT_TICKS_PER_MOVE * options.moves);
+    let spinner = ProgressBar::new_spinner().with_message("Looking for places with no way out");
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    let found = soak::find_pits(level, engine, &search);
+    spinner.finish_and_clear();
+    found
 }
 
 fn walk(
@@ -167,7 +221,7 @@ fn walk(
     let speed = options.speed * level.length_unit;
     let mut walks = soak::Options::new(options.moves, speed, options.seed);
     (walks.vary, walks.keep) = (options.varies(), options.keep.into());
-    walks.action = options.action;
+    (walks.action, walks.jump) = (options.action, options.settings.jump(level));
     match (&options.level, options.world) {
         (Some(_), _) => soak::soak(level, engine, &walks, progress),
         (None, Some(world)) => soak::soak_worlds(&[world], level, engine, &walks, progress),
@@ -183,19 +237,27 @@ fn walk(
 
 /// The level with the settings that were asked for. For the built-in worlds it has no colliders.
 fn load(options: &Options) -> Result<Scene, Error> {
-    let is_scene =
-        |path: &Path| (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("toml"));
     let mut level = match options.level.as_deref() {
+        Some(path) if is_scene(path) && options.coordinates.are_given() => {
+            let cause =
+                "is a scene, which takes `length_unit` and `up` in place of --scale and --z-up";
+            return Err(in_file(path, cause));
+        }
         Some(path) if is_scene(path) => Scene::load(path)?,
         path => {
-            let mut level = Scene::of(path.map(Mesh::load).transpose()?.map(Collider::new));
+            let mesh = path.map(|it| options.coordinates.load(it)).transpose()?;
+            let warnings = mesh.iter().flat_map(|it| options.coordinates.warnings(it));
+            warnings.for_each(warn);
+            let mut level = Scene::of(mesh.map(Collider::new));
             if options.varies() || options.action {
                 level.mode = Mode::Character;
             }
             level
         }
     };
+    options.settings.apply(&mut level);
     level.mode = match options.mode {
+        None if options.settings.are_given() => Mode::Character,
         None => level.mode,
         Some(ModeName::Free) => Mode::Free,
         Some(ModeName::Classic) => Mode::Classic,
@@ -211,6 +273,10 @@ fn load(options: &Options) -> Result<Scene, Error> {
     Ok(level)
 }
 
+fn is_scene(path: &Path) -> bool {
+    (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+}
+
 fn world() -> impl TypedValueParser<Value = GeneratedWorld> {
     let worlds = || (GeneratedWorld::ACTION.iter().chain(GeneratedWorld::MOVING)).copied();
     PossibleValuesParser::new(worlds().map(GeneratedWorld::name)).try_map(move |name| {
@@ -218,20 +284,6 @@ fn world() -> impl TypedValueParser<Value = GeneratedWorld> {
             .find(|it| it.name() == name)
             .ok_or("there is no such world")
     })
-}
-
-fn speed(text: &str) -> Result<f32, String> {
-    let is_usable = |speed: &f32| *speed > 0.0 && *speed <= MAX_SPEED;
-    let speed = text.parse().ok().filter(is_usable);
-    speed.ok_or(format!("give a number above 0 and at most {MAX_SPEED}"))
-}
-
-fn vector(text: &str) -> Result<Vec3, &'static str> {
-    let finite = |word: &str| word.trim().parse().ok().filter(|it: &f32| it.is_finite());
-    match text.split(',').map(finite).collect::<Vec<_>>()[..] {
-        [Some(x), Some(y), Some(z)] => Ok(Vec3::new(x, y, z)),
-        _ => Err("give three numbers with commas between them, such as 0,30,0"),
-    }
 }
 
 #[cfg(test)]
@@ -275,11 +327,12 @@ mod tests {
     #[test]
     fn each_fault_is_a_file_that_fails_again() {
         let folder = tempfile::tempdir().unwrap();
-        let [level, faults] = ["floor.obj", "faults"].map(|name| folder.path().join(name));
+        let [level, faults, svg] =
+            ["floor.obj", "faults", "floor.svg"].map(|name| folder.path().join(name));
         fs::write(&level, "v -9 0 -9\nv 0 0 9\nv 9 0 -9\nf 1 2 3").unwrap();
-        let paths = [&level, &faults].map(|path| path.to_str().unwrap());
+        let paths = [&level, &faults, &svg].map(|path| path.to_str().unwrap());
         let words = [
-            "avoid", "soak", paths[0], "--faults", paths[1], "--moves", "200",
+            "avoid", "soak", paths[0], "--faults", paths[1], "--moves", "200", "--svg", paths[2],
         ];
         let Some(Command::Soak(options)) = Arguments::parse_from(words).command else {
             panic!("{words:?} is no soak");
@@ -288,6 +341,12 @@ mod tests {
         assert_eq!(execute_on(engine, &options).unwrap(), Outcome::Failed);
 
         assert!(faults.join("floor-forgetful-free-5-seed1-1.toml").exists());
+        // Every walk falls through the floor, so the marks lie on it.
+        let picture = fs::read_to_string(&svg).unwrap();
+        assert!(picture.contains("<circle class=\"spot\""));
+        let mut keys = picture.lines().filter_map(|line| line.split_once(" at ("));
+        let height = |(_, rest): (&str, &str)| rest.split(", ").nth(1).unwrap().parse::<f32>();
+        assert!(keys.clone().count() > 0 && keys.all(|key| height(key).unwrap().abs() < 0.2));
         for file in fs::read_dir(&faults).unwrap() {
             let scene = Scene::load(file.unwrap().path()).unwrap();
             assert_eq!(

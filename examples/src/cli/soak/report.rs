@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use avoidance_conformance::play::Clause;
 use avoidance_conformance::soak::{GeneratedWorld, Soaked};
@@ -73,13 +73,18 @@ fn worlds(soaked: &Soaked, clause: Clause) -> String {
     text
 }
 
-/// Writes each fault as a scene, and prints the first of each kind.
-pub(super) fn faults(soaked: &Soaked, folder: &Path, prefix: &str, keep: u16) -> Result<(), Error> {
+/// Writes each fault as a scene, prints the first of each kind, and gives their files.
+pub(super) fn faults(
+    soaked: &Soaked,
+    folder: &Path,
+    prefix: &str,
+    keep: u16,
+) -> Result<Vec<PathBuf>, Error> {
     if soaked.faults.is_empty() {
-        return Ok(());
+        return Ok(Vec::new());
     }
     fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
-    let mut listed = Vec::new();
+    let (mut listed, mut files) = (Vec::new(), Vec::new());
     for (number, fault) in (1..).zip(&soaked.faults) {
         let file = folder.join(format!("{prefix}-{number}.toml"));
         write(&file, &fault.scene.to_toml()?)?;
@@ -87,10 +92,11 @@ pub(super) fn faults(soaked: &Soaked, folder: &Path, prefix: &str, keep: u16) ->
             listed.push(fault.failure.clause);
             say(format_args!("{}\n  {}", file.display(), fault.failure));
         }
+        files.push(file);
     }
     let (count, folder) = (soaked.faults.len(), folder.display());
     say(format_args!(
         "Scenes for `avoid run` in {folder}: {count} (at most {keep} of each kind)"
     ));
-    Ok(())
+    Ok(files)
 }

@@ -71,8 +71,8 @@ impl Run<'_> {
             0..5 => LONE_SECONDS,
             _ => CROWD_SECONDS,
         };
-        let mut driver = Driver::new(&setup, self.options.speed, self.random.fork())
-            .with_action(self.options.action);
+        let mut driver =
+            Driver::new(&setup, self.options.speed, self.random.fork()).with_moves(self.options);
         let mut inputs = vec![Input::new(1, [0.0; 3])];
         for _ in 0..ticks_in(&setup.level, seconds).min(MAX_TICKS) {
             append(&mut inputs, driver.next_tick());

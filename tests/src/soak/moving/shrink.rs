@@ -67,6 +67,7 @@ impl Case {
             failure,
             scene,
             world: Some(world),
+            spot: None,
         }
     }
 }

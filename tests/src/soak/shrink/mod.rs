@@ -7,6 +7,8 @@ mod ticks;
 pub(super) use pieces::count_pieces;
 pub(super) use ticks::slice;
 
+use avoidance_core::glam::Vec3;
+
 use super::referee::{Referee, ends_walk};
 use super::{Fault, GeneratedWorld, trap};
 use crate::backend::Engine;
@@ -29,6 +31,8 @@ pub(super) struct Case {
     /// The capsule after each of its ticks.
     pub rows: Vec<Row>,
     pub failure: Failure,
+    /// Where the fault was found, in the scene's coordinates.
+    pub position: Vec3,
     /// It is a stall of the free mover that the judge does not call a snag.
     pub is_slide: bool,
     pub world: Option<GeneratedWorld>,
@@ -78,6 +82,7 @@ impl Case {
             failure,
             scene,
             world,
+            spot: None,
         }
     }
 }
