@@ -24,6 +24,8 @@ pub(crate) struct WalkPlaneRules<'a, Id> {
     along_crease: Option<DVec3>,
     /// Makes a wall of all that is over the step limit above this height, but for the floor.
     base_height: Option<f64>,
+    /// The rim of an unwalkable floor is no wall up to this height, since that is no climb.
+    flush_height: f64,
 }
 
 impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
@@ -34,6 +36,7 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
             floor: context.up,
             along_crease: None,
             base_height: None,
+            flush_height: f64::NEG_INFINITY,
         }
     }
 
@@ -41,6 +44,10 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
     #[inline]
     pub fn on(context: &'a CharacterContext<'a, Id>, surface: &Surface, motion: DVec3) -> Self {
         let mut rules = Self::off_ground(context);
+        if context.rules.is_some() {
+            rules.flush_height =
+                context.height(surface.point.as_dvec3()) + context.mover.noise_along(context.up);
+        }
         if surface.feature == GroundFeature::Crease {
             rules.floor = surface.normal.as_dvec3();
             rules.along_crease = Some(motion);
@@ -75,7 +82,11 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
                 !self.base_height.is_some_and(is_too_high) || self.is_floor(normal)
             }
             ContactKind::Ceiling => true,
-            ContactKind::Steep | ContactKind::Character => false,
+            ContactKind::Steep => {
+                context.height(contact.point.as_dvec3()) <= self.flush_height
+                    && context.is_forbidden_floor(contact)
+            }
+            ContactKind::Character => false,
         };
         if is_passable && !context.config.planar {
             return None;
