@@ -103,7 +103,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         {
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);
         }
-        let velocity = self.enter_frame(part.velocity, start);
+        let mut velocity = self.enter_frame(part.velocity, start);
+        // The next tick would take a level velocity on a slope for a walk's, and add the slope's rise.
+        if context.height(velocity).abs() <= NOISE_SPEED * context.mover.tolerance {
+            let floor = self.support.surface().map(|it| it.normal.as_dvec3());
+            velocity = clip(velocity, floor.into_iter());
+        }
         (self.velocity, self.rise_speed) = (context.horizontal(velocity), context.height(velocity));
         self.is_sliding = true;
     }
@@ -273,7 +278,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline(never)]
     fn step_over(&mut self, part: &Part, base: &Surface) -> Option<DVec3> {
         let (context, start) = (self.context, self.here.at);
-        let motion = context.horizontal(part.motion());
+        // A sloping tread turns the pull downhill.
+        let acceleration = clip(part.acceleration, [base.normal.as_dvec3()].into_iter());
+        let on_tread = Part {
+            acceleration,
+            ..*part
+        };
+        let motion = context.horizontal(on_tread.motion());
         let mut stride = Stride::at(context, start);
         context.stride(
             &mut stride,
@@ -286,7 +297,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if speed_squared < 0.0 {
             return None;
         }
-        let level = context.horizontal(part.free_velocity());
+        let level = context.horizontal(on_tread.free_velocity());
         self.velocity = level;
         self.follow_stride(&stride);
         self.count_step(start, base, stride.lift.is_some());
