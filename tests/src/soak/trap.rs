@@ -84,9 +84,15 @@ fn attempts(level: &Scene) -> impl Iterator<Item = Input> {
         jump: jumps.then_some(take_off),
         ..Input::new(ticks, velocity)
     };
+    // It must outrun any conveyor that holds it in a corner.
+    let belts = level
+        .colliders
+        .iter()
+        .map(|it| it.surface_velocity.length());
+    let speed = ATTEMPT_SPEED * level.radius + belts.fold(0.0, f32::max);
     let around = (0..HEADINGS).map(move |index| {
         let ahead = heading(level, f32::from(index) / f32::from(HEADINGS));
-        attempt(ahead * (ATTEMPT_SPEED * level.radius), index % 2 == 1)
+        attempt(ahead * speed, index % 2 == 1)
     });
     [attempt(Vec3::ZERO, true)].into_iter().chain(around)
 }
