@@ -4,7 +4,7 @@
 use core::fmt::Debug;
 
 use super::record::Tick;
-use crate::character::data::{Input, Surface, Wish};
+use crate::character::data::Surface;
 use crate::stages::Observer;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
@@ -18,13 +18,5 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             false => mover.padding,
         };
         context.height(foot - ground.point.as_dvec3()) > mover.radius + max_gap
-    }
-
-    /// The jump that `input` asks for, if it was pressed together with the crouch.
-    #[inline]
-    pub fn crouch_jump(&self, input: &Input, stood_on: Option<&Surface>) -> Option<Wish> {
-        input.jump()?;
-        let (context, on_ground) = (self.context, Some(self.context.mover.tolerance));
-        (self.is_lifted_off(stood_on?)).then(|| input.split(context.up, on_ground, 0.0))
     }
 }

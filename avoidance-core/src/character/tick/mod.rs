@@ -171,7 +171,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.reacquire_ground(stood_on);
         }
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
-        let on_ground = on_ground.or_else(|| self.crouch_jump(input, stood_on));
         let mut wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on));
         let conveyed = on_ground.map_or(DVec3::ZERO, |_| self.ride_conveyor() * self.dt);
         wish.stride += conveyed;
@@ -261,11 +260,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     ) -> Wish {
         let context = self.context;
         if let Some(ground) = stood_on {
-            // A wedge opens when a character in it moves, and a rounded position can miss its edge. The jump
-            // that the ground promised still fires.
+            // A wedge opens when a character in it moves, a rounded position can miss its edge, and a crouch
+            // can lift the feet. The jump that the ground promised still fires.
             let mut near = self.here.contacts.iter();
             let can_jump = ground.feature == GroundFeature::Crease
-                || near.any(|it| context.height(it.normal()) > MIN_SUPPORT_UP_DOT);
+                || near.any(|it| context.height(it.normal()) > MIN_SUPPORT_UP_DOT)
+                || input.jump().is_some() && self.is_lifted_off(ground);
             return input.split(context.up, can_jump.then_some(context.mover.tolerance), 0.0);
         }
         self.walked_off = state.walked_off();
