@@ -232,7 +232,7 @@ fn the_tree_finds_the_first_of_many_colliders_that_blocks() {
         } else {
             from + 1
         };
-        assert_eq!(strike.collider, next.into());
+        assert_eq!(strike.collider, usize::from(next));
         let distance = (f64::from(next - from) - 0.6) * SQRT_2 - 0.4;
         assert!((strike.distance - distance).abs() < CLOSE);
     }
