@@ -5,13 +5,12 @@ use glam::{DVec3, Vec3};
 use super::CrowdMember;
 use super::planes::{self, Plane};
 use super::tree::Bounds;
+use super::walls::WallPiece;
 use crate::error::{self, Error};
-use crate::geometry::answers::compare_vectors;
 use crate::geometry::{Axis, Capsule, Obstacle, Segment};
 use crate::support::List;
-use crate::support::math::sin_cos;
 use crate::tolerances::SAME_SIDE_COS;
-use crate::{CharacterState, ContactRules, Overlap, PhysicsQuery};
+use crate::{CharacterState, ContactRules, PhysicsQuery};
 
 /// The longest shove in one tick, in radii. A longer one would make every list of neighbours longer.
 const MAX_SHOVE: f32 = 0.5;
@@ -24,9 +23,6 @@ const MAX_WALLS: usize = 3;
 
 /// A wall of many triangles gives several overlaps, of which the nearest is kept.
 const MAX_WALL_PIECES: usize = 12;
-
-/// The head glides under a ceiling that is within 45° of level.
-const CEILING_UP_DOT: f32 = -core::f32::consts::FRAC_1_SQRT_2;
 
 /// A member's capsule.
 #[derive(Clone, Copy, Debug)]
@@ -258,39 +254,28 @@ impl Body {
         let grown = (member.character.capsule(state)).with_radius(self.pose.radius + margin);
         let footprint = state.stands_on().map(|ground| ground.point);
         let (mut is_still, mut has_ground) = (true, footprint.is_none());
-        let mut pieces = List::<Plane, MAX_WALL_PIECES>::new();
+        let mut pieces = List::<WallPiece, MAX_WALL_PIECES>::new();
         world.overlap_capsule(&grown, &mut |overlap| {
             is_still &= (world.motion(overlap.collider))
                 .is_none_or(|motion| motion.linear == Vec3::ZERO && motion.angular == Vec3::ZERO);
             has_ground |= footprint.is_some_and(|point| {
                 point.distance_squared(overlap.point) <= config.mover.padding * config.mover.padding
             });
-            if is_wall(&overlap, member, state)
-                && let Some(wall) = Plane::facing(overlap.normal, margin - overlap.depth, state.up)
-            {
-                pieces.insert_sorted(wall, |a, b| {
-                    let by_gap = a.gap.total_cmp(&b.gap);
-                    by_gap.then(compare_vectors(a.normal, b.normal)).is_lt()
-                });
+            if let Some(piece) = WallPiece::at(&overlap, margin - overlap.depth, config, state) {
+                pieces.insert_sorted(piece, WallPiece::precedes);
             }
         });
         self.wall_count = 0;
         for piece in pieces.iter() {
-            let is_new = |wall: &Plane| wall.normal.dot(piece.normal) < SAME_SIDE_COS;
-            if self.walls().len() < MAX_WALLS && self.walls().iter().all(is_new) {
-                self.walls[usize::from(self.wall_count)] = *piece;
+            let is_new = |wall: &Plane| wall.normal.dot(piece.plane.normal) < SAME_SIDE_COS;
+            if self.walls().len() < MAX_WALLS
+                && self.walls().iter().all(is_new)
+                && piece.is_wall(world, config)
+            {
+                self.walls[usize::from(self.wall_count)] = piece.plane;
                 self.wall_count += 1;
             }
         }
         is_still && has_ground
     }
-}
-
-/// Whether `overlap` is with something that the member can neither walk up nor step onto.
-fn is_wall<Id>(overlap: &Overlap<Id>, member: &CrowdMember, state: &CharacterState) -> bool {
-    let (config, up_dot) = (member.character.config(), overlap.normal.dot(state.up));
-    let base = state.stands_on().map_or(state.position, |it| it.point);
-    let is_high = (overlap.point - base).dot(state.up) > config.max_step;
-    let is_steep = || up_dot <= 0.0 || f64::from(up_dot) < sin_cos(config.max_slope.into()).1;
-    config.planar || (is_high && up_dot > CEILING_UP_DOT && is_steep())
 }
