@@ -23,8 +23,8 @@ const POOR_SHARE: f64 = 0.5;
 /// A surface that is met at under 4°, of which this is the sine, leaves the full share.
 const GRAZING: f64 = 0.07;
 
-/// A stride up the side of a pit must make this share of its length.
-const MIN_SHARE_UP_A_PIT: f64 = 0.1;
+/// A stride that a steep slope turns uphill must make this share of its length.
+const MIN_SHARE_UPHILL: f64 = 0.1;
 
 /// How many shorter strides follow a refused one.
 const RETRIES: usize = 2;
@@ -94,23 +94,31 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     #[inline]
     fn is_sound(&self, base: &Surface, goal: &Goal, asked: DVec3, stride: &Stride<Id>) -> bool {
         self.accepts(goal, asked, stride)
-            && (base.feature != GroundFeature::Crease || self.is_steady_in_a_pit(goal, stride))
+            && (base.feature != GroundFeature::Crease || self.keeps_pace(goal, stride.down.end.at))
+            && !self.creeps_uphill(base, goal, stride)
             && match stride.down.support.surface() {
                 Some(landing) => self.is_within_reach(base, landing),
                 None => !self.slides_down(goal, stride) || self.can_fall(goal, stride),
             }
     }
 
-    /// In a pit, a slide that barely moves could creep up a side and fall back, for ever.
-    fn is_steady_in_a_pit(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
+    /// Whether `stride` barely moves, up the side of a pit or along the foot of a steep slope. The next
+    /// ones could slide back, and the character would shake.
+    fn creeps_uphill(&self, base: &Surface, goal: &Goal, stride: &Stride<Id>) -> bool {
         let (from, end) = (stride.across.slide.start, stride.down.end.at);
-        let (moved, asked) = (
-            self.horizontal(end - goal.start).length(),
-            goal.motion.length(),
-        );
-        let creeps =
-            moved < MIN_SHARE_UP_A_PIT * asked || moved < self.slack().min(POOR_SHARE * asked);
-        self.keeps_pace(goal, end) && !(creeps && self.height(end - from) > 0.0)
+        let is_slope = |it: &Contact<Id>| self.height(it.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT;
+        let rises = match base.feature {
+            GroundFeature::Crease => self.height(end - from) > 0.0,
+            _ => {
+                self.height(end - from) > self.mover.noise_along(self.up)
+                    && stride.across.obstacles().any(is_slope)
+            }
+        };
+        rises && {
+            let moved = self.horizontal(end - goal.start).length();
+            let asked = goal.motion.length();
+            moved < MIN_SHARE_UPHILL * asked || moved < self.slack().min(POOR_SHARE * asked)
+        }
     }
 
     /// Follows the move across of `stride` down to the ground.
