@@ -15,7 +15,7 @@ const CEILING_UP_DOT: f32 = -core::f32::consts::FRAC_1_SQRT_2;
 #[derive(Clone, Copy)]
 pub(super) struct WallPiece {
     pub plane: Plane,
-    /// If it is met below the step limit: a point just over that limit, in the plane of its surface.
+    /// If it is met below the step limit: a point just over that limit, just outside its plane.
     over_a_step: Option<Vec3>,
 }
 
@@ -40,7 +40,9 @@ impl WallPiece {
         let plane = Plane::facing(overlap.normal, gap, up)?;
         let over_a_step = is_low.then(|| {
             let uphill = up.reject_from_normalized(overlap.normal);
-            overlap.point + uphill * ((under_limit + 2.0 * padding) / uphill.length_squared())
+            // Some engines report no overlap for a sphere whose centre is on a surface.
+            let outside = overlap.point + overlap.normal * (padding / 2.0);
+            outside + uphill * ((under_limit + 2.0 * padding) / uphill.length_squared())
         });
         Some(Self { plane, over_a_step })
     }
