@@ -34,7 +34,7 @@ pub(crate) struct PlatformMove {
 }
 
 impl PlatformMove {
-    fn new(motion: Motion, dt: f64) -> Self {
+    pub(super) fn new(motion: Motion, dt: f64) -> Self {
         let (axis, rate) = motion.angular.as_dvec3().normalize_and_length();
         let (sin, cos) = sin_cos(rate * dt / 2.0);
         Self {
@@ -218,7 +218,11 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let footprint = surface.point.as_dvec3() + shift;
         let off_plane = (footprint - overlap.point.as_dvec3()).dot(normal).abs();
         // Seen from another place, an edge or a curve shows another plane.
-        let doubt = self.mover.padding + rest.length_squared() / radius;
+        let mut doubt = self.mover.padding + rest.length_squared() / radius;
+        // A flat foot that is held level can be nearer to another part of a piece than to its footprint.
+        if self.config.flat_foot && shift != DVec3::ZERO && rest.length() <= self.mover.padding {
+            doubt += radius;
+        }
         let gap = radius - f64::from(overlap.depth) + rest.dot(normal);
         let can_be = off_plane <= doubt && self.height(normal) > 0.0;
         (can_be && !self.mover.world.is_character(overlap.collider))

@@ -10,6 +10,7 @@ use super::PlatformMove;
 use crate::character::context::CharacterContext;
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
+use crate::stages::Contact;
 use crate::support::List;
 
 /// Of more members than this round one character, the rest count as riders.
@@ -17,6 +18,9 @@ const MAX_NEIGHBOURS: usize = 32;
 
 /// A member rides what is at most this many heights below its centre, which covers a jump.
 const RIDING_RANGE: f64 = 3.0;
+
+/// One that stands is within this many heights of its floor, with its centre.
+const STANDING_RANGE: f64 = 0.5;
 
 /// Two casts that list the members, and one under each.
 pub(crate) const RIDER_QUERIES: usize = 2 + MAX_NEIGHBOURS;
@@ -31,15 +35,35 @@ pub(crate) struct Riders<'a, Id> {
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// The view for a character that `platform` has carried to `at`, and that moves at most `reach` from
     /// there. `None` if nobody near it is a tick behind.
-    #[inline(never)]
     pub fn riders(&self, platform: PlatformMove, at: DVec3, reach: f64) -> Option<Riders<'a, Id>> {
+        self.riders_within(RIDING_RANGE, platform, at, reach)
+    }
+
+    /// The view for a character `at` that nothing carries, if it is over a platform. Nothing carries
+    /// the others in the air either, so only those that stand are riders.
+    #[cold]
+    pub fn riders_below(&self, at: DVec3, reach: f64, dt: f64) -> Option<Riders<'a, Id>> {
+        let center = self.mover.capsule_at(at, self.mover.radius).exact_center();
+        let motion = self.motion_of(self.hit_below(center, RIDING_RANGE)?.collider)?;
+        self.riders_within(STANDING_RANGE, PlatformMove::new(motion, dt), at, reach)
+    }
+
+    /// The view in which all ride that are at most `range` heights over the platform.
+    #[inline(never)]
+    fn riders_within(
+        &self,
+        range: f64,
+        platform: PlatformMove,
+        at: DVec3,
+        reach: f64,
+    ) -> Option<Riders<'a, Id>> {
         let (mut bystanders, mut has_riders) = (List::new(), false);
         let back = platform.shift_back(at);
         let before = self.pending_near(at + back, reach);
         // After a short shift, the members round both places are the same.
         let now = (back.length() > self.mover.radius).then(|| self.pending_near(at, reach));
         for &(member, center) in before.iter().chain(now.iter().flat_map(|it| it.iter())) {
-            if self.rides(&platform, center.as_dvec3()) {
+            if self.rides(&platform, center.as_dvec3(), range) {
                 has_riders = true;
             } else if !bystanders.contains(&member) {
                 bystanders.push(member);
@@ -77,14 +101,16 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     }
 
     /// Whether a member whose centre is still at `center` will be over the platform once carried.
-    fn rides(&self, platform: &PlatformMove, center: DVec3) -> bool {
-        let half_height = self.mover.radius + f64::from(self.mover.capsule.half_axis().length());
-        let (from, down) = (
-            center + platform.shift(center),
-            -self.up * 2.0 * RIDING_RANGE * half_height,
-        );
-        (self.cast_sphere(from, self.mover.radius / 2.0, down))
+    fn rides(&self, platform: &PlatformMove, center: DVec3, range: f64) -> bool {
+        (self.hit_below(center + platform.shift(center), range))
             .is_some_and(|hit| platform.carries(self.motion_of(hit.collider), hit.point))
+    }
+
+    /// What is at most `range` heights below a member's `center`.
+    fn hit_below(&self, center: DVec3, range: f64) -> Option<Contact<Id>> {
+        let half_height = self.mover.radius + f64::from(self.mover.capsule.half_axis().length());
+        let down = -self.up * 2.0 * range * half_height;
+        self.cast_sphere(center, self.mover.radius / 2.0, down)
     }
 }
 

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{GroundFeature, Surface};
+use crate::character::ground::PlatformMove;
 use crate::stages::{
     Contact, ContactSet, MAX_CONTACTS, NearContact, PlaneRules, SLIDE_QUERIES, Slide, clip_moving,
 };
@@ -207,17 +208,20 @@ impl<'a, Id: Copy + Eq + Debug> LateralMove<'a, Id> {
         clip_moving(velocity, self.slide.contacts.iter().filter_map(plane))
     }
 
-    /// What the walls leave of an inherited velocity. Other characters may be riding along.
+    /// What the walls leave of an inherited velocity. Other characters may be riding along. A wall that
+    /// goes along, such as a door in a train, only pushes, as it would in a still room.
     pub fn clip_frame(&self, frame: DVec3) -> DVec3 {
         if frame == DVec3::ZERO {
             return frame;
         }
         let context = self.rules.context;
+        let ride = PlatformMove::steady(frame.as_vec3(), 0.0);
+        let goes_along = |contact: &Contact<Id>| {
+            context.kind(contact) == ContactKind::Character
+                || ride.carries(context.motion_of(contact.collider), contact.point)
+        };
         let plane = |contact: &Contact<Id>| {
-            let wall = self
-                .rules
-                .wall(contact)
-                .filter(|_| context.kind(contact) != ContactKind::Character)?;
+            let wall = self.rules.wall(contact).filter(|_| !goes_along(contact))?;
             Some((wall, context.receding_speed(contact, wall, DVec3::ZERO)))
         };
         clip_moving(frame, self.slide.contacts.iter().filter_map(plane))

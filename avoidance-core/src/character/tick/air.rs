@@ -153,7 +153,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         // On a slope only this share of the stored speed is real. Where the way gets steeper, or
         // free, the real speed must stay the same.
-        if self.slope_sine < 1.0 && self.rise_speed < 0.0 {
+        // A slope that has pushed it must not slow it so on each tick, or it would surf there for good.
+        if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
             let sine = self.sine_of_steep_support();
             if sine > self.slope_sine {
                 self.rise_speed *= self.slope_sine / sine;

@@ -47,9 +47,24 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         (self.here).measure(&context.mover, self.here.at, context.mover.padding);
         let stood_on = state.stands_on();
         let Some(platform) = self.platform(state, stood_on.as_ref()) else {
+            if stood_on.is_none() && self.is_in_a_character() {
+                return self.act_when_pushed(state, input);
+            }
             return self.act(state, input, stood_on.as_ref());
         };
         self.ride(platform, state, input, stood_on);
+    }
+
+    /// The step of a character in the air that another has moved into. If a platform has carried that
+    /// one, it is about to carry the others too, and the way out lies where they stand now.
+    #[cold]
+    fn act_when_pushed(&mut self, state: &mut CharacterState, input: &Input) {
+        let context = self.context;
+        let reach = input.split(context.up, None, 0.0).stride.length();
+        match &context.riders_below(self.here.at, reach, self.dt) {
+            Some(riders) => self.act_among(riders, false, state, input, None),
+            None => self.act(state, input, None),
+        }
     }
 
     /// Goes along with `platform`, and makes the rest of the step in its frame.
@@ -62,8 +77,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         mut stood_on: Option<Surface>,
     ) {
         let context = self.context;
-        let was_in_a_rider = self.deep_contacts().any(|near| self.is_pending(near));
-        self.carry(&platform, stood_on.is_some());
+        let was_in_a_rider = self.is_in_a_rider();
+        self.carry(&platform, stood_on.as_ref());
         if let Some(surface) = &mut stood_on {
             let point = surface.point.as_dvec3();
             surface.point = (point + platform.shift(point)).as_vec3();
@@ -144,6 +159,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 return self.store(state);
             }
             return self.store_stuck(state);
+        }
+        if self.carried != DVec3::ZERO {
+            self.back_out();
         }
         self.support = context.support(&self.here, stood_on.map_or(Arrival::Fell, Arrival::Stayed));
         self.stand_in_unwalkable_dip();

@@ -149,7 +149,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .here
             .contacts
             .first()
-            .filter(|near| near.depth() > mover.tolerance);
+            .filter(|near| near.depth() > mover.depenetration_depth());
         Some(deepest.map_or(Status::Recovered, |near| Status::Stuck {
             collider: near.collider,
             against,
@@ -282,13 +282,24 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.expects_riders && self.deep_contacts().all(|near| self.is_pending(near))
     }
 
+    /// Whether it overlaps another character.
+    #[inline]
+    pub fn is_in_a_character(&self) -> bool {
+        (self.deep_contacts()).any(|near| self.context.mover.world.is_character(near.collider))
+    }
+
+    /// Whether it overlaps a crowd member that has yet to step.
+    pub fn is_in_a_rider(&self) -> bool {
+        self.deep_contacts().any(|near| self.is_pending(near))
+    }
+
     /// The contacts that are past the tolerance.
-    pub fn deep_contacts(&self) -> impl Iterator<Item = &NearContact<Id>> {
+    fn deep_contacts(&self) -> impl Iterator<Item = &NearContact<Id>> {
         (self.here.contacts.iter()).filter(|near| near.depth() > self.context.mover.tolerance)
     }
 
     /// Whether `near` is a crowd member that has yet to step.
-    pub fn is_pending(&self, near: &NearContact<Id>) -> bool {
+    fn is_pending(&self, near: &NearContact<Id>) -> bool {
         (self.context.mover.world.motion(near.collider))
             .is_some_and(|it| it.pending_center().is_some())
     }
