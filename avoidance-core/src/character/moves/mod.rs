@@ -12,5 +12,5 @@ mod walk;
 pub(super) use descend::{DESCENT_QUERIES, Descent};
 pub(super) use lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
 pub(super) use ledge::{GUARDED_QUERIES, LedgeNormals};
-pub(super) use step_up::STEP_UP_QUERIES;
+pub(super) use step_up::{RIDGE_QUERIES, STEP_UP_QUERIES};
 pub(super) use stride::{Goal, MIN_AHEAD, Stride};

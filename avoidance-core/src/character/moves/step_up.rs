@@ -25,6 +25,8 @@ pub(crate) const STEP_UP_QUERIES: usize = 4
     * (MAX_CANDIDATES * (TREAD_QUERIES + FLOOR_QUERIES)
         + CLIMB_TRIES * (SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES + 1));
 
+pub(crate) const RIDGE_QUERIES: usize = SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES;
+
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Replaces `stride` by one over the step that stopped its move across, if that is within reach of
     /// `base` and the new one ends standing, nearer to the goal.
@@ -125,6 +127,42 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             .is_some_and(|tread| self.climb(stride, from, &tread, None, goal, goal.motion))
             && !self.is_deflected(goal, stride.across.slide.end.at, stride.down.end.at)
             && self.is_nearer(goal, stride, feet)
+    }
+
+    /// Makes `stride` all of `motion` at a step's height, and says whether that passes over a low ridge
+    /// and comes down on a face within reach of `base`. The probes for a tread can miss such a ridge.
+    pub fn cross_ridge(
+        &'a self,
+        stride: &mut Stride<'a, Id>,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        motion: DVec3,
+    ) -> bool {
+        let is_low_slope = |it: Contact<Id>| {
+            let normal = it.normal.as_dvec3();
+            self.kind(&it) == ContactKind::Steep
+                && self.height(normal) > MIN_SUPPORT_UP_DOT
+                && normal.dot(motion) < 0.0
+        };
+        let contacts = || from.contacts.iter().map(|near| near.contact());
+        if !contacts().any(is_low_slope) || !contacts().all(|it| self.is_steppable(&it)) {
+            return false;
+        }
+        let height = f64::from(self.config.max_step);
+        self.slide_in(&mut stride.across.slide, from, self.up * height);
+        stride.lift = Some(stride.across.slide.corners);
+        stride.down.end = stride.across.slide.end;
+        WalkPlaneRules::off_ground(self).run_in(&mut stride.across, &stride.down.end, motion);
+        let raised = &stride.across.slide.end;
+        if !stride.across.slide.contacts.is_empty() {
+            return false;
+        }
+        let depth = height + f64::from(self.config.snap) + self.slack();
+        self.descend_in(&mut stride.down, raised, depth, Arrival::Fell);
+        self.is_straight_down(from.at + motion, stride.down.end.at)
+            && (stride.down.support.surface()).is_some_and(|end| {
+                end.feature == GroundFeature::Face && self.is_within_reach(base, end)
+            })
     }
 
     /// The highest tread that `is_step` takes, among what stood in the way.

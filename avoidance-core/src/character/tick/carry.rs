@@ -4,17 +4,15 @@
 use core::fmt::Debug;
 
 use super::record::Tick;
-use crate::character::data::Surface;
 use crate::character::ground::PlatformMove;
 use crate::character::moves::WalkPlaneRules;
 use crate::contract::Filtered;
-use crate::stages::{NearContact, Observer};
-use crate::tolerances::{SAME_CURVE, same_normal};
+use crate::stages::Observer;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    /// Moves with `platform` as far as still things allow, and enters its frame. A rider `stood_on` it.
+    /// Moves with `platform` as far as still things allow, and enters its frame. A rider `is_grounded`.
     #[inline(never)]
-    pub fn carry(&mut self, platform: &PlatformMove, stood_on: Option<&Surface>) {
+    pub fn carry(&mut self, platform: &PlatformMove, is_grounded: bool) {
         let (context, start) = (self.context, self.here.at);
         let shift = platform.shift(start + context.up * context.mover.radius);
         let target = (start + shift).as_vec3();
@@ -33,7 +31,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if !self.stepped.status.is_stuck() {
             // By the rules of a walk, so that it is not carried up what is too steep.
             let carried = WalkPlaneRules::off_ground(&among_others).run(&self.here, shift);
-            match stood_on.is_some() {
+            match is_grounded {
                 true => self.follow(&carried.slide),
                 // In the air this is only a part of the way, and its own move finds what blocks it.
                 false => self.pass(&carried.slide),
@@ -47,8 +45,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .motion
             .velocity_at(self.here.at.as_vec3())
             .as_dvec3();
-        if let Some(surface) = stood_on {
-            self.close_gap(surface);
+        if is_grounded {
             (self.stepped.carried, self.stepped.turn) =
                 (self.carried.as_vec3(), platform.turn.as_quat());
         }
@@ -58,47 +55,5 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     pub fn has_shortfall(&self) -> bool {
         let mover = &self.context.mover;
         self.shortfall.length() > mover.f32_ulp.length() + mover.noise()
-    }
-
-    /// Far from the origin, rounding lets riders drift into a wall by half an `f32` step a tick, and packs
-    /// them. So each backs out by one step while it still has room for that, and its neighbour follows.
-    #[inline(never)]
-    pub fn back_out(&mut self) {
-        let (mover, Some(&deepest)) = (&self.context.mover, self.here.contacts.first()) else {
-            return;
-        };
-        let step = mover.rounding_along(deepest.normal());
-        let least_depth = (mover.depenetration_depth() - 2.0 * step).max(step / 2.0);
-        if !(least_depth..mover.depenetration_depth()).contains(&deepest.depth()) {
-            return;
-        }
-        let end = self.here.at + deepest.normal() * mover.f32_ulp.max_element().min(step);
-        let end = mover.contacts_at(end.as_vec3().as_dvec3());
-        if end.depth() < self.here.depth() {
-            self.here = end;
-        }
-    }
-
-    /// Rounding lets a rider drift off its floor, or off the edge that it `stood_on`. This takes it back by one `f32` step a tick, where a
-    /// snap would in the end show as a jerk.
-    fn close_gap(&mut self, stood_on: &Surface) {
-        let (context, mover) = (self.context, &self.context.mover);
-        let step = mover.f32_ulp.length();
-        let is_ground = |near: &&NearContact<Id>| {
-            context.is_walkable(&near.contact())
-                || same_normal(near.normal, stood_on.contact_normal, SAME_CURVE)
-        };
-        let Some(floor) = self.here.contacts.iter().find(is_ground) else {
-            return;
-        };
-        // Far out, two steps are more than the tolerance, past which the floor would be lost.
-        let least_gap = (mover.noise() + 2.0 * step).min(mover.tolerance);
-        if (least_gap..mover.tolerance + step).contains(&-floor.depth()) {
-            let end =
-                mover.contacts_at((self.here.at - floor.normal() * step).as_vec3().as_dvec3());
-            if end.depth() <= mover.allowed_depth(self.here.depth()) {
-                self.here = end;
-            }
-        }
     }
 }

@@ -40,7 +40,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return Some(());
         }
         let (context, top) = (self.context, &stride.across.slide.end);
-        context.snap_in(&mut stride.down, top, base, goal.start, Lean::Anywhere);
+        // With little or no snap, it still follows the ground as far down as it goes ahead.
+        let mut config = *context.config;
+        config.snap = config.snap.max(goal.motion.length() as f32);
+        let mut snapping = context.among(context.mover.world);
+        snapping.config = &config;
+        snapping.snap_in(&mut stride.down, top, base, goal.start, Lean::Anywhere);
         let end = stride.down.end.at;
         (stride.down.support.surface().is_some()
             && context.height(end - goal.start) <= context.mover.noise_along(context.up)

@@ -4,6 +4,7 @@ mod air;
 mod carry;
 mod conveyor;
 mod crest;
+mod drift;
 mod flat_ground;
 mod lifted;
 mod look_ahead;
@@ -33,7 +34,7 @@ use crate::stages::{Observer, SLIDE_QUERIES, Status};
 use crate::support::math::sqrt;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
-const CARRY_QUERIES: usize = 5 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
+const CARRY_QUERIES: usize = 8 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
 const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
 
 /// Among fellow riders, each query is asked twice.
@@ -47,7 +48,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         (self.here).measure(&context.mover, self.here.at, context.mover.padding);
         let stood_on = state.stands_on();
         let Some(platform) = self.platform(state, stood_on.as_ref()) else {
-            if stood_on.is_none() && self.is_in_a_character() {
+            if stood_on.is_none() && self.is_pushed() {
                 return self.act_when_pushed(state, input);
             }
             return self.act(state, input, stood_on.as_ref());
@@ -55,14 +56,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.ride(platform, state, input, stood_on);
     }
 
-    /// The step of a character in the air that another has moved into. If a platform has carried that
-    /// one, it is about to carry the others too, and the way out lies where they stand now.
+    /// The step of a character in the air that a vehicle or its rider has moved into. The other riders
+    /// are about to be carried too, so the way out may lie where they stand now.
     #[cold]
     fn act_when_pushed(&mut self, state: &mut CharacterState, input: &Input) {
         let context = self.context;
         let reach = input.split(context.up, None, 0.0).stride.length();
+        let was_clear = !(self.deep_contacts()).any(|near| context.is_character(&near.contact()));
         match &context.riders_below(self.here.at, reach, self.dt) {
-            Some(riders) => self.act_among(riders, false, state, input, None),
+            Some(riders) => self.act_among(riders, was_clear, state, input, None),
             None => self.act(state, input, None),
         }
     }
@@ -78,7 +80,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     ) {
         let context = self.context;
         let was_in_a_rider = self.is_in_a_rider();
-        self.carry(&platform, stood_on.as_ref());
+        self.carry(&platform, stood_on.is_some());
         if let Some(surface) = &mut stood_on {
             let point = surface.point.as_dvec3();
             surface.point = (point + platform.shift(point)).as_vec3();
@@ -161,7 +163,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return self.store_stuck(state);
         }
         if self.carried != DVec3::ZERO {
-            self.back_out();
+            self.undo_drift(stood_on);
         }
         self.support = context.support(&self.here, stood_on.map_or(Arrival::Fell, Arrival::Stayed));
         self.stand_in_unwalkable_dip();

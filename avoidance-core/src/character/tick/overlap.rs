@@ -282,10 +282,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.expects_riders && self.deep_contacts().all(|near| self.is_pending(near))
     }
 
-    /// Whether it overlaps another character.
+    /// Whether it overlaps another character, or a collider that moves.
     #[inline]
-    pub fn is_in_a_character(&self) -> bool {
-        (self.deep_contacts()).any(|near| self.context.mover.world.is_character(near.collider))
+    pub fn is_pushed(&self) -> bool {
+        let context = self.context;
+        self.deep_contacts().any(|near| {
+            context.is_character(&near.contact()) || context.motion_of(near.collider).is_some()
+        })
     }
 
     /// Whether it overlaps a crowd member that has yet to step.
@@ -294,7 +297,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// The contacts that are past the tolerance.
-    fn deep_contacts(&self) -> impl Iterator<Item = &NearContact<Id>> {
+    pub fn deep_contacts(&self) -> impl Iterator<Item = &NearContact<Id>> {
         (self.here.contacts.iter()).filter(|near| near.depth() > self.context.mover.tolerance)
     }
 

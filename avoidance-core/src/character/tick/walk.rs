@@ -10,7 +10,9 @@ use super::record::Tick;
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{FLOOR_QUERIES, SUPPORT_QUERIES, Support};
-use crate::character::moves::{GUARDED_QUERIES, Goal, LATERAL_QUERIES, LedgeNormals, Stride};
+use crate::character::moves::{
+    GUARDED_QUERIES, Goal, LATERAL_QUERIES, LedgeNormals, RIDGE_QUERIES, Stride,
+};
 use crate::stages::{Observer, clip};
 
 /// A stride is at most this share of the radius, so that the foot meets each stair.
@@ -30,6 +32,7 @@ pub(super) const WALK_QUERIES: usize = FLAT_GROUND_QUERIES
     + LOOK_AHEAD_QUERIES
     + LATERAL_QUERIES
     + SUPPORT_QUERIES
+    + RIDGE_QUERIES
     + MAX_STRIDES * ONE_STRIDE_QUERIES;
 
 /// Into how many strides `motion` is cut.
@@ -58,17 +61,33 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if count > 1 && context.config.max_drop.is_none() && self.stride_plainly(&surface, motion) {
             return DVec3::ZERO;
         }
-        let part = motion / count as f64;
+        let (part, velocity) = (motion / count as f64, self.velocity);
         for done in 0..count {
             let (from, Some(&surface)) = (self.here.at, self.support.surface()) else {
                 return part * (count - done) as f64;
             };
             self.stride(surface, part * context.pace(&surface, part));
             if self.here.at == from {
+                self.cross_ridge(&surface, part * (count - done) as f64, velocity);
                 break;
             }
         }
         DVec3::ZERO
+    }
+
+    /// Makes the `rest` of a walk at `velocity` that has come to a stop on `surface`, if only a low ridge
+    /// is in its way.
+    #[inline(never)]
+    fn cross_ridge(&mut self, surface: &Surface, rest: DVec3, velocity: DVec3) {
+        let context = self.context;
+        let mut stride = Stride::at(context, self.here.at);
+        let rest = rest * context.pace(surface, rest);
+        if context.config.max_drop.is_none()
+            && context.cross_ridge(&mut stride, &self.here, surface, rest)
+        {
+            self.velocity = velocity;
+            self.take(&stride, surface);
+        }
     }
 
     /// Makes all of `motion` in one stride, if that stays on `surface` and meets only tall walls.
