@@ -254,6 +254,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let (radius, to_edge) = (self.mover.radius, tread.top(self.up) - feet);
         let nearest = (to_edge.dot(inward) - length - self.slack()).clamp(0.0, radius);
         let sag = radius - sqrt(radius * radius - nearest * nearest);
-        (self.height(to_edge) - sag + self.slack()).max(0.0)
+        // The edge itself can stand a little above its tread.
+        let height = self.height(to_edge) - f64::from(tread.tread_height.min(0.0));
+        (height - sag + self.slack()).max(0.0)
     }
 }
