@@ -111,7 +111,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let (slide, end) = (&stride.across.slide, stride.down.end.at);
         let is_plain = asked == goal.motion
             && !self.is_deflected(goal, goal.start, slide.start)
-            && !self.is_deflected(goal, slide.end.at, end);
+            && !self.is_deflected(goal, slide.end.at, end)
+            // A snap that is rounded backward could undo the last stride, and shake.
+            && (end == slide.end.at || self.horizontal(end - goal.start).dot(goal.motion) >= 0.0);
         is_plain || self.keeps_pace(goal, end) || self.is_nudged_on_a_stair(goal, stride)
     }
 

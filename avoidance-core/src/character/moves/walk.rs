@@ -32,7 +32,7 @@ const RETRIES: usize = 2;
 /// A move across, and a snap with and without leaning.
 const SNAPPED_QUERIES: usize = LATERAL_QUERIES + 2 * (DESCENT_QUERIES + 1);
 pub(crate) const STRIDE_QUERIES: usize =
-    2 * STEP_UP_QUERIES + (5 + RETRIES) * SNAPPED_QUERIES + SLIDE_QUERIES + SWEEP_QUERIES;
+    2 * STEP_UP_QUERIES + (5 + RETRIES) * SNAPPED_QUERIES + 2 * SLIDE_QUERIES + SWEEP_QUERIES;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Makes `stride` the walk of the horizontal motion `asked` toward `goal`, from `from`, where it stands
@@ -333,11 +333,20 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             return false;
         }
         WalkPlaneRules::off_ground(self).run_in(&mut stride.across, from, asked);
-        let reached = self
-            .horizontal(stride.across.slide.end.at - from.at)
-            .dot(asked);
-        if reached < share * asked.length_squared() {
-            return false;
+        let gets_there = |stride: &Stride<Id>| {
+            let way = stride.across.slide.end.at - from.at;
+            self.horizontal(way).dot(asked) >= share * asked.length_squared()
+        };
+        if !gets_there(stride) {
+            if share != POOR_SHARE {
+                return false;
+            }
+            // As walls, the sides of a level gully make a dead end of the least taper.
+            self.slide_in(&mut stride.across.slide, from, asked);
+            let rise = self.height(stride.across.slide.end.at - from.at);
+            if !gets_there(stride) || rise > self.slack() {
+                return false;
+            }
         }
         self.snap_down(stride, from, base, goal);
         let ahead = (stride.down.end.at - from.at).dot(asked);
