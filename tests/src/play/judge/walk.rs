@@ -110,11 +110,16 @@ impl<'a> Walk<'a> {
         let is_same_face = |touch: &Touch| {
             touch.depth < -ground.error || touch.normal.distance(support.normal) < NORMAL_ERROR
         };
+        // A shallow ledge is no place to step up from, so no step may be owed from its height.
+        let stood = match ground.is_ledge(&support) {
+            true => ground.feet(&pill),
+            false => ground.height(support.point),
+        };
         let mut walk = Self {
             ground,
             pill,
             support,
-            heights: vec![ground.height(support.point)],
+            heights: vec![stood],
             step: None,
             is_on_one_plane: ground.is_walkable(support.face())
                 && tick.from.supports.len() == 1

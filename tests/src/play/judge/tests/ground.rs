@@ -112,6 +112,17 @@ fn a_shallow_ledge_is_no_place_to_step_up_from() {
 }
 
 #[test]
+fn no_step_is_owed_from_a_shallow_ledge() {
+    let stop_on_the_ledge = |depth: f32| {
+        let scene = world([block(0.4, 0.28), block(0.4 + depth, 0.52)]);
+        let touching = on_edge([0.4, 0.28], depth);
+        Puppet::standing(&scene, touching).walk(STRIDE, touching)
+    };
+    assert_eq!(stop_on_the_ledge(0.04), []);
+    assert_eq!(stop_on_the_ledge(0.12), [Clause::Step]);
+}
+
+#[test]
 fn a_tread_within_the_limit_does_not_block_given_headroom() {
     let stop_at = |things: &[Collider], height: f32| {
         let touching = [-(0.16 - (0.4 - height).powi(2)).sqrt(), 0.0];
