@@ -288,10 +288,22 @@ impl<'a> Ground<'a> {
 
     /// Whether the touch is on the edge of a ledge that is, beyond doubt, too shallow for a tread.
     pub fn is_ledge(&self, support: &Support) -> bool {
+        self.is_ledge_toward(support, self.inward(support))
+    }
+
+    /// Like [`is_ledge`](Self::is_ledge), but also toward each of `touches`. At a ledge's corner, the wall is
+    /// not straight behind the edge.
+    pub fn is_ledge_among(&self, support: &Support, touches: &[Touch]) -> bool {
+        let toward = |it: &Touch| self.horizontal(it.point - support.point).try_normalize();
+        let mut ways = touches.iter().filter_map(toward);
+        self.is_ledge(support) || ways.any(|way| self.is_ledge_toward(support, way))
+    }
+
+    fn is_ledge_toward(&self, support: &Support, inward: DVec3) -> bool {
         let depth = MIN_TREAD * self.radius / SURE_TREAD;
         // With a wall that near, the foot cannot be farther over the edge.
         self.horizontal(support.normal).length() > 1.0 - MIN_TREAD
-            && self.has_wall_behind(support.point, self.inward(support), depth)
+            && self.has_wall_behind(support.point, inward, depth)
             && !self.is_face(support)
     }
 }

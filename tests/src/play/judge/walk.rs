@@ -111,7 +111,7 @@ impl<'a> Walk<'a> {
             touch.depth < -ground.error || touch.normal.distance(support.normal) < NORMAL_ERROR
         };
         // A shallow ledge is no place to step up from, so no step may be owed from its height.
-        let stood = match ground.is_ledge(&support) {
+        let stood = match ground.is_ledge_among(&support, tick.from.touches) {
             true => ground.feet(&pill),
             false => ground.height(support.point),
         };
