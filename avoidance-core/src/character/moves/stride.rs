@@ -112,9 +112,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let is_plain = asked == goal.motion
             && !self.is_deflected(goal, goal.start, slide.start)
             && !self.is_deflected(goal, slide.end.at, end)
-            // A snap that is rounded backward could undo the last stride, and shake.
-            && (end == slide.end.at || self.horizontal(end - goal.start).dot(goal.motion) >= 0.0);
+            && (end == slide.end.at || !self.ends_behind(goal, end));
         is_plain || self.keeps_pace(goal, end) || self.is_nudged_on_a_stair(goal, stride)
+    }
+
+    /// Whether `end` is aside and behind the start. A snap that is rounded so could undo the last stride,
+    /// and the character would shake.
+    fn ends_behind(&self, goal: &Goal, end: DVec3) -> bool {
+        self.horizontal(end - goal.start).dot(goal.motion) < 0.0
+            && self.is_deflected(goal, goal.start, end)
     }
 
     /// Whether a tiny `stride` went up or down a stair, and a leaning wall pushed it aside by no more
