@@ -14,23 +14,35 @@ pub(super) fn fell_through(tick: &Tick) -> Option<Failure> {
     if tick.rise() > -ground.resting || ground.scene.planar {
         return None;
     }
-    // Inside the foot by more than a resting capsule can sink. A slide's path can graze by the padding.
+    // Inside the foot by more than a resting capsule can sink. A slide's path can graze by the padding,
+    // and so can one that ends beside or over the platform, as past a crest.
     let padding = ground
         .scene
         .padding
         .map_or(PADDING * ground.oracle.unit(), |it| {
             (it * ground.scene.frame.scale).into()
         });
-    let sunk = ground.resting + tick.step.slide.map_or(0.0, |_| padding);
-    let tip = |pill: Pill| ground.foot_center(&pill) - ground.up * (ground.radius - sunk);
-    let mut last = tip(tick.from.pill);
-    let platform = tick.corners().chain([tick.to.pill]).find_map(|pill| {
-        let start = std::mem::replace(&mut last, tip(pill));
-        top_between(tick, start, last)
-    })?;
+    let may_graze = |platform: &Strike| {
+        let mut touches = ground.oracle.overlaps(&tick.to.pill, 0.0).into_iter();
+        tick.step.slide.is_some()
+            || !touches.any(|it| it.collider == platform.collider && ground.is_inside(&it))
+    };
+    let platform = top_crossed(tick, ground.resting + padding)
+        .or_else(|| top_crossed(tick, ground.resting).filter(|it| !may_graze(it)))?;
     let name = ground.scene.label(platform.collider);
     let expected = format!("to land on {name}");
     Some(tick.fail(Clause::Through, expected, "a fall through it".into()))
+}
+
+/// The top that the point `sunk` above the foot's tip has crossed on the tick's path.
+fn top_crossed(tick: &Tick, sunk: f64) -> Option<Strike> {
+    let ground = &tick.ground;
+    let tip = |pill: Pill| ground.foot_center(&pill) - ground.up * (ground.radius - sunk);
+    let mut last = tip(tick.from.pill);
+    tick.corners().chain([tick.to.pill]).find_map(|pill| {
+        let start = std::mem::replace(&mut last, tip(pill));
+        top_between(tick, start, last)
+    })
 }
 
 /// The walkable top of a one-way platform on that line, if the whole foot began the tick above it.

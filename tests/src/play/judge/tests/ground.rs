@@ -46,6 +46,7 @@ fn a_one_way_platform_is_passed_only_from_below() {
         })
     };
     assert_eq!(pass(3.5, 2.5), [Clause::Through]);
+    assert_eq!(pass(3.5, 3.045), [Clause::Through]);
     assert_eq!([pass(2.5, 3.5), pass(3.0, 2.0)], [[], []]);
 }
 
