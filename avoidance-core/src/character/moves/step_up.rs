@@ -9,7 +9,7 @@ use super::lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
 use super::stride::{Goal, Stride};
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{GroundFeature, Surface};
-use crate::character::ground::{Arrival, FLOOR_QUERIES, TREAD_QUERIES};
+use crate::character::ground::{Arrival, FLOOR_QUERIES, Lean, TREAD_QUERIES};
 use crate::stages::{Contact, ContactSet, SLIDE_QUERIES};
 use crate::support::math::sqrt;
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CONTACT, same_normal};
@@ -127,6 +127,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             .is_some_and(|tread| self.climb(stride, from, &tread, None, goal, goal.motion))
             && !self.is_deflected(goal, stride.across.slide.end.at, stride.down.end.at)
             && self.is_nearer(goal, stride, feet)
+            // From what does not hold it, it would slide back and climb again.
+            && (stride.down.stops.is_empty() || stride.down.support.surface().is_some())
     }
 
     /// Makes `stride` all of `motion` at a step's height, and says whether that passes over a low ridge
@@ -218,7 +220,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             return false;
         };
         let snap = base.map_or(0.0, |_| f64::from(self.config.snap));
-        for _ in 0..CLIMB_TRIES {
+        for tries in 1..=CLIMB_TRIES {
             let height = self.lift_over(tread, from.at, -outward, asked.length());
             // The way up borrows the room of the two moves that follow it.
             self.slide_in(&mut stride.across.slide, from, self.up * height);
@@ -229,7 +231,17 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             rules.run_from(&mut stride.across, base.unwrap_or(tread), top, left);
             let raised = &stride.across.slide.end;
             let depth = self.height(raised.at - from.at).max(0.0) + snap + self.slack();
-            self.descend_in(&mut stride.down, raised, depth, Arrival::Climbed(tread));
+            let arrival = match base {
+                // It may have come to rest against something out of reach. A walk slides down past that.
+                Some(base) if tries == CLIMB_TRIES => Arrival::Walked {
+                    base,
+                    start: self.height(from.at),
+                    lowest: self.height(raised.at) - depth,
+                    lean: Lean::Never,
+                },
+                _ => Arrival::Climbed(tread),
+            };
+            self.descend_in(&mut stride.down, raised, depth, arrival);
             let end = stride.down.end.at;
             let stands_within_reach = |base: &Surface| {
                 (stride.down.support.surface()).is_some_and(|end| self.is_within_reach(base, end))

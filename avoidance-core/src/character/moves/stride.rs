@@ -112,15 +112,24 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let is_plain = asked == goal.motion
             && !self.is_deflected(goal, goal.start, slide.start)
             && !self.is_deflected(goal, slide.end.at, end)
-            && (end == slide.end.at || !self.ends_behind(goal, end));
+            && !self.will_turn_back(goal, stride);
         is_plain || self.keeps_pace(goal, end) || self.is_nudged_on_a_stair(goal, stride)
     }
 
-    /// Whether `end` is aside and behind the start. A snap that is rounded so could undo the last stride,
-    /// and the character would shake.
-    fn ends_behind(&self, goal: &Goal, end: DVec3) -> bool {
-        self.horizontal(end - goal.start).dot(goal.motion) < 0.0
-            && self.is_deflected(goal, goal.start, end)
+    /// Whether rounding has left `stride` aside and no farther ahead, where the next one could undo it:
+    /// after a snap, or past the bottom of a shallow corner. The character would shake.
+    #[inline]
+    fn will_turn_back(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
+        let end = &stride.down.end;
+        let moved = self.horizontal(end.at - goal.start);
+        let sends_back = |wall: DVec3| {
+            let into = wall.dot(goal.motion);
+            into < 0.0 && (goal.motion - wall * into).dot(moved) < 0.0
+        };
+        moved.dot(goal.motion) <= 0.0
+            && self.is_deflected(goal, goal.start, end.at)
+            && (end.at != stride.across.slide.end.at
+                || self.touching(end).any(|near| sends_back(near.normal())))
     }
 
     /// Whether a tiny `stride` went up or down a stair, and a leaning wall pushed it aside by no more
