@@ -144,6 +144,9 @@ pub(crate) const NOISE_SLOPE: f64 = 0.01;
 /// by less, so walking on one does not keep it awake.
 pub(crate) const GRAZING: f32 = 0.01;
 
+/// The steepest crease that holds a character whatever its sides are: 5°.
+pub(crate) const LEVEL_CREASE: f64 = 0.087;
+
 const _: () = {
     assert!(PARALLEL_TO_PLANE < SOLVER_SLOP && (f32::EPSILON as f64) < SOLVER_SLOP);
     assert!(SOLVER_SLOP < NO_WALL && NO_WALL < VERTICAL && VERTICAL < MIN_SUPPORT_UP_DOT);

@@ -10,10 +10,7 @@ use crate::character::data::{Ground, GroundFeature, Surface, Tread};
 use crate::geometry::answers::compare_vectors;
 use crate::stages::{Contact, ContactSet, NearContact, clip};
 use crate::support::math::sqrt;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CURVE, SAME_FACE, same_normal};
-
-/// The sine of the steepest crease that holds the character whatever its sides are: 5°.
-const LEVEL_CREASE: f64 = 0.087;
+use crate::tolerances::{LEVEL_CREASE, MIN_SUPPORT_UP_DOT, SAME_CURVE, SAME_FACE, same_normal};
 
 /// The sides of a sloping gully lean by 10° or more; a steeper one is a wall beside a slope.
 const GULLY_UP_DOT: f64 = 0.17;

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::tolerances::{SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
+use crate::tolerances::{LEVEL_CREASE, SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// The part of the rise from `from` on `base` to `to` on `end` that no slope explains. `is_step`
@@ -24,22 +24,30 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             same_normal(base.contact_normal, end.contact_normal, SAME_FACE)
                 && way.dot(base.contact_normal.as_dvec3()).abs() > 2.0 * self.slack()
         };
-        let is_level = |it: &Surface| it.is_parallel_to(self.up.as_vec3());
         match (base.feature, end.feature) {
+            _ if self.is_wedged_on_a_stair(base, end) => self.height(moved),
             (GroundFeature::Edge, GroundFeature::Edge) => {
                 self.height(moved) - self.slope_rise_on_edges(to, moved, base, end)
             }
             (GroundFeature::Edge, _) => end.rise_over(moved, self.up),
             (_, GroundFeature::Edge) => base.rise_over(moved, self.up),
-            // A level crease, as between a stair's edge and a wall, has no slope.
-            (GroundFeature::Crease, _) | (_, GroundFeature::Crease)
-                if is_level(base) && is_level(end) =>
-            {
-                self.height(moved)
-            }
             _ if is_step || is_other_level() => base.rise_over(moved, self.up),
             _ => 0.0,
         }
+    }
+
+    /// Whether the way from `base` to `end` has led through a nearly level crease, as between a stair's edge
+    /// and a wall. That has no slope. In a real gully, the foot's contact stays the same.
+    fn is_wedged_on_a_stair(&self, base: &Surface, end: &Surface) -> bool {
+        let is_crease = |it: &Surface| it.feature == GroundFeature::Crease;
+        let is_level = |it: &Surface| {
+            it.is_parallel_to(self.up.as_vec3())
+                || is_crease(it) && same_normal(it.normal, self.up, LEVEL_CREASE)
+        };
+        (is_crease(base) || is_crease(end))
+            && is_level(base)
+            && is_level(end)
+            && !same_normal(base.contact_normal, end.contact_normal, SAME_CONTACT)
     }
 
     /// How much of `moved`, which led from one edge to another and ended at `feet`, is a slope's rise.

@@ -246,8 +246,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             let stands_within_reach = |base: &Surface| {
                 (stride.down.support.surface()).is_some_and(|end| self.is_within_reach(base, end))
             };
-            // A climb that slides back and ends aside could be undone by the next stride, and shake.
-            let is_steady = !self.is_deflected(goal, stride.across.slide.end.at, end)
+            // A climb that slides back or is cut short, and ends aside, could be undone by the next stride.
+            let is_steady = tries == 1 && !self.is_deflected(goal, stride.across.slide.end.at, end)
                 || self.leads_ahead(goal, end);
             if is_steady
                 && self.accepts(goal, asked, stride)
