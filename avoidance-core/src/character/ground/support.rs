@@ -23,7 +23,7 @@ const MAX_EDGE_PROBES: usize = 2;
 
 /// Two tiny probes, and a wide one with the tread that it lands on.
 pub(crate) const FLOOR_QUERIES: usize = 3 + TREAD_QUERIES;
-pub(crate) const SUPPORT_QUERIES: usize = MAX_EDGE_PROBES * (TREAD_QUERIES + FLOOR_QUERIES + 2) + 2;
+pub(crate) const SUPPORT_QUERIES: usize = MAX_EDGE_PROBES * (TREAD_QUERIES + FLOOR_QUERIES + 2) + 4;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Support<Id> {
@@ -113,14 +113,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         };
         let contact = flattest.contact();
         if self.is_walkable(&contact) {
-            let surface = self.surface_at(&contact, arrival);
-            // Rounding can lift a foot that leans on a high edge just off the floor. That must not
-            // make the edge its ground.
-            let is_floor = |near: &NearContact<Id>| up_dot(near) > up_dot(flattest);
-            if nearby.contacts.iter().any(is_floor) && !self.can_reach(&surface, arrival) {
-                return Support::Steep(contact);
-            }
-            return Support::Firm(contact.collider, surface);
+            return self.walkable_support(nearby, &contact, arrival);
         }
         if let Some(floor) = self.hidden_floor(nearby.at, &contact) {
             return Support::Firm(floor.collider, self.surface_at(&floor, arrival));
@@ -139,6 +132,32 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .or_else(|| self.crease_support(nearby, flattest))
             .or_else(|| self.leaning_support(nearby, &contact, arrival))
             .unwrap_or(Support::Steep(contact))
+    }
+
+    /// The support where the `flattest` contact under the foot is walkable. If that is a high edge, which
+    /// the foot only brushes or leans on, it must not become the ground.
+    fn walkable_support(
+        &self,
+        nearby: &ContactSet<Id>,
+        flattest: &Contact<Id>,
+        arrival: Arrival,
+    ) -> Support<Id> {
+        let surface = self.surface_at(flattest, arrival);
+        if nearby.contacts.len() == 1 || self.can_reach(&surface, arrival) {
+            return Support::Firm(flattest.collider, surface);
+        }
+        let other = (self.touching(nearby).map(|near| near.contact()))
+            .find(|it| it.normal != flattest.normal && self.is_walkable(it))
+            .map(|it| (it.collider, self.surface_at(&it, arrival)))
+            .filter(|(_, other)| self.can_reach(other, arrival));
+        // Rounding can lift the foot just off its floor.
+        let up_dot = self.height(flattest.normal.as_dvec3());
+        let is_over_a_floor = (nearby.contacts.iter()).any(|it| self.height(it.normal()) > up_dot);
+        match other {
+            Some((collider, other)) => Support::Firm(collider, other),
+            None if is_over_a_floor => Support::Steep(*flattest),
+            None => Support::Firm(flattest.collider, surface),
+        }
     }
 
     /// The walkable floor that `feet` touch beside `steep`, if that is only just too steep or is unwalkable

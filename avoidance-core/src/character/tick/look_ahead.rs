@@ -43,6 +43,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         // With little or no snap, it still follows the ground as far down as it goes ahead.
         let mut config = *context.config;
         config.snap = config.snap.max(goal.motion.length() as f32);
+        if config.flat_foot {
+            // It may be held that much higher than a round foot.
+            config.snap += context.mover.radius as f32;
+        }
         let mut snapping = context.among(context.mover.world);
         snapping.config = &config;
         snapping.snap_in(&mut stride.down, top, base, goal.start, Lean::Anywhere);
