@@ -27,9 +27,6 @@ const RETRY_MARGIN: f64 = 0.99;
 /// A stride of under this many tolerances is shorter than the margins of a step up.
 const TINY_STRIDE: f64 = 1.1;
 
-/// Rounding alone can spoil the pace of a stride of this many `f32` steps, so it may be off by one.
-const FEW_F32_STEPS: f64 = 4.0;
-
 /// The sine of 10°. What leans farther is a slope or an overhang, and no wall.
 const MAX_WALL_LEAN: f64 = 0.17;
 
@@ -87,13 +84,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// gain in speed. Each such stride gets ahead, so a steady input can never go to and fro.
     pub fn keeps_pace(&self, goal: &Goal, end: DVec3) -> bool {
         let (length, moved) = (goal.motion.length(), self.horizontal(end - goal.start));
-        let ulp = self.mover.f32_ulp;
-        let step = DVec3::splat(ulp.max_element()).length();
-        if length <= FEW_F32_STEPS * step && moved.dot(goal.motion) > 0.0 {
-            return moved.length().max(moved.distance(goal.motion)) <= length + step;
-        }
         moved.distance(goal.motion) <= length
-            && moved.length() <= length * MAX_PACE + ulp.length() / 2.0
+            && moved.length() <= length * MAX_PACE + self.mover.f32_ulp.length() / 2.0
     }
 
     /// Whether the whole way to the end of `stride` rises by no more than a step and a walkable slope.

@@ -23,6 +23,9 @@ const POOR_SHARE: f64 = 0.5;
 /// A surface that is met at under 4°, of which this is the sine, leaves the full share.
 const GRAZING: f64 = 0.07;
 
+/// One that is met at over 30°, of which this is the sine, is what has stopped a stride.
+const BLOCKING: f64 = 0.5;
+
 /// A stride that a steep slope turns uphill must make this share of its length.
 const MIN_SHARE_UPHILL: f64 = 0.1;
 
@@ -32,7 +35,7 @@ const RETRIES: usize = 2;
 /// A move across, and a snap with and without leaning.
 const SNAPPED_QUERIES: usize = LATERAL_QUERIES + 2 * (DESCENT_QUERIES + 1);
 pub(crate) const STRIDE_QUERIES: usize =
-    2 * STEP_UP_QUERIES + (5 + RETRIES) * SNAPPED_QUERIES + 2 * SLIDE_QUERIES + SWEEP_QUERIES;
+    2 * STEP_UP_QUERIES + (6 + RETRIES) * SNAPPED_QUERIES + 2 * SLIDE_QUERIES + SWEEP_QUERIES;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Makes `stride` the walk of the horizontal motion `asked` toward `goal`, from `from`, where it stands
@@ -83,7 +86,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let mut other = Stride::at(self, from.at);
         let is_better = self.level_stride(&mut other, from, base, goal, asked, wanted)
             || self.sunken_stride(&mut other, from, base, goal, asked, end)
-            || end == from.at && self.ducked_stride(&mut other, from, base, goal, asked);
+            || end == from.at && self.ducked_stride(&mut other, from, base, goal, asked)
+            || end == from.at && self.leaning_stride(&mut other, from, base, goal, asked);
         if is_better {
             *stride = other;
         }
@@ -314,6 +318,33 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             && (end - from.at).dot(asked) >= POOR_SHARE * asked.length_squared()
             && self.keeps_pace(goal, end)
             && self.is_sound(base, goal, asked, stride)
+    }
+
+    /// Tries the stride that leans on the first thing below it, however high that touches the foot. To
+    /// slide down that, as into a pit, has led backward.
+    fn leaning_stride(
+        &'a self,
+        stride: &mut Stride<'a, Id>,
+        from: &ContactSet<Id>,
+        base: &Surface,
+        goal: &Goal,
+        asked: DVec3,
+    ) -> bool {
+        if !self
+            .touching(from)
+            .all(|it| it.normal().dot(asked) >= -BLOCKING * asked.length())
+        {
+            return false;
+        }
+        self.move_along(stride, from, base, asked);
+        let (top, down) = (&stride.across.slide.end, &mut stride.down);
+        if (top.at - from.at).dot(asked) < POOR_SHARE * asked.length_squared() {
+            return false;
+        }
+        self.snap_in(down, top, base, from.at, Lean::Anywhere);
+        down.support.surface().is_some()
+            && self.height(down.end.at - from.at) <= self.mover.noise()
+            && !self.is_deflected(goal, top.at, down.end.at)
     }
 
     /// Tries the stride straight along the level, which must get this `share` of the way. The walls that keep
