@@ -1,5 +1,6 @@
 //! The character's moves. Each gives a candidate, which the tick keeps or throws away.
 
+mod alternatives;
 mod descend;
 mod lateral;
 mod ledge;
