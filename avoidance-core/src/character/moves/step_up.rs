@@ -220,6 +220,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             return false;
         };
         let snap = base.map_or(0.0, |_| f64::from(self.config.snap));
+        let mut was_too_high = false;
         for tries in 1..=CLIMB_TRIES {
             let height = self.lift_over(tread, from.at, -outward, asked.length());
             // The way up borrows the room of the two moves that follow it.
@@ -232,8 +233,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             let raised = &stride.across.slide.end;
             let depth = self.height(raised.at - from.at).max(0.0) + snap + self.slack();
             let arrival = match base {
-                // It may have come to rest against something out of reach. A walk slides down past that.
-                Some(base) if tries == CLIMB_TRIES => Arrival::Walked {
+                // A walk slides down past what is out of reach.
+                Some(base) if tries == CLIMB_TRIES && was_too_high => Arrival::Walked {
                     base,
                     start: self.height(from.at),
                     lowest: self.height(raised.at) - depth,
@@ -255,6 +256,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             {
                 return true;
             }
+            was_too_high =
+                stride.down.support.surface().is_some() && !base.is_none_or(stands_within_reach);
             asked *= self.retry_share(goal, end);
         }
         false
