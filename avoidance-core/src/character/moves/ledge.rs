@@ -153,7 +153,12 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             )
         };
         let (outward, mut excess) = excess_over(edge);
-        if stride.down.support.surface().is_none() {
+        // Without a snap, it drops to the next edge. That holds it, if it is not too far out over it.
+        let lands_lower = edge.is_some_and(|edge| {
+            let drop = self.height(base.top(self.up) - edge.point.as_dvec3());
+            (self.mover.padding..=max_drop).contains(&drop) && self.is_walkable(&edge)
+        });
+        if stride.down.support.surface().is_none() && !lands_lower {
             excess = (excess.max(moved.length() * OVERHANG)).max(self.mover.tolerance);
         }
         let lowest = self.lowest_floor(

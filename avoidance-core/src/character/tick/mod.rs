@@ -23,6 +23,7 @@ use self::air::AIR_QUERIES;
 use self::overlap::OVERLAP_QUERIES;
 pub(super) use self::record::Tick;
 use self::slide::SLIDING_QUERIES;
+use self::unwalkable::DIP_QUERIES;
 use self::walk::WALK_QUERIES;
 use super::data::{CharacterState, GroundFeature, Input, Surface, Wish};
 use super::ground::{
@@ -35,7 +36,8 @@ use crate::support::math::sqrt;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 const CARRY_QUERIES: usize = 8 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
-const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
+const GROUND_QUERIES: usize =
+    1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES + DIP_QUERIES;
 
 /// Among fellow riders, each query is asked twice.
 pub(super) const TICK_QUERIES: usize =
