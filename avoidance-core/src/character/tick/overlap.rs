@@ -45,7 +45,7 @@ const SPIRAL_TRIES: usize = 16;
 const MAX_LEAP: f64 = 1.5;
 
 pub(super) const OVERLAP_QUERIES: usize =
-    2 * DEPENETRATION_QUERIES + 8 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
+    2 * DEPENETRATION_QUERIES + 9 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
 
 /// The deepest overlaps with what moves relative to the character, and that move.
 type Movers<Id> = List<(NearContact<Id>, DVec3), MAX_LIMITS>;
@@ -277,9 +277,17 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     /// Whether all that it is stuck in are crowd members that have yet to step. They are only expected
-    /// where it sees them, and may never come there.
+    /// where it sees them, and may never come there. It asks the world, since in a contact set such a
+    /// member can hide one that has stepped.
     pub fn is_stuck_in_expected_riders(&self) -> bool {
-        self.expects_riders && self.deep_contacts().all(|near| self.is_pending(near))
+        let (mover, mut are_all_pending) = (&self.context.mover, self.expects_riders);
+        if self.expects_riders {
+            let core = mover.capsule_at(self.here.at, mover.radius - mover.tolerance);
+            (mover.world).overlap_capsule(&core, &mut |it| {
+                are_all_pending &= self.is_pending(it.collider)
+            });
+        }
+        are_all_pending
     }
 
     /// Whether it overlaps another character, or a collider that moves.
@@ -293,7 +301,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// Whether it overlaps a crowd member that has yet to step.
     pub fn is_in_a_rider(&self) -> bool {
-        self.deep_contacts().any(|near| self.is_pending(near))
+        self.deep_contacts()
+            .any(|near| self.is_pending(near.collider))
     }
 
     /// The contacts that are past the tolerance.
@@ -301,10 +310,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         (self.here.contacts.iter()).filter(|near| near.depth() > self.context.mover.tolerance)
     }
 
-    /// Whether `near` is a crowd member that has yet to step.
-    fn is_pending(&self, near: &NearContact<Id>) -> bool {
-        (self.context.mover.world.motion(near.collider))
-            .is_some_and(|it| it.pending_center().is_some())
+    /// Whether `collider` is a crowd member that has yet to step.
+    fn is_pending(&self, collider: Id) -> bool {
+        (self.context.mover.world.motion(collider)).is_some_and(|it| it.pending_center().is_some())
     }
 
     /// How many other characters are over half a radius deep in it.
