@@ -102,8 +102,10 @@ pub(super) struct Body {
     /// The displacement along up that it asks for.
     pub rise: f32,
     pub mass: f32,
-    /// How far the world moves it horizontally.
+    /// How far it is moved horizontally before anyone walks.
     pub drift: Vec3,
+    /// The part of `drift` by which it makes room for others. Its step must add that to its stride.
+    pub room_made: Vec3,
     /// How far its ground lifts it, if it has one.
     pub lift: Option<f32>,
     pub dt: f32,
@@ -146,6 +148,7 @@ impl Body {
             rise: 0.0,
             mass: f32::MAX,
             drift: Vec3::ZERO,
+            room_made: Vec3::ZERO,
             lift: member.state.is_grounded().then_some(0.0),
             dt: 0.0,
             tolerance: member.character.config().mover.tolerance,
@@ -171,6 +174,15 @@ impl Body {
     #[inline]
     pub fn clip(&self, stride: Vec3) -> Vec3 {
         planes::clip(stride, self.pose.up, self.walls())
+    }
+
+    /// Moves it by the horizontal `way`, which its walls allow.
+    pub fn make_room(&mut self, way: Vec3) {
+        self.pose.center += way.as_dvec3();
+        (self.drift, self.room_made) = (self.drift + way, way);
+        for wall in &mut self.walls[..self.wall_count.into()] {
+            wall.gap = (-wall.excess(way)).max(0.0);
+        }
     }
 
     /// The longest stride that it can be given.

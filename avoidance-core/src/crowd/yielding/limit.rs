@@ -20,7 +20,7 @@ use crate::tolerances::{MIN_SUPPORT_UP_DOT, NOISE};
 const MAX_DEPTH: f32 = 0.5;
 
 /// A step may go to this share of the limit. The rest is for the rounding of a platform's carry.
-const CHECKED: f32 = 0.96;
+pub(super) const CHECKED: f32 = 0.96;
 
 /// A step that is made again aims for this share of the limit, so that it passes the check.
 pub(super) const AIMED: f32 = 0.9;

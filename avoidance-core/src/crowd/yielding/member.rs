@@ -72,7 +72,8 @@ impl CrowdMember {
     ) -> Outcome<W::ColliderId> {
         let mut state = self.state;
         let stepped = body.refusal.map_or(Ok(()), Err).and_then(|()| {
-            let redirect = |stride| self.input.redirected(body.pose.up, stride, rise);
+            let redirect =
+                |stride: Vec3| (self.input).redirected(body.pose.up, stride + body.room_made, rise);
             let input = stride.map_or(self.input, redirect);
             self.step_in(&view(&Self { input, ..*self }), rules, &mut state, input)
         });

@@ -4,8 +4,9 @@
 //!    the game lists them changes no bit.
 //! 2. [`body`] finds where platforms carry each member, what it wishes, and the [`walls`] near it.
 //! 3. [`neighbours`] lists the members that each can reach, and [`right_of_way`] says who gives way.
-//! 4. [`piles`] spreads out those that started deep inside each other.
-//! 5. [`solver`] corrects the horizontal strides, by mass, and [`make_room`] for those that the world moves.
+//! 4. [`make_room`] clears the way for those that the world moves, and [`piles`] spreads out those that
+//!    started deep inside each other.
+//! 5. [`solver`] corrects the horizontal strides, by mass.
 //! 6. Each member makes a [`Character::step`](crate::Character::step) with its corrected stride.
 //! 7. [`limit`] checks where they really ended, and steps again, by less, any that went too deep.
 
@@ -286,15 +287,21 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
     }
 
     fn solve(&mut self, threads: Threads) {
+        self.find_neighbours(threads);
+        if self.make_room.run(&mut self.bodies, &self.neighbours) {
+            self.find_neighbours(threads);
+        }
+        (self.piles).spread(&self.bodies, &mut self.neighbours, &self.tree);
+        self.solver.run(&self.bodies, &self.neighbours, threads);
+    }
+
+    fn find_neighbours(&mut self, threads: Threads) {
         let (tree, bodies) = (&mut self.tree, &self.bodies);
         tree.fit(bodies.iter().map(Body::bounds));
         self.neighbours.resize(bodies.len(), Neighbours::NONE);
         threads.for_each(&mut self.neighbours, |place, neighbours| {
             neighbours.find(place, bodies, tree);
         });
-        self.piles.spread(bodies, &mut self.neighbours, tree);
-        self.solver.run(bodies, &self.neighbours, threads);
-        (self.make_room).run(bodies, &self.neighbours, &mut self.solver);
     }
 
     fn finish<W>(

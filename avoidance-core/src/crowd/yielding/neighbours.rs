@@ -190,15 +190,17 @@ impl Link {
 #[inline]
 pub(super) fn is_piled(depth: f32, body: &Body, other: &Body) -> bool {
     let limit = max_depth(body, other);
-    let depth_before = || {
-        let center = body.pose.center - (body.drift - other.drift).as_dvec3();
-        Pose {
-            center,
-            ..body.pose
-        }
-        .depth_in(&other.pose)
-    };
-    depth > limit && depth_before() > limit
+    depth > limit && depth_before_drift(body, other) > limit
+}
+
+/// How far two overlapped before the world moved them.
+pub(super) fn depth_before_drift(body: &Body, other: &Body) -> f32 {
+    let center = body.pose.center - (body.drift - other.drift).as_dvec3();
+    Pose {
+        center,
+        ..body.pose
+    }
+    .depth_in(&other.pose)
 }
 
 /// Where `offset` is when it first comes within `touching` on its way along `travel`, or else where

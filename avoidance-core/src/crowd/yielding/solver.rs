@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use super::body::Body;
-use super::neighbours::{Link, MAX_NEIGHBOURS, Neighbours};
+use super::neighbours::{MAX_NEIGHBOURS, Neighbours};
 use super::threads::Threads;
 
 /// A push travels one member farther in each. What is left stays as overlap for the next tick.
@@ -74,28 +74,6 @@ impl Solver {
         Some(leans.fold(guess.stride, |sum, wall| sum - wall.normal * body.tolerance))
     }
 
-    /// How far the two of `link`, a link of the member at `place`, overlap after their strides.
-    pub fn overlap(&self, place: usize, link: &Link) -> f32 {
-        let closing = self.guesses[place].stride - self.guesses[link.other()].stride;
-        link.parting - closing.dot(link.normal)
-    }
-
-    /// The longest stride of a member or of any whose push has reached it.
-    pub fn pace(&self, place: usize) -> f32 {
-        self.guesses[place].pace
-    }
-
-    /// Adds to a member's stride what its walls and `pace` leave of `push`, and says whether that is any.
-    pub fn shove(&mut self, place: usize, body: &Body, push: Vec3, pace: f32) -> bool {
-        let guess = &mut self.guesses[place];
-        let stride = (body.clip(guess.stride + push)).clamp_length_max(pace.min(guess.max_stride));
-        let has_moved = (stride - guess.stride).dot(push) > body.tolerance / 2.0 * push.length();
-        if has_moved {
-            (guess.stride, guess.pace, guess.is_changed) = (stride, pace, true);
-        }
-        has_moved
-    }
-
     /// Whether the link in `slot` has pushed the member at `place`.
     pub fn has_pushed(&self, place: usize, slot: usize) -> bool {
         self.guesses[place].pushed_by & (1 << slot) != 0
@@ -112,7 +90,7 @@ impl Guess {
             stride: body.clip(neighbours.stride.clamp_length_max(max_stride)),
             pace: neighbours.pace,
             max_stride,
-            is_changed: is_too_long || neighbours.is_in_pile,
+            is_changed: is_too_long || neighbours.is_in_pile || body.room_made != Vec3::ZERO,
             is_driven: body.is_walking() || body.refusal.is_some(),
             ..Self::default()
         }
