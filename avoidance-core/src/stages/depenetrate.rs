@@ -42,6 +42,13 @@ impl ExitLimit {
         Self(List::new())
     }
 
+    /// It allows no way, and keeps `direction` as its first.
+    pub fn closed(direction: DVec3) -> Self {
+        let mut limit = Self::new();
+        limit.add(direction, f64::NEG_INFINITY);
+        limit
+    }
+
     /// A way out may go at most `max_back` against the unit `direction`.
     pub fn add(&mut self, direction: DVec3, max_back: f64) {
         self.0.push((direction, max_back));

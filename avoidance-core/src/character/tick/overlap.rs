@@ -80,7 +80,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 .then(|| self.squeeze_between_characters(context, limit));
             match squeezed.flatten() {
                 Some(squeezed) => (status, self.crush) = (squeezed, None),
-                None => self.crush = limit.direction(),
+                None => self.crush = deepest_push(context, &start, &movers).or(limit.direction()),
             }
         }
         if status != Status::Clear {
@@ -216,6 +216,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn exit_limit(&self, context: &CharacterContext<Id>, movers: &Movers<Id>) -> ExitLimit {
         let (mover, mut limit) = (&context.mover, ExitLimit::new());
         if let Some(direction) = self.crush {
+            // Behind a crusher that has passed its axis, every way out is by the trailing side.
+            let has_passed = |(near, shift): &(NearContact<Id>, DVec3)| {
+                near.normal().dot(direction) < 0.0 && is_pushing(context, near, -*shift)
+            };
+            if movers.iter().any(has_passed) {
+                return ExitLimit::closed(direction);
+            }
             limit.add(direction, mover.tolerance);
         }
         for &(near, shift) in movers.iter() {
@@ -379,6 +386,18 @@ fn without_characters<Id: Copy + Eq + Debug>(
     world: &dyn PhysicsQuery<ColliderId = Id>,
 ) -> impl PhysicsQuery<ColliderId = Id> {
     Filtered::new(world, |collider| !world.is_character(collider))
+}
+
+/// The direction in which the collider that is deepest in the character pushes it, if it does. Of several
+/// crushers, that one is the next to pass its axis.
+fn deepest_push<Id: Copy + Eq + Debug>(
+    context: &CharacterContext<Id>,
+    contacts: &ContactSet<Id>,
+    movers: &Movers<Id>,
+) -> Option<DVec3> {
+    let &(near, shift) = movers.first()?;
+    let is_deepest = near.collider == contacts.contacts.first()?.collider;
+    (is_deepest && is_pushing(context, &near, shift)).then(|| shift.normalize())
 }
 
 /// Whether a collider that has moved by `shift` has moved into the character at `near`.
