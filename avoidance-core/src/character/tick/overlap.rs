@@ -80,7 +80,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 .then(|| self.squeeze_between_characters(context, limit));
             match squeezed.flatten() {
                 Some(squeezed) => (status, self.crush) = (squeezed, None),
-                None => self.crush = deepest_push(context, &start, &movers).or(limit.direction()),
+                None => self.crush = self.next_crush(context, &movers).or(limit.direction()),
             }
         }
         if status != Status::Clear {
@@ -235,6 +235,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         limit
     }
 
+    /// The direction of the deepest crusher, which is the next to pass the axis. One that pushes against the
+    /// known crush may be the old crusher on its way back, so it counts only while another goes the old way.
+    fn next_crush(&self, context: &CharacterContext<Id>, movers: &Movers<Id>) -> Option<DVec3> {
+        let (known, &(near, shift)) = (self.crush?, movers.first()?);
+        let is_deepest = near.collider == self.here.contacts.first()?.collider;
+        let goes_on = movers.iter().any(|(_, shift)| shift.dot(known) > 0.0);
+        (is_deepest && goes_on && is_pushing(context, &near, shift)).then(|| shift.normalize())
+    }
+
     /// The ground of a character that is stuck. What it is stuck in is no ground, and must not carry it.
     #[cold]
     pub fn support_while_stuck(&self, stood_on: Option<&Surface>) -> Support<Id> {
@@ -386,18 +395,6 @@ fn without_characters<Id: Copy + Eq + Debug>(
     world: &dyn PhysicsQuery<ColliderId = Id>,
 ) -> impl PhysicsQuery<ColliderId = Id> {
     Filtered::new(world, |collider| !world.is_character(collider))
-}
-
-/// The direction in which the collider that is deepest in the character pushes it, if it does. Of several
-/// crushers, that one is the next to pass its axis.
-fn deepest_push<Id: Copy + Eq + Debug>(
-    context: &CharacterContext<Id>,
-    contacts: &ContactSet<Id>,
-    movers: &Movers<Id>,
-) -> Option<DVec3> {
-    let &(near, shift) = movers.first()?;
-    let is_deepest = near.collider == contacts.contacts.first()?.collider;
-    (is_deepest && is_pushing(context, &near, shift)).then(|| shift.normalize())
 }
 
 /// Whether a collider that has moved by `shift` has moved into the character at `near`.
