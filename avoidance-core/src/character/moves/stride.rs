@@ -149,6 +149,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             && stride.across.obstacles().any(leans)
     }
 
+    /// Whether `stride` was blocked by what is only just too steep. An edge looks steeper across a gap than
+    /// where the foot touches it, so from there it may be walkable.
+    pub fn met_nearly_walkable(&self, stride: &Stride<Id>) -> bool {
+        let closer = 1.0 + 2.0 * self.mover.padding / self.mover.radius;
+        (stride.across.obstacles().map(|it| it.normal.as_dvec3())).any(|normal| {
+            !self.is_within_slope_limit(normal) && self.is_within_slope_limit(normal * closer)
+        })
+    }
+
     /// The share of a refused stride to try next. If its `end` moves in proportion, that one passes.
     pub fn retry_share(&self, goal: &Goal, end: DVec3) -> f64 {
         let moved = self.horizontal(end - goal.start);

@@ -145,7 +145,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             asked = motion - context.horizontal(self.here.at - goal.start);
             let is_short = asked.length_squared() > SHORTFALL * SHORTFALL * motion.length_squared();
             match self.support.surface() {
-                Some(&end) if is_short && ledges.is_empty() && context.has_changed(&base, &end) => {
+                Some(&end)
+                    if is_short
+                        && ledges.is_empty()
+                        && (context.has_changed(&base, &end)
+                            || context.met_nearly_walkable(stride)) =>
+                {
                     base = end;
                     if stride.lift.is_some() || end.feature != GroundFeature::Edge {
                         tread = end;
