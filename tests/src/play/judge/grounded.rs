@@ -102,9 +102,19 @@ fn rests_in_the_air(tick: &Tick) -> bool {
     let is_flying = is_rising && tick.rise() <= tick.asked_rise() + ground.error;
     // A jump may go on over an edge, and a one-way edge may be passed.
     let needs_face = |touch: &Touch| is_rising || ground.is_one_way(&touch.into());
+    // The rim of the face that it rests on shows a flatter normal than that face has.
+    let is_rim = |touch: &Touch| {
+        let hides = |face: &Touch| {
+            face.depth > touch.depth
+                && !ground.is_walkable(face.face())
+                && (touch.point - face.point).dot(face.normal) <= ground.rounding
+        };
+        tick.to.touches.iter().any(hides) && !ground.is_face(&touch.into())
+    };
     let is_floor = |touch: &Touch| {
         touch.depth.abs() <= ground.error
             && ground.is_walkable(touch.face())
+            && !is_rim(touch)
             && (!needs_face(touch) || ground.is_face(&touch.into()))
     };
     // A slide never snaps, so it may fly just over a floor.
