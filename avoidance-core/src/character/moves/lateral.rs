@@ -122,13 +122,17 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
     fn is_false_lift(&self, lateral: &LateralMove<Id>, motion: DVec3) -> bool {
         let (context, mover) = (self.context, &self.context.mover);
         let moved = lateral.slide.end.at - lateral.slide.start;
-        let lift = context.height(moved) - context.height(motion).max(0.0);
+        let lift_at =
+            |at: DVec3| context.height(at - lateral.slide.start) - context.height(motion).max(0.0);
+        let lift = lift_at(lateral.slide.end.at);
+        // A ceiling may have turned it back down.
+        let peak = (lateral.slide.corners.iter()).fold(lift, |most, &it| most.max(lift_at(it)));
         let is_pinned =
             || context.horizontal(moved).length() <= mover.noise() + mover.f32_ulp.length();
         let highest = || context.max_rise_over(context.horizontal(motion).length()) + mover.padding;
-        lift > mover.noise()
+        peak > mover.noise()
             && lateral.obstacles().next().is_some()
-            && (is_pinned() || lift > highest())
+            && (lift > mover.noise() && is_pinned() || peak > highest())
     }
 
     /// Like [`run`](Self::run), but the round foot does not roll onto an edge that is over the step
