@@ -9,7 +9,7 @@ use super::descend::Descent;
 use super::lateral::LateralMove;
 use crate::character::context::CharacterContext;
 use crate::stages::{Contact, Corners};
-use crate::tolerances::{MIN_GAIN, VERTICAL};
+use crate::tolerances::{MIN_GAIN, MIN_SUPPORT_UP_DOT, VERTICAL};
 
 /// How much longer than asked a stride may be. The promise allows 2%, and this leaves room for rounding.
 const MAX_PACE: f64 = 1.009;
@@ -20,6 +20,9 @@ const NO_DEFLECTION: f64 = 0.005;
 /// A way leads ahead if this share of it does: from 9° off straight across. Nearer to that, the errors
 /// of one correction would be undone by the next, and the character would shake.
 pub(crate) const MIN_AHEAD: f64 = 0.15;
+
+/// A slide of under this share of a stride has met its wall within 3° of head-on.
+const HEAD_ON: f64 = 0.05;
 
 /// A retry aims at this share of the longest stride that would pass, since the ground is not linear.
 const RETRY_MARGIN: f64 = 0.99;
@@ -126,10 +129,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             let into = wall.dot(goal.motion);
             into < 0.0 && (goal.motion - wall * into).dot(moved) < 0.0
         };
+        // Far out, rounding can hide the second face of such a corner between slopes.
+        let is_head_on_at_a_slope = || {
+            let is_slope =
+                |it: &Contact<Id>| self.height(it.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT;
+            moved.length() < HEAD_ON * goal.motion.length()
+                && stride.across.obstacles().any(is_slope)
+        };
         moved.dot(goal.motion) <= 0.0
             && self.is_deflected(goal, goal.start, end.at)
             && (end.at != stride.across.slide.end.at
-                || self.touching(end).any(|near| sends_back(near.normal())))
+                || self.touching(end).any(|near| sends_back(near.normal()))
+                || is_head_on_at_a_slope())
     }
 
     /// Whether a tiny `stride` went up or down a stair, and a leaning wall pushed it aside by no more
