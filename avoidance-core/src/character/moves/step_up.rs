@@ -21,6 +21,10 @@ const MAX_CANDIDATES: usize = 3;
 /// after the one within reach.
 const CLIMB_TRIES: usize = 3;
 
+/// A walk of under this many radii comes down on the ridge that has stopped it. To try it anyway would
+/// cost a blocked walk as much again.
+const MIN_RIDGE_CROSSING: f64 = 0.5;
+
 pub(crate) const STEP_UP_QUERIES: usize = 4
     * (MAX_CANDIDATES * (TREAD_QUERIES + FLOOR_QUERIES)
         + CLIMB_TRIES * (SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES + 1));
@@ -147,7 +151,10 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
                 && normal.dot(motion) < 0.0
         };
         let contacts = || from.contacts.iter().map(|near| near.contact());
-        if !contacts().any(is_low_slope) || !contacts().all(|it| self.is_steppable(&it)) {
+        if motion.length() < MIN_RIDGE_CROSSING * self.mover.radius
+            || !contacts().any(is_low_slope)
+            || !contacts().all(|it| self.is_steppable(&it))
+        {
             return false;
         }
         let height = f64::from(self.config.max_step);
