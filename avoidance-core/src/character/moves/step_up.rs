@@ -29,7 +29,7 @@ pub(crate) const STEP_UP_QUERIES: usize = 4
     * (MAX_CANDIDATES * (TREAD_QUERIES + FLOOR_QUERIES)
         + CLIMB_TRIES * (SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES + 1));
 
-pub(crate) const RIDGE_QUERIES: usize = SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES;
+pub(crate) const RIDGE_QUERIES: usize = 1 + SLIDE_QUERIES + LATERAL_QUERIES + DESCENT_QUERIES;
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Replaces `stride` by one over the step that stopped its move across, if that is within reach of
@@ -158,6 +158,21 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             return false;
         }
         let height = f64::from(self.config.max_step);
+        // One cast spares the moves below wherever the obstacle is higher than a step.
+        let mover = &self.mover;
+        let thin = mover.capsule_at(from.at + self.up * height, mover.radius - mover.padding);
+        let (direction, length) = motion.normalize_and_length();
+        if (mover.world)
+            .capsule_cast(
+                &thin,
+                direction.as_vec3(),
+                (length + mover.padding) as f32,
+                &|_| true,
+            )
+            .is_some()
+        {
+            return false;
+        }
         self.slide_in(&mut stride.across.slide, from, self.up * height);
         stride.lift = Some(stride.across.slide.corners);
         stride.down.end = stride.across.slide.end;
