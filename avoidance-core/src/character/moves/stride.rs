@@ -9,7 +9,7 @@ use super::descend::Descent;
 use super::lateral::LateralMove;
 use crate::character::context::CharacterContext;
 use crate::stages::{Contact, Corners};
-use crate::tolerances::{MIN_GAIN, MIN_SUPPORT_UP_DOT, VERTICAL};
+use crate::tolerances::{MIN_GAIN, MIN_SUPPORT_UP_DOT, SAME_FACE, VERTICAL, same_normal};
 
 /// How much longer than asked a stride may be. The promise allows 2%, and this leaves room for rounding.
 const MAX_PACE: f64 = 1.009;
@@ -162,10 +162,17 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// Whether `stride` was blocked by what is only just too steep. An edge looks steeper across a gap than
     /// where the foot touches it, so from there it may be walkable.
+    #[inline]
     pub fn met_nearly_walkable(&self, stride: &Stride<Id>) -> bool {
-        let closer = 1.0 + 2.0 * self.mover.padding / self.mover.radius;
+        let closer = 1.0 + self.mover.padding / self.mover.radius;
+        let is_a_face = |normal| {
+            self.touching(&stride.down.end)
+                .any(|it| same_normal(it.normal, normal, SAME_FACE))
+        };
         (stride.across.obstacles().map(|it| it.normal.as_dvec3())).any(|normal| {
-            !self.is_within_slope_limit(normal) && self.is_within_slope_limit(normal * closer)
+            self.is_within_slope_limit(normal * closer)
+                && !self.is_within_slope_limit(normal)
+                && !is_a_face(normal)
         })
     }
 
