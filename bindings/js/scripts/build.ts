@@ -43,13 +43,20 @@ async function bind(module: string): Promise<void> {
   const bound = "src/wasm/raw_bg.wasm";
   // Similar functions compress better when they lie side by side, and are not merged into their callers.
   const passes = [
+    // The lowest addresses are the far end of a 1 MiB stack, which no call comes near.
+    "--low-memory-unused",
+    "-O2",
+    // Finds constants across functions, which a second round then folds.
+    "--gufa",
     "-O2",
     "--reorder-functions-by-name",
     "--one-caller-inline-max-function-size=0",
     "--strip-debug",
+    "--strip-producers",
+    "--strip-target-features",
   ];
   run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", ...passes, bound, "-o", bound]);
-  const text = Buffer.from(await gzipAsync(readFileSync(bound), { numiterations: 5 })).toString("base64");
+  const text = Buffer.from(await gzipAsync(readFileSync(bound), { numiterations: 15 })).toString("base64");
   writeFileSync("src/wasm/module.ts", `export const MODULE: string = "${text}";\n`);
 }
 
