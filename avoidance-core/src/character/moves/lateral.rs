@@ -11,7 +11,7 @@ use crate::character::ground::PlatformMove;
 use crate::stages::{
     Contact, ContactSet, MAX_CONTACTS, NearContact, PlaneRules, SLIDE_QUERIES, Slide, clip_moving,
 };
-use crate::tolerances::{NO_WALL, SAME_FACE, VERTICAL, same_normal};
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, NO_WALL, SAME_FACE, VERTICAL, same_normal};
 
 pub(crate) const LATERAL_QUERIES: usize = 2 * SLIDE_QUERIES + MAX_CONTACTS;
 
@@ -195,6 +195,13 @@ impl<'a, Id: Copy + Eq + Debug> LateralMove<'a, Id> {
     #[inline]
     pub fn obstacles(&self) -> impl Iterator<Item = &Contact<Id>> {
         (self.slide.contacts.iter()).filter(|contact| self.rules.wall(contact).is_some())
+    }
+
+    /// Whether an obstacle faces up, as a steep slope does and a wall does not.
+    #[inline]
+    pub fn met_a_slope(&self) -> bool {
+        let context = self.rules.context;
+        (self.obstacles()).any(|it| context.height(it.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT)
     }
 
     /// What the walls leave of a horizontal `velocity` that is relative to `frame`. A wall that recedes

@@ -9,7 +9,7 @@ use super::descend::Descent;
 use super::lateral::LateralMove;
 use crate::character::context::CharacterContext;
 use crate::stages::{Contact, Corners};
-use crate::tolerances::{MIN_GAIN, MIN_SUPPORT_UP_DOT, SAME_FACE, VERTICAL, same_normal};
+use crate::tolerances::{MIN_GAIN, SAME_FACE, VERTICAL, same_normal};
 
 /// How much longer than asked a stride may be. The promise allows 2%, and this leaves room for rounding.
 const MAX_PACE: f64 = 1.009;
@@ -130,12 +130,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             into < 0.0 && (goal.motion - wall * into).dot(moved) < 0.0
         };
         // Far out, rounding can hide the second face of such a corner between slopes.
-        let is_head_on_at_a_slope = || {
-            let is_slope =
-                |it: &Contact<Id>| self.height(it.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT;
-            moved.length() < HEAD_ON * goal.motion.length()
-                && stride.across.obstacles().any(is_slope)
-        };
+        let is_head_on_at_a_slope =
+            || moved.length() < HEAD_ON * goal.motion.length() && stride.across.met_a_slope();
         moved.dot(goal.motion) <= 0.0
             && self.is_deflected(goal, goal.start, end.at)
             && (end.at != stride.across.slide.end.at

@@ -12,7 +12,6 @@ use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{Arrival, Lean, Support};
 use crate::stages::{Contact, ContactSet, SLIDE_QUERIES, SWEEP_QUERIES};
-use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 /// Under this share of what was asked, a stride gives way to one along the level that gets it all.
 pub(super) const FULL_SHARE: f64 = 0.995;
@@ -84,12 +83,11 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// ones could slide back, and the character would shake.
     fn creeps_uphill(&self, base: &Surface, goal: &Goal, stride: &Stride<Id>) -> bool {
         let (from, end) = (stride.across.slide.start, stride.down.end.at);
-        let is_slope = |it: &Contact<Id>| self.height(it.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT;
         let rises = match base.feature {
             GroundFeature::Crease => self.height(end - from) > 0.0,
             _ => {
                 self.height(end - from) > self.mover.noise_along(self.up)
-                    && stride.across.obstacles().any(is_slope)
+                    && stride.across.met_a_slope()
             }
         };
         rises && {
@@ -218,9 +216,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             self.height(goal.start - end),
             self.height(top - goal.start) > self.slack(),
         );
-        let is_lifted_by =
-            |contact: &Contact<Id>| self.height(contact.normal.as_dvec3()) > MIN_SUPPORT_UP_DOT;
-        if has_risen && stride.across.obstacles().any(is_lifted_by) {
+        if has_risen && stride.across.met_a_slope() {
             return false;
         }
         let least_drop = match has_risen {
