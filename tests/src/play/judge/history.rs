@@ -36,7 +36,7 @@ impl History {
         let failures = [
             pace::backward(tick),
             pace::too_fast(tick),
-            self.stalls.check(tick, is_snag),
+            (self.stalls).check(tick, is_snag && !pace::faces_unwalkable_slope(tick)),
             calm.shake.check(tick),
             grounded::left_ground(tick),
             grounded::stands_on_forbidden(tick),

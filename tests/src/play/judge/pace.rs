@@ -3,6 +3,7 @@
 use super::tick::Tick;
 use super::walk::{Way, free_way};
 use super::{STALLED_SHARE, stall};
+use crate::play::measure::NORMAL_ERROR;
 use crate::play::measure::SPEED_SHARE;
 use crate::play::{Clause, Failure};
 
@@ -79,4 +80,16 @@ fn short_of_free_way(tick: &Tick) -> Option<(f64, Way)> {
     }
     let way = free_way(tick).filter(|way| is_short(way.share))?;
     Some((progress, way))
+}
+
+/// Whether the wish leads up an unwalkable face. That is a wall, also if it is so gentle that a tick
+/// along the level would only rub it.
+pub(super) fn faces_unwalkable_slope(tick: &Tick) -> bool {
+    let ground = &tick.ground;
+    tick.from.touches.iter().any(|it| {
+        !ground.scene.colliders[it.collider].walkable
+            && it.depth >= -ground.error
+            && it.normal.dot(tick.wish) < -NORMAL_ERROR * tick.wish.length()
+            && ground.is_face(&it.into())
+    })
 }

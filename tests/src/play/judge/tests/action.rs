@@ -91,6 +91,19 @@ fn nothing_unwalkable_is_ground() {
 }
 
 #[test]
+fn a_stall_is_right_only_uphill_on_a_gentle_unwalkable_face() {
+    let stalls = |walkable, wish| {
+        let mut scene = slope(0.3);
+        scene.colliders[0].walkable = walkable;
+        let place = on_slope(0.3, 0.0);
+        (Puppet::standing(&scene, place).walk(wish, place)).contains(&Clause::Share)
+    };
+    assert!(!stalls(false, 0.0025));
+    assert!(stalls(false, -0.0025));
+    assert!(stalls(true, -0.0025));
+}
+
+#[test]
 fn a_launch_is_owed_as_a_jump_is() {
     let scene = world([]);
     let launch = |y: f32| {
