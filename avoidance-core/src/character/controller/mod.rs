@@ -115,7 +115,8 @@ impl Character {
     fn along_ground(&self, state: &CharacterState, velocity: Vec3) -> Vec3 {
         let (up, level) = (state.up.as_dvec3(), velocity.as_dvec3());
         let is_level = level.dot(up).abs() <= NO_RISE * level.length();
-        (state.stands_on().filter(|_| is_level)).map_or(velocity, |ground| {
+        let slope = (state.stands_on()).filter(|it| is_level && !it.is_tangent(level));
+        slope.map_or(velocity, |ground| {
             let share = match self.config.constant_ground_speed {
                 true => ground.level_share(level, up),
                 false => 1.0,

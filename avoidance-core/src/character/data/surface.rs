@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::error::{self, Error};
 use crate::stages::Contact;
 use crate::support::math::sqrt;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, same_normal};
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CURVE, SAME_FACE, same_normal};
 
 /// The walkable top of what a contact belongs to.
 #[derive(Clone, Copy)]
@@ -118,6 +118,13 @@ impl Surface {
     #[inline]
     pub fn along(&self, motion: DVec3, up: DVec3) -> DVec3 {
         motion - up * self.rise_over(motion, up)
+    }
+
+    /// Whether `velocity` runs along an edge that the foot is on, whatever the slope of the face behind it.
+    pub fn is_tangent(&self, velocity: DVec3) -> bool {
+        self.feature != GroundFeature::Crease
+            && !self.is_parallel_to(self.contact_normal)
+            && velocity.dot(self.contact_normal.as_dvec3()).abs() <= SAME_CURVE * velocity.length()
     }
 
     /// How much of a length along the surface is horizontal, in the direction of `motion`.

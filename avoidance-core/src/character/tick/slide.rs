@@ -23,7 +23,7 @@ const SMOOTH_BEND_COS: f64 = 0.961;
 /// been turned by the last face, and touches the next. Clipping at this angle would take only 0.4%.
 const RUNS_ALONG: f64 = 0.087;
 
-/// A part of the tick in which it leaves a surface is halved this often, to find where.
+/// A part of the tick in which it leaves a surface or meets a step is halved this often, to find where.
 const HALVINGS: u32 = 2;
 
 const PART_QUERIES: usize =
@@ -54,6 +54,11 @@ impl Part {
     fn speed_squared_after(&self, moved: DVec3) -> f64 {
         let work = self.acceleration.dot(moved - self.drift * self.dt);
         self.velocity.length_squared() + 2.0 * work
+    }
+
+    /// Whether its acceleration can change its speed by half.
+    fn changes_speed_much(&self) -> bool {
+        self.acceleration.length() * self.dt > self.velocity.length() / 2.0
     }
 
     /// The speed along `normal`, as a share of the whole speed.
@@ -106,7 +111,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let mut velocity = self.enter_frame(part.velocity, start);
         // The next tick would take a level velocity on a slope for a walk's, and add the slope's rise.
         if context.height(velocity).abs() <= NOISE_SPEED * context.mover.tolerance {
-            let floor = self.support.surface().map(|it| it.normal.as_dvec3());
+            let slope = self.support.surface().filter(|it| !it.is_tangent(velocity));
+            let floor = slope.map(|it| it.normal.as_dvec3());
             velocity = clip(velocity, floor.into_iter());
         }
         (self.velocity, self.rise_speed) = (context.horizontal(velocity), context.height(velocity));
@@ -173,16 +179,21 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         })
     }
 
-    /// Like [`slide_part`](Self::slide_part) in one go. If it `may_refuse`, it does where it leaves a surface.
+    /// Like [`slide_part`](Self::slide_part) in one go. If it `may_refuse`, it does where it leaves a surface,
+    /// or takes a step too coarsely.
     #[inline(never)]
     fn slide_whole(&mut self, part: Part, may_refuse: bool) -> Option<DVec3> {
         let context = self.context;
         let slide = context.slide(&self.here, part.motion());
         let base = self.support.surface().copied();
-        if let Some(base) = base.filter(|base| self.meets_step(&part, base, &slide))
-            && let Some(velocity) = self.step_over(&part, &base)
-        {
-            return Some(velocity);
+        if let Some(base) = base.filter(|base| self.meets_step(&part, base, &slide)) {
+            // A step takes the whole part at the near slope's acceleration, which a long part would show.
+            if may_refuse && part.changes_speed_much() {
+                return None;
+            }
+            if let Some(velocity) = self.step_over(&part, &base) {
+                return Some(velocity);
+            }
         }
         let has_left = !slide.contacts.is_empty() && context.touching(&slide.end).next().is_none();
         if has_left && may_refuse {
