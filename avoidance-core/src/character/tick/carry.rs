@@ -1,13 +1,16 @@
 //! Going along with a platform, or in the air with the velocity that one has handed on. The rest of
 //! the tick then happens in that frame, as if it stood still.
 
+use core::cell::Cell;
 use core::fmt::Debug;
+
+use glam::DVec3;
 
 use super::record::Tick;
 use crate::character::ground::PlatformMove;
 use crate::character::moves::WalkPlaneRules;
 use crate::contract::Filtered;
-use crate::stages::Observer;
+use crate::stages::{NearContact, Observer};
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves with `platform` as far as still things allow, and enters its frame. A rider `is_grounded`.
@@ -22,11 +25,18 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         // What goes along is already where the rider is going, and must not stand in its way. Nor must
         // other characters, who may not have been carried yet.
         let world = context.mover.world;
+        let passed = Cell::new(None);
         let others = Filtered::new(world, |collider| {
-            !platform.carries(world.motion(collider), target) && !world.is_character(collider)
+            !platform.carries(world.motion(collider), target)
+                && !world.is_character(collider)
+                && passed.get() != Some(collider)
         });
         let among_others = context.among(&others);
         self.here = among_others.mover.contacts_at(start);
+        if let Some(collider) = self.moved_in_behind(shift) {
+            passed.set(Some(collider));
+            self.here = among_others.mover.contacts_at(start);
+        }
         self.depenetrate(&among_others);
         if !self.stepped.status.is_stuck() {
             // By the rules of a walk, so that it is not carried up what is too steep.
@@ -49,6 +59,26 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             (self.stepped.carried, self.stepped.turn) =
                 (self.carried.as_vec3(), platform.turn.as_quat());
         }
+    }
+
+    /// The collider that has moved into the place that the rider is leaving by `shift`, and never reaches the
+    /// rider. Colliders move first, so it would else push.
+    fn moved_in_behind(&self, shift: DVec3) -> Option<Id> {
+        let (context, mover) = (self.context, &self.context.mover);
+        let is_deep = |near: &&NearContact<Id>| near.depth() > mover.depenetration_depth();
+        let near = self.here.contacts.first().filter(is_deep)?;
+        let travel = context
+            .motion_of(near.collider)?
+            .velocity_at(near.point)
+            .as_dvec3()
+            * self.dt;
+        // One that closes faster could have passed through the rider.
+        if travel.distance(shift) > mover.radius {
+            return None;
+        }
+        let end = mover.contacts_at(self.here.at + shift);
+        let reaches = (end.contacts.iter().filter(is_deep)).any(|it| it.collider == near.collider);
+        (!reaches).then_some(near.collider)
     }
 
     /// Whether something has blocked a part of the carry.
