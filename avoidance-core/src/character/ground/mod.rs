@@ -5,6 +5,7 @@ mod probe;
 mod riders;
 mod support;
 mod tread;
+mod unwalkable;
 
 pub(super) use platform::{PLATFORM_QUERIES, PlatformMove};
 pub(super) use riders::RIDER_QUERIES;

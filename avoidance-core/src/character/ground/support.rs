@@ -119,7 +119,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             return Support::Firm(floor.collider, self.surface_at(&floor, arrival));
         }
         if self.is_forbidden_floor(&contact) {
-            return Support::Steep(contact);
+            return self.unwalkable_support(nearby, contact);
         }
         let others = under.filter(|&near| !core::ptr::eq(near, flattest));
         let edges = core::iter::once(flattest).chain(others);
@@ -191,14 +191,6 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 || (self.outward(floor))
                     .is_some_and(|side| self.face_beside(floor.point.as_dvec3(), side).is_some())
         })
-    }
-
-    /// Whether `contact` is a level floor that the rules call unwalkable. It stops a fall, and the
-    /// character can move off it, so nothing else need hold it there.
-    pub fn is_forbidden_floor(&self, contact: &Contact<Id>) -> bool {
-        self.rules.is_some()
-            && same_normal(contact.normal, self.up, LEVEL_CREASE)
-            && self.kind(contact) == ContactKind::Steep
     }
 
     /// Whether a foot that went from `base` to `end` stands on another face or edge, or at another angle.

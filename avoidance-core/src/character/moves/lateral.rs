@@ -78,7 +78,8 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
         let is_too_high = |base: f64| {
             context.height(contact.point.as_dvec3()) > base + context.step_limit_at(contact)
         };
-        let is_passable = match context.kind(contact) {
+        let kind = context.kind(contact);
+        let is_passable = match kind {
             ContactKind::Walkable => {
                 !self.base_height.is_some_and(is_too_high) || self.is_floor(normal)
             }
@@ -92,7 +93,10 @@ impl<'a, Id: Copy + Eq + Debug> WalkPlaneRules<'a, Id> {
         if is_passable && !context.config.planar {
             return None;
         }
-        let wall = normal - self.floor * (up_dot / self.floor.dot(context.up));
+        // A foot may lean on a gentle face that the rules call unwalkable. It must not walk up that.
+        let leans_on_it = kind == ContactKind::Steep && self.is_floor(normal);
+        let floor = if leans_on_it { context.up } else { self.floor };
+        let wall = normal - floor * (up_dot / floor.dot(context.up));
         let opposes = |motion: DVec3| wall.dot(motion) < -VERTICAL * motion.length();
         (wall.length_squared() > NO_WALL * NO_WALL && self.along_crease.is_none_or(opposes))
             .then_some(wall)

@@ -21,6 +21,9 @@ const MIN_RISE_SHARE: f64 = 0.5;
 /// A character that moves by under this share of its fall is held up.
 const MAX_HELD_SHARE: f64 = 0.02;
 
+/// The cosine of 60°. A way that is nearer than this to straight uphill does not run along a slope.
+const UPHILL_COS: f64 = 0.5;
+
 pub(crate) const AIR_QUERIES: usize = 2
     + 3 * SLIDE_QUERIES
     + STEP_UP_QUERIES
@@ -140,51 +143,50 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.fly_freely(stride, -self.context.up * depth) {
             return;
         }
-        let (start, support) = (self.here.at, self.support);
-        self.slope_sine = self.sine_of_steep_support();
-        self.fall_among_contacts(stride, depth);
-        if matches!(
-            (support, self.support),
-            (Support::Steep(_), Support::Steep(_))
-        ) && self.has_crept_up(start, stride)
-        {
-            (self.here, self.support) = (self.context.mover.contacts_at(start), support);
-            self.observer.passed(start.as_vec3());
-        }
+        let downhill = self.way_down_steep_support();
+        self.slope_sine = downhill.map_or(1.0, DVec3::length);
+        self.fall_among_contacts(stride, depth, downhill);
         // On a slope only this share of the stored speed is real. Where the way gets steeper, or
         // free, the real speed must stay the same.
         // A slope that has pushed it must not slow it so on each tick, or it would surf there for good.
         if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
-            let sine = self.sine_of_steep_support();
+            let sine = self.way_down_steep_support().map_or(1.0, DVec3::length);
             if sine > self.slope_sine {
                 self.rise_speed *= self.slope_sine / sine;
             }
         }
     }
 
-    /// The sine of the slope that it slides down, or 1 where it falls freely.
-    fn sine_of_steep_support(&self) -> f64 {
+    /// What the slope that it slides down leaves of a unit fall. Its length is the sine of that slope.
+    fn way_down_steep_support(&self) -> Option<DVec3> {
         let (context, Support::Steep(_)) = (self.context, self.support) else {
-            return 1.0;
+            return None;
         };
         let sides =
             (context.touching(&self.here)).filter(|it| !context.is_character(&it.contact()));
-        clip(-context.up, sides.map(|it| it.normal())).length()
+        Some(clip(-context.up, sides.map(|it| it.normal())))
     }
 
-    /// Whether `stride` has led from `start` only as far up a gentle face as the depth that a move is
-    /// allowed. The next fall would take that back, and the character would shake.
-    fn has_crept_up(&self, start: DVec3, stride: DVec3) -> bool {
-        let (context, way) = (self.context, self.here.at - start);
-        way.dot(stride) > 0.0
-            && context.height(way) >= -context.mover.noise_along(context.up)
-            && way.length() < (MAX_HELD_SHARE * stride.length()).min(context.mover.padding)
+    /// Whether a move from `start` has led against `downhill`, by no more height than rounding and the depth that
+    /// a move is allowed. On a gentle face that is a long way. The fall would take it back, and it would shake.
+    fn has_crept_up(&self, start: DVec3, downhill: DVec3) -> bool {
+        let context = self.context;
+        let (way, downhill) = (self.here.at - start, context.horizontal(downhill));
+        let (length, slope) = (way.length(), downhill.length());
+        length * slope < 2.0 * context.slack()
+            && slope > DEAD_END
+            && -way.dot(downhill) > UPHILL_COS * length * slope
     }
 
-    fn fall_among_contacts(&mut self, stride: DVec3, depth: f64) {
-        let lift = self.move_in_air(stride);
+    fn fall_among_contacts(&mut self, stride: DVec3, depth: f64, downhill: Option<DVec3>) {
+        let start = self.here.at;
+        let mut lift = self.move_in_air(stride);
         if self.support.surface().is_some() {
             return;
+        }
+        if downhill.is_some_and(|downhill| self.has_crept_up(start, downhill)) {
+            (self.here, lift) = (self.context.mover.contacts_at(start), Lift::default());
+            self.observer.passed(start.as_vec3());
         }
         let (context, top) = (self.context, self.here.at);
         let left = self.drop_by(depth + lift.by_slope);

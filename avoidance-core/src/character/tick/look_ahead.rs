@@ -91,7 +91,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 false => depth * LATE_GROWTH,
             };
             fall.fall(across * share, depth);
-            fall.stand_in_unwalkable_dip();
             let way = fall.here.at - goal.start;
             farthest = farthest.max(context.horizontal(way).length());
             if way.dot(heading) > context.mover.radius

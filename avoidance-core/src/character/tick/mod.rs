@@ -12,7 +12,6 @@ mod overlap;
 mod planar;
 mod record;
 mod slide;
-mod unwalkable;
 mod walk;
 
 use core::fmt::Debug;
@@ -23,7 +22,6 @@ use self::air::AIR_QUERIES;
 use self::overlap::OVERLAP_QUERIES;
 pub(super) use self::record::Tick;
 use self::slide::SLIDING_QUERIES;
-use self::unwalkable::DIP_QUERIES;
 use self::walk::WALK_QUERIES;
 use super::data::{CharacterState, GroundFeature, Input, Surface, Wish};
 use super::ground::{
@@ -35,9 +33,9 @@ use crate::stages::{Observer, SLIDE_QUERIES, Status};
 use crate::support::math::sqrt;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
-const CARRY_QUERIES: usize = 8 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
-const GROUND_QUERIES: usize =
-    1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES + DIP_QUERIES;
+const CARRY_QUERIES: usize =
+    10 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
+const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
 
 /// Among fellow riders, each query is asked twice.
 pub(super) const TICK_QUERIES: usize =
@@ -168,7 +166,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.undo_drift(stood_on);
         }
         self.support = context.support(&self.here, stood_on.map_or(Arrival::Fell, Arrival::Stayed));
-        self.stand_in_unwalkable_dip();
         if context.config.planar {
             self.run_planar(input);
             self.frame = DVec3::ZERO;
@@ -178,7 +175,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         } else {
             self.run_walking(state, input, stood_on);
         }
-        self.stand_in_unwalkable_dip();
         if stood_on.is_none() {
             self.report_impact(state, input);
         }
@@ -194,13 +190,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
         let mut wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on));
-        let conveyed = on_ground.map_or(DVec3::ZERO, |_| self.ride_conveyor() * self.dt);
+        let conveyor = on_ground.map_or(DVec3::ZERO, |_| self.ride_conveyor());
+        let conveyed = conveyor * self.dt;
         wish.stride += conveyed;
         self.perform(&wish);
         self.report_conveyed(conveyed);
         if !input.snaps() && self.keeps_momentum(&wish) {
-            self.launch_from_slope(stood_on);
-            self.launch_from_crest(stood_on);
+            self.launch_from_slope(stood_on, conveyor);
+            self.launch_from_crest(stood_on, conveyor);
         }
         if self.stepped.status != Status::Clear && stood_on.is_none() {
             self.rest_if_held_up(state.position.as_dvec3() + self.carried, -wish.rise);
