@@ -4,13 +4,13 @@
 use core::cell::Cell;
 use core::fmt::Debug;
 
-use glam::DVec3;
+use glam::{DVec3, Quat, Vec3};
 
 use super::record::Tick;
 use crate::character::ground::PlatformMove;
 use crate::character::moves::WalkPlaneRules;
 use crate::contract::Filtered;
-use crate::stages::{NearContact, Observer};
+use crate::stages::{NearContact, Observer, Status};
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Moves with `platform` as far as still things allow, and enters its frame. A rider `is_grounded`.
@@ -59,6 +59,25 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             (self.stepped.carried, self.stepped.turn) =
                 (self.carried.as_vec3(), platform.turn.as_quat());
         }
+    }
+
+    /// A push before the carry cannot see what goes along, and may lead into it. If there is no way out
+    /// of that, the tick starts again with no carry, from the old position and `crush`.
+    #[cold]
+    pub fn undo_push_if_stuck(&mut self, crush: Option<DVec3>) {
+        let (context, mover) = (self.context, &self.context.mover);
+        let Status::Stuck { collider, .. } = self.stepped.status else {
+            return;
+        };
+        if mover.world.is_character(collider) {
+            return;
+        }
+        self.shortfall += core::mem::take(&mut self.carried);
+        (self.stepped.carried, self.stepped.turn) = (Vec3::ZERO, Quat::IDENTITY);
+        self.crush = crush;
+        self.here.measure(mover, mover.start(), mover.padding);
+        self.observer.passed(self.here.at.as_vec3());
+        self.depenetrate(context);
     }
 
     /// The collider that has moved into the place that the rider is leaving by `shift`, and never reaches the

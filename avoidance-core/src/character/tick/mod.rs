@@ -34,7 +34,7 @@ use crate::support::math::sqrt;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 const CARRY_QUERIES: usize =
-    10 + PLATFORM_QUERIES + OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
+    11 + PLATFORM_QUERIES + 2 * OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
 const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
 
 /// Among fellow riders, each query is asked twice.
@@ -145,8 +145,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// All of the tick after the carry.
     fn act(&mut self, state: &mut CharacterState, input: &Input, stood_on: Option<&Surface>) {
-        let context = self.context;
+        let (context, was_pushed) = (self.context, self.stepped.status == Status::Recovered);
         self.depenetrate(context);
+        if was_pushed {
+            self.undo_push_if_stuck(state.crush());
+        }
         if self.stepped.status.is_stuck() {
             self.support = self.support_while_stuck(stood_on);
             if self.is_stuck_in_expected_riders() {
