@@ -45,7 +45,7 @@ const SPIRAL_TRIES: usize = 16;
 const MAX_LEAP: f64 = 1.5;
 
 pub(super) const OVERLAP_QUERIES: usize =
-    2 * DEPENETRATION_QUERIES + 9 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
+    2 * DEPENETRATION_QUERIES + 10 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
 
 /// The deepest overlaps with what moves relative to the character, and that move.
 type Movers<Id> = List<(NearContact<Id>, DVec3), MAX_LIMITS>;
@@ -71,10 +71,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let (start, movers) = (self.here, self.movers(context));
         let limit = self.exit_limit(context, &movers);
-        let cause = (movers.iter().copied())
-            .find(|(near, shift)| is_pushing(context, near, *shift))
-            .map_or(start.contacts[0], |(near, _)| near);
+        let push = (movers.iter().copied()).find(|(near, shift)| is_pushing(context, near, *shift));
+        let cause = push.map_or(start.contacts[0], |(near, _)| near);
         let mut status = self.find_exit(context, limit);
+        if status.is_stuck() && push.is_some_and(|(_, shift)| self.go_along(context, shift)) {
+            status = Status::Recovered;
+        }
         if status.is_stuck() {
             let squeezed = (self.has_character_in_reach(context))
                 .then(|| self.squeeze_between_characters(context, limit));
@@ -121,6 +123,24 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             Some(limit),
             self.observer,
         )
+    }
+
+    /// Moves by a pusher's `shift`, if that is clear. The search for a way out can miss the place that the
+    /// character had a tick ago, where parts of one vehicle have wedged it from opposite sides.
+    #[inline(never)]
+    fn go_along(&mut self, context: &CharacterContext<Id>, shift: DVec3) -> bool {
+        let mover = &context.mover;
+        // A longer way could lead through a wall.
+        if self.crush.is_some() || context.config.planar || shift.length() > mover.radius {
+            return false;
+        }
+        let end = mover.contacts_at((self.here.at + shift).as_vec3().as_dvec3());
+        let is_clear = end.depth() <= mover.depenetration_depth();
+        if is_clear {
+            self.here = end;
+            self.observer.passed(end.at.as_vec3());
+        }
+        is_clear
     }
 
     /// Characters cannot crush, or a wall would pass over the one that they hold against it. So a
