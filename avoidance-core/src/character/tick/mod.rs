@@ -146,6 +146,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// All of the tick after the carry.
     fn act(&mut self, state: &mut CharacterState, input: &Input, stood_on: Option<&Surface>) {
         let (context, was_pushed) = (self.context, self.stepped.status == Status::Recovered);
+        let start = self.here.at;
         self.depenetrate(context);
         if was_pushed {
             self.undo_push_if_stuck(state.crush());
@@ -153,7 +154,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.stepped.status.is_stuck() {
             self.support = self.support_while_stuck(stood_on);
             if self.is_stuck_in_expected_riders() {
-                (self.stepped.status, self.stepped.pushed_by) = (Status::Clear, None);
+                // A collider that has pushed it there is still reported.
+                match was_pushed || self.here.at != start {
+                    true => self.stepped.status = Status::Recovered,
+                    false => (self.stepped.status, self.stepped.pushed_by) = (Status::Clear, None),
+                }
                 // Held for a second tick, it must not hang there.
                 if self.support.surface().is_none()
                     && state.velocity
