@@ -48,7 +48,7 @@ async function bind(module: string): Promise<void> {
     "-O2",
     // Finds constants across functions, which a second round then folds.
     "--gufa",
-    "-O2",
+    "-Os",
     "--reorder-functions-by-name",
     "--one-caller-inline-max-function-size=0",
     "--strip-debug",
