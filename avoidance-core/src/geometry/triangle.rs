@@ -24,6 +24,8 @@ impl Triangle {
 }
 
 impl Obstacle for Triangle {
+    // Inlined into a sweep's loop, the edges and the normal are worked out once. On the web, size counts more.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn separation(&self, axis: &Axis) -> Separation {
         let [a, b, c] = self.corners;
         let outline = Outline {
@@ -41,7 +43,7 @@ struct Outline {
 }
 
 impl Outline {
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn separation(&self, half: DVec3) -> Separation {
         let Self { corners, edges } = self;
         let mut winding = edges[0].cross(edges[1]);

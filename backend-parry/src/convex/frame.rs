@@ -72,7 +72,7 @@ impl Frame {
         self.rotation.map_or(local, |rotation| rotation * local)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn axis_to_local(&self, world: &Axis) -> Axis {
         Axis {
             center: self.vector_to_local(world.center - self.translation),

@@ -70,7 +70,7 @@ impl<'c, Id: Copy> Cast<'c, Id> {
     }
 
     /// Like [`test_piece`](Self::test_piece), after a test that rules out most triangles for less.
-    #[inline(never)]
+    #[inline]
     pub fn test_triangle(&mut self, &[a, b, c]: &[DVec3; 3], collider: Id) {
         let (center, half) = (self.capsule.exact_center(), self.capsule.half_axis().into());
         let corners = [
@@ -80,8 +80,14 @@ impl<'c, Id: Copy> Cast<'c, Id> {
         ];
         let travel = Vec3A::from(self.direction) * self.distance.max(0.0);
         if !misses_triangle(corners, half, self.capsule.radius(), travel) {
-            self.test_piece(&Triangle::new(a, b, c), collider);
+            self.sweep_triangle(&Triangle::new(a, b, c), collider);
         }
+    }
+
+    /// Out of line, so that the many triangles that miss do not pay for its stack frame.
+    #[inline(never)]
+    fn sweep_triangle(&mut self, triangle: &Triangle, collider: Id) {
+        self.test_piece(triangle, collider);
     }
 
     /// Searches the path one section at a time, from its start, until a hit or the end is reached.

@@ -91,7 +91,7 @@ impl Simplex {
 
     /// Adds `new`, and returns the closest of the features that it forms with the old vertices.
     /// Returns `None` if they form a tetrahedron that encloses the origin.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn with_vertex(&self, points: &Points, new: Slot) -> Option<Self> {
         debug_assert!((1..=3).contains(&self.len));
         let [a, b, c] = self.vertices;
@@ -132,7 +132,7 @@ impl Simplex {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn triangle(points: &Points, new_slot: Slot, a_slot: Slot, b_slot: Slot) -> Self {
         let (new, a, b) = (at(points, new_slot), at(points, a_slot), at(points, b_slot));
         let (to_a, to_b) = (a.offset - new.offset, b.offset - new.offset);
