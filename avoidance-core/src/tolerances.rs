@@ -11,6 +11,9 @@ use glam::DVec3;
 /// Depths and gaps under this are an exact backend's rounding. The stages treat such a gap as closed.
 pub(crate) const NOISE: f64 = 0.02;
 
+/// A walk has settled on its ground once it is this near to it.
+pub(crate) const SETTLED: f64 = 0.1;
+
 /// The error that the contract allows a backend: 0.2 mm.
 const BACKEND_ERROR: f64 = 0.2;
 
@@ -130,9 +133,6 @@ pub(crate) const SAME_MOTION: f32 = 1e-4;
 /// A way down that keeps less than this share of the fall is a dead end.
 pub(crate) const DEAD_END: f64 = 1e-3;
 
-/// A step up is taken if it wins at least this share of the stride: more than rounding could.
-pub(crate) const MIN_GAIN: f64 = 1e-3;
-
 /// A normal with less than this along up is a wall's, and supports nothing. The rim of the foot has
 /// five times as much on an edge that it overlaps by half the tolerance.
 pub(crate) const MIN_SUPPORT_UP_DOT: f64 = 0.01;
@@ -144,8 +144,8 @@ pub(crate) const NOISE_SLOPE: f64 = 0.01;
 /// by less, so walking on one does not keep it awake.
 pub(crate) const GRAZING: f32 = 0.01;
 
-/// The steepest crease that holds a character whatever its sides are: 5°.
-pub(crate) const LEVEL_CREASE: f64 = 0.087;
+/// 5°. Nothing slides down a crease or an unwalkable floor that is flatter than this.
+pub(crate) const NEARLY_LEVEL: f64 = 0.087;
 
 const _: () = {
     assert!(PARALLEL_TO_PLANE < SOLVER_SLOP && (f32::EPSILON as f64) < SOLVER_SLOP);

@@ -4,12 +4,15 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
+use super::budget::Budget;
 use super::data::{CharacterConfig, GroundFeature, Surface};
 use super::rules::Rules;
 use crate::contract::PhysicsQuery;
 use crate::stages::{Contact, ContactSet, MoveContext, NearContact, Slide, TruePlanes};
 use crate::support::math::sqrt;
-use crate::tolerances::{HEIGHT_SLACK, SLOPE_SLACK, SUPPORT_GAP};
+use crate::tolerances::{
+    HEIGHT_SLACK, NEARLY_LEVEL, SLOPE_SLACK, SUPPORT_GAP, VERTICAL, same_normal,
+};
 
 /// The head glides under a ceiling that is within 45° of level.
 const CEILING_UP_DOT: f64 = -core::f64::consts::FRAC_1_SQRT_2;
@@ -35,6 +38,8 @@ pub(super) struct CharacterContext<'a, Id> {
     /// The least part along up of a walkable normal.
     walkable_up_dot: f64,
     pub rules: Option<&'a Rules<'a, Id>>,
+    /// Questions between steps have none.
+    pub budget: Option<&'a Budget>,
 }
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
@@ -47,11 +52,12 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     ) -> Self {
         debug_assert!(up.is_normalized());
         Self {
-            mover,
+            mover: mover.exact(),
             up,
             config,
             walkable_up_dot: cos * (1.0 - SLOPE_SLACK),
             rules: None,
+            budget: None,
         }
     }
 
@@ -85,6 +91,44 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         vector - self.up * vector.dot(self.up)
     }
 
+    /// Whether the queries have run out, so that the world's answers are worth nothing.
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.budget.is_some_and(Budget::is_spent)
+    }
+
+    /// The centre of the foot, for `feet`.
+    #[inline]
+    pub fn foot(&self, feet: DVec3) -> DVec3 {
+        feet + self.up * self.mover.radius
+    }
+
+    /// The point of `near`, which was measured from `feet`. Unlike the reported one, it is not rounded.
+    #[inline]
+    pub fn exact_point(&self, feet: DVec3, near: &NearContact<Id>) -> DVec3 {
+        let (foot, up_dot) = (self.foot(feet), self.height(near.normal()));
+        let along_axis = match up_dot > VERTICAL {
+            true => 0.0,
+            false => {
+                self.height(near.point.as_dvec3() - foot)
+                    + up_dot * (self.mover.radius - near.depth())
+            }
+        };
+        foot + self.up * along_axis - near.normal() * (self.mover.radius - near.depth())
+    }
+
+    /// The horizontal direction from a surface with this `normal` toward the capsule's axis.
+    #[inline]
+    pub fn outward(&self, normal: DVec3) -> DVec3 {
+        self.horizontal(normal).normalize_or_zero()
+    }
+
+    /// The cosine of the character's own slope limit.
+    #[inline]
+    pub fn cos_max_slope(&self) -> f64 {
+        self.walkable_up_dot
+    }
+
     /// Whether `normal` is within the character's own slope limit.
     #[inline]
     pub fn is_within_slope_limit(&self, normal: DVec3) -> bool {
@@ -103,14 +147,6 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     pub fn rests_at_walkable_angle(&self, ground: &Surface) -> bool {
         self.is_within_slope_limit(ground.contact_normal.as_dvec3())
             || self.rules.is_some() && ground.feature == GroundFeature::Face
-    }
-
-    /// Whether what `contact` lies on may be climbed as a step.
-    #[inline]
-    pub fn is_steppable(&self, contact: &Contact<Id>) -> bool {
-        self.config.max_step > 0.0
-            && !self.is_character(contact)
-            && (self.rules).is_none_or(|rules| rules.is_steppable(contact))
     }
 
     /// The level velocity at which `ground` carries without moving.
@@ -143,6 +179,24 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         }
     }
 
+    /// Whether `contact` is on a nearly level floor that the rules call unwalkable. It stops a fall and can be
+    /// crossed, but is no ground.
+    #[inline]
+    pub fn is_forbidden_floor(&self, contact: &Contact<Id>) -> bool {
+        self.rules.is_some()
+            && same_normal(contact.normal, self.up, NEARLY_LEVEL)
+            && self.kind(contact) == ContactKind::Steep
+    }
+
+    /// How much of the horizontal `motion` a walk on `ground` makes.
+    #[inline]
+    pub fn pace(&self, ground: &Surface, motion: DVec3) -> f64 {
+        match self.config.constant_ground_speed {
+            true => ground.level_share(motion, self.up),
+            false => 1.0,
+        }
+    }
+
     /// The most that walkable ground rises over a horizontal `distance`.
     pub fn max_rise_over(&self, distance: f64) -> f64 {
         let steepest = self.rules.map_or(1.0, |rules| rules.notes.steepest());
@@ -159,20 +213,6 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let max_gap = SUPPORT_GAP * self.mover.tolerance;
         (nearby.contacts.iter())
             .filter(move |near| self.mover.is_within(max_gap, near.normal(), near.depth()))
-    }
-
-    /// The level, walkable floor that the foot rests on, if nothing else is near. It is the commonest case.
-    #[inline(always)]
-    pub fn only_floor<'n>(&self, nearby: &'n ContactSet<Id>) -> Option<&'n NearContact<Id>> {
-        let [floor] = &*nearby.contacts else {
-            return None;
-        };
-        let is_walkable = || match self.rules {
-            None => !self.mover.world.is_character(floor.collider),
-            Some(_) => self.kind(&floor.contact()) == ContactKind::Walkable,
-        };
-        let touches = || -floor.depth() <= self.mover.noise() || self.mover.is_touching(floor);
-        (floor.normal == self.up.as_vec3() && touches() && is_walkable()).then_some(floor)
     }
 
     /// The doubt in a height that is measured between two points of the world.
@@ -200,14 +240,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     #[inline(always)]
     pub fn slide(&self, from: &ContactSet<Id>, motion: DVec3) -> Slide<Id> {
         let mut slide = Slide::at(from.at);
-        self.slide_in(&mut slide, from, motion);
-        slide
-    }
-
-    /// Like [`slide`](Self::slide), but the result replaces `slide`.
-    #[inline]
-    pub fn slide_in(&self, slide: &mut Slide<Id>, from: &ContactSet<Id>, motion: DVec3) {
-        slide.restart(from.at);
         slide.run(&self.mover, &TruePlanes, from, motion, self.mover.padding);
+        slide
     }
 }

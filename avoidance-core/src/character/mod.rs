@@ -4,13 +4,15 @@
 //!
 //! - [`data`]: the public values that go in and come out.
 //! - [`rules`]: the game's say in what each surface is.
+//! - [`budget`]: the cap on a step's queries.
 //! - [`context`]: what every part of a step shares.
 //! - [`ground`]: questions about what is underfoot. They move nothing.
-//! - [`moves`]: candidate moves, which may still be thrown away. They move only through the stages,
-//!   so the free mover's promise holds for each.
+//! - [`moves`]: candidate moves, which may still be thrown away. Each ends on a place that an overlap
+//!   query has verified.
 //! - [`tick`]: the order of one step, and the record of the moves that it keeps.
 //! - [`controller`]: [`Character`], which checks its input and runs a tick.
 
+mod budget;
 mod context;
 mod controller;
 mod data;

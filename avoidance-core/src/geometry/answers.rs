@@ -58,6 +58,9 @@ pub struct Overlap<Id> {
     pub point: Vec3,
     /// Unit length, from the obstacle to the capsule.
     pub normal: Vec3,
+    /// True if `point` is known to lie on a flat face, and not on an edge, a corner or a curve. A backend
+    /// need not say so, but it spares a character some probes.
+    pub is_face: bool,
 }
 
 impl<Id> Overlap<Id> {
@@ -69,13 +72,22 @@ impl<Id> Overlap<Id> {
             depth,
             point,
             normal,
+            is_face: false,
         }
+    }
+
+    /// The same overlap, known to be with a flat face or not.
+    #[inline]
+    #[must_use]
+    pub const fn with_face(mut self, is_face: bool) -> Self {
+        self.is_face = is_face;
+        self
     }
 
     /// The same overlap under another id, for a backend that wraps another.
     #[inline]
     pub fn with_collider<Other>(self, collider: Other) -> Overlap<Other> {
-        Overlap::new(collider, self.depth, self.point, self.normal)
+        Overlap::new(collider, self.depth, self.point, self.normal).with_face(self.is_face)
     }
 }
 

@@ -100,8 +100,10 @@ pub trait Obstacle {
     {
         let found = self.separation(&capsule.into());
         let depth = (f64::from(capsule.radius()) - found.distance) as f32;
-        (depth > 0.0)
-            .then(|| Overlap::new(collider, depth, found.point.as_vec3(), found.clean_normal()))
+        (depth > 0.0).then(|| {
+            Overlap::new(collider, depth, found.point.as_vec3(), found.clean_normal())
+                .with_face(found.is_face)
+        })
     }
 
     /// Where `capsule` first touches this shape when it moves up to `distance` along the unit

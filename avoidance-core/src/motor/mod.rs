@@ -125,7 +125,7 @@ impl MotorState {
             along_ground: 0.0,
             takes_off: false,
         };
-        if let Some(ground) = character.stands_on() {
+        if let Some(ground) = character.ground {
             let slope_speed = -ground.rise_over(start.level, up);
             (self.lift_speed, self.slope_speed) = (inherited as f32, slope_speed as f32);
             (self.phase, self.air_jumps_used, self.cut_until) = (Phase::Walking, 0, None);

@@ -100,7 +100,7 @@ impl BodyStep {
     }
 
     fn was_ground(&self, normal: Vec3) -> bool {
-        (self.start.stands_on()).is_some_and(|it| it.contact_normal.dot(normal) > SAME_GROUND_COS)
+        (self.start.ground).is_some_and(|it| it.contact_normal.dot(normal) > SAME_GROUND_COS)
     }
 }
 

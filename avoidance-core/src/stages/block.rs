@@ -103,6 +103,7 @@ pub(crate) fn cast<Id: Copy + Eq + Debug>(
             depth: thinner_by as f32,
             point: if meaningful { hit.point } else { thin.center() },
             normal: if meaningful { hit.normal } else { -direction },
+            is_face: false,
         },
     })
 }

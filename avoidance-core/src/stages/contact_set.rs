@@ -3,7 +3,7 @@ use core::cmp::Ordering;
 use glam::{DVec3, Vec3};
 
 use super::{Contact, MoveContext};
-use crate::geometry::answers::compare_vectors;
+use crate::geometry::answers::{Overlap, compare_vectors};
 use crate::support::List;
 use crate::tolerances::{NORMAL_CELL, SAME_CONTACT, same_normal};
 
@@ -15,9 +15,23 @@ pub(crate) struct NearContact<Id> {
     pub depth: f32,
     pub point: Vec3,
     pub normal: Vec3,
+    /// False also where that is not known.
+    pub is_face: bool,
 }
 
 impl<Id: Copy> NearContact<Id> {
+    /// `overlap` of a capsule that was `widened`.
+    #[inline]
+    pub fn new(overlap: &Overlap<Id>, widened: f32) -> Self {
+        Self {
+            collider: overlap.collider,
+            depth: overlap.depth - widened,
+            point: overlap.point,
+            normal: overlap.normal,
+            is_face: overlap.is_face,
+        }
+    }
+
     #[inline]
     pub fn depth(&self) -> f64 {
         f64::from(self.depth)
@@ -101,12 +115,7 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
         // The least depth that can still get into the set, and the depth of the deepest dropped twin.
         let (mut least, mut coplanar) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
         (context.world).deepest_overlaps(&capsule, &|_| true, &mut |overlap| {
-            let near = NearContact {
-                collider: overlap.collider,
-                depth: overlap.depth - widened,
-                point: overlap.point,
-                normal: overlap.normal,
-            };
+            let near = NearContact::new(&overlap, widened);
             if self.contacts.is_empty() {
                 self.contacts.push(near);
             } else if near.depth >= least || near.depth.is_nan() {
@@ -166,10 +175,7 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
         let mut kept = 1;
         for index in 1..contacts.len() {
             let near = contacts[index];
-            let hides = |deeper: &NearContact<Id>| {
-                let height = deeper.normal.dot(near.point - deeper.point);
-                f64::from(height) <= context.noise_along(deeper.normal())
-            };
+            let hides = |deeper: &NearContact<Id>| hides(context, deeper, &near);
             match contacts[..kept].iter().find(|deeper| hides(deeper)) {
                 Some(deeper) => {
                     self.has_coplanar |= deeper.collider != near.collider
@@ -183,6 +189,22 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
         }
         self.contacts.truncate(kept);
     }
+}
+
+/// Whether the point of `near` lies on or behind the plane of `deeper`.
+#[inline]
+fn hides<Id: Copy + Eq + core::fmt::Debug>(
+    context: &MoveContext<Id>,
+    deeper: &NearContact<Id>,
+    near: &NearContact<Id>,
+) -> bool {
+    if context.rounds {
+        let height = deeper.normal.dot(near.point - deeper.point);
+        return f64::from(height) <= context.noise_along(deeper.normal());
+    }
+    // Points are rounded to the world's coordinates, and depths and normals are not.
+    let distance = (context.radius - near.depth()) * deeper.normal().dot(near.normal());
+    distance >= context.radius - deeper.depth() - context.noise()
 }
 
 /// The cell of a fine grid that `normal` lies in. Unlike nearness, sharing a cell does not depend

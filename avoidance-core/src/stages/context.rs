@@ -19,6 +19,8 @@ pub(crate) struct MoveContext<'a, Id> {
     pub tolerance: f64,
     /// The distance between neighbouring `f32` values here, on each axis.
     pub f32_ulp: DVec3,
+    /// Whether a move ends on an `f32` position. The free mover's does, and a character keeps all of its own.
+    pub rounds: bool,
 }
 
 impl<'a, Id: Copy + Eq + Debug> MoveContext<'a, Id> {
@@ -36,6 +38,23 @@ impl<'a, Id: Copy + Eq + Debug> MoveContext<'a, Id> {
             padding: f64::from(config.padding),
             tolerance: f64::from(config.tolerance),
             f32_ulp: f32_ulp_at(extent),
+            rounds: true,
+        }
+    }
+
+    /// The same context for moves whose ends are not rounded.
+    #[inline]
+    pub fn exact(mut self) -> Self {
+        self.rounds = false;
+        self
+    }
+
+    /// Where a move to `at` ends.
+    #[inline]
+    pub fn round(&self, at: DVec3) -> DVec3 {
+        match self.rounds {
+            true => at.as_vec3().as_dvec3(),
+            false => at,
         }
     }
 
@@ -83,13 +102,19 @@ impl<'a, Id: Copy + Eq + Debug> MoveContext<'a, Id> {
     /// `max_gap` away, but for the position's rounding.
     #[inline]
     pub fn is_within(&self, max_gap: f64, normal: DVec3, depth: f64) -> bool {
-        -depth <= max_gap + self.rounding_along(normal)
+        -depth <= max_gap || self.rounds && -depth <= max_gap + self.rounding_along(normal)
     }
 
     /// The depth from which a start must be depenetrated.
     #[inline]
     pub fn depenetration_depth(&self) -> f64 {
-        DEPENETRATION_DEPTH * self.tolerance
+        let depth = DEPENETRATION_DEPTH * self.tolerance;
+        if self.rounds {
+            return depth;
+        }
+        // The position that is reported is rounded, and must keep the promise too.
+        let room = self.tolerance - self.noise() - self.f32_ulp.element_sum() / 2.0;
+        depth.min(room.max(REPAIR_DEPTH * self.tolerance + self.noise()))
     }
 
     /// The depth to which rounding may take an end that is then sure to pass the verify.

@@ -19,11 +19,12 @@ mod solver;
 mod sweep;
 mod verify;
 
-pub(crate) use block::{PathSegment, block, needs_no_cast};
+pub(crate) use block::{PathSegment, block};
 pub(crate) use classic::classic;
 pub use config::Config;
 pub(crate) use contact_set::{ContactSet, NearContact};
 pub(crate) use context::{MoveContext, focused};
+pub(crate) use coplanar::add_coplanar;
 pub(crate) use depenetrate::{DEPENETRATION_QUERIES, ExitLimit, MAX_LIMITS, depenetrate, push_out};
 #[cfg(target_family = "wasm")]
 pub(crate) use observer::BorrowedObserver;
@@ -31,6 +32,6 @@ pub use observer::Observer;
 pub use outcome::{Contact, Status};
 pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip, clip_moving};
 pub(crate) use single_plane::SINGLE_PLANE_QUERIES;
-pub(crate) use slide::{Corners, SLIDE_QUERIES, Slide};
+pub(crate) use slide::{SLIDE_QUERIES, Slide};
 pub(crate) use slip::{PlaneRules, TruePlanes};
-pub(crate) use sweep::{SWEEP_QUERIES, sweep, sweep_into};
+pub(crate) use sweep::sweep;

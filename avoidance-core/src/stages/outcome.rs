@@ -65,10 +65,6 @@ impl<Id: Copy> Contacts<Id> {
         Self(List::new())
     }
 
-    pub fn clear(&mut self) {
-        self.0.truncate(0);
-    }
-
     /// A full list gives up its last place, since the latest contact is where the capsule rests.
     #[inline]
     pub fn add(&mut self, contact: Contact<Id>)

@@ -81,16 +81,6 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
         }
     }
 
-    /// Forgets the last move, to make another from `start` in the same memory.
-    #[inline]
-    pub fn restart(&mut self, start: DVec3) {
-        (self.start, self.end.at, self.end.has_coplanar) = (start, start, false);
-        (self.failure, self.coplanar_at) = (None, None);
-        self.end.contacts.truncate(0);
-        self.contacts.clear();
-        self.corners.truncate(0);
-    }
-
     /// Moves by as much of `motion` as the world allows. The end is measured out to `margin`.
     #[inline]
     pub fn run(
@@ -252,13 +242,19 @@ impl<Id: Copy + Eq + Debug> Slide<Id> {
     /// Tells `observer` what happened.
     #[inline]
     pub fn report(&self, observer: &mut (impl Observer<Id> + ?Sized)) {
+        self.report_block(observer);
+        self.report_path(observer);
+    }
+
+    /// Tells `observer` where it was blocked, and where it slipped to.
+    #[inline]
+    pub fn report_block(&self, observer: &mut (impl Observer<Id> + ?Sized)) {
         if let Some(&stop) = self.corners.first() {
             observer.blocked(self.start.as_vec3(), stop.as_vec3());
             if stop != self.end.at {
                 observer.slipped(stop.as_vec3(), self.end.at.as_vec3());
             }
         }
-        self.report_path(observer);
     }
 
     /// Tells `observer` where it went, and nothing of being blocked.

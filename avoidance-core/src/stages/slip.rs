@@ -266,6 +266,9 @@ impl<'a, Id: Copy + Eq + Debug> SlipPlanes<'a, Id> {
     #[inline]
     pub fn round(&self, displacement: DVec3) -> DVec3 {
         let exact = self.start + displacement;
+        if !self.context.rounds {
+            return exact;
+        }
         let nearest = exact.as_vec3();
         let harmless = self.context.harmless_depth();
         let depth = |point: Vec3| {

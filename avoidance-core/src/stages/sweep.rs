@@ -10,9 +10,6 @@ use super::verify::Verifier;
 use super::{ContactSet, MoveContext, NearContact, TruePlanes};
 use crate::tolerances::CAST_CLEARANCE;
 
-/// A verify for the short cut, then a cast and two verifies.
-pub(crate) const SWEEP_QUERIES: usize = 4;
-
 /// Where a sweep ended, and on what.
 pub(crate) struct Swept<Id> {
     pub end: ContactSet<Id>,
@@ -32,7 +29,7 @@ pub(crate) fn sweep<Id: Copy + Eq + Debug>(
 }
 
 /// Like [`sweep`], but it measures into `end`, and gives only what stopped it.
-pub(crate) fn sweep_into<Id: Copy + Eq + Debug>(
+fn sweep_into<Id: Copy + Eq + Debug>(
     end: &mut ContactSet<Id>,
     context: &MoveContext<Id>,
     from: &ContactSet<Id>,

@@ -26,8 +26,8 @@ impl<Id: Copy + Eq + Debug> Verifier<'_, Id> {
     #[inline]
     pub fn verify(&self, at: DVec3, nearby: &mut ContactSet<Id>) -> Result<(), NearContact<Id>> {
         debug_assert!(
-            at == at.as_vec3().as_dvec3(),
-            "the very `f32` position is verified"
+            at == self.context.round(at),
+            "the very position that is returned is verified"
         );
         nearby.measure(self.context, at, self.margin);
         match nearby.contacts.first() {
@@ -41,7 +41,7 @@ impl<Id: Copy + Eq + Debug> Verifier<'_, Id> {
     pub fn farthest(&self, start: &ContactSet<Id>, corners: &[DVec3]) -> (ContactSet<Id>, usize) {
         let verified = |at: DVec3| {
             let mut nearby = ContactSet::unmeasured(at);
-            let outcome = self.verify(at.as_vec3().as_dvec3(), &mut nearby);
+            let outcome = self.verify(self.context.round(at), &mut nearby);
             outcome.is_ok().then_some(nearby)
         };
         let (mut best, passed) = (corners.iter().enumerate().rev())

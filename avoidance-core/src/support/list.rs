@@ -77,6 +77,19 @@ impl<T: Copy, const N: usize> List<T, N> {
         values[index] = value;
     }
 
+    /// Keeps the values for which `keep` is true, in their order.
+    #[inline]
+    pub fn retain(&mut self, keep: impl Fn(&T) -> bool) {
+        let (values, mut kept) = (&mut **self, 0);
+        for index in 0..values.len() {
+            if keep(&values[index]) {
+                values[kept] = values[index];
+                kept += 1;
+            }
+        }
+        self.len = kept;
+    }
+
     #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);

@@ -9,10 +9,11 @@ use glam::{DVec3, Vec3};
 pub use self::queries::GroundBelow;
 pub use self::resize::{Anchor, Fit};
 use self::views::SolidParts;
+use super::budget::{Budget, MAX_QUERIES};
 use super::context::CharacterContext;
 use super::data::{CharacterConfig, CharacterState, ContactRules, Input, Stepped, Surface};
 use super::rules::Rules;
-use super::tick::{TICK_QUERIES, Tick};
+use super::tick::Tick;
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::geometry::Capsule;
@@ -57,8 +58,9 @@ pub struct Character {
 }
 
 impl Character {
-    /// The most casts and overlaps that any step makes without rules. A walk on open ground makes two.
-    pub const MAX_QUERIES: usize = TICK_QUERIES;
+    /// The most casts and overlaps that a step makes, stuck or not. If they run out, the character stays at
+    /// its last verified place. A walk on open ground makes two.
+    pub const MAX_QUERIES: usize = MAX_QUERIES;
 
     /// A character of `radius` that spawns `height` tall, from tip to tip.
     ///
@@ -100,6 +102,12 @@ impl Character {
     /// The space that `state` takes up in the world.
     #[inline]
     pub fn capsule(&self, state: &CharacterState) -> Capsule {
+        self.rounded_capsule(state).translated(state.remainder)
+    }
+
+    /// The capsule at the position that is reported, which is the origin of a step's queries.
+    #[inline]
+    fn rounded_capsule(&self, state: &CharacterState) -> Capsule {
         let half_height = state.height / 2.0;
         let half_axis = state.up * (half_height - self.radius);
         Capsule::new(state.position, half_axis, self.radius).translated(state.up * half_height)
@@ -115,7 +123,7 @@ impl Character {
     fn along_ground(&self, state: &CharacterState, velocity: Vec3) -> Vec3 {
         let (up, level) = (state.up.as_dvec3(), velocity.as_dvec3());
         let is_level = level.dot(up).abs() <= NO_RISE * level.length();
-        let slope = (state.stands_on()).filter(|it| is_level && !it.is_tangent(level));
+        let slope = (state.ground).filter(|it| is_level && !it.is_tangent(level));
         slope.map_or(velocity, |ground| {
             let share = match self.config.constant_ground_speed {
                 true => ground.level_share(level, up),
@@ -153,7 +161,8 @@ impl Character {
         input: Input,
         observer: &mut (impl Observer<W::ColliderId> + ?Sized),
     ) -> Result<Stepped<W::ColliderId>, Error> {
-        self.run(world, state, input, None, observer)
+        let budget = Budget::default();
+        self.run(&budget.meter(world), state, input, None, &budget, observer)
     }
 
     /// Makes a [`step`](Self::step) in which `rules` say what each surface is. Pass `&mut ()` for no
@@ -170,8 +179,16 @@ impl Character {
         rules: &impl ContactRules<W::ColliderId>,
         observer: &mut (impl Observer<W::ColliderId> + ?Sized),
     ) -> Result<Stepped<W::ColliderId>, Error> {
-        let solids = SolidParts::new(self, world, state, &input, rules);
-        self.run(&solids, state, input, Some(&solids.rules()), observer)
+        let budget = Budget::default();
+        let solids = SolidParts::new(self, budget.meter(world), state, &input, rules);
+        self.run(
+            &solids,
+            state,
+            input,
+            Some(&solids.rules()),
+            &budget,
+            observer,
+        )
     }
 
     #[inline]
@@ -181,6 +198,7 @@ impl Character {
         state: &mut CharacterState,
         input: Input,
         rules: Option<&Rules<W::ColliderId>>,
+        budget: &Budget,
         observer: &mut (impl Observer<W::ColliderId> + ?Sized),
     ) -> Result<Stepped<W::ColliderId>, Error> {
         self.validate(state)?;
@@ -191,7 +209,7 @@ impl Character {
         let config = self.config_for(&input);
         let up = start.up.as_dvec3().normalize();
         let travel = self.travel(&start, &input, up)?;
-        let capsule = self.capsule(&start);
+        let capsule = self.rounded_capsule(&start);
         let mut stepped = Stepped::new(state.is_grounded());
         let before = core::mem::replace(state, start);
         // On the web, size counts: one copy of the tick then serves every type of observer.
@@ -200,8 +218,8 @@ impl Character {
         focused(world, &capsule, &self.config.mover, travel, &mut |world| {
             let mover = MoveContext::new(world, capsule, &self.config.mover);
             let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
-            context.rules = rules;
-            Tick::new(&context, &mut stepped, observer).run(state, &input);
+            (context.rules, context.budget) = (rules, Some(budget));
+            Tick::new(&context, &mut stepped, observer, start.exact_position()).run(state, &input);
         });
         // A platform or a way out can take it past the range, where the next step would refuse it.
         let in_range = (self.config.mover).check_range("the new position", state.position);
@@ -246,12 +264,9 @@ impl Character {
         // About the foot, a sharp turn could swing the centre through a wall.
         let is_slight = swing.length() * (half_height - radius) < radius / 2.0;
         let pivot_height = if is_slight { radius } else { half_height };
-        turned.position = (state.position.as_dvec3() + swing * pivot_height).as_vec3();
+        turned.set_exact_position(state.exact_position() + swing * pivot_height);
         let keeps_ground = |ground: &Surface| is_slight && ground.normal.dot(up) > 0.0;
-        if state
-            .stands_on()
-            .is_some_and(|ground| !keeps_ground(&ground))
-        {
+        if state.ground.is_some_and(|ground| !keeps_ground(&ground)) {
             turned.leave_ground();
         }
         turned

@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::Character;
 use crate::character::context::CharacterContext;
 use crate::character::data::{CharacterState, Ground};
-use crate::character::ground::Arrival;
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::mover::{CapsuleShape, Mover, Swept, Touching, free_and_sweep};
@@ -39,7 +38,7 @@ impl Character {
         max_distance: f32,
     ) -> Result<Option<GroundBelow<W::ColliderId>>, Error> {
         (self.mover(state)?).check_reach(state.position, "max_distance", max_distance)?;
-        let mover = MoveContext::new(&world, self.capsule(state), &self.config.mover);
+        let mover = MoveContext::new(&world, self.rounded_capsule(state), &self.config.mover);
         let up = state.up.as_dvec3().normalize();
         let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
         // A resting foot may be this far off its floor.
@@ -48,9 +47,11 @@ impl Character {
         let Some(hit) = swept.hit else {
             return Ok(None);
         };
-        let stood_on = state.stands_on();
-        let arrival = stood_on.as_ref().map_or(Arrival::Fell, Arrival::Stayed);
-        let (contact, is_walkable) = match context.support(&end, arrival).ground() {
+        let support = match &state.ground {
+            Some(known) => context.support_as_before(&end, known),
+            None => context.support(&end, None),
+        };
+        let (contact, is_walkable) = match support.ground() {
             Ground::Walkable(contact) => (contact, true),
             _ => (Contact::new(hit.collider, hit.point, hit.normal), false),
         };

@@ -1,11 +1,11 @@
 //! Crouching, standing up, and asking whether there is room.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::Character;
 use crate::character::context::CharacterContext;
 use crate::character::data::CharacterState;
-use crate::character::moves::WalkPlaneRules;
+use crate::character::moves::Upright;
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::geometry::Capsule;
@@ -66,11 +66,8 @@ impl Character {
         position: Vec3,
         height: f32,
     ) -> Result<Fit<W::ColliderId>, Error> {
-        let asked = CharacterState {
-            position,
-            height,
-            ..*state
-        };
+        let mut asked = CharacterState { height, ..*state };
+        asked.set_position(position);
         self.validate(&asked)?;
         Ok(self.blocker(world, &asked).map_or(Fit::Fits, Fit::Blocked))
     }
@@ -110,7 +107,7 @@ impl Character {
         let mut resized = CharacterState { height, ..*state };
         self.validate(&resized)?;
         let drop = (f64::from(height) - f64::from(state.height)) * anchor.share();
-        resized.position = (state.position.as_dvec3() - state.up.as_dvec3() * drop).as_vec3();
+        resized.set_exact_position(state.exact_position() - state.up.as_dvec3() * drop);
         self.validate(&resized)?;
         let fit = match height <= state.height {
             true => Fit::Fits,
@@ -143,7 +140,7 @@ impl Character {
         {
             let reach = MAX_SHIFT_PER_GROWTH * growth + f64::from(self.config.mover.tolerance);
             match resized.shifted_to_fit(world, state, reach) {
-                Some(position) => state.position = position,
+                Some(position) => state.set_exact_position(position),
                 None => return Ok(Fit::Blocked(blocker)),
             }
         }
@@ -160,8 +157,9 @@ impl Character {
         grown: &mut CharacterState,
         drop: f32,
     ) -> Fit<W::ColliderId> {
-        let blocker_at = |position: Vec3| {
-            let placed = CharacterState { position, ..*grown };
+        let blocker_at = |position: DVec3| {
+            let mut placed = *grown;
+            placed.set_exact_position(position);
             let short = CharacterState {
                 height: old_height,
                 ..placed
@@ -171,13 +169,13 @@ impl Character {
                 .or_else(|| self.first_passed(world, &short, -grown.up, drop))
                 .or_else(|| self.blocker(world, &placed))
         };
-        let Some(blocker) = blocker_at(grown.position) else {
+        let Some(blocker) = blocker_at(grown.exact_position()) else {
             return Fit::Fits;
         };
         let shifted = self.shifted_to_fit(world, grown, MAX_SHIFT * f64::from(self.radius));
         match shifted.filter(|&position| blocker_at(position).is_none()) {
             Some(position) => {
-                grown.position = position;
+                grown.set_exact_position(position);
                 Fit::Fits
             }
             None => Fit::Blocked(blocker),
@@ -190,8 +188,9 @@ impl Character {
         world: &W,
         state: &CharacterState,
     ) -> Option<W::ColliderId> {
-        let mover = MoveContext::new(&world, self.capsule(state), &self.config.mover);
-        let deepest = *mover.contacts_at(mover.start()).contacts.first()?;
+        let mover =
+            MoveContext::new(&world, self.rounded_capsule(state), &self.config.mover).exact();
+        let deepest = *mover.contacts_at(state.exact_position()).contacts.first()?;
         (deepest.depth() > mover.depenetration_depth()).then_some(deepest.collider)
     }
 
@@ -201,14 +200,19 @@ impl Character {
         world: &W,
         state: &CharacterState,
         reach: f64,
-    ) -> Option<Vec3> {
-        let mover = MoveContext::new(&world, self.capsule(state), &self.config.mover);
+    ) -> Option<DVec3> {
+        let mover =
+            MoveContext::new(&world, self.rounded_capsule(state), &self.config.mover).exact();
         let up = state.up.as_dvec3().normalize();
         let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
-        let start = mover.contacts_at(mover.start());
-        let rules = WalkPlaneRules::off_ground(&context);
-        let position = push_out(&mover, &rules, &start, reach)?.as_vec3();
-        (self.config.mover.check_range("position", position).is_ok()).then_some(position)
+        let start = mover.contacts_at(state.exact_position());
+        let position = push_out(&mover, &Upright(&context), &start, reach)?;
+        (self
+            .config
+            .mover
+            .check_range("position", position.as_vec3())
+            .is_ok())
+        .then_some(position)
     }
 
     /// What an end of `capsule` would pass as it grows by `growth` in `direction`. An overlap alone would

@@ -1,8 +1,7 @@
 use glam::{DVec3, Vec3};
 
-use super::CharacterState;
-#[cfg(feature = "serde")]
-use super::stored_input::StoredInput;
+use super::state::CharacterState;
+use super::surface::{GroundFeature, Surface};
 use crate::error::{self, Error};
 use crate::tolerances::{NO_RISE, NOISE_SLOPE, NOISE_SPEED};
 
@@ -24,8 +23,6 @@ use crate::tolerances::{NO_RISE, NOISE_SLOPE, NOISE_SPEED};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(from = "StoredInput", into = "StoredInput"))]
 pub struct Input {
     pub(super) motion: Asked,
     pub(crate) dt: f32,
@@ -183,6 +180,14 @@ impl Input {
         if let Asked::Slide(momentum) = &mut self.motion {
             momentum.velocity = change(momentum.velocity);
         }
+        self
+    }
+
+    /// The same input, but with its snap if `state` stands in a crease. That is no crest, and without
+    /// the snap a walk would creep up its side and fall back, for ever.
+    #[inline]
+    pub(crate) fn with_snap_in_crease(mut self, state: &CharacterState) -> Self {
+        self.snaps |= (state.ground).is_some_and(|it| it.feature == GroundFeature::Crease);
         self
     }
 
@@ -351,12 +356,12 @@ impl Gravity {
         let up = state.up.as_dvec3().normalize_or_zero();
         let rise_speed = Wish::steady(state.velocity.as_dvec3(), up, 0.0, 1.0).rise_speed;
         // After a slide, the velocity rises with the slope.
-        let is_along_ground = |ground: super::Surface| {
+        let is_along_ground = |ground: Surface| {
             let off_ground = |normal: Vec3| f64::from(state.velocity.dot(normal).abs());
             off_ground(ground.normal).min(off_ground(ground.contact_normal))
                 < ALONG_GROUND * rise_speed.abs()
         };
-        let stays_down = rise_speed != 0.0 && state.stands_on().is_some_and(is_along_ground);
+        let stays_down = rise_speed != 0.0 && state.ground.is_some_and(is_along_ground);
         let under_gravity = Asked::UnderGravity {
             wish,
             rise_speed: if stays_down { 0.0 } else { rise_speed as f32 },

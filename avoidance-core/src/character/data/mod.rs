@@ -2,12 +2,15 @@
 
 mod config;
 mod input;
-mod no_snap;
+#[cfg(feature = "serde")]
+mod migrations;
 mod response;
 mod state;
 mod stepped;
 #[cfg(feature = "serde")]
 mod stored_input;
+#[cfg(feature = "serde")]
+mod stored_state;
 mod surface;
 
 pub use config::CharacterConfig;
@@ -17,4 +20,4 @@ pub use response::{ContactRules, Response};
 pub(super) use response::{SlopeLimit, Solidity};
 pub use state::CharacterState;
 pub use stepped::{Ground, Stepped};
-pub(super) use surface::{GroundFeature, Surface, Tread};
+pub(super) use surface::{GroundFeature, Surface};

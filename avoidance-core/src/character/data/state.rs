@@ -1,6 +1,6 @@
 use glam::{DVec3, Vec3};
 
-use super::{GroundFeature, Surface};
+use super::surface::Surface;
 use crate::error::{self, Error};
 use crate::stages::Config;
 
@@ -26,26 +26,36 @@ use crate::stages::Config;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct CharacterState {
     pub(crate) position: Vec3,
+    /// What rounding took from `position`. A step works on their `f64` sum. Two `f32`s survive any format
+    /// that keeps an `f32` exact, which one `f64` does not.
+    pub(crate) remainder: Vec3,
     pub(crate) velocity: Vec3,
     /// The velocity of its ground, or in the air the one that it inherited from the last.
     pub(crate) inherited: Vec3,
     pub(crate) up: Vec3,
     pub(crate) height: f32,
+    /// What the last step ended on.
     pub(crate) ground: Option<Surface>,
+    /// The ground that it walked off, while it falls under the ledge guard.
+    pub(crate) walked_off: Option<Surface>,
+    /// The direction in which what crushed it on the last step was moving.
+    pub(crate) crush: Option<Vec3>,
 }
 
 impl CharacterState {
     pub(crate) const fn new(position: Vec3, height: f32) -> Self {
         Self {
             position,
+            remainder: Vec3::ZERO,
             velocity: Vec3::ZERO,
             inherited: Vec3::ZERO,
             up: Vec3::Y,
             height,
             ground: None,
+            walked_off: None,
+            crush: None,
         }
     }
 
@@ -58,7 +68,8 @@ impl CharacterState {
         self
     }
 
-    /// The feet: the capsule's lowest point.
+    /// The feet: the capsule's lowest point. The state knows them more exactly than this, so that even
+    /// the slowest walk keeps its speed and heading far from the origin.
     pub const fn position(&self) -> Vec3 {
         self.position
     }
@@ -88,24 +99,18 @@ impl CharacterState {
 
     /// Whether the last step ended on walkable ground.
     pub const fn is_grounded(&self) -> bool {
-        self.stands_on().is_some()
+        self.ground.is_some()
     }
 
-    /// The ground that the last step ended on.
     #[inline]
-    pub(crate) const fn stands_on(&self) -> Option<Surface> {
-        let Some(surface) = self.ground else {
-            return None;
-        };
-        match surface.feature {
-            GroundFeature::Face | GroundFeature::Edge | GroundFeature::Crease => Some(surface),
-            GroundFeature::Crushed => Some(Surface {
-                feature: GroundFeature::Face,
-                normal: surface.contact_normal,
-                ..surface
-            }),
-            GroundFeature::WalkedOff | GroundFeature::CrushedInAir => None,
-        }
+    pub(crate) fn exact_position(&self) -> DVec3 {
+        self.position.as_dvec3() + self.remainder.as_dvec3()
+    }
+
+    #[inline]
+    pub(crate) fn set_exact_position(&mut self, position: DVec3) {
+        self.position = position.as_vec3();
+        self.remainder = (position - self.position.as_dvec3()).as_vec3();
     }
 
     /// Forgets the ground, and with it the ground's velocity.
@@ -113,27 +118,7 @@ impl CharacterState {
         if self.is_grounded() {
             self.inherited = Vec3::ZERO;
         }
-        self.ground = None;
-    }
-
-    /// The direction in which what crushed it on the last step was moving.
-    #[inline]
-    pub(crate) fn crush(&self) -> Option<DVec3> {
-        let is_crushed = |it: &Surface| {
-            matches!(
-                it.feature,
-                GroundFeature::Crushed | GroundFeature::CrushedInAir
-            )
-        };
-        self.ground
-            .filter(is_crushed)
-            .map(|it| it.normal.as_dvec3())
-    }
-
-    /// The ground that it walked off, while it falls under the ledge guard.
-    #[inline]
-    pub(crate) fn walked_off(&self) -> Option<Surface> {
-        (self.ground).filter(|surface| surface.feature == GroundFeature::WalkedOff)
+        (self.ground, self.walked_off, self.crush) = (None, None, None);
     }
 
     /// Puts the feet at `position`, at rest and off the ground. The next step frees it if it is
@@ -150,10 +135,12 @@ impl CharacterState {
     pub fn set_position(&mut self, position: Vec3) {
         let shift = position.as_dvec3() - self.position.as_dvec3();
         // A bad position is refused by the next step, and must leave nothing behind once it is mended.
-        if let Some(ground) = self.ground.as_mut().filter(|_| shift.is_finite()) {
+        for ground in self.surfaces_mut().filter(|_| shift.is_finite()) {
             ground.point = (ground.point.as_dvec3() + shift).as_vec3();
         }
-        self.position = position;
+        if position != self.position {
+            (self.position, self.remainder) = (position, Vec3::ZERO);
+        }
     }
 
     /// Makes the point `origin` the new (0, 0, 0), for a world that does the same.
@@ -162,10 +149,14 @@ impl CharacterState {
     #[doc(alias = "floating_origin", alias = "rebase")]
     pub fn shift_origin(&mut self, origin: impl Into<[f32; 3]>) {
         let origin = Vec3::from(origin.into());
-        self.position -= origin;
-        if let Some(ground) = &mut self.ground {
+        self.set_exact_position(self.exact_position() - origin.as_dvec3());
+        for ground in self.surfaces_mut() {
             ground.point -= origin;
         }
+    }
+
+    fn surfaces_mut(&mut self) -> impl Iterator<Item = &mut Surface> {
+        self.ground.iter_mut().chain(&mut self.walked_off)
     }
 
     /// Sets the velocity. [`Gravity`](crate::Gravity) goes on from its part along up, so this can
@@ -178,9 +169,15 @@ impl CharacterState {
     #[inline]
     pub(crate) fn validate(&self, config: &Config) -> Result<(), Error> {
         config.check_range("position", self.position)?;
+        let (remainder, expected) = (self.remainder.abs(), "under the padding");
+        let is_rounding = remainder.cmple(Vec3::splat(config.padding)).all();
+        let name = "the position's remainder";
+        error::require(name, remainder.element_sum(), is_rounding, expected)?;
         error::finite_vector("the state's velocity", self.velocity)?;
         error::finite_vector("the inherited velocity", self.inherited)?;
         error::unit("up", self.up)?;
+        (self.crush).map_or(Ok(()), |it| error::finite_vector("the crush", it))?;
+        (self.walked_off.as_ref()).map_or(Ok(()), Surface::validate)?;
         (self.ground.as_ref()).map_or(Ok(()), Surface::validate)
     }
 }

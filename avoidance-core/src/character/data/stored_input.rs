@@ -2,13 +2,25 @@
 //! fields, and they go in its last variant.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::input::{Asked, Input};
 
+impl Serialize for Input {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredInput::from(*self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        StoredInput::deserialize(deserializer).map(Self::from)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Input")]
-pub(super) struct StoredInput {
+struct StoredInput {
     motion: StoredMotion,
     dt: f32,
     up: Option<Vec3>,

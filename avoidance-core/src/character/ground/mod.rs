@@ -1,13 +1,13 @@
 //! Questions about what is underfoot. Nothing here moves the character.
 
+mod flat_foot;
 mod platform;
 mod probe;
 mod riders;
+mod step;
 mod support;
-mod tread;
-mod unwalkable;
+mod surface;
 
-pub(super) use platform::{PLATFORM_QUERIES, PlatformMove};
-pub(super) use riders::RIDER_QUERIES;
-pub(super) use support::{Arrival, FLOOR_QUERIES, Lean, SUPPORT_QUERIES, Support};
-pub(super) use tread::TREAD_QUERIES;
+pub(super) use platform::PlatformMove;
+pub(super) use step::{Footing, Touch};
+pub(super) use support::Support;

@@ -22,9 +22,6 @@ const MAX_SEARCH: f64 = 32.0;
 /// It tries this many different motions.
 const MAX_MOTIONS: usize = 4;
 
-/// Where it is expected, where it was, and the wide search.
-pub(crate) const PLATFORM_QUERIES: usize = 3 + MAX_MOTIONS;
-
 /// What a platform did over one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct PlatformMove {

@@ -6,7 +6,7 @@ use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
 
-use super::PlatformMove;
+use super::platform::PlatformMove;
 use crate::character::context::CharacterContext;
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
@@ -21,9 +21,6 @@ const RIDING_RANGE: f64 = 3.0;
 
 /// One that stands is within this many heights of its floor, with its centre.
 const STANDING_RANGE: f64 = 0.5;
-
-/// Two casts that list the members, and one under each.
-pub(crate) const RIDER_QUERIES: usize = 2 + MAX_NEIGHBOURS;
 
 pub(crate) struct Riders<'a, Id> {
     world: &'a dyn PhysicsQuery<ColliderId = Id>,
@@ -109,8 +106,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// What is at most `range` heights below a member's `center`.
     fn hit_below(&self, center: DVec3, range: f64) -> Option<Contact<Id>> {
         let half_height = self.mover.radius + f64::from(self.mover.capsule.half_axis().length());
-        let down = -self.up * 2.0 * range * half_height;
-        self.cast_sphere(center, self.mover.radius / 2.0, down)
+        self.drop_ball(center, self.mover.radius / 2.0, 2.0 * range * half_height)
     }
 }
 
@@ -171,7 +167,11 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Riders<'_, Id> {
             .overlap_capsule(&self.taken_back(capsule), &mut |overlap| {
                 if self.is_behind(overlap.collider) {
                     let (point, normal) = self.carried(overlap.point, overlap.normal);
-                    visit(Overlap::new(overlap.collider, overlap.depth, point, normal));
+                    visit(Overlap {
+                        point,
+                        normal,
+                        ..overlap
+                    });
                 }
             });
     }

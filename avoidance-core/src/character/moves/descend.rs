@@ -1,20 +1,18 @@
-//! Going down until something holds: for snapping, for the end of a step, and for falling.
+//! Going down until something holds.
 
 use core::fmt::Debug;
 
 use glam::DVec3;
 
 use crate::character::context::CharacterContext;
-use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support};
-use crate::stages::{Contact, ContactSet, NearContact, SWEEP_QUERIES, clip, sweep_into};
+use crate::character::data::Surface;
+use crate::character::ground::Support;
+use crate::stages::{Contact, ContactSet, NearContact, clip, sweep};
 use crate::support::List;
-use crate::tolerances::DEAD_END;
+use crate::tolerances::{DEAD_END, SAME_CURVE, same_normal};
 
-/// Straight down, along a face, along a crease, and one to spare.
-const ROUNDS: usize = 4;
-
-pub(crate) const DESCENT_QUERIES: usize =
-    SUPPORT_QUERIES + ROUNDS * (SWEEP_QUERIES + SUPPORT_QUERIES);
+/// Straight down, along a face, along a crease, and some for rough ground.
+const ROUNDS: usize = 6;
 
 pub(crate) struct Descent<Id> {
     pub end: ContactSet<Id>,
@@ -23,69 +21,97 @@ pub(crate) struct Descent<Id> {
     pub stops: List<(DVec3, Contact<Id>), ROUNDS>,
     /// How much of the fall is not used up.
     pub left: f64,
-    /// Where the slide down ended, also if it was then undone.
-    pub slid_to: DVec3,
-}
-
-impl<Id: Copy + Eq + Debug> Descent<Id> {
-    /// A descent that has not left `start`.
-    #[inline(always)]
-    pub fn at(start: DVec3) -> Self {
-        Self {
-            end: ContactSet::unmeasured(start),
-            support: Support::Nothing,
-            stops: List::new(),
-            left: 0.0,
-            slid_to: start,
-        }
-    }
-
-    /// Undoes the move, which started at `from`, and keeps the support that it found.
-    pub fn stay(&mut self, from: &ContactSet<Id>) {
-        self.end = *from;
-        self.stops.truncate(0);
-    }
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// Falls up to `distance`, sliding down what is too steep and stopping dead on what holds.
-    #[inline(always)]
-    pub fn descend(&self, from: &ContactSet<Id>, distance: f64, arrival: Arrival) -> Descent<Id> {
-        let mut descent = Descent::at(from.at);
-        self.descend_in(&mut descent, from, distance, arrival);
+    /// Falls up to `distance`, sliding down what is too steep and stopping dead on what holds. It stood on
+    /// `last` before.
+    pub fn descend(
+        &self,
+        from: &ContactSet<Id>,
+        distance: f64,
+        last: Option<&Surface>,
+    ) -> Descent<Id> {
+        let support = self.support(from, last);
+        let mut descent = Descent {
+            end: *from,
+            support,
+            stops: List::new(),
+            left: distance,
+        };
+        for _ in 0..ROUNDS {
+            let is_held = match descent.support {
+                Support::Firm(..) => true,
+                Support::Steep(contact) => self.is_forbidden_floor(&contact),
+                Support::Nothing => false,
+            };
+            if is_held || descent.left <= 0.0 || self.fall_on(&mut descent).is_none() {
+                break;
+            }
+            descent.support = self.support(&descent.end, last);
+        }
         descent
     }
 
-    /// Like [`descend`](Self::descend), but the result replaces `descent`.
-    pub fn descend_in(
+    /// Falls up to `distance`, and stops at the first touch.
+    pub fn fall_straight(
         &self,
-        descent: &mut Descent<Id>,
         from: &ContactSet<Id>,
         distance: f64,
-        arrival: Arrival,
-    ) {
-        descent.stay(from);
-        (descent.left, descent.slid_to) = (distance, from.at);
-        descent.support = self.support(from, arrival);
-        for _ in 0..ROUNDS {
-            let is_over = descent.support.surface().is_some() || descent.left <= 0.0;
-            if is_over || self.fall_on(descent, arrival).is_none() {
-                break;
-            }
+        last: Option<&Surface>,
+    ) -> Descent<Id> {
+        let end = self
+            .sweep_onto(from, -self.up * distance.max(self.mover.noise()))
+            .map_or(*from, |it| it.0);
+        Descent {
+            end,
+            support: self.support(&end, last),
+            stops: List::new(),
+            left: 0.0,
         }
     }
 
+    /// Moves `place` straight down onto what is within `depth`, and gives that. With nothing there, it stays.
+    pub fn drop_onto(&self, place: &mut ContactSet<Id>, depth: f64) -> Option<NearContact<Id>> {
+        let (end, hit) = self.sweep_onto(place, -self.up * depth.max(self.mover.noise()))?;
+        hit.inspect(|_| *place = end)
+    }
+
+    /// A sweep whose end lists what stopped it, also where a backend reports one overlap for a whole mesh.
+    fn sweep_onto(
+        &self,
+        from: &ContactSet<Id>,
+        motion: DVec3,
+    ) -> Option<(ContactSet<Id>, Option<NearContact<Id>>)> {
+        let mut swept = sweep(&self.mover, from, motion)?;
+        let Some(hit) = swept.stopped_by else {
+            return Some((swept.end, None));
+        };
+        let seen = self
+            .touching(&swept.end)
+            .find(|it| same_normal(it.normal, hit.normal, SAME_CURVE))
+            .copied();
+        let hit = seen.unwrap_or(NearContact { depth: 0.0, ..hit });
+        if seen.is_none()
+            && self.foot(swept.end.at).distance(hit.point.as_dvec3())
+                <= self.mover.radius + self.slack()
+        {
+            swept
+                .end
+                .contacts
+                .insert_sorted(hit, |a, b| a.depth > b.depth);
+        }
+        Some((swept.end, Some(hit)))
+    }
+
     #[inline(never)]
-    fn fall_on(&self, descent: &mut Descent<Id>, arrival: Arrival) -> Option<()> {
+    fn fall_on(&self, descent: &mut Descent<Id>) -> Option<()> {
         let way = self.way_down(descent)?;
-        let mut end = ContactSet::unmeasured(descent.end.at);
-        let stopped_by = sweep_into(&mut end, &self.mover, &descent.end, way * descent.left)?;
+        let (end, hit) = self.sweep_onto(&descent.end, way * descent.left)?;
         descent.left -= end.at.distance(descent.end.at) / way.length();
-        descent.slid_to = end.at;
         descent.end = end;
-        descent.support = self.support(&descent.end, arrival);
-        match stopped_by {
-            Some(near) => _ = descent.stops.push((descent.end.at, near.contact())),
+        match hit {
+            Some(near) => _ = descent.stops.push((end.at, near.contact())),
             None => descent.left = 0.0,
         }
         Some(())
@@ -93,25 +119,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// What is left of a unit fall along all that the capsule touches.
     fn way_down(&self, descent: &Descent<Id>) -> Option<DVec3> {
-        // A gap that is left open would come and go as a touch.
-        let mut touching =
-            (descent.end.contacts.iter()).filter(|near| self.mover.is_touching(near));
-        let last_stop = descent
-            .stops
-            .last()
-            .map(|(_, contact)| contact.normal.as_dvec3());
-        let last_stop = last_stop.filter(|_| touching.clone().next().is_none());
-        let way = clip(
-            -self.up,
-            touching.clone().map(NearContact::normal).chain(last_stop),
-        );
+        let touching = self.touching(&descent.end);
+        let way = clip(-self.up, touching.clone().map(NearContact::normal));
         if way.length() > DEAD_END {
             return Some(way);
         }
         // One contact that bars the whole fall and is not ground is the top of another character's
         // head. Step off it in any direction, or the character would balance there for good.
-        let is_on_a_head = touching.clone().count() <= 1
-            && !touching.any(|near| self.is_forbidden_floor(&near.contact()));
-        is_on_a_head.then(|| self.up.any_orthonormal_vector())
+        (touching.count() <= 1).then(|| self.up.any_orthonormal_vector())
     }
 }

@@ -1,200 +1,133 @@
-//! The ledge guard: a stride may not take the character over a drop that is too high.
+//! The ledge guard: a stride may not take the character over a drop that is too high. Such a ledge becomes one
+//! more wall for the same stride.
 
 use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::stride::{Goal, MIN_AHEAD, Stride};
-use super::walk::STRIDE_QUERIES;
+use super::planes::{Plane, Source};
+use super::stride::Stride;
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::character::ground::{FLOOR_QUERIES, Support};
-use crate::stages::{Contact, ContactSet, SWEEP_QUERIES, clip, sweep};
+use crate::character::ground::Support;
+use crate::stages::{Contact, ContactSet};
 use crate::support::List;
 
-/// How far the axis may pass an edge, as a share of the radius. The foot sinks by 3% of the radius
-/// there.
+/// How far the axis may pass an edge, as a share of the radius. The foot sinks by 3% of the radius there.
 const OVERHANG: f64 = 0.25;
 
-/// The cosine of 28°. Two edges that face the same way to within this are one ledge, and to slide along
-/// each in turn would shake.
-const SAME_LEDGE_COS: f64 = 0.88;
+/// One for each edge of a corner, and some to close in on a round one.
+const MAX_LEDGES: usize = 5;
 
-/// The whole stride, one along the edge that it stands on, and one for each edge of a corner.
-const MAX_TRIES: usize = 4;
-
-pub(crate) const GUARDED_QUERIES: usize =
-    (MAX_TRIES + 1) * (STRIDE_QUERIES + SWEEP_QUERIES + FLOOR_QUERIES);
-
-/// The horizontal directions out over the edges that held a stride back.
-pub(crate) type LedgeNormals = List<DVec3, MAX_TRIES>;
-
-impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
-    /// Makes `stride` as much of `wished` as stays off drops over `max_drop`, which may be none of it.
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
+    /// A stride by `target` from `ground`, with a snap of `snap`, that stays off drops over `max_drop`.
     #[inline]
-    pub fn guarded_stride(
-        &'a self,
-        stride: &mut Stride<'a, Id>,
-        from: &ContactSet<Id>,
-        base: &Surface,
-        goal: &Goal,
-        wished: DVec3,
-        ledges: &mut LedgeNormals,
-    ) -> Option<()> {
-        let Some(max_drop) = self.config.max_drop.map(f64::from) else {
-            return self.stride(stride, from, base, goal, wished);
-        };
-        let (mut asked, lowest_base) = (wished, self.lowest_base(from, base));
-        for _ in 0..MAX_TRIES {
-            self.stride(stride, from, base, goal, asked)?;
-            let moved = self.horizontal(stride.down.end.at - from.at);
-            if let Some(&ledge) = ledges.first()
-                && let Some(way) = self.way_to_tip(from, base, stride, ledge, wished)
-            {
-                return self.stride(stride, from, base, goal, way);
-            }
-            let Some((outward, excess)) = self.overstep(stride, &lowest_base, moved, max_drop)
-            else {
-                let gets_ahead = moved.dot(wished) >= MIN_AHEAD * moved.length() * wished.length();
-                return (ledges.is_empty() || gets_ahead).then_some(());
-            };
-            // At its limit already, the edge's direction is known best from where it stands.
-            if let Some(here) = self.outward_at_limit(from, base).filter(|&it| {
-                ledges.is_empty() && it.dot(wished) > 0.0 && it.dot(outward) > SAME_LEDGE_COS
-            }) {
-                ledges.push(here);
-                asked = wished.reject_from_normalized(here);
-                continue;
-            }
-            ledges.push(outward);
-            // Back to the limit of this edge, but not out over the one before.
-            let back = -outward * excess;
-            let along_others = clip(back, ledges.iter().map(|&ledge| -ledge));
-            let share = along_others.dot(back) / back.length_squared();
-            asked = (moved + along_others / share.max(OVERHANG)).clamp_length_max(wished.length());
-        }
-        None
-    }
-
-    /// `base`, or a lower edge that the foot rests on too. A drop counts from there.
-    fn lowest_base(&self, from: &ContactSet<Id>, base: &Surface) -> Surface {
-        let height = |point: glam::Vec3| self.height(point.as_dvec3());
-        let points = (self.touching(from))
-            .filter(|near| self.height(near.normal()) > self.height(base.contact_normal.as_dvec3()))
-            .map(|near| near.point);
-        let lowest = points.min_by(|&a, &b| height(a).total_cmp(&height(b)));
-        match lowest.filter(|&point| height(point) < height(base.point) - self.mover.padding) {
-            Some(point) => Surface {
-                point,
-                tread_height: 0.0,
-                ..*base
-            },
-            None => *base,
-        }
-    }
-
-    /// The way to where `wished` points straight out over the corner `base`, if `stride` has swung
-    /// round that corner and past there. It would else swing back on the next tick. `ledge` is the
-    /// direction in which it was held back.
-    fn way_to_tip(
+    pub fn stride(
         &self,
         from: &ContactSet<Id>,
-        base: &Surface,
-        stride: &Stride<Id>,
-        ledge: DVec3,
-        wished: DVec3,
-    ) -> Option<DVec3> {
-        let corner = base.point.as_dvec3();
-        let is_same_corner = |end: &&Surface| end.point.as_dvec3().distance(corner) <= self.slack();
-        stride.down.support.surface().filter(is_same_corner)?;
-        let [before, after] =
-            [from.at, stride.down.end.at].map(|feet| self.horizontal(feet - corner));
-        let has_passed = before.cross(wished).dot(after.cross(wished)) < 0.0;
-        // Held by this corner, the direction lies between the two. Else a lower floor held it.
-        let heading = wished.normalize();
-        let turn = |direction: DVec3| direction.normalize_or_zero().distance(heading);
-        let is_held_here = turn(ledge) <= turn(before) + MIN_AHEAD;
-        (has_passed && is_held_here).then(|| heading * before.length() - before)
-    }
-
-    /// The direction out over the edge `base`, if the foot is as far out as it may go.
-    fn outward_at_limit(&self, from: &ContactSet<Id>, base: &Surface) -> Option<DVec3> {
-        let (outward, distance) = self
-            .horizontal(from.at - base.point.as_dvec3())
-            .normalize_and_length();
-        let is_at_limit = distance >= OVERHANG * self.mover.radius - self.slack();
-        (base.feature == GroundFeature::Edge && is_at_limit).then_some(outward)
-    }
-
-    /// The direction in which `stride` went too far out over a drop, and by how much.
-    fn overstep(
-        &self,
-        stride: &Stride<Id>,
-        base: &Surface,
-        moved: DVec3,
-        max_drop: f64,
-    ) -> Option<(DVec3, f64)> {
-        let (end, radius) = (&stride.down.end, self.mover.radius);
-        let edge = match stride.down.support {
-            Support::Firm(_, end) if end.feature != GroundFeature::Edge => return None,
-            Support::Firm(id, end) => Some(Contact::new(id, end.point, end.contact_normal)),
-            _ => self.contact_below(end),
-        };
-        let foot = end.at + self.up * radius;
-        let excess_over = |edge: Option<Contact<Id>>| {
-            let overhang = edge.map_or(moved.normalize_or_zero() * radius, |edge| {
-                self.horizontal(foot - edge.point.as_dvec3())
-            });
-            let (outward, distance) = overhang.normalize_and_length();
-            // One that is already too far out may stay there, as long as it stands.
-            (
-                outward,
-                (distance - OVERHANG * radius).min(moved.dot(outward)),
-            )
-        };
-        let (outward, mut excess) = excess_over(edge);
-        // Without a snap, it drops to the next edge. That holds it, if it is not too far out over it.
-        let lands_lower = edge.is_some_and(|edge| {
-            let drop = self.height(base.top(self.up) - edge.point.as_dvec3());
-            (self.mover.padding..=max_drop).contains(&drop) && self.is_walkable(&edge)
-        });
-        if stride.down.support.surface().is_none() && !lands_lower {
-            excess = (excess.max(moved.length() * OVERHANG)).max(self.mover.tolerance);
+        ground: &Surface,
+        target: DVec3,
+        snap: f64,
+    ) -> Stride<Id> {
+        match self.config.max_drop {
+            None => self.stride_on(from, ground, target, snap, &[]),
+            Some(_) => self.guarded_stride(from, ground, target, snap),
         }
-        let lowest = self.lowest_floor(
-            foot,
-            stride.down.support.surface().unwrap_or(base),
-            max_drop,
-        );
-        if excess <= self.mover.noise_along(outward) || self.floor_under(foot, lowest).is_some() {
-            return None;
-        }
-        // Across a gap or down a stair, it is the next floor that the foot must stay over.
-        let next = edge.and_then(|edge| self.next_floor(&edge, lowest));
-        let (outward, excess) = next.map_or((outward, excess), |next| excess_over(Some(next)));
-        (excess > self.mover.noise_along(outward)).then_some((outward, excess))
-    }
-
-    /// Whether a foot whose centre is at `foot` is over a floor within `max_drop` of `base`.
-    pub fn is_safe_drop(&self, foot: DVec3, base: &Surface, max_drop: f64) -> bool {
-        let lowest = self.lowest_floor(foot, base, max_drop);
-        // A little narrower than the overhang, so that it passes the edge that the foot is on.
-        let width = OVERHANG * self.mover.radius - self.slack();
-        self.floor_under(foot, lowest).is_some()
-            || width > 0.0 && self.floor_within(width, foot, lowest).is_some()
-    }
-
-    /// The height of the lowest floor under `foot` that is within `max_drop` of `base`. A slope that
-    /// falls away counts for one radius, and no farther.
-    fn lowest_floor(&self, foot: DVec3, base: &Surface, max_drop: f64) -> f64 {
-        let top = base.top(self.up);
-        let way = (self.horizontal(foot - top)).clamp_length_max(self.mover.radius);
-        self.height(top) - base.rise_over(way, self.up).max(0.0) - max_drop
     }
 
     #[inline(never)]
-    fn contact_below(&self, from: &ContactSet<Id>) -> Option<Contact<Id>> {
-        let swept = sweep(&self.mover, from, -self.up * self.mover.radius)?;
-        Some(swept.stopped_by?.contact())
+    fn guarded_stride(
+        &self,
+        from: &ContactSet<Id>,
+        ground: &Surface,
+        target: DVec3,
+        snap: f64,
+    ) -> Stride<Id> {
+        let mut ledges = List::<Plane<Id>, MAX_LEDGES>::new();
+        loop {
+            let stride = self.stride_on(from, ground, target, snap, &ledges);
+            let Some(ledge) = self.overstepped(from.at, &stride, ground) else {
+                return stride;
+            };
+            if !ledges.push(ledge) {
+                let mut stay = Stride::to(*from, self.support_as_before(from, ground));
+                stay.walls.push((None, -target));
+                return stay;
+            }
+        }
+    }
+
+    /// The wall that keeps a `stride` from `start` on `ground` off the drop that it has gone out over, if it has.
+    fn overstepped(
+        &self,
+        start: DVec3,
+        stride: &Stride<Id>,
+        ground: &Surface,
+    ) -> Option<Plane<Id>> {
+        let (feet, limit) = (stride.end.at, OVERHANG * self.mover.radius);
+        let edge = match stride.support {
+            Support::Firm(_, it) if it.feature != GroundFeature::Edge => return None,
+            Support::Firm(_, it) => Some(it.point),
+            _ => self
+                .drop_onto(&mut stride.end.clone(), self.mover.radius)
+                .map(|it| it.point),
+        };
+        let edge = edge.unwrap_or(ground.point).as_dvec3();
+        let stands_within_limit =
+            stride.support.surface().is_some() && self.horizontal(feet - edge).length() <= limit;
+        if stands_within_limit || self.is_safe_drop(feet, ground) {
+            return None;
+        }
+        // Across a gap or down a stair, it is the next floor that the foot must stay over.
+        let outward = self.outward(feet - edge);
+        let edge = match self
+            .next_floor(feet, edge, ground)
+            .map(|it| it.point.as_dvec3())
+        {
+            Some(next) if (next - feet).dot(outward) > 0.0 => return None,
+            next => next.unwrap_or(edge),
+        };
+        // One that is too far out already may stay there.
+        let normal = self.outward(edge - feet);
+        let offset = (normal.dot(edge - start) - limit).min(0.0);
+        let ledge = Plane {
+            normal,
+            offset,
+            is_floor: false,
+            source: Source::Ledge,
+        };
+        (ledge.gap(feet - start) < -self.slack()).then_some(ledge)
+    }
+
+    /// Whether `feet` are over a floor that is within `max_drop` of `ground`, or over its very edge.
+    pub fn is_safe_drop(&self, feet: DVec3, ground: &Surface) -> bool {
+        let (foot, lowest) = (self.foot(feet), self.lowest_floor(feet, ground));
+        // A little narrower than the overhang, so that it passes the edge that the foot is on.
+        let width = (OVERHANG * self.mover.radius - self.slack()).max(self.mover.tolerance);
+        self.floor_under(foot, lowest).is_some() || self.floor_within(foot, width, lowest).is_some()
+    }
+
+    /// Where a foot that rolls off `edge` comes down, by the largest ball within it that is clear of that edge.
+    fn next_floor(&self, feet: DVec3, edge: DVec3, ground: &Surface) -> Option<Contact<Id>> {
+        let (radius, padding) = (self.mover.radius, self.mover.padding);
+        let (outward, distance) = self.horizontal(feet - edge).normalize_and_length();
+        let width = ((radius + distance.min(radius)) / 2.0 - padding).max(padding / 2.0);
+        let center = self.foot(feet) + outward * (radius - padding - width);
+        self.floor_within(center, width, self.lowest_floor(feet, ground))
+    }
+
+    /// The floor or tread that a ball lands on, above the height `lowest`. It does not fall between open stairs.
+    fn floor_within(&self, center: DVec3, radius: f64, lowest: f64) -> Option<Contact<Id>> {
+        (self.drop_ball_to(center, radius, lowest))
+            .filter(|hit| self.is_walkable(hit) || self.has_tread(hit, hit.point.as_dvec3()))
+    }
+
+    /// The height of the lowest floor under `feet` that is within `max_drop` of `ground`. A slope that
+    /// falls away counts for one radius, and no farther.
+    fn lowest_floor(&self, feet: DVec3, ground: &Surface) -> f64 {
+        let way =
+            (self.horizontal(feet - ground.point.as_dvec3())).clamp_length_max(self.mover.radius);
+        let max_drop = self.config.max_drop.map_or(0.0, f64::from);
+        ground.footing(self.up) - ground.rise_over(way, self.up).max(0.0) - max_drop
     }
 }

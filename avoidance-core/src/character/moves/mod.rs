@@ -1,17 +1,14 @@
-//! The character's moves. Each gives a candidate, which the tick keeps or throws away.
+//! Candidate moves, which the tick may still throw away.
 
-mod alternatives;
+mod across;
 mod descend;
-mod lateral;
 mod ledge;
-mod snap;
+mod nearest;
+mod planes;
 mod step_height;
-mod step_up;
 mod stride;
-mod walk;
+mod upright;
 
-pub(super) use descend::{DESCENT_QUERIES, Descent};
-pub(super) use lateral::{LATERAL_QUERIES, LateralMove, WalkPlaneRules};
-pub(super) use ledge::{GUARDED_QUERIES, LedgeNormals};
-pub(super) use step_up::{RIDGE_QUERIES, STEP_UP_QUERIES};
-pub(super) use stride::{Goal, MIN_AHEAD, Stride};
+pub(super) use descend::Descent;
+pub(super) use stride::Stride;
+pub(super) use upright::Upright;

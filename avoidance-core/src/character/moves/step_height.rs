@@ -6,7 +6,8 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::tolerances::{LEVEL_CREASE, SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
+use crate::stages::Contact;
+use crate::tolerances::{NEARLY_LEVEL, SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// The part of the rise from `from` on `base` to `to` on `end` that no slope explains. `is_step`
@@ -42,7 +43,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let is_crease = |it: &Surface| it.feature == GroundFeature::Crease;
         let is_level = |it: &Surface| {
             it.is_parallel_to(self.up.as_vec3())
-                || is_crease(it) && same_normal(it.normal, self.up, LEVEL_CREASE)
+                || is_crease(it) && same_normal(it.normal, self.up, NEARLY_LEVEL)
         };
         (is_crease(base) || is_crease(end))
             && is_level(base)
@@ -66,20 +67,22 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         if end.is_parallel_to(self.up.as_vec3()) {
             return 0.0;
         }
-        let (foot, top) = (feet + self.up * self.mover.radius, end.top(self.up));
+        let (foot, top) = (feet + self.up * self.mover.radius, end.point.as_dvec3());
         let lowest = self.height(top) - self.step_limit().max(self.mover.radius);
-        match self.floor_under(foot, lowest) {
+        let is_apart = |floor: &Contact<Id>| {
+            (top - floor.point.as_dvec3())
+                .dot(floor.normal.as_dvec3())
+                .abs()
+                > self.mover.padding
+        };
+        match self.floor_under(foot, lowest).filter(is_apart) {
             // A step in a slope: its tread and the floor below it are parallel.
-            Some(floor)
-                if same_normal(floor.normal, end.normal, SAME_CURVE)
-                    && floor.distance_to(top) > self.mover.padding =>
-            {
+            Some(floor) if same_normal(floor.normal, end.normal, SAME_CURVE) => {
                 self.height(moved) - end.rise_over(moved, self.up)
             }
             // A tilted pebble on a level floor has no slope to speak of.
             Some(floor)
-                if floor.distance_to(top) > self.mover.padding
-                    && same_normal(floor.normal, self.up, SAME_CURVE)
+                if same_normal(floor.normal, self.up, SAME_CURVE)
                     && !same_normal(end.normal, end.contact_normal, SAME_CURVE) =>
             {
                 0.0

@@ -1,186 +1,345 @@
-//! A stride: a short part of a walk, made of a move up, a move across and a move down. One test
-//! accepts or refuses every stride, however it was made.
+//! One stride: across, then down onto the ground if it is not there yet, and then whether that ground holds.
 
 use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::descend::Descent;
-use super::lateral::LateralMove;
+use super::across::{Across, Way};
+use super::planes::{Plane, Source};
 use crate::character::context::CharacterContext;
-use crate::stages::{Contact, Corners};
-use crate::tolerances::{MIN_GAIN, SAME_FACE, VERTICAL, same_normal};
+use crate::character::data::{GroundFeature, Surface};
+use crate::character::ground::{Footing, Support, Touch};
+use crate::stages::{Contact, ContactSet, NearContact, PathSegment, block};
+use crate::support::List;
+use crate::tolerances::{NO_WALL, SUPPORT_GAP};
 
-/// How much longer than asked a stride may be. The promise allows 2%, and this leaves room for rounding.
-const MAX_PACE: f64 = 1.009;
+/// Two walls make a corner. More are rare, and take nothing more from a velocity.
+const MAX_WALLS: usize = 4;
 
-/// A sideways shift under this share of a stride does not count as a deflection.
-const NO_DEFLECTION: f64 = 0.005;
+/// A foot rolls off an edge once it sinks by this share of its stride. Else it walks along that edge.
+const MIN_SINK: f64 = 0.01;
 
-/// A way leads ahead if this share of it does: from 9° off straight across. Nearer to that, the errors
-/// of one correction would be undone by the next, and the character would shake.
-pub(crate) const MIN_AHEAD: f64 = 0.15;
-
-/// A slide of under this share of a stride has met its wall within 3° of head-on.
-const HEAD_ON: f64 = 0.05;
-
-/// A retry aims at this share of the longest stride that would pass, since the ground is not linear.
-const RETRY_MARGIN: f64 = 0.99;
-
-/// A stride of under this many tolerances is shorter than the margins of a step up.
-const TINY_STRIDE: f64 = 1.1;
-
-/// The sine of 10°. What leans farther is a slope or an overhang, and no wall.
-const MAX_WALL_LEAN: f64 = 0.17;
-
-/// A stride that may still be thrown away. It is large, so the common moves are made in place.
-pub(crate) struct Stride<'a, Id> {
-    /// The corners of the way up to a step's height, which ends where `across` starts.
-    pub lift: Option<Corners>,
-    pub across: LateralMove<'a, Id>,
-    pub down: Descent<Id>,
+/// A horizontal move that was made.
+pub(crate) struct Stride<Id> {
+    pub end: ContactSet<Id>,
+    pub support: Support<Id>,
+    /// What held it back, and the normal of the vertical wall that this amounts to. A ledge has no contact.
+    pub walls: List<(Option<Contact<Id>>, DVec3), MAX_WALLS>,
+    /// Where it first met those, from its start.
+    pub stop: DVec3,
+    /// Whether it was lifted onto a step.
+    pub has_stepped: bool,
 }
 
-impl<'a, Id: Copy + Eq + Debug> Stride<'a, Id> {
-    /// A stride that has not left `start`.
-    #[inline(always)]
-    pub fn at(context: &'a CharacterContext<'a, Id>, start: DVec3) -> Self {
+impl<Id: Copy + Eq + Debug> Stride<Id> {
+    /// A stride that ends at `end` on `support`, and has met nothing.
+    #[inline]
+    pub fn to(end: ContactSet<Id>, support: Support<Id>) -> Self {
         Self {
-            lift: None,
-            across: LateralMove::at(context, start),
-            down: Descent::at(start),
+            end,
+            support,
+            walls: List::new(),
+            stop: DVec3::ZERO,
+            has_stepped: false,
         }
     }
-}
-
-/// What a stride was asked to do: the horizontal `motion` from `start`.
-#[derive(Clone, Copy)]
-pub(crate) struct Goal {
-    pub start: DVec3,
-    pub motion: DVec3,
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// How far `end` is from where `goal` wishes to be, seen from above.
-    #[inline]
-    fn miss(&self, goal: &Goal, end: DVec3) -> f64 {
-        self.horizontal(end - goal.start).distance(goal.motion)
-    }
-
-    /// Whether `stride` ends nearer to the goal than `rival` is, by more than rounding could explain.
-    #[inline]
-    pub fn is_nearer(&self, goal: &Goal, stride: &Stride<Id>, rival: DVec3) -> bool {
-        let end = stride.down.end.at;
-        let least = MIN_GAIN * goal.motion.length() + self.mover.f32_ulp.max_element();
-        self.horizontal(end - rival).length() > least
-            && self.miss(goal, end) < self.miss(goal, rival)
-    }
-
-    /// Whether a move from `from` to `to` that should be vertical went sideways by more than rounding.
-    #[inline]
-    pub fn is_deflected(&self, goal: &Goal, from: DVec3, to: DVec3) -> bool {
-        let harmless = (NO_DEFLECTION * goal.motion.length()).min(self.mover.noise());
-        from != to && self.horizontal(to - from).length() > harmless + self.mover.f32_ulp.length()
-    }
-
-    /// Whether `end` is no farther from the wished place than the start is, and was reached with no
-    /// gain in speed. Each such stride gets ahead, so a steady input can never go to and fro.
-    pub fn keeps_pace(&self, goal: &Goal, end: DVec3) -> bool {
-        let (length, moved) = (goal.motion.length(), self.horizontal(end - goal.start));
-        moved.distance(goal.motion) <= length
-            && moved.length() <= length * MAX_PACE + self.mover.f32_ulp.length() / 2.0
-    }
-
-    /// Whether the whole way to the end of `stride` rises by no more than a step and a walkable slope.
-    /// Parts that zigzag could else add up to more.
-    pub fn keeps_slope(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
-        let way = stride.down.end.at - goal.start;
-        self.height(way)
-            <= f64::from(self.config.max_step)
-                + self.max_rise_over(self.horizontal(way).length())
-                + self.mover.noise_along(self.up)
-    }
-
-    /// Whether the way to `end` leads ahead, and not only aside.
-    pub fn leads_ahead(&self, goal: &Goal, end: DVec3) -> bool {
-        let moved = self.horizontal(end - goal.start);
-        moved.dot(goal.motion) >= MIN_AHEAD * moved.length() * goal.motion.length()
-    }
-
-    /// The one test of a stride's pace. A slide keeps it by itself, but for rounding, so it is only
-    /// measured where a step, a snap or a retry has changed the way.
-    #[inline]
-    pub fn accepts(&self, goal: &Goal, asked: DVec3, stride: &Stride<Id>) -> bool {
-        let (slide, end) = (&stride.across.slide, stride.down.end.at);
-        let is_plain = asked == goal.motion
-            && !self.is_deflected(goal, goal.start, slide.start)
-            && !self.is_deflected(goal, slide.end.at, end)
-            && !self.will_turn_back(goal, stride);
-        is_plain || self.keeps_pace(goal, end) || self.is_nudged_on_a_stair(goal, stride)
-    }
-
-    /// Whether rounding has left `stride` aside and no farther ahead, where the next one could undo it:
-    /// after a snap, or past the bottom of a shallow corner. The character would shake.
-    #[inline]
-    fn will_turn_back(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
-        let end = &stride.down.end;
-        let moved = self.horizontal(end.at - goal.start);
-        let sends_back = |wall: DVec3| {
-            let into = wall.dot(goal.motion);
-            into < 0.0 && (goal.motion - wall * into).dot(moved) < 0.0
+    /// A stride by `target` at the height of `from`. It has a support only if something has lifted it.
+    pub fn stride_in_air(&self, from: &ContactSet<Id>, target: DVec3) -> Stride<Id> {
+        let footing = Footing {
+            feet: from.at,
+            ground: None,
         };
-        // Far out, rounding can hide the second face of such a corner between slopes.
-        let is_head_on_at_a_slope =
-            || moved.length() < HEAD_ON * goal.motion.length() && stride.across.met_a_slope();
-        moved.dot(goal.motion) <= 0.0
-            && self.is_deflected(goal, goal.start, end.at)
-            && (end.at != stride.across.slide.end.at
-                || self.touching(end).any(|near| sends_back(near.normal()))
-                || is_head_on_at_a_slope())
+        let way = Way {
+            footing,
+            target,
+            slope: self.up,
+            max_drop: 0.0,
+            ledges: &[],
+        };
+        let mut stride = self.stride_across(from, &way);
+        if self.height(stride.end.at - from.at) <= self.mover.noise() {
+            stride.support = Support::Nothing;
+        }
+        stride
     }
 
-    /// Whether a tiny `stride` went up or down a stair, and a leaning wall pushed it aside by no more
-    /// than the tolerance. No such stride can keep its pace, so to refuse it would bar the stair.
-    pub fn is_nudged_on_a_stair(&self, goal: &Goal, stride: &Stride<Id>) -> bool {
-        let (length, tolerance) = (goal.motion.length(), self.mover.tolerance);
-        if length > TINY_STRIDE * tolerance || stride.down.support.surface().is_none() {
+    /// A stride by `target` from `ground`, which follows the ground down to `snap` below `from`. Where nothing
+    /// holds it, it goes on at its height, with no support.
+    #[inline]
+    pub(super) fn stride_on(
+        &self,
+        from: &ContactSet<Id>,
+        ground: &Surface,
+        target: DVec3,
+        snap: f64,
+        ledges: &[Plane<Id>],
+    ) -> Stride<Id> {
+        let slope = self.expected_slope(ground);
+        let by_slope = if ground.feature == GroundFeature::Edge {
+            0.0
+        } else {
+            (slope.dot(target) / self.height(slope)).max(0.0)
+        };
+        let max_drop = snap + by_slope + self.slack();
+        let footing = Footing {
+            feet: from.at,
+            ground: Some(ground),
+        };
+        let way = Way {
+            footing,
+            target,
+            slope,
+            max_drop,
+            ledges,
+        };
+        let mut stride = self.stride_across(from, &way);
+        let is_settled = stride
+            .support
+            .surface()
+            .is_some_and(|it| self.rests_at_walkable_angle(it));
+        if !is_settled && !self.settle(&mut stride, &way, ground) {
+            stride = self.stride_across(
+                from,
+                &Way {
+                    footing: Footing {
+                        ground: None,
+                        ..footing
+                    },
+                    slope: self.up,
+                    ..way
+                },
+            );
+        }
+        stride
+    }
+
+    /// The normal of the plane in which `ground` is likely to go on.
+    #[inline]
+    fn expected_slope(&self, ground: &Surface) -> DVec3 {
+        match ground.feature {
+            GroundFeature::Face if ground.contact_normal == self.up.as_vec3() => self.up,
+            GroundFeature::Face => ground.contact_normal.as_dvec3(),
+            GroundFeature::Crease => ground.normal.as_dvec3(),
+            GroundFeature::Edge => self.up,
+        }
+    }
+
+    #[inline]
+    fn stride_across(&self, from: &ContactSet<Id>, way: &Way<Id>) -> Stride<Id> {
+        let across = self.across(from, way);
+        let mut stride = Stride::to(across.end, Support::Nothing);
+        if self.rises_through_something(from, across.end.at) {
+            stride.end = *from;
+            return stride;
+        }
+        (stride.support, stride.has_stepped) = self.support_after(&across, way);
+        if across.place.is_none_or(|it| it.is_blocked) {
+            self.find_walls(&mut stride, &across, way);
+        }
+        stride
+    }
+
+    /// A step that is higher than the radius could lift the head through a thin ceiling, unseen by any look.
+    #[inline]
+    fn rises_through_something(&self, from: &ContactSet<Id>, end: DVec3) -> bool {
+        let rise = self.height(end - from.at);
+        rise > self.mover.radius && {
+            let way_up =
+                PathSegment::between(from.at, from.at + self.up * (rise - self.mover.radius));
+            block(&self.mover, from, &way_up).is_some()
+        }
+    }
+
+    /// What `across` has come to rest on, and whether that is a step.
+    #[inline]
+    fn support_after(&self, across: &Across<Id>, way: &Way<Id>) -> (Support<Id>, bool) {
+        let rested = across
+            .place
+            .and_then(|it| Some((it, across.planes.get(it.on)?)));
+        let Some((
+            place,
+            &Plane {
+                source: Source::Seen(near, touch),
+                is_floor,
+                ..
+            },
+        )) = rested
+        else {
+            return (Support::Nothing, false);
+        };
+        if self.is_forbidden_floor(&near.contact()) {
+            return (Support::Steep(near.contact()), false);
+        }
+        let (feet, last) = (across.end.at, way.footing.ground);
+        let mut surface = match is_floor {
+            true => self.surface_at(&near, feet, last),
+            false => Surface::new(
+                GroundFeature::Crease,
+                &near.contact(),
+                place.normal.as_vec3(),
+            ),
+        };
+        if let Some(Touch::Riser(_)) = touch {
+            let footing = last.map_or(self.height(way.footing.feet), |it| it.footing(self.up));
+            surface = surface.with_footing_under(footing, self.up);
+        }
+        if across.end.contacts.len() > 1 {
+            let lowest = self
+                .underfoot(&across.end)
+                .map(|it| self.height(it.point.as_dvec3()))
+                .fold(f64::MAX, f64::min);
+            surface = surface.with_footing_under(lowest, self.up);
+        }
+        (
+            Support::Firm(near.collider, surface),
+            matches!(touch, Some(Touch::Rim | Touch::Riser(_))),
+        )
+    }
+
+    /// Lists the walls that hold `across` back, each cut by the plane that it moves in.
+    #[inline(never)]
+    fn find_walls(&self, stride: &mut Stride<Id>, across: &Across<Id>, way: &Way<Id>) {
+        let (at, floor) = (across.place)
+            .map_or((across.end.at - way.footing.feet, way.slope), |it| {
+                (it.at, it.normal)
+            });
+        let (lost, mut share) = (self.horizontal(at) - way.target, 1.0_f64);
+        for plane in across.planes.iter().filter(|it| !it.is_floor) {
+            let wall = plane.normal - floor * (self.height(plane.normal) / self.height(floor));
+            let is_reached = plane.gap(at) <= SUPPORT_GAP * self.mover.tolerance;
+            let is_crease_side = stride
+                .support
+                .surface()
+                .is_some_and(|it| it.feature == GroundFeature::Crease)
+                && wall.dot(lost) <= 0.0;
+            if is_reached && wall.length_squared() > NO_WALL * NO_WALL && !is_crease_side {
+                stride
+                    .walls
+                    .push((plane.source.near().map(NearContact::contact), wall));
+                let closing = -wall.dot(way.target);
+                if closing > 0.0 {
+                    share = share.min((-plane.offset / closing).max(0.0));
+                }
+            }
+        }
+        stride.stop = way.target * share;
+    }
+
+    /// Finds the ground of a `stride` that has ended in the air or on something steep. False if there is none.
+    #[inline(never)]
+    fn settle(&self, stride: &mut Stride<Id>, way: &Way<Id>, ground: &Surface) -> bool {
+        let (start, top) = (way.footing.feet, stride.end.at);
+        let sinks = self.height(top - start) < -MIN_SINK * way.target.length();
+        match stride.support {
+            Support::Firm(_, it) if !sinks || it.feature == GroundFeature::Crease => return true,
+            Support::Steep(_) => return true,
+            Support::Firm(..) => {}
+            Support::Nothing => {
+                if let Some((collider, edge)) = self.edge_under_flat_foot(top, ground) {
+                    stride.support = Support::Firm(collider, edge);
+                    return true;
+                }
+                let sink = if self.config.flat_foot {
+                    self.mover.radius
+                } else {
+                    0.0
+                };
+                let Some(hit) = self.drop_onto(
+                    &mut stride.end,
+                    self.height(top - start) + way.max_drop + sink,
+                ) else {
+                    return false;
+                };
+                stride.support = Support::Steep(hit.contact());
+            }
+        }
+        self.hold_after_drop(stride, way, ground, top)
+    }
+
+    /// Whether a `stride` that has come down from `top` stands. Something steep holds it if a fall from there would
+    /// land within a step or the snap. To slide there at once would bend the stride, and to fall would make the
+    /// ground flicker.
+    fn hold_after_drop(
+        &self,
+        stride: &mut Stride<Id>,
+        way: &Way<Id>,
+        ground: &Surface,
+        top: DVec3,
+    ) -> bool {
+        let Some(lean) = stride.support.ground().contact() else {
+            return false;
+        };
+        let (start, feet) = (way.footing.feet, stride.end.at);
+        if self.config.flat_foot && self.stand_level(stride, ground, top) {
+            return self.height(stride.end.at - start) >= -way.max_drop;
+        }
+        let reach = self.step_limit().max(way.max_drop);
+        let lowest =
+            (self.height(start) - way.max_drop).min(self.height(lean.point.as_dvec3()) - reach);
+        let fall = self.descend(
+            &stride.end,
+            2.0 * (self.height(feet) - lowest).max(0.0),
+            Some(ground),
+        );
+        let Support::Firm(_, below) = fall.support else {
+            return false;
+        };
+        let (slid, is_in_snap) = (fall.end.at - start, |at: DVec3| {
+            self.height(at - start) >= -way.max_drop
+        });
+        let keeps_pace = || {
+            self.horizontal(slid)
+                .distance(way.target)
+                .max(self.horizontal(slid).length())
+                <= way.target.length()
+        };
+        if fall.end.at == feet
+            || !stride.walls.is_empty() && is_in_snap(fall.end.at) && keeps_pace()
+        {
+            (stride.end, stride.support) = (fall.end, fall.support);
+            return is_in_snap(feet);
+        }
+        if let Support::Steep(contact) = stride.support {
+            let surface = Surface::new(GroundFeature::Edge, &contact, below.normal);
+            stride.support = Support::Firm(
+                contact.collider,
+                surface.with_footing_under(ground.footing(self.up), self.up),
+            );
+        }
+        is_in_snap(feet)
+            && self.height(below.point.as_dvec3()) >= lowest
+            && !self.is_character(&lean)
+    }
+
+    /// Lifts a flat foot that has come down from `top` onto an edge, until it is level with that.
+    fn stand_level(&self, stride: &mut Stride<Id>, ground: &Surface, top: DVec3) -> bool {
+        let feet = stride.end.at;
+        let is_edge = |near: &&NearContact<Id>| {
+            !near.is_face && self.has_tread(&near.contact(), self.exact_point(feet, near))
+        };
+        let Some(near) = self.underfoot(&stride.end).find(is_edge).copied() else {
+            return false;
+        };
+        let mut edge = self.surface_at(&near, feet, Some(ground));
+        if edge.feature != GroundFeature::Edge {
             return false;
         }
-        let moved = stride.down.end.at - goal.start;
-        let rise = self.height(moved) * if stride.lift.is_some() { 1.0 } else { -1.0 };
-        let leans = |it: &Contact<Id>| {
-            (VERTICAL..MAX_WALL_LEAN).contains(&self.height(it.normal.as_dvec3()).abs())
-        };
-        rise > self.slack()
-            && self.horizontal(moved).length() <= length + tolerance
-            && stride.across.obstacles().any(leans)
-    }
-
-    /// Whether `stride` was blocked by what is only just too steep. An edge looks steeper across a gap than
-    /// where the foot touches it, so from there it may be walkable.
-    #[inline]
-    pub fn met_nearly_walkable(&self, stride: &Stride<Id>) -> bool {
-        let closer = 1.0 + self.mover.padding / self.mover.radius;
-        let is_a_face = |normal| {
-            self.touching(&stride.down.end)
-                .any(|it| same_normal(it.normal, normal, SAME_FACE))
-        };
-        (stride.across.obstacles().map(|it| it.normal.as_dvec3())).any(|normal| {
-            self.is_within_slope_limit(normal * closer)
-                && !self.is_within_slope_limit(normal)
-                && !is_a_face(normal)
-        })
-    }
-
-    /// The share of a refused stride to try next. If its `end` moves in proportion, that one passes.
-    pub fn retry_share(&self, goal: &Goal, end: DVec3) -> f64 {
-        let moved = self.horizontal(end - goal.start);
-        let ahead = 2.0 * moved.dot(goal.motion) / moved.length_squared();
-        let share = ahead.min(goal.motion.length() / moved.length());
-        if share > 0.0 && share < 1.0 {
-            RETRY_MARGIN * share
-        } else {
-            0.5
+        let level = feet
+            + self.up
+                * self
+                    .height(self.exact_point(feet, &near) - feet)
+                    .min(self.height(top - feet));
+        let end = self.mover.contacts_at(level);
+        if end.depth() <= self.mover.allowed_depth(stride.end.depth()) {
+            edge.contact_normal = (self.foot(level) - edge.point.as_dvec3())
+                .normalize_or(self.up)
+                .as_vec3();
+            stride.end = end;
         }
+        stride.support = Support::Firm(near.collider, edge);
+        true
     }
 }

@@ -1,4 +1,5 @@
-//! The part of a tick that is spent off the ground.
+//! The part of a tick that is spent off the ground. A jump goes up and then across, and a fall across and then
+//! down. So a steep slope cannot turn speed into height, and pushing into one does not slow a fall.
 
 use core::fmt::Debug;
 
@@ -7,11 +8,8 @@ use glam::DVec3;
 use super::record::Tick;
 use crate::character::context::ContactKind;
 use crate::character::data::{GroundFeature, Surface, Wish};
-use crate::character::ground::{Arrival, FLOOR_QUERIES, Lean, SUPPORT_QUERIES, Support};
-use crate::character::moves::{
-    DESCENT_QUERIES, Descent, Goal, LateralMove, STEP_UP_QUERIES, Stride, WalkPlaneRules,
-};
-use crate::stages::{Contact, Observer, SLIDE_QUERIES, clip};
+use crate::character::ground::Support;
+use crate::stages::{Contact, Observer, clip};
 use crate::support::math::sqrt;
 use crate::tolerances::DEAD_END;
 
@@ -21,49 +19,32 @@ const MIN_RISE_SHARE: f64 = 0.5;
 /// A character that moves by under this share of its fall is held up.
 const MAX_HELD_SHARE: f64 = 0.02;
 
-/// The cosine of 60°. A way that is nearer than this to straight uphill does not run along a slope.
-const UPHILL_COS: f64 = 0.5;
-
-pub(crate) const AIR_QUERIES: usize = 2
-    + 3 * SLIDE_QUERIES
-    + STEP_UP_QUERIES
-    + 3 * (DESCENT_QUERIES + FLOOR_QUERIES)
-    + SUPPORT_QUERIES;
-
-/// How far a horizontal move in the air has lifted the character.
-#[derive(Clone, Copy, Default)]
-struct Lift {
-    by_slope: f64,
-    by_step: f64,
-}
-
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    /// The fast path in open air: makes two moves if one overlap query shows that nothing is near either.
+    /// Makes two moves in open air, if one overlap query shows that nothing is near either.
     #[inline]
     fn fly_freely(&mut self, first: DVec3, second: DVec3) -> bool {
         let (mover, start) = (&self.context.mover, self.here.at);
-        if !self.here.contacts.is_empty() || self.walked_off.is_some() {
-            return false;
-        }
         // The moves are at right angles, so the sphere round the whole way holds its corner too.
         let (half, mut is_clear) = ((first + second) / 2.0, true);
-        let reach = mover.radius + mover.padding + half.length() + 2.0 * mover.f32_ulp.length();
-        if half.length() > mover.radius {
+        if !self.here.contacts.is_empty()
+            || self.walked_off.is_some()
+            || half.length() > mover.radius
+        {
             return false;
         }
-        (mover.world).overlap_capsule(&mover.capsule_at(start + half, reach), &mut |_| {
-            is_clear = false
+        let wide = mover.capsule_at(start + half, mover.radius + mover.padding + half.length());
+        (mover.world).deepest_overlaps(&wide, &|_| true, &mut |_| {
+            is_clear = false;
+            f32::INFINITY
         });
-        if is_clear {
-            for motion in [first, second] {
-                self.here.at = (self.here.at + motion).as_vec3().as_dvec3();
-                self.observer.passed(self.here.at.as_vec3());
-            }
+        if is_clear && !self.context.is_spent() {
+            self.here.at += first + second;
+            self.observer.passed((start + first).as_vec3());
+            self.observer.passed(self.here.at.as_vec3());
         }
         is_clear
     }
 
-    /// Up, then across. A steep slope then cannot turn speed into height.
     pub fn jump(&mut self, wish: &Wish) {
         let (start, was_supported) = (self.here.at, self.support.surface().is_some());
         self.support = Support::Nothing;
@@ -74,14 +55,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.rise(wish.rise);
         }
         let top = self.here.at;
-        let lift = self.move_in_air(wish.stride);
-        if lift.by_slope > 0.0 {
-            self.drop_by(lift.by_slope);
-        }
-        if lift.by_step > 0.0 && self.rise_speed > 0.0 {
+        let lift = if wish.stride == DVec3::ZERO {
+            0.0
+        } else {
+            self.move_across(wish.stride, false)
+        };
+        if lift > 0.0 && self.rise_speed > 0.0 {
             // A stair's height comes out of the jump, so that it ends no higher for it.
-            let energy = self.rise_speed * self.rise_speed - 2.0 * wish.gravity * lift.by_step;
-            self.rise_speed = sqrt(energy.max(0.0));
+            self.rise_speed =
+                sqrt((self.rise_speed * self.rise_speed - 2.0 * wish.gravity * lift).max(0.0));
         }
         let keeps_ground = was_supported && self.keeps_ground(start, top, wish);
         let is_rising = self.rise_speed > 0.0 || wish.gravity == 0.0;
@@ -104,7 +86,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let context = self.context;
         if context.height(self.here.at - start) < MIN_RISE_SHARE * wish.rise {
             // A ceiling has held it down.
-            self.support = context.support(&self.here, Arrival::Fell);
+            self.support = context.support(&self.here, None);
             return true;
         }
         // Ground that rises faster than the character takes it back. A take-off always leaves it, and
@@ -119,14 +101,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     #[inline(never)]
     fn rise(&mut self, height: f64) {
-        let up = self.context.up;
-        let slide = self.context.slide(&self.here, up * height);
+        let (context, up) = (self.context, self.context.up);
+        let slide = context.slide(&self.here, up * height);
         let normals = (slide.contacts.iter()).map(|contact| contact.normal.as_dvec3());
         if clip(up, normals).dot(up) < MIN_RISE_SHARE {
             self.stepped.hit_ceiling = true;
-            let speed = |it: &Contact<Id>| match self.context.kind(it) {
+            let speed = |it: &Contact<Id>| match context.kind(it) {
                 ContactKind::Character => 0.0,
-                _ => up.dot(self.context.velocity_of(it.collider, it.point) - self.frame),
+                _ => up.dot(context.velocity_of(it.collider, it.point) - self.frame),
             };
             self.rise_speed = slide
                 .contacts
@@ -134,79 +116,60 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 .map(speed)
                 .fold(self.rise_speed, f64::min);
         }
-        self.follow(&slide);
-        self.here = slide.end;
+        self.follow(&slide, true);
     }
 
-    /// Across, then down.
     pub fn fall(&mut self, stride: DVec3, depth: f64) {
         if self.fly_freely(stride, -self.context.up * depth) {
             return;
         }
-        let downhill = self.way_down_steep_support();
-        self.slope_sine = downhill.map_or(1.0, DVec3::length);
-        self.fall_among_contacts(stride, depth, downhill);
+        self.slope_sine = self.sine_of_steep_support();
+        if stride != DVec3::ZERO {
+            self.move_across(stride, true);
+        }
+        if self.support.surface().is_none() {
+            self.drop_by(depth);
+        }
         // On a slope only this share of the stored speed is real. Where the way gets steeper, or
         // free, the real speed must stay the same.
         // A slope that has pushed it must not slow it so on each tick, or it would surf there for good.
         if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
-            let sine = self.way_down_steep_support().map_or(1.0, DVec3::length);
-            if sine > self.slope_sine {
-                self.rise_speed *= self.slope_sine / sine;
-            }
+            self.rise_speed *= (self.slope_sine / self.sine_of_steep_support()).min(1.0);
         }
     }
 
-    /// What the slope that it slides down leaves of a unit fall. Its length is the sine of that slope.
-    fn way_down_steep_support(&self) -> Option<DVec3> {
+    /// The sine of the slope that it slides down, or 1.
+    fn sine_of_steep_support(&self) -> f64 {
         let (context, Support::Steep(_)) = (self.context, self.support) else {
-            return None;
+            return 1.0;
         };
         let sides =
             (context.touching(&self.here)).filter(|it| !context.is_character(&it.contact()));
-        Some(clip(-context.up, sides.map(|it| it.normal())))
+        clip(-context.up, sides.map(|it| it.normal()))
+            .length()
+            .max(DEAD_END)
     }
 
-    /// Whether a move from `start` has led against `downhill`, by no more height than rounding and the depth that
-    /// a move is allowed. On a gentle face that is a long way. The fall would take it back, and it would shake.
-    fn has_crept_up(&self, start: DVec3, downhill: DVec3) -> bool {
+    /// Falls by `depth`, down all that is too steep.
+    #[inline(never)]
+    fn drop_by(&mut self, depth: f64) {
         let context = self.context;
-        let (way, downhill) = (self.here.at - start, context.horizontal(downhill));
-        let (length, slope) = (way.length(), downhill.length());
-        length * slope < 2.0 * context.slack()
-            && slope > DEAD_END
-            && -way.dot(downhill) > UPHILL_COS * length * slope
-    }
-
-    fn fall_among_contacts(&mut self, stride: DVec3, depth: f64, downhill: Option<DVec3>) {
-        let start = self.here.at;
-        let mut lift = self.move_in_air(stride);
-        if self.support.surface().is_some() {
-            return;
+        let down = context.descend(&self.here, depth, None);
+        self.follow_down(&down);
+        match self.support {
+            Support::Firm(..) => {}
+            Support::Steep(floor) if context.is_forbidden_floor(&floor) => self.rise_speed = 0.0,
+            _ if down.left > context.slack() => self.slide_down(down.left),
+            _ => {}
         }
-        if downhill.is_some_and(|downhill| self.has_crept_up(start, downhill)) {
-            (self.here, lift) = (self.context.mover.contacts_at(start), Lift::default());
-            self.observer.passed(start.as_vec3());
-        }
-        let (context, top) = (self.context, self.here.at);
-        let left = self.drop_by(depth + lift.by_slope);
-        if self.support.surface().is_some() {
-            return;
-        }
-        if left <= context.slack() {
-            return self.land_after_slide(top);
-        }
-        self.slide_down(left);
     }
 
     /// Falls by what is `left`, since rough ground can use up the rounds of a descent.
-    #[inline(never)]
     fn slide_down(&mut self, left: f64) {
         let context = self.context;
         let slide = context.slide(&self.here, -context.up * left);
-        self.follow(&slide);
-        self.here = slide.end;
-        self.support = context.support(&self.here, Arrival::Fell);
+        self.follow(&slide, true);
+        self.support = context.support(&self.here, None);
         // What holds it may be sinking, as heads in a lift do.
         let way_on = clip(
             -context.up,
@@ -232,115 +195,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
     }
 
-    /// A slide from `top` leaves a round edge along its tangent, and can end just over a place that holds.
-    /// It must land there, or each tick would push it up that edge and slide it down again.
+    /// The rest of a tick in which a walk from `from` on `base` has lost the ground. It drops by `depth`, and
+    /// slides only from the next tick on: a tick that ends on the ground counts as a walk, and must keep its pace.
     #[inline(never)]
-    fn land_after_slide(&mut self, top: DVec3) {
+    pub fn fall_from(&mut self, from: DVec3, base: &Surface, depth: f64) {
         let context = self.context;
-        if context.is_straight_down(top, self.here.at) || self.here.contacts.is_empty() {
-            return;
-        }
-        let down = context.descend(&self.here, context.mover.padding, Arrival::Fell);
-        if down.support.surface().is_some() && context.is_straight_down(self.here.at, down.end.at) {
-            self.land(&down);
-        }
-    }
-
-    /// The rest of a tick in which a walk toward `goal` from `base` has lost the ground.
-    ///
-    /// If it ends on the ground again, it counts as one walk and must keep a walk's pace. A landing
-    /// that does not is put off until the next tick.
-    pub fn fall_from(&mut self, base: &Surface, goal: &Goal, rest: DVec3, depth: f64) {
-        let (context, feature) = (self.context, GroundFeature::WalkedOff);
-        self.walked_off = (context.config.max_drop).map(|_| Surface { feature, ..*base });
-        let lift = self.move_in_air(rest);
-        if self.support.surface().is_some() {
-            return;
-        }
-        self.fall_and_snap(base, goal, depth + lift.by_slope);
-    }
-
-    #[inline(never)]
-    fn fall_and_snap(&mut self, base: &Surface, goal: &Goal, depth: f64) {
-        let (context, top) = (self.context, self.here.at);
-        let fall = context.descend(&self.here, depth, Arrival::Fell);
-        let snap = (fall.support.surface().is_none())
-            .then(|| context.snap(&fall.end, base, fall.end.at, Lean::OverFloor))
-            .filter(|snap| {
-                snap.support.surface().is_some()
-                    && !context.is_deflected(goal, fall.end.at, snap.end.at)
-            });
-        let is_sound = |down: &Descent<Id>| {
-            !context.is_deflected(goal, top, down.end.at) || context.keeps_pace(goal, down.end.at)
-        };
-        if fall.support.surface().is_some() && !is_sound(&fall) {
-            self.support = Support::Nothing;
-            return;
-        }
-        self.land(&fall);
-        if let Some(snap) = snap.filter(is_sound) {
-            self.follow_down(&snap);
-        }
-    }
-
-    /// Makes a horizontal move, over a stair if one is in the way. It may end standing on that.
-    #[inline(never)]
-    fn move_in_air(&mut self, motion: DVec3) -> Lift {
-        if motion == DVec3::ZERO {
-            return Lift::default();
-        }
-        let (context, start) = (self.context, self.here.at);
-        let mut across = LateralMove::at(context, start);
-        WalkPlaneRules::off_ground(context).run_in(&mut across, &self.here, motion);
-        if self.leaves_safe_drop(across.slide.end.at) {
-            self.velocity = DVec3::ZERO;
-            return Lift::default();
-        }
-        let goal = Goal { start, motion };
-        let mut stride = Stride::at(context, start);
-        if context.step_up_in_air(&mut stride, &self.here, &goal, &across) {
-            self.follow_stride(&stride);
-            let by_step = context.height(self.here.at - start).max(0.0);
-            return Lift {
-                by_step,
-                by_slope: 0.0,
-            };
-        }
-        self.follow_across(&across);
-        self.here = across.slide.end;
-        let by_slope = match across.slide.contacts.is_empty() {
-            true => 0.0,
-            false => context.height(self.here.at - start).max(0.0),
-        };
-        Lift {
-            by_slope,
-            by_step: 0.0,
-        }
-    }
-
-    /// Whether moving to `end` would carry the character from over a drop that the ledge guard allowed
-    /// to over one that it does not.
-    fn leaves_safe_drop(&self, end: DVec3) -> bool {
-        let context = self.context;
-        let to_foot = context.up * context.mover.radius;
-        (self.walked_off.as_ref().zip(context.config.max_drop)).is_some_and(|(left, max_drop)| {
-            let is_safe = |feet: DVec3| context.is_safe_drop(feet + to_foot, left, max_drop.into());
-            !is_safe(end) && is_safe(self.here.at)
-        })
-    }
-
-    /// Gives how much of `depth` is left.
-    #[inline(never)]
-    fn drop_by(&mut self, depth: f64) -> f64 {
-        let down = self.context.descend(&self.here, depth, Arrival::Fell);
-        self.land(&down);
-        down.left
-    }
-
-    fn land(&mut self, down: &Descent<Id>) {
-        for &(_, contact) in down.stops.iter() {
-            self.stepped.contacts.add(contact);
-        }
-        self.follow_down(down);
+        self.walked_off = context.config.max_drop.map(|_| *base);
+        let down = context.fall_straight(&self.here, depth, Some(base));
+        self.follow_down(&down);
+        self.count_step(from, base, true);
     }
 }

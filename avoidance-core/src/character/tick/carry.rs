@@ -8,7 +8,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::record::Tick;
 use crate::character::ground::PlatformMove;
-use crate::character::moves::WalkPlaneRules;
+use crate::character::moves::Upright;
 use crate::contract::Filtered;
 use crate::stages::{NearContact, Observer, Status};
 
@@ -40,14 +40,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.depenetrate(&among_others);
         if !self.stepped.status.is_stuck() {
             // By the rules of a walk, so that it is not carried up what is too steep.
-            let carried = WalkPlaneRules::off_ground(&among_others).run(&self.here, shift);
+            let carried = Upright(&among_others).slide(&self.here, shift);
             match is_grounded {
-                true => self.follow(&carried.slide),
+                true => self.follow(&carried, true),
                 // In the air this is only a part of the way, and its own move finds what blocks it.
-                false => self.pass(&carried.slide),
+                false => self.pass(&carried),
             }
-            self.carried = carried.slide.end.at - carried.slide.start;
-            self.here.at = carried.slide.end.at;
+            self.carried = self.here.at - carried.start;
         }
         self.shortfall = shift - self.carried;
         self.here = context.mover.contacts_at(self.here.at);
@@ -75,7 +74,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.shortfall += core::mem::take(&mut self.carried);
         (self.stepped.carried, self.stepped.turn) = (Vec3::ZERO, Quat::IDENTITY);
         self.crush = crush;
-        self.here.measure(mover, mover.start(), mover.padding);
+        self.here.measure(mover, self.start, mover.padding);
         self.observer.passed(self.here.at.as_vec3());
         self.depenetrate(context);
     }
@@ -103,6 +102,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Whether something has blocked a part of the carry.
     pub fn has_shortfall(&self) -> bool {
         let mover = &self.context.mover;
-        self.shortfall.length() > mover.f32_ulp.length() + mover.noise()
+        self.shortfall.length() > mover.noise()
     }
 }

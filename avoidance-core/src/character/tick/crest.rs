@@ -47,8 +47,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             normal: ground.contact_normal,
             ..*ground
         };
-        let velocity = self.velocity * self.context.pace(&slope, self.velocity);
         let up = self.context.up;
+        let velocity = self.velocity * self.context.pace(&slope, self.velocity);
         -slope.rise_over(velocity, up) - slope.rise_over(conveyor, up).max(0.0)
     }
 

@@ -4,12 +4,7 @@ mod air;
 mod carry;
 mod conveyor;
 mod crest;
-mod drift;
-mod flat_ground;
-mod lifted;
-mod look_ahead;
 mod overlap;
-mod planar;
 mod record;
 mod slide;
 mod walk;
@@ -18,35 +13,20 @@ use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
 
-use self::air::AIR_QUERIES;
-use self::overlap::OVERLAP_QUERIES;
 pub(super) use self::record::Tick;
-use self::slide::SLIDING_QUERIES;
-use self::walk::WALK_QUERIES;
 use super::data::{CharacterState, GroundFeature, Input, Surface, Wish};
-use super::ground::{
-    Arrival, Lean, PLATFORM_QUERIES, PlatformMove, RIDER_QUERIES, SUPPORT_QUERIES, Support,
-};
-use super::moves::{DESCENT_QUERIES, Goal};
+use super::ground::{PlatformMove, Support};
 use crate::contract::PhysicsQuery;
-use crate::stages::{Observer, SLIDE_QUERIES, Status};
+use crate::stages::{Observer, Status};
 use crate::support::math::sqrt;
-use crate::tolerances::MIN_SUPPORT_UP_DOT;
-
-const CARRY_QUERIES: usize =
-    11 + PLATFORM_QUERIES + 2 * OVERLAP_QUERIES + SLIDE_QUERIES + RIDER_QUERIES;
-const GROUND_QUERIES: usize = 1 + OVERLAP_QUERIES + SUPPORT_QUERIES + 2 * DESCENT_QUERIES;
-
-/// Among fellow riders, each query is asked twice.
-pub(super) const TICK_QUERIES: usize =
-    CARRY_QUERIES + 2 * (GROUND_QUERIES + WALK_QUERIES + AIR_QUERIES + SLIDING_QUERIES);
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, SETTLED};
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     pub fn run(&mut self, state: &mut CharacterState, input: &Input) {
         let context = self.context;
-        (self.dt, self.crush) = (input.dt.into(), state.crush());
+        (self.dt, self.crush) = (input.dt.into(), state.crush.map(|it| it.as_dvec3()));
         (self.here).measure(&context.mover, self.here.at, context.mover.padding);
-        let stood_on = state.stands_on();
+        let stood_on = state.ground;
         let Some(platform) = self.platform(state, stood_on.as_ref()) else {
             if stood_on.is_none() && self.is_pushed() {
                 return self.act_when_pushed(state, input);
@@ -149,7 +129,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let start = self.here.at;
         self.depenetrate(context);
         if was_pushed {
-            self.undo_push_if_stuck(state.crush());
+            self.undo_push_if_stuck(state.crush.map(|it| it.as_dvec3()));
         }
         if self.stepped.status.is_stuck() {
             self.support = self.support_while_stuck(stood_on);
@@ -170,10 +150,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             }
             return self.store_stuck(state);
         }
-        if self.carried != DVec3::ZERO {
-            self.undo_drift(stood_on);
-        }
-        self.support = context.support(&self.here, stood_on.map_or(Arrival::Fell, Arrival::Stayed));
+        self.support = match stood_on {
+            Some(known) => context.support_as_before(&self.here, known),
+            None => context.support(&self.here, None),
+        };
         if context.config.planar {
             self.run_planar(input);
             self.frame = DVec3::ZERO;
@@ -193,7 +173,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline]
     fn run_walking(&mut self, state: &CharacterState, input: &Input, stood_on: Option<&Surface>) {
         let context = self.context;
-        if let Some(stood_on) = stood_on.filter(|_| self.support.surface().is_none()) {
+        if let Some(stood_on) = stood_on.filter(|_| !self.is_seated()) {
             self.reacquire_ground(stood_on);
         }
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
@@ -208,7 +188,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.launch_from_crest(stood_on, conveyor);
         }
         if self.stepped.status != Status::Clear && stood_on.is_none() {
-            self.rest_if_held_up(state.position.as_dvec3() + self.carried, -wish.rise);
+            self.rest_if_held_up(self.start + self.carried, -wish.rise);
         }
         if (on_ground.is_some() || stood_on.is_some()) && !context.config.inherit_platform_velocity
         {
@@ -231,24 +211,58 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             -(level + context.up * (share * wish.rise_speed) - ground_velocity).dot(normal);
         let pull = share * wish.gravity * context.height(normal);
         let start_speed = end_speed - pull * self.dt;
-        let way = self.here.at - before.position.as_dvec3() - ground_velocity * self.dt;
+        let way = self.here.at - self.start - ground_velocity * self.dt;
         let squared = start_speed * start_speed - 2.0 * pull * way.dot(normal);
         self.stepped.impact_speed = sqrt(squared.max(0.0)).min(end_speed).max(0.0) as f32;
     }
 
-    /// Looks below for ground that has gone since the last tick, or that only a flat foot is on.
+    /// Whether it stands, and has not drifted off its ground by a platform's rounding.
+    #[inline]
+    fn is_seated(&self) -> bool {
+        let is_near = || {
+            self.here
+                .contacts
+                .first()
+                .is_none_or(|it| -it.depth() <= SETTLED * self.context.mover.tolerance)
+        };
+        self.support.surface().is_some()
+            && (self.carried == DVec3::ZERO || self.context.config.flat_foot || is_near())
+    }
+
+    /// Looks below for ground that has gone since the last tick.
     #[inline(never)]
     fn reacquire_ground(&mut self, stood_on: &Surface) {
-        let (context, start) = (self.context, self.here.at);
-        if let Some(support) = context.same_ground(&self.here, stood_on) {
-            self.support = support;
-            return;
+        let context = self.context;
+        let stride = context.stride(
+            &self.here,
+            stood_on,
+            DVec3::ZERO,
+            context.config.snap.into(),
+        );
+        if stride.support.surface().is_some() {
+            self.follow_stride(&stride, Some(stood_on));
         }
-        let down = context.snap(&self.here, stood_on, start, Lean::OverFloor);
-        if context.is_straight_down(start, down.end.at) {
-            self.follow_down(&down);
-            self.count_step(start, stood_on, false);
+    }
+
+    /// Whether the foot is farther from where it touched `ground` than a step can have left it, as when a resize
+    /// has pulled the feet up. It still has that ground's velocity, and can still jump from it.
+    fn is_lifted_off(&self, ground: &Surface) -> bool {
+        let (context, mover) = (self.context, &self.context.mover);
+        context.height(context.foot(self.here.at) - ground.point.as_dvec3())
+            > mover.radius + mover.padding
+    }
+
+    /// The tick of planar mode, for top-down games: one horizontal move. The ground is only reported.
+    #[inline(never)]
+    fn run_planar(&mut self, input: &Input) {
+        let wish = input.split(self.context.up, None, 0.0);
+        let conveyed = self.ride_conveyor() * self.dt;
+        self.velocity = wish.velocity;
+        if wish.stride + conveyed != DVec3::ZERO {
+            self.slide_upright(wish.stride + conveyed);
         }
+        self.report_conveyed(conveyed);
+        self.support = self.context.support(&self.here, None);
     }
 
     /// The input of a character that stands. One that was airborne stands on what it touches, and enters
@@ -295,7 +309,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 || input.jump().is_some() && self.is_lifted_off(ground);
             return input.split(context.up, can_jump.then_some(context.mover.tolerance), 0.0);
         }
-        self.walked_off = state.walked_off();
+        self.walked_off = state.walked_off;
         let mut wish = input.split(context.up, None, context.height(self.frame));
         if self.has_shortfall() {
             wish.stride += context.horizontal(self.shortfall);
@@ -316,14 +330,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.support.surface().is_none() {
             return self.fall(wish.stride, -wish.rise);
         }
-        let goal = Goal {
-            start: self.here.at,
-            motion: wish.stride,
-        };
-        let rest = self.walk(wish.stride);
+        if wish.stride != DVec3::ZERO {
+            self.move_across(wish.stride, true);
+        }
         if let Some((from, base)) = self.last_stood {
-            self.fall_from(&base, &goal, rest, -wish.rise);
-            self.count_step(from, &base, true);
+            self.fall_from(from, &base, -wish.rise);
         }
     }
 }

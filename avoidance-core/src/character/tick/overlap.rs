@@ -8,13 +8,13 @@ use glam::DVec3;
 use super::record::Tick;
 use crate::character::context::CharacterContext;
 use crate::character::data::Surface;
-use crate::character::ground::{Arrival, Support};
-use crate::character::moves::{LateralMove, WalkPlaneRules};
+use crate::character::ground::Support;
+use crate::character::moves::Upright;
 use crate::contract::{Filtered, Overlap, PhysicsQuery};
 use crate::geometry::answers::compare_vectors;
 use crate::stages::{
-    ContactSet, DEPENETRATION_QUERIES, ExitLimit, MAX_LIMITS, NearContact, Observer, PlaneRules,
-    SLIDE_QUERIES, Status, TruePlanes, depenetrate,
+    ContactSet, ExitLimit, MAX_LIMITS, NearContact, Observer, PlaneRules, Status, TruePlanes,
+    depenetrate,
 };
 use crate::support::List;
 use crate::support::math::{sin_cos, sqrt};
@@ -22,12 +22,6 @@ use crate::support::math::{sin_cos, sqrt};
 /// A push may move the character against its pusher's motion by this share of the radius, as when it
 /// slides off a slope. Any farther, it would be leaving by the pusher's trailing side.
 const MAX_SLIDE_BACK: f64 = 0.25;
-
-/// A rider that has drifted too deep comes out to this share of the limit.
-const CREEP_DEPTH: f64 = 0.95;
-
-/// It goes on from each try, out of what it is then deepest in.
-const CREEP_TRIES: usize = 4;
 
 /// With this many characters deep in it, there is no way out close by.
 const HEAP: usize = 3;
@@ -43,9 +37,6 @@ const SPIRAL_TRIES: usize = 16;
 
 /// No place is tried that is farther than this many heights, or this many times the first one's distance.
 const MAX_LEAP: f64 = 1.5;
-
-pub(super) const OVERLAP_QUERIES: usize =
-    2 * DEPENETRATION_QUERIES + 10 + CREEP_TRIES + SPIRAL_TRIES * (SLIDE_QUERIES + 2);
 
 /// The deepest overlaps with what moves relative to the character, and that move.
 type Movers<Id> = List<(NearContact<Id>, DVec3), MAX_LIMITS>;
@@ -66,9 +57,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     #[cold]
     fn leave_overlap(&mut self, context: &CharacterContext<Id>) -> Status<Id> {
-        if self.carried != DVec3::ZERO && self.crush.is_none() && self.creep_out(context) {
-            return Status::Clear;
-        }
         let (start, movers) = (self.here, self.movers(context));
         let limit = self.exit_limit(context, &movers);
         let push = (movers.iter().copied()).find(|(near, shift)| is_pushing(context, near, *shift));
@@ -84,6 +72,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 Some(squeezed) => (status, self.crush) = (squeezed, None),
                 None => self.crush = self.next_crush(context, &movers).or(limit.direction()),
             }
+        }
+        if context.is_spent() {
+            (self.here, status) = (
+                start,
+                Status::Stuck {
+                    collider: cause.collider,
+                    against: None,
+                },
+            );
         }
         if status != Status::Clear {
             let overlap = Overlap::new(cause.collider, cause.depth, cause.point, cause.normal);
@@ -110,7 +107,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     fn shortest_way_out(&mut self, context: &CharacterContext<Id>, limit: ExitLimit) -> Status<Id> {
-        let planar = WalkPlaneRules::off_ground(context);
+        let planar = Upright(context);
         let rules: &dyn PlaneRules<Id> = match context.config.planar {
             true => &planar,
             false => &TruePlanes,
@@ -134,7 +131,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.crush.is_some() || context.config.planar || shift.length() > mover.radius {
             return false;
         }
-        let end = mover.contacts_at((self.here.at + shift).as_vec3().as_dvec3());
+        let end = mover.contacts_at(self.here.at + shift);
         let is_clear = end.depth() <= mover.depenetration_depth();
         if is_clear {
             self.here = end;
@@ -191,46 +188,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         found
     }
 
-    /// Rounding lets a rider drift into its vehicle's wall. A whole way out would show as a jerk, and between
-    /// fellow riders there is none nearby. So it moves only as far as it must, if that is enough.
-    #[inline(never)]
-    fn creep_out(&mut self, context: &CharacterContext<Id>) -> bool {
-        let (mover, mut place) = (&context.mover, self.here);
-        if place.depth() > mover.tolerance + mover.f32_ulp.length() {
-            return false;
-        }
-        let first = place.contacts[0].collider;
-        for _ in 0..CREEP_TRIES {
-            let (deepest, kept) = (place.contacts[0], CREEP_DEPTH * mover.depenetration_depth());
-            let length = deepest.depth() - kept + mover.rounding_along(deepest.normal()) / 2.0;
-            let next = (place.at + deepest.normal() * length).as_vec3().as_dvec3();
-            // Written so that a NaN from the world is refused too.
-            let is_near = next.distance(place.at) <= mover.padding;
-            if !is_near {
-                break;
-            }
-            place = mover.contacts_at(next);
-            // Another rider may take up the rest, and creeps on in its own step.
-            let is_shallow = |near: &NearContact<Id>| {
-                let is_next = near.collider != first && mover.world.is_character(near.collider);
-                near.depth()
-                    <= if is_next {
-                        mover.tolerance - mover.noise()
-                    } else {
-                        mover.depenetration_depth()
-                    }
-            };
-            if place.contacts.iter().all(is_shallow) {
-                self.here = place;
-                return true;
-            }
-            if place.depth() <= mover.tolerance && place.depth() < self.here.depth() {
-                self.here = place;
-            }
-        }
-        self.here.depth() <= mover.tolerance
-    }
-
     /// No way out may lead behind what pushes the character. Once it is crushed, its axis may have passed
     /// a thin collider, so all that move count as pushing.
     fn exit_limit(&self, context: &CharacterContext<Id>, movers: &Movers<Id>) -> ExitLimit {
@@ -272,8 +229,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let world = context.mover.world;
         let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
         let among_others = context.among(&others);
-        let arrival = stood_on.map_or(Arrival::Fell, Arrival::Stayed);
-        among_others.support(&among_others.mover.contacts_at(self.here.at), arrival)
+        let nearby = among_others.mover.contacts_at(self.here.at);
+        match stood_on {
+            Some(known) => among_others.support_as_before(&nearby, known),
+            None => among_others.support(&nearby, None),
+        }
     }
 
     /// Asks the world again, since in a contact set a deep contact hides those behind its plane.
@@ -286,26 +246,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let capsule = mover.capsule_at(self.here.at, mover.radius);
         let moves = |collider| context.motion_of(collider).is_some();
         mover.world.deepest_overlaps(&capsule, &moves, &mut |it| {
-            let (collider, depth, point, normal) = (it.collider, it.depth, it.point, it.normal);
-            let Some(motion) = context.motion_of(collider) else {
+            let Some(motion) = context.motion_of(it.collider) else {
                 return 0.0;
             };
-            let shift = motion.velocity_at(point).as_dvec3() * self.dt - self.carried;
-            if f64::from(depth) > mover.depenetration_depth()
+            let shift = motion.velocity_at(it.point).as_dvec3() * self.dt - self.carried;
+            if f64::from(it.depth) > mover.depenetration_depth()
                 && shift.length() > mover.noise() + mover.f32_ulp.length()
             {
-                movers.insert_sorted(
-                    (
-                        NearContact {
-                            collider,
-                            depth,
-                            point,
-                            normal,
-                        },
-                        shift,
-                    ),
-                    precedes,
-                );
+                movers.insert_sorted((NearContact::new(&it, 0.0), shift), precedes);
             }
             movers.get(MAX_LIMITS - 1).map_or(0.0, |last| last.0.depth)
         });
@@ -385,27 +333,24 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let distance = |place: usize| SPIRAL_SCALE * radius * sqrt(place as f64);
         let height = 2.0 * (radius + f64::from(mover.capsule.half_axis().length()));
         let reach = (MAX_LEAP * height).max(MAX_LEAP * distance(count + HEAP));
-        let mut places =
+        let places =
             core::iter::successors(Some(count + HEAP), |place| Some(place + place / 4 + 1))
                 .take(SPIRAL_TRIES)
                 .take_while(|&place| distance(place) <= reach);
-        let (mut way_out, mut end) = (
-            LateralMove::at(&alone, start.at),
-            ContactSet::unmeasured(start.at),
-        );
-        let is_free = |place: usize| {
+        let mut ways = places.map(|place| {
             let (sin, cos) = sin_cos(place as f64 * GOLDEN_ANGLE);
-            let way = (side * cos + front * sin) * distance(place);
-            WalkPlaneRules::off_ground(&alone).run_in(&mut way_out, &start, way);
-            end.measure(&context.mover, way_out.slide.end.at, mover.padding);
+            let way = Upright(&alone).slide(&start, (side * cos + front * sin) * distance(place));
+            (context.mover.contacts_at(way.end.at), way)
+        });
+        let is_free = |end: &ContactSet<Id>| {
             end.depth() <= mover.allowed_depth(start.depth()) && (!needs_floor || has_floor(end.at))
         };
-        if !places.any(is_free) {
+        let Some((end, way_out)) = ways.find(|it| is_free(&it.0)) else {
             return false;
-        }
+        };
         let deepest = self.here.contacts[0];
         self.observer.fail_safe(deepest.collider, deepest.depth);
-        self.pass(&way_out.slide);
+        self.pass(&way_out);
         self.here = end;
         true
     }

@@ -4,17 +4,20 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use crate::character::context::CharacterContext;
+use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{CharacterState, GroundFeature, Stepped, Surface};
-use crate::character::ground::Support;
-use crate::character::moves::{Descent, LateralMove, Stride};
-use crate::stages::{ContactSet, Observer, Slide};
+use crate::character::ground::{PlatformMove, Support};
+use crate::character::moves::{Descent, Stride};
+use crate::stages::{Contact, ContactSet, Observer, Slide, add_coplanar, clip_moving};
 
 /// A step under way.
 pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub context: &'a CharacterContext<'a, Id>,
     pub stepped: &'a mut Stepped<Id>,
     pub observer: &'a mut O,
+    /// Where it began.
+    pub start: DVec3,
+    /// The last place that was verified.
     pub here: ContactSet<Id>,
     pub support: Support<Id>,
     pub rise_speed: f64,
@@ -48,12 +51,14 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         context: &'a CharacterContext<'a, Id>,
         stepped: &'a mut Stepped<Id>,
         observer: &'a mut O,
+        start: DVec3,
     ) -> Self {
         Self {
             context,
             stepped,
             observer,
-            here: ContactSet::unmeasured(context.mover.start()),
+            start,
+            here: ContactSet::unmeasured(start),
             support: Support::Nothing,
             rise_speed: 0.0,
             velocity: DVec3::ZERO,
@@ -71,60 +76,104 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         }
     }
 
-    /// Records a move that was made.
+    /// Goes to the end of a move, unless the queries ran out during it.
     #[inline]
-    pub fn follow(&mut self, slide: &Slide<Id>) {
-        slide.report(self.observer);
-        self.record(slide);
+    fn arrive(&mut self, end: &ContactSet<Id>, support: Support<Id>) {
+        if !self.context.is_spent() {
+            (self.here, self.support) = (*end, support);
+            self.observer.passed(end.at.as_vec3());
+        }
     }
 
-    /// Records the way of a move, and nothing that it met.
-    pub fn pass(&mut self, slide: &Slide<Id>) {
-        slide.report_path(self.observer);
-        self.observer.passed(slide.end.at.as_vec3());
-    }
-
+    /// Makes a move through the stages. Unless it `is_blocked`, the observer sees only its way.
     #[inline]
-    fn record(&mut self, slide: &Slide<Id>) {
-        self.observer.passed(slide.end.at.as_vec3());
+    pub fn follow(&mut self, slide: &Slide<Id>, is_blocked: bool) {
+        if is_blocked && !self.context.is_spent() {
+            slide.report_block(self.observer);
+        }
+        self.pass(slide);
         for &contact in slide.contacts.iter() {
             self.stepped.contacts.add(contact);
         }
     }
 
-    #[inline]
-    pub fn follow_across(&mut self, across: &LateralMove<Id>) {
-        // Ground that only lifts the character has not blocked it.
-        match across.obstacles().next() {
-            Some(_) => across.slide.report(self.observer),
-            None => across.slide.report_path(self.observer),
+    /// Makes such a move, and records nothing that it met.
+    pub fn pass(&mut self, slide: &Slide<Id>) {
+        if !self.context.is_spent() {
+            slide.report_path(self.observer);
         }
-        self.record(&across.slide);
-        if self.support.surface().is_none() {
-            self.frame = across.clip_frame(self.frame);
-        }
-        self.velocity = across.clip(self.velocity, self.frame);
+        self.arrive(&slide.end, self.support);
     }
 
+    /// Makes a `stride`, which began on `ground` or in the air.
     #[inline]
-    pub fn follow_stride(&mut self, stride: &Stride<Id>) {
-        if let Some(lift) = &stride.lift {
-            for corner in lift.iter().chain([&stride.across.slide.start]) {
-                self.observer.passed(corner.as_vec3());
-            }
+    pub fn follow_stride(&mut self, stride: &Stride<Id>, ground: Option<&Surface>) {
+        let (context, from) = (self.context, self.here.at);
+        if !stride.walls.is_empty() && !context.is_spent() {
+            self.meet_walls(stride);
         }
-        self.follow_across(&stride.across);
-        self.follow_down(&stride.down);
+        self.arrive(&stride.end, stride.support);
+        if let Support::Firm(collider, it) = self.support
+            && context.height(self.here.at - from) > context.mover.noise()
+        {
+            (self.stepped.contacts).add(Contact::new(collider, it.point, it.contact_normal));
+        }
+        if let Some(ground) = ground {
+            self.count_step(from, ground, stride.has_stepped);
+        }
+    }
+
+    #[inline(never)]
+    fn meet_walls(&mut self, stride: &Stride<Id>) {
+        let (start, end) = (self.here.at.as_vec3(), stride.end.at.as_vec3());
+        let stop = (self.here.at + stride.stop).as_vec3();
+        self.observer.blocked(start, stop);
+        if stop != end {
+            self.observer.slipped(stop, end);
+        }
+        self.observer.passed(stop);
+        for contact in stride.walls.iter().filter_map(|it| it.0) {
+            self.stepped.contacts.add(contact);
+        }
+        if stride.end.has_coplanar {
+            add_coplanar(
+                &self.context.mover,
+                stride.end.at,
+                &mut self.stepped.contacts,
+            );
+        }
+        self.clip_by(stride.walls.iter().copied());
+    }
+
+    /// Takes from its velocities what `walls` do. A wall that recedes leaves as much as it takes to follow it.
+    pub fn clip_by(&mut self, walls: impl Iterator<Item = (Option<Contact<Id>>, DVec3)> + Clone) {
+        let context = self.context;
+        let plane = |(contact, wall): (Option<Contact<Id>>, DVec3), frame| {
+            (
+                wall,
+                contact.map_or(0.0, |it| context.receding_speed(&it, wall, frame)),
+            )
+        };
+        if self.support.surface().is_none() && self.frame != DVec3::ZERO {
+            // Other characters may be riding along. A wall that goes along, such as a door in a train, only pushes.
+            let ride = PlatformMove::steady(self.frame.as_vec3(), 0.0);
+            let goes_along = |it: Contact<Id>| {
+                context.kind(&it) == ContactKind::Character
+                    || ride.carries(context.motion_of(it.collider), it.point)
+            };
+            let others = walls.clone().filter(|it| !it.0.is_some_and(goes_along));
+            self.frame = clip_moving(self.frame, others.map(|it| plane(it, DVec3::ZERO)));
+        }
+        self.velocity = clip_moving(self.velocity, walls.map(|it| plane(it, self.frame)));
     }
 
     #[inline]
     pub fn follow_down(&mut self, down: &Descent<Id>) {
-        for (corner, _) in down.stops.iter() {
+        for &(corner, contact) in down.stops.iter().filter(|_| !self.context.is_spent()) {
             self.observer.passed(corner.as_vec3());
+            self.stepped.contacts.add(contact);
         }
-        self.observer.passed(down.end.at.as_vec3());
-        self.here = down.end;
-        self.support = down.support;
+        self.arrive(&down.end, down.support);
     }
 
     /// Adds the step height of the way from `from` on `base` to here, if it stands here.
@@ -140,11 +189,8 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
 
     #[inline]
     pub fn store(&mut self, state: &mut CharacterState) {
-        let (context, position) = (self.context, self.here.at.as_vec3());
-        debug_assert!(
-            self.here.at == position.as_dvec3(),
-            "the verified position is returned"
-        );
+        let context = self.context;
+        (state.ground, state.walked_off, state.crush) = (None, None, None);
         let rise_speed = match self.support {
             Support::Firm(collider, surface) => {
                 // The next tick looks for its ground where this velocity leads.
@@ -162,7 +208,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
                 }
             }
             _ => {
-                state.ground = self.walked_off;
+                state.walked_off = self.walked_off;
                 self.rise_speed + context.height(self.frame)
             }
         };
@@ -171,7 +217,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
                 .clamp_length_max(context.config.mover.max_speed())
                 .as_vec3()
         };
-        state.position = position;
+        state.set_exact_position(self.here.at);
         state.velocity = limited(self.velocity + context.up * rise_speed);
         state.inherited = limited(self.frame);
         self.stepped.ground = self.support.ground();
@@ -186,11 +232,6 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             self.frame
         };
         self.store(state);
-        if let Some(direction) = self.crush {
-            state.ground = Some(Surface::crushed(
-                self.support.surface(),
-                direction.as_vec3(),
-            ));
-        }
+        state.crush = self.crush.map(DVec3::as_vec3);
     }
 }

@@ -6,12 +6,11 @@ use core::fmt::Debug;
 use glam::{DVec3, Vec3};
 
 use super::record::Tick;
-use super::walk::{MAX_STRIDES, ONE_STRIDE_QUERIES, stride_count};
+use super::walk::stride_count;
 use crate::character::context::ContactKind;
 use crate::character::data::{CharacterState, GroundFeature, Momentum, Surface};
-use crate::character::ground::{Arrival, SUPPORT_QUERIES, Support, TREAD_QUERIES};
-use crate::character::moves::{Goal, Stride};
-use crate::stages::{Contact, MAX_CONTACTS, Observer, SLIDE_QUERIES, Slide, clip, clip_moving};
+use crate::character::ground::Support;
+use crate::stages::{Contact, Observer, Slide, clip, clip_moving};
 use crate::support::math::sqrt;
 use crate::tolerances::{NOISE_SPEED, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_normal};
 
@@ -25,10 +24,6 @@ const RUNS_ALONG: f64 = 0.087;
 
 /// A part of the tick in which it leaves a surface or meets a step is halved this often, to find where.
 const HALVINGS: u32 = 2;
-
-const PART_QUERIES: usize =
-    SLIDE_QUERIES + MAX_CONTACTS * TREAD_QUERIES + ONE_STRIDE_QUERIES + SUPPORT_QUERIES;
-pub(super) const SLIDING_QUERIES: usize = MAX_STRIDES * (2 << HALVINGS) * PART_QUERIES;
 
 /// A part of the tick.
 #[derive(Clone, Copy)]
@@ -202,14 +197,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let velocity = self.velocity_after(&part, &slide);
         self.stepped.hit_ceiling |= context.height(part.velocity) > 0.0
             && (slide.contacts.iter()).any(|it| context.kind(it) == ContactKind::Ceiling);
-        self.follow(&slide);
-        self.here = slide.end;
+        self.follow(&slide, true);
         // An edge that it sinks past must be judged anew, or it would hold all the way down a wall.
-        let has_sunk =
-            context.height(slide.start - slide.end.at) > context.mover.noise_along(context.up);
-        let kept = base.filter(|it| it.feature != GroundFeature::Edge || !has_sunk);
-        let arrival = kept.as_ref().map_or(Arrival::Fell, Arrival::Stayed);
-        self.support = context.support(&self.here, arrival);
+        let has_sunk = context.height(slide.start - slide.end.at) > context.mover.noise();
+        self.support = match base.filter(|it| it.feature == GroundFeature::Edge && !has_sunk) {
+            Some(edge) => context.support_as_before(&self.here, &edge),
+            None => context.support(&self.here, base.as_ref()),
+        };
         Some(velocity)
     }
 
@@ -262,19 +256,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn meets_step(&self, part: &Part, base: &Surface, slide: &Slide<Id>) -> bool {
         let context = self.context;
         let is_on_edge = base.feature == GroundFeature::Edge;
-        let can_reach = |tread: &Surface| {
-            let rise = -tread.rise_to(self.here.at, context.up).min(0.0);
-            part.speed_squared_after(context.up * rise + part.drift * part.dt) > 0.0
-        };
         let is_step = |it: &Contact<Id>| {
-            let tread = || context.tread(it, context.reach_above(it.point.as_dvec3(), base));
+            let (point, outward) = (it.point.as_dvec3(), context.outward(it.normal.as_dvec3()));
+            let rise = context.height(point - self.here.at).max(0.0);
+            let is_ramp = || {
+                context
+                    .face_beside(point, -outward)
+                    .is_some_and(|face| same_normal(face, it.normal, SAME_CURVE))
+            };
             part.incidence(it.normal) < -SAME_FACE
-                && (is_on_edge || base.rise_to(it.point.as_dvec3(), context.up) > context.slack())
-                && context.is_steppable(it)
-                && tread().is_some_and(|tread| {
-                    !same_normal(tread.normal, it.normal, SAME_CURVE)
-                        && can_reach(&Surface::new(GroundFeature::Edge, it, tread))
-                })
+                && (is_on_edge || base.rise_to(point, context.up) > context.slack())
+                && part.speed_squared_after(context.up * rise + part.drift * part.dt) > 0.0
+                && context.is_step(it, self.here.at, base)
+                && !is_ramp()
         };
         if part.incidence(base.normal).abs() > SAME_CURVE {
             return false;
@@ -296,22 +290,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             ..*part
         };
         let motion = context.horizontal(on_tread.motion());
-        let mut stride = Stride::at(context, start);
-        context.stride(
-            &mut stride,
+        let stride = context.stride(
             &self.here,
             base,
-            &Goal { start, motion },
-            motion,
-        )?;
-        let speed_squared = part.speed_squared_after(stride.down.end.at - start);
+            motion.clamp_length_max(context.mover.radius / 2.0),
+            context.config.snap.into(),
+        );
+        let speed_squared = part.speed_squared_after(stride.end.at - start);
         if speed_squared < 0.0 {
             return None;
         }
         let level = context.horizontal(on_tread.free_velocity());
         self.velocity = level;
-        self.follow_stride(&stride);
-        self.count_step(start, base, stride.lift.is_some());
+        self.follow_stride(&stride, Some(base));
         let share = self.velocity.length() / level.length().max(f64::MIN_POSITIVE);
         let direction = (self.support.surface())
             .map_or(self.velocity, |end| end.along(self.velocity, context.up));

@@ -264,7 +264,7 @@ impl Body {
         // A dash would gather half the level, and its own step stops it anyway.
         let margin = self.max_stride().min(2.0 * self.pose.radius);
         let grown = (member.character.capsule(state)).with_radius(self.pose.radius + margin);
-        let footprint = state.stands_on().map(|ground| ground.point);
+        let footprint = state.ground.map(|ground| ground.point);
         let (mut is_still, mut has_ground) = (true, footprint.is_none());
         let mut pieces = List::<WallPiece, MAX_WALL_PIECES>::new();
         world.overlap_capsule(&grown, &mut |overlap| {

@@ -28,7 +28,7 @@ impl WallPiece {
         state: &CharacterState,
     ) -> Option<Self> {
         let (up, padding) = (state.up, config.mover.padding);
-        let base = state.stands_on().map_or(state.position, |it| it.point);
+        let base = state.ground.map_or(state.position, |it| it.point);
         let under_limit = config.max_step - (overlap.point - base).dot(up);
         let (up_dot, is_low) = (overlap.normal.dot(up), under_limit >= 0.0 && !config.planar);
         let is_steep = || up_dot <= 0.0 || f64::from(up_dot) < sin_cos(config.max_slope.into()).1;

@@ -110,9 +110,9 @@ impl<Id: Copy> Foot<Id> {
     fn new(character: &Character, state: &CharacterState, input: &Input) -> Self {
         let (config, radius) = (character.config(), f64::from(character.radius()));
         let (up, tolerance) = (state.up.as_dvec3(), f64::from(config.mover.tolerance));
-        let center = state.position.as_dvec3() + up * radius;
+        let center = state.exact_position() + up * radius;
         let wish = input.split(up, state.is_grounded().then_some(tolerance), 0.0);
-        let ground = (state.stands_on()).map(|ground| (ground.top(up) - center).dot(up));
+        let ground = (state.ground).map(|ground| (ground.point.as_dvec3() - center).dot(up));
         let step = if wish.rises() {
             0.0
         } else {
@@ -131,7 +131,7 @@ impl<Id: Copy> Foot<Id> {
             landing_up_dot: character.cos_max_slope.min(MIN_LANDING_UP_DOT),
             reach: ground.map_or(landing, |ground| ground + step + tolerance),
             ground,
-            slope: (state.stands_on()).map(|it| (it.normal.as_dvec3(), it.top(up) - center)),
+            slope: (state.ground).map(|it| (it.normal.as_dvec3(), it.point.as_dvec3() - center)),
             is_running: ground.is_some() && !wish.rises() && wish.stride.length() > radius / 4.0,
             entered: Some(List::new()),
         }
@@ -216,7 +216,7 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
             (feet - foot.center).dot(foot.up) > foot.padding - foot.radius
         };
         // A probe must find the tread of every edge that stops the foot.
-        let is_probe = f64::from(sphere.radius()) < foot.padding;
+        let is_probe = f64::from(sphere.radius()) < foot.radius / 3.0;
         // A foot that rests on a rim from inside must not be lifted onto the face that it is in.
         let is_clear = way.length() >= foot.radius - self.allowed_depth(overlap);
         // The crest of the ramp that it walks up is no step, however high it is.

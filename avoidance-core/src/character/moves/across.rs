@@ -1,0 +1,308 @@
+//! The horizontal part of a stride, on the ground and in the air: look, solve, and look again from the answer,
+//! until the answer is the place that was looked from. A refusal adds a plane, and never picks another strategy.
+
+use core::fmt::Debug;
+
+use glam::DVec3;
+
+use super::nearest::{Goal, Place, nearest};
+use super::planes::{Look, Plane, Planes, Source};
+use crate::character::context::{CharacterContext, ContactKind};
+use crate::character::data::GroundFeature;
+use crate::character::ground::{Footing, Touch};
+use crate::stages::{ContactSet, NearContact};
+use crate::tolerances::{SAME_SIDE_COS, SETTLED, SLOT_GIVE};
+
+/// A plane takes one look, an edge two or three. The rest serve corners in rubble.
+const LOOKS: usize = 10;
+
+/// In this many looks a wall that is seen again replaces its earlier plane. After that both count, which ends
+/// any cycle.
+const FORGETFUL_LOOKS: usize = 5;
+
+/// The answer has settled once it is within this share of the stride of where it was looked for.
+const SETTLED_SHARE: f64 = 0.002;
+
+/// The ground is left for the level way if it allows less than this share of the progress.
+const MIN_PROGRESS: f64 = 0.5;
+
+/// What is asked of a move across.
+pub(super) struct Way<'a, Id> {
+    pub footing: Footing<'a>,
+    /// Horizontal, and at most half a radius long, so that the axis cannot cross a surface between two looks.
+    pub target: DVec3,
+    /// The normal of the plane that it moves in where it finds no ground.
+    pub slope: DVec3,
+    /// How far it may follow the ground down.
+    pub max_drop: f64,
+    pub ledges: &'a [Plane<Id>],
+}
+
+/// Where it ended, which is verified.
+pub(super) struct Across<Id> {
+    pub end: ContactSet<Id>,
+    pub planes: Planes<Id>,
+    /// What it rests on among them, and how. `None` if it did not settle.
+    pub place: Option<Place>,
+}
+
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
+    /// Moves from the clear `from` to the place that is horizontally nearest to the target of `way`.
+    #[inline]
+    pub(super) fn across(&self, from: &ContactSet<Id>, way: &Way<Id>) -> Across<Id> {
+        let mover = &self.mover;
+        let (goal, allowed_depth) = (self.goal(way), mover.allowed_depth(from.depth()));
+        let mut look = Look {
+            footing: &way.footing,
+            target: way.target,
+            at: DVec3::ZERO,
+            give: from
+                .depth()
+                .max(SLOT_GIVE * mover.tolerance)
+                .min(allowed_depth - mover.noise()),
+        };
+        let (end, planes) = (ContactSet::unmeasured(from.at), Planes::new());
+        let mut across = Across {
+            end,
+            planes,
+            place: None,
+        };
+        look.at = self.first_guess(&mut across.planes, from, way, &look);
+        let mut fallback = DVec3::ZERO;
+        for count in 0..LOOKS {
+            self.look(&mut across, from, &look, count < FORGETFUL_LOOKS);
+            let place = self.solve(&mut across.planes, way, &goal);
+            let is_clear = across.end.depth() <= allowed_depth;
+            if is_clear && place.is_some_and(|it| self.has_settled(&look, &it, count)) {
+                across.place = place;
+                return across;
+            }
+            if is_clear && self.is_better_fallback(way, look.at, fallback) {
+                fallback = look.at;
+            }
+            look.at = match place {
+                Some(place) => self.next_look(&across.planes, &place, &look),
+                // Planes that were laid far off may shut out the start. Those laid there never do.
+                None if look.at != DVec3::ZERO => {
+                    across
+                        .planes
+                        .retain(|it| matches!(it.source, Source::Ledge));
+                    DVec3::ZERO
+                }
+                None => break,
+            };
+        }
+        look.at = fallback;
+        self.look(&mut across, from, &look, false);
+        across
+    }
+
+    #[inline]
+    fn goal(&self, way: &Way<Id>) -> Goal {
+        /// Far under the slowest stride, so that a wall stops that too.
+        const SOLVER_NOISE: f64 = 1e-3;
+        let noise = SOLVER_NOISE * self.mover.tolerance;
+        Goal {
+            target: way.target,
+            up: self.up,
+            noise,
+        }
+    }
+
+    #[inline]
+    fn air_plane(&self, way: &Way<Id>) -> Plane<Id> {
+        Plane {
+            normal: way.slope,
+            offset: 0.0,
+            is_floor: true,
+            source: Source::Air,
+        }
+    }
+
+    /// Where the ground that it stands on and the walls that it touches lead. Most strides end there.
+    #[inline]
+    fn first_guess(
+        &self,
+        planes: &mut Planes<Id>,
+        from: &ContactSet<Id>,
+        way: &Way<Id>,
+        look: &Look,
+    ) -> DVec3 {
+        for ledge in way.ledges {
+            planes.push(*ledge);
+        }
+        for near in from.contacts.iter() {
+            let is_touching = -near.depth() <= SETTLED * self.mover.tolerance;
+            if is_touching
+                && near.normal().dot(way.slope) < 1.0 - SETTLED_SHARE
+                && self.is_sure_wall(near, &way.footing)
+            {
+                let offset = (near.depth() - look.give).max(near.depth().min(0.0));
+                planes.push(Plane {
+                    normal: near.normal(),
+                    offset,
+                    is_floor: false,
+                    source: Source::Met(*near),
+                });
+            }
+        }
+        let guess = match planes.is_empty() {
+            true => self.air_plane(way).over(way.target, self.up),
+            false => self
+                .solve_in_air(planes, way, &self.goal(way))
+                .map_or(DVec3::ZERO, |it| self.unless_tiny(it.at)),
+        };
+        let edge = way
+            .footing
+            .ground
+            .filter(|it| it.feature == GroundFeature::Edge && !self.config.flat_foot);
+        let on_edge = edge.and_then(|it| self.rest_on(from.at, guess, it.point.as_dvec3()));
+        on_edge
+            .filter(|&it| guess != DVec3::ZERO && self.height(it) >= -way.max_drop)
+            .unwrap_or(guess)
+    }
+
+    /// `at`, moved straight up or down until the foot rests on `point`, if that is under the foot.
+    fn rest_on(&self, start: DVec3, at: DVec3, point: DVec3) -> Option<DVec3> {
+        let (normal, depth) = self.resting_tangent(start + at, point);
+        let is_under = self.horizontal(start + at - point).length() < self.mover.radius;
+        is_under.then(|| at + self.up * (depth / self.height(normal)))
+    }
+
+    /// Measures the world for `look`, and makes planes of it. The walls of earlier looks stay.
+    #[inline]
+    fn look(&self, across: &mut Across<Id>, from: &ContactSet<Id>, look: &Look, forgets: bool) {
+        match look.at == DVec3::ZERO {
+            true => across.end = *from,
+            false => across
+                .end
+                .measure(&self.mover, from.at + look.at, self.mover.padding),
+        }
+        let planes = &mut across.planes;
+        for plane in planes.iter_mut() {
+            if let Source::Seen(near, Some(Touch::Wall)) = plane.source {
+                plane.source = Source::Met(near);
+            }
+        }
+        planes.retain(|it| matches!(it.source, Source::Met(_) | Source::Ledge));
+        let known = planes.len();
+        for near in across.end.contacts.iter() {
+            let plane = self.plane_of(near, look, &planes[..known]);
+            planes.push(plane);
+        }
+        if forgets && known > 0 {
+            let seen = &across.end.contacts;
+            let is_seen = |old: &NearContact<Id>| {
+                seen.iter().any(|it| {
+                    it.normal.dot(old.normal) > SAME_SIDE_COS && !self.is_walkable(&it.contact())
+                })
+            };
+            planes.retain(|it| !matches!(&it.source, Source::Met(old) if is_seen(old)));
+        }
+    }
+
+    /// A walk keeps to real ground, unless there is none or that holds it back. A flight keeps its height.
+    #[inline]
+    fn solve(&self, planes: &mut Planes<Id>, way: &Way<Id>, goal: &Goal) -> Option<Place> {
+        let follows_ground =
+            way.footing.ground.is_some() && !(self.config.flat_foot && way.slope == self.up);
+        let on_ground = follows_ground
+            .then(|| nearest(planes, goal, |a, b| self.crease(a, b, way)))
+            .flatten();
+        let on_ground =
+            on_ground.filter(|it| self.height(it.at) >= -way.max_drop - self.mover.noise());
+        let progress = |place: &Place| place.at.dot(goal.target);
+        let length = goal.target.length_squared();
+        if on_ground.is_some_and(|it| progress(&it) >= MIN_PROGRESS * length) {
+            return on_ground;
+        }
+        let least = on_ground.map_or(f64::MIN, |it| {
+            progress(&it) / MIN_PROGRESS + SETTLED_SHARE * length
+        });
+        self.solve_in_air(planes, way, goal)
+            .filter(|it| progress(it) > least)
+            .or(on_ground)
+    }
+
+    /// Solves with the air plane added. In flight, a ceiling presses that down, so the head glides under it.
+    fn solve_in_air(&self, planes: &mut Planes<Id>, way: &Way<Id>, goal: &Goal) -> Option<Place> {
+        let mut air = self.air_plane(way);
+        for plane in planes.iter().filter(|_| way.footing.ground.is_none()) {
+            if plane
+                .source
+                .near()
+                .is_some_and(|it| self.kind(&it.contact()) == ContactKind::Ceiling)
+            {
+                air.offset = air.offset.min(
+                    self.height(plane.over(goal.target, self.up))
+                        .max(-goal.target.length()),
+                );
+            }
+        }
+        planes.push(air);
+        nearest(planes, goal, |a, b| self.crease(a, b, way))
+    }
+
+    /// The normal of the crease between two walls of this look, if it can be walked along. Between edges
+    /// that are both out of reach, the foot would be wedged upward.
+    fn crease(&self, a: &Plane<Id>, b: &Plane<Id>, way: &Way<Id>) -> Option<DVec3> {
+        let (Source::Seen(a, _), Source::Seen(b, _), Some(_)) =
+            (&a.source, &b.source, way.footing.ground)
+        else {
+            return None;
+        };
+        let is_scenery = |it: &NearContact<Id>| !self.is_character(&it.contact());
+        let is_in_reach =
+            a.is_face && b.is_face || [a, b].iter().any(|it| !self.is_sure_wall(it, &way.footing));
+        let flattest = if self.height(a.normal()) > self.height(b.normal()) {
+            a
+        } else {
+            b
+        };
+        (is_in_reach && is_scenery(a) && is_scenery(b))
+            .then(|| self.crease_normal(flattest, [a, b].into_iter()))?
+    }
+
+    /// Whether `place` is as good as where `look` was made. A backend's errors can keep it from ever being
+    /// exact, so the later looks ask less.
+    #[inline]
+    fn has_settled(&self, look: &Look, place: &Place, count: usize) -> bool {
+        let (miss, leeway) = (place.at - look.at, 1.0 + count.saturating_sub(2) as f64);
+        let near = SETTLED * self.mover.tolerance * leeway.min(3.0);
+        let aside = SETTLED_SHARE * leeway * look.target.length() + near * SETTLED;
+        miss.dot(place.normal).abs() <= near
+            && self.horizontal(miss).length_squared() <= aside * aside
+    }
+
+    /// Whether a walk that does not settle should rather end `at` than at the `best` so far. It may not climb.
+    fn is_better_fallback(&self, way: &Way<Id>, at: DVec3, best: DVec3) -> bool {
+        let miss = |at: DVec3| self.horizontal(at).distance_squared(way.target);
+        miss(at) < miss(best) && at.dot(way.slope) <= self.mover.noise()
+    }
+
+    /// Where to look for `place`. The tangent of a steep edge overshoots, so the foot is put on that edge.
+    #[inline]
+    fn next_look(&self, planes: &[Plane<Id>], place: &Place, look: &Look) -> DVec3 {
+        let start = look.footing.feet;
+        let edge = match planes.get(place.on).map(|it| &it.source) {
+            Some(Source::Seen(near, Some(Touch::Rim))) => {
+                Some(self.exact_point(start + look.at, near))
+            }
+            Some(&Source::Seen(_, Some(Touch::Riser(top)))) => Some(top),
+            _ => None,
+        };
+        let over_edge = edge.map_or(0.0, |edge| self.height(start + place.at - edge));
+        self.unless_tiny(place.at - self.up * over_edge.max(0.0))
+    }
+
+    /// A blocked character must lie still, and not creep by the rounding of its planes.
+    #[inline]
+    fn unless_tiny(&self, motion: DVec3) -> DVec3 {
+        let tiny = SETTLED * SETTLED * SETTLED * self.mover.tolerance;
+        if motion.length_squared() <= 4.0 * tiny * tiny {
+            DVec3::ZERO
+        } else {
+            motion
+        }
+    }
+}
