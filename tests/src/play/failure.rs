@@ -40,9 +40,43 @@ pub enum Clause {
     Trap,
     /// The path that the mover reported is longer than the move could need.
     Path,
+    /// A character reported a recovery from no overlap, or went much farther than the way out.
+    Recovery,
 }
 
 impl Clause {
+    /// Every clause that a soak judges. Each mode is judged by those up to some place in this list.
+    pub(crate) const SOAKED: [Self; 15] = [
+        Self::Inside,
+        Self::Through,
+        Self::Stuck,
+        Self::Path,
+        Self::Stalled,
+        Self::Speed,
+        Self::Backward,
+        Self::Share,
+        Self::Shake,
+        Self::LeftGround,
+        Self::Step,
+        Self::Jump,
+        Self::Hang,
+        Self::Trap,
+        Self::Recovery,
+    ];
+
+    /// Its place in [`SOAKED`](Self::SOAKED).
+    #[inline]
+    pub(crate) fn index(self) -> Option<usize> {
+        Self::SOAKED.iter().position(|&it| it == self)
+    }
+
+    /// Whether it is about how a move feels. The others leave a player inside a wall, behind it, or
+    /// unable to go on, and no rate of them is tolerable.
+    pub fn is_of_feel(self) -> bool {
+        use Clause::*;
+        self.index().is_some() && !matches!(self, Inside | Through | Stuck | Hang | Trap)
+    }
+
     /// Whether it names a fault that goes on for many ticks.
     pub fn is_lasting(self) -> bool {
         matches!(self, Self::Shake | Self::Stalled | Self::Hang | Self::Trap)
@@ -67,6 +101,7 @@ impl fmt::Display for Clause {
             Self::Hang => formatter.write_str("never hangs"),
             Self::Trap => formatter.write_str("never trapped"),
             Self::Path => formatter.write_str("no detour"),
+            Self::Recovery => formatter.write_str("true recovery"),
             Self::Expect(key) => write!(formatter, "expect `{key}`"),
             Self::Probe(key) => write!(formatter, "probe `{key}`"),
         }

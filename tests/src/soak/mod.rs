@@ -5,6 +5,7 @@ mod draw;
 mod driver;
 mod moving;
 mod pits;
+mod rates;
 mod referee;
 mod shrink;
 mod soaked;
@@ -17,6 +18,7 @@ mod worlds;
 use fastrand::Rng;
 
 pub use pits::{Pit, PitOptions, Pits, find_pits};
+pub use rates::Rates;
 pub use soaked::{Fault, FaultSpot, Soaked};
 pub use spawn::Spawner;
 pub use worlds::GeneratedWorld;
@@ -48,7 +50,9 @@ pub struct Options {
     pub speed: f32,
     /// The same seed makes the same walks.
     pub seed: u64,
-    /// Changes one or two of the settings for every few walks, and a character's speed as it goes.
+    /// How many seeds share the moves, from `seed` on. One by default.
+    pub seeds: u16,
+    /// Changes some of the settings for every few walks, and a character's speed as it goes.
     /// Off by default.
     pub vary: bool,
     /// How many faults of each kind are shrunk and kept as scenes. [`MAX_FAULTS`] by default.
@@ -68,6 +72,7 @@ impl Options {
             moves,
             speed,
             seed,
+            seeds: 1,
             vary: false,
             keep: MAX_FAULTS,
             action: false,
@@ -94,8 +99,11 @@ pub fn soak(
     } else {
         options.moves
     };
-    while run.moves_left() > 0 {
-        run.round(&level, None, moves)?;
+    for index in 0..options.seeds.max(1) {
+        run.begin_seed(index);
+        while run.moves_left() > 0 {
+            run.round(&level, None, moves)?;
+        }
     }
     Ok(run.finish())
 }
@@ -117,16 +125,20 @@ pub fn soak_worlds(
         settings.at_rest(),
         Run::new(settings, engine, options, progress),
     );
-    let mut turns = worlds.iter().copied().cycle();
-    while run.moves_left() > 0 {
-        let world = (turns.next()).ok_or_else(|| SceneError::new("there is no world to soak"))?;
-        if GeneratedWorld::MOVING.contains(&world) {
-            run.ride(world, &level)?;
-            continue;
+    for index in 0..options.seeds.max(1) {
+        run.begin_seed(index);
+        let mut turns = worlds.iter().copied().cycle();
+        while run.moves_left() > 0 {
+            let world =
+                (turns.next()).ok_or_else(|| SceneError::new("there is no world to soak"))?;
+            if GeneratedWorld::MOVING.contains(&world) {
+                run.ride(world, &level)?;
+                continue;
+            }
+            level.colliders = world.scene(run.random.u64(..)).colliders;
+            run.add_surfaces(&mut level);
+            run.round(&level, Some(world), round_moves(&level))?;
         }
-        level.colliders = world.scene(run.random.u64(..)).colliders;
-        run.add_surfaces(&mut level);
-        run.round(&level, Some(world), round_moves(&level))?;
     }
     Ok(run.finish())
 }
@@ -141,6 +153,8 @@ struct Run<'a> {
     options: &'a Options,
     progress: &'a mut dyn FnMut(u64),
     random: Rng,
+    /// The count of moves at which the current seed has had its share.
+    last_move: u64,
     soaked: Soaked,
     /// The faults to keep, not shrunk yet.
     cases: Vec<Case>,
@@ -162,6 +176,7 @@ impl<'a> Run<'a> {
             options,
             progress,
             random: Rng::with_seed(options.seed),
+            last_move: 0,
             soaked: Soaked::new(level.mode),
             cases: Vec::new(),
             slides: Vec::new(),
@@ -169,8 +184,15 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Each seed makes the same walks as it would alone.
+    fn begin_seed(&mut self, index: u16) {
+        let (options, seeds_left) = (self.options, self.options.seeds.max(1) - index);
+        self.random = Rng::with_seed(options.seed.wrapping_add(index.into()));
+        self.last_move += (options.moves - self.last_move) / u64::from(seeds_left);
+    }
+
     fn moves_left(&self) -> u64 {
-        self.options.moves - self.soaked.moves
+        self.last_move - self.soaked.moves
     }
 
     fn add_surfaces(&mut self, level: &mut Scene) {

@@ -43,6 +43,7 @@ impl<'a> Referee<'a> {
         step.tick = self.tick;
         step.refusal.map_or(Ok(()), Err)?;
         let mut verdict = judge.check(&step, &[]);
+        (verdict.judged).note(Clause::Trap, level.mode == Mode::Character);
         let failures = &mut verdict.failures;
         if step.status == Standing::Stuck {
             if failures.iter().all(|it| it.clause != Clause::Stuck) {

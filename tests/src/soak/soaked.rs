@@ -2,7 +2,7 @@
 
 use avoidance_core::glam::Vec3;
 
-use super::GeneratedWorld;
+use super::{GeneratedWorld, Rates};
 use crate::play::judge::Verdict;
 use crate::play::{Clause, Failure, Played};
 use crate::scene::{Mode, Scene};
@@ -18,23 +18,7 @@ const SPOT_REACH: f32 = 1.0;
 /// More spots than this say no more than that something is wrong everywhere.
 const MAX_SPOTS: usize = 1_000;
 
-/// Every clause that a soak judges. Each mode is judged by those up to some place in this list.
-const CLAUSES: [Clause; 14] = [
-    Clause::Inside,
-    Clause::Through,
-    Clause::Stuck,
-    Clause::Path,
-    Clause::Stalled,
-    Clause::Speed,
-    Clause::Backward,
-    Clause::Share,
-    Clause::Shake,
-    Clause::LeftGround,
-    Clause::Step,
-    Clause::Jump,
-    Clause::Hang,
-    Clause::Trap,
-];
+/// How many of [`Clause::SOAKED`], from the first, judge the other modes.
 const CLASSIC_CLAUSES: usize = 3;
 const FREE_CLAUSES: usize = 6;
 /// These may never fail, however long the soak.
@@ -88,6 +72,9 @@ pub struct Soaked {
     pub snagged: u64,
     /// Those that went farther than asked.
     pub too_fast: u64,
+    /// How often a character was airborne for at most 0.2 s, with no jump, and came down within `snap`
+    /// of the height that it had left. That is no fault.
+    pub brief_losses: u64,
     /// The deepest that a move ended.
     pub max_depth: f64,
     /// The first [`Options::keep`](super::Options::keep) of each kind, and only one of a kind from
@@ -101,6 +88,8 @@ pub struct Soaked {
     pub sample_level: Scene,
     mode: Mode,
     tallies: Vec<Tally>,
+    /// For each of [`Clause::SOAKED`].
+    judged: [u64; Clause::SOAKED.len()],
 }
 
 #[derive(Clone, Debug)]
@@ -123,12 +112,39 @@ impl Soaked {
         self.tallies.iter().all(is_within) && !self.stalls_too_often()
     }
 
+    /// Whether a character's faults are within `rates`, in place of the rule of [`held`](Self::held).
+    /// A short soak counts as a million moves.
+    pub fn is_within(&self, rates: &Rates) -> bool {
+        let millions = self.moves.max(MIN_MOVES_FOR_SHARE) as f64 / 1e6;
+        let is_within = |count: u64, rate: f64| count as f64 <= rate * millions;
+        self.sum(|clause| !clause.is_of_feel()) == 0
+            && is_within(self.snags(), rates.snags)
+            && is_within(self.others(), rates.others)
+            && is_within(self.brief_losses, rates.losses)
+    }
+
+    /// The snags and shakes, as [`Rates::snags`] limits them.
+    pub fn snags(&self) -> u64 {
+        self.sum(|clause| clause.is_of_feel() && clause.is_lasting())
+    }
+
+    /// All other faults of feel, as [`Rates::others`] limits them.
+    pub fn others(&self) -> u64 {
+        self.sum(|clause| clause.is_of_feel() && !clause.is_lasting())
+    }
+
+    /// On how many of a character's moves `clause` came to a verdict: it applied, and the move either
+    /// plainly kept it or the oracle could tell what was owed.
+    pub fn judged(&self, clause: Clause) -> u64 {
+        clause.index().map_or(0, |index| self.judged[index])
+    }
+
     /// The clauses that were judged in the soak's mode.
     pub fn clauses(&self) -> &'static [Clause] {
         match self.mode {
-            Mode::Character => &CLAUSES,
-            Mode::Free => &CLAUSES[..FREE_CLAUSES],
-            Mode::Classic => &CLAUSES[..CLASSIC_CLAUSES],
+            Mode::Character => &Clause::SOAKED,
+            Mode::Free => &Clause::SOAKED[..FREE_CLAUSES],
+            Mode::Classic => &Clause::SOAKED[..CLASSIC_CLAUSES],
         }
     }
 
@@ -154,6 +170,10 @@ impl Soaked {
         self.moves += 1;
         self.max_depth = self.max_depth.max(verdict.depth);
         self.stalled += u64::from(verdict.stalled);
+        self.brief_losses += u64::from(verdict.flickered);
+        for (count, is_judged) in self.judged.iter_mut().zip(verdict.judged.flags()) {
+            *count += u64::from(is_judged);
+        }
         for failure in &verdict.failures {
             match failure.clause {
                 Clause::Inside => self.inside += 1,
@@ -201,6 +221,11 @@ impl Soaked {
         self.mode == Mode::Free && self.stalled as f64 > STALL_ALLOWANCE * moves as f64
     }
 
+    fn sum(&self, counts: impl Fn(Clause) -> bool) -> u64 {
+        let tallies = self.tallies.iter().filter(|it| counts(it.clause));
+        tallies.map(|it| it.count).sum()
+    }
+
     fn tallies_of(&self, clause: Clause) -> impl Iterator<Item = &Tally> {
         self.tallies.iter().filter(move |it| it.clause == clause)
     }
@@ -221,12 +246,36 @@ mod tests {
     use super::*;
 
     fn holds(mode: Mode, moves: u64, faults: &[Clause]) -> bool {
+        soaked(mode, moves, faults).held()
+    }
+
+    fn soaked(mode: Mode, moves: u64, faults: &[Clause]) -> Soaked {
         let mut soaked = Soaked::new(mode);
         soaked.moves = moves;
         for (&clause, &world) in faults.iter().zip(GeneratedWorld::ALL) {
             soaked.add_fault(clause, Some(world));
         }
-        soaked.held()
+        soaked
+    }
+
+    #[test]
+    fn rates_limit_sums_of_kinds_and_allow_no_grave_fault() {
+        use Clause::*;
+        let rates: Rates = "snags=0.1,others=3,losses=50".parse().unwrap();
+        let passes = |moves, faults: &[_]| soaked(Mode::Character, moves, faults).is_within(&rates);
+        assert!(passes(100, &[Share, Step, Recovery]));
+        assert!(!passes(1_300_000, &[Share, Step, Recovery, Path]));
+        assert!(passes(20_000_000, &[Stalled, Shake]));
+        assert!(!passes(19_000_000, &[Stalled, Shake]));
+        for clause in [Inside, Through, Stuck, Hang, Trap] {
+            assert!(!passes(1_000_000_000, &[clause]));
+        }
+        let mut flickering = soaked(Mode::Character, 2_000_000, &[]);
+        for (count, is_within) in [(100, true), (101, false)] {
+            flickering.brief_losses = count;
+            assert_eq!(flickering.is_within(&rates), is_within);
+            assert!(flickering.held());
+        }
     }
 
     #[test]

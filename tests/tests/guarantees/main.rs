@@ -38,6 +38,7 @@ mod character_budgets;
 mod core_shapes;
 mod doorway;
 mod extremes;
+mod faults;
 mod listing;
 mod moving_worlds;
 mod promise;

@@ -233,3 +233,19 @@ fn a_time_step_is_checked_and_follows_the_tick_rate() {
     scene.colliders[0].velocity = Vec3::X;
     assert!(scene.validate().unwrap_err().to_string().contains("move"));
 }
+
+#[test]
+fn several_seeds_count_as_much_as_each_alone() {
+    let counts = |seed, seeds, moves| {
+        let mut options = options(moves, 0);
+        (options.seed, options.seeds) = (seed, seeds);
+        let soaked = soaked_worlds(GeneratedWorld::ALL, PARRY, &options);
+        [soaked.moves, soaked.touching, soaked.judged(Clause::Share)]
+    };
+    let (first, second) = (counts(1, 1, 2_500), counts(2, 1, 2_500));
+    assert_ne!(first, second);
+    assert_eq!(
+        counts(1, 2, 5_000),
+        [0, 1, 2].map(|at| first[at] + second[at])
+    );
+}

@@ -13,7 +13,9 @@ use avoidance_conformance::backend::Engine;
 use avoidance_conformance::picture::Mark;
 use avoidance_conformance::play::PlayError;
 use avoidance_conformance::scene::{Collider, Mode};
-use avoidance_conformance::soak::{self, GeneratedWorld, MAX_FAULTS, PitOptions, Pits, Soaked};
+use avoidance_conformance::soak::{
+    self, GeneratedWorld, MAX_FAULTS, PitOptions, Pits, Rates, Soaked,
+};
 use avoidance_conformance::{Scene, picture};
 use avoidance_core::glam::Vec3;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -53,7 +55,7 @@ pub(super) struct Options {
     /// Also slide, launch, crouch and skip snapping; built-in worlds get conveyors and unwalkable parts.
     #[arg(long)]
     action: bool,
-    /// Change one or two settings for every few walks, as the built-in worlds always do.
+    /// Change some settings for every few walks, as the built-in worlds always do.
     #[arg(long)]
     vary: bool,
     /// The engine that answers the queries.
@@ -73,6 +75,12 @@ pub(super) struct Options {
     /// The same seed makes the same walks.
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// Share the moves among this many seeds, from --seed on, and count them together.
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    seeds: u16,
+    /// Pass or fail a character by its faults in a million moves, such as snags=0.1,others=3,losses=100.
+    #[arg(long, value_name = "KIND=RATE,...")]
+    rates: Option<Rates>,
     /// The capsule's radius [default: 0.4, or the scene's]
     #[arg(long, allow_negative_numbers = true)]
     radius: Option<f32>,
@@ -132,6 +140,10 @@ impl Options {
         let (speed, seed) = (self.speed, self.seed);
         let mut title = format!("{name} on {backend}, {mode} mode, {speed} m/s, seed {seed}");
         let mut prefix = format!("{name}-{backend}-{mode}-{speed}-seed{seed}");
+        if self.seeds > 1 {
+            let last = seed.wrapping_add(u64::from(self.seeds) - 1);
+            (title, prefix) = (format!("{title} to {last}"), format!("{prefix}to{last}"));
+        }
         if self.varies() {
             (title, prefix) = (title + ", varied settings", prefix + "-varied");
         }
@@ -175,14 +187,18 @@ fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
     })?;
 
     let (title, prefix) = options.title_and_file_prefix(engine, &level);
-    report::counts(&title, &soaked, level.world_unit());
+    let held = (options.rates).map_or(soaked.held(), |rates| soaked.is_within(&rates));
+    report::counts(&title, held, &soaked, &level);
+    if level.mode == Mode::Character {
+        report::totals(&soaked, options.rates);
+    }
     let files = report::faults(&soaked, &options.faults, &prefix, options.keep)?;
     let mut places = Places::new(options.coordinates, level.length_unit);
     pits.iter().for_each(|search| places.list_pits(search));
     places.list_faults(&soaked, &files);
     soaked.sample_level.about = title;
     draw(&soaked, &places.into_marks(), options)?;
-    Ok(Outcome::of(soaked.held()))
+    Ok(Outcome::of(held))
 }
 
 fn draw(soaked: &Soaked, marks: &[Mark], options: &Options) -> Result<(), Error> {
@@ -221,6 +237,7 @@ fn walk(
     let speed = options.speed * level.length_unit;
     let mut walks = soak::Options::new(options.moves, speed, options.seed);
     (walks.vary, walks.keep) = (options.varies(), options.keep.into());
+    walks.seeds = options.seeds;
     (walks.action, walks.jump) = (options.action, options.settings.jump(level));
     match (&options.level, options.world) {
         (Some(_), _) => soak::soak(level, engine, &walks, progress),
@@ -265,6 +282,9 @@ fn load(options: &Options) -> Result<Scene, Error> {
     };
     if options.action && level.mode != Mode::Character {
         return Err("--action needs the mode `character`".into());
+    }
+    if options.rates.is_some() && level.mode != Mode::Character {
+        return Err("--rates needs the mode `character`".into());
     }
     level.radius = options.radius.unwrap_or(level.radius);
     level.height = options.height.unwrap_or(level.height);

@@ -5,15 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use avoidance_conformance::play::Clause;
-use avoidance_conformance::soak::{GeneratedWorld, Soaked};
+use avoidance_conformance::scene::{Mode, Scene};
+use avoidance_conformance::soak::{GeneratedWorld, Rates, Soaked};
 
 use crate::cli::Error;
 use crate::cli::output::{millimetres, say, unwritable, write};
 
-/// Prints a line for each clause that was judged. `unit` is the world's lengths to a metre.
-pub(super) fn counts(title: &str, soaked: &Soaked, unit: f32) {
+/// Prints a line for each clause that was judged.
+pub(super) fn counts(title: &str, held: bool, soaked: &Soaked, level: &Scene) {
     let percent = |count: u64| 100.0 * count as f64 / soaked.moves as f64;
-    let verdict = if soaked.held() { "all held" } else { "FAILED" };
+    let verdict = if held { "all held" } else { "FAILED" };
     say(format_args!("{title}: {verdict}"));
     let (moves, touching) = (soaked.moves, percent(soaked.touching));
     line(
@@ -22,15 +23,68 @@ pub(super) fn counts(title: &str, soaked: &Soaked, unit: f32) {
     );
     for &clause in soaked.clauses() {
         let count = soaked.count(clause);
-        let figures = match clause {
-            Clause::Inside => format!("{count} (deepest {})", millimetres(soaked.max_depth, unit)),
+        let mut figures = match clause {
+            Clause::Inside => {
+                let deepest = millimetres(soaked.max_depth, level.world_unit());
+                format!("{count} (deepest {deepest})")
+            }
             Clause::Stalled => {
                 let (stalled, share) = (soaked.stalled, percent(soaked.stalled));
                 format!("{stalled} ({share:.4}%), of which {count} snagged")
             }
             _ => count.to_string(),
         };
+        if level.mode == Mode::Character {
+            figures += &format!(" [judged {:.1}%]", percent(soaked.judged(clause)));
+        }
         line(label(clause), figures + &worlds(soaked, clause));
+    }
+}
+
+/// Prints a character's brief losses of the ground, then all counts and rates as `kind=number` words.
+pub(super) fn totals(soaked: &Soaked, limits: Option<Rates>) {
+    let losses = soaked.brief_losses;
+    line(
+        "flickered",
+        format_args!("{losses} (brief losses of the ground, which are no faults)"),
+    );
+    let of_clause = |&clause: &Clause| (key(clause), soaked.count(clause));
+    let sums = [
+        ("snags", soaked.snags()),
+        ("others", soaked.others()),
+        ("losses", losses),
+    ];
+    let kinds = soaked.clauses().iter().map(of_clause);
+    let (mut counts, mut rates) = (format!("moves={}", soaked.moves), Vec::new());
+    for (key, count) in kinds.chain(sums.map(|(key, count)| (key.to_owned(), count))) {
+        counts += &format!(" {key}={count}");
+        rates.push(format!(
+            "{key}={:.2}",
+            1e6 * count as f64 / soaked.moves as f64
+        ));
+    }
+    say(format_args!(
+        "counts: {counts}\nper million: {}",
+        rates.join(" ")
+    ));
+    if let Some(Rates {
+        snags,
+        others,
+        losses,
+        ..
+    }) = limits
+    {
+        say(format_args!(
+            "limits: snags={snags} others={others} losses={losses}"
+        ));
+    }
+}
+
+/// The label as one word. Only the stalls that are snags count.
+fn key(clause: Clause) -> String {
+    match clause {
+        Clause::Stalled => "snagged".into(),
+        _ => label(clause).replace(' ', "_"),
     }
 }
 
@@ -55,6 +109,7 @@ fn label(clause: Clause) -> String {
         Clause::Jump => "lost jump",
         Clause::Hang => "hung",
         Clause::Trap => "trapped",
+        Clause::Recovery => "ejected",
         other => return other.to_string(),
     };
     label.to_owned()

@@ -18,7 +18,7 @@ pub(super) struct Climb(pub Option<DVec3>);
 impl Climb {
     pub fn check(&mut self, tick: &Tick) -> Option<Failure> {
         let ground = &tick.ground;
-        if !tick.is_walk() || ground.scene.planar {
+        if !tick.judges(Clause::Step, tick.is_walk() && !ground.scene.planar) {
             self.0 = None;
             return None;
         }

@@ -84,17 +84,19 @@ fn moved_while_idle(tick: &Tick) -> Option<Failure> {
         .iter()
         .any(|it| tick.ground.is_walkable(it.face()));
     let moved = tick.motion.length();
-    (tick.is_idle() && is_on_a_floor && moved > tick.still()).then(|| {
-        let actual = format!("a move of {moved:.5} while idle");
-        tick.fail(Clause::Shake, "to be steady".into(), actual)
-    })
+    (tick.judges(Clause::Shake, tick.is_idle() && is_on_a_floor) && moved > tick.still()).then(
+        || {
+            let actual = format!("a move of {moved:.5} while idle");
+            tick.fail(Clause::Shake, "to be steady".into(), actual)
+        },
+    )
 }
 
 /// In a yielding crowd, no one walks or is shoved faster than the fastest wish, or than members part.
 fn thrown(tick: &Tick, seen: &Seen) -> Option<Failure> {
     let most = seen.company.max_shove * (1.0 + pace::MAX_GAIN) + tick.still();
     let moved = tick.moved.length();
-    (tick.is_walk() && moved > most).then(|| {
+    (tick.judges(Clause::Speed, tick.is_walk()) && moved > most).then(|| {
         let expected = format!("a shove of at most {most:.5}");
         tick.fail(Clause::Speed, expected, format!("{moved:.5}"))
     })

@@ -31,7 +31,7 @@ fn too_far(tick: &Tick, seen: &Seen) -> Option<Failure> {
     let asked =
         tick.wish.length() + tick.asked_rise().abs() + seen.company.max_shove + tick.step.drift;
     let (most, moved) = (DETOUR * asked + tick.ground.resting, tick.moved.length());
-    (tick.step.status == Standing::Clear && moved > most).then(|| {
+    (tick.judges(Clause::Speed, tick.step.status == Standing::Clear) && moved > most).then(|| {
         let expected = format!("a flight of at most {most:.5} over its platform");
         tick.fail(Clause::Speed, expected, format!("{moved:.5}"))
     })

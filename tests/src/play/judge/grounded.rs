@@ -12,8 +12,8 @@ const CRACK: f64 = 0.125;
 
 pub(super) fn left_ground(tick: &Tick) -> Option<Failure> {
     let (ground, pill) = (&tick.ground, &tick.to.pill);
-    let has_left =
-        tick.was_grounded && !tick.is_grounded && tick.stays_down() && !ground.scene.planar;
+    let is_bound = tick.was_grounded && tick.stays_down() && !ground.scene.planar;
+    let has_left = tick.judges(Clause::LeftGround, is_bound) && !tick.is_grounded;
     if !has_left || tick.to.touches.iter().any(|touch| ground.is_inside(touch)) {
         return None;
     }

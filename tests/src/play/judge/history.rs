@@ -1,5 +1,6 @@
 //! The character's own clauses, and what they remember of its last ticks.
 
+use super::flicker::Flicker;
 use super::flight::Flight;
 use super::frame::Frame;
 use super::ground::Ground;
@@ -16,6 +17,7 @@ pub(super) struct History {
     stalls: pace::Stalls,
     hang: steady::Hang,
     flight: Flight,
+    flicker: Flicker,
     rest: grounded::Rest,
     calm: Calm,
 }
@@ -66,12 +68,13 @@ impl Calm {
 
 impl Judge<'_> {
     /// A tick `is_calm` if it is clear, no other capsule is near, and all near colliders move as one.
+    /// Gives its failures, and whether it ends a brief loss of the ground.
     pub(super) fn check_character(
         &mut self,
         seen: &Seen,
         is_calm: bool,
         is_snag: bool,
-    ) -> Vec<Failure> {
+    ) -> (Vec<Failure>, bool) {
         let step = seen.relative;
         let mut ground = Ground::new(self.scene, &self.oracle, step);
         if !seen.frame.shift.is_still() {
@@ -81,7 +84,7 @@ impl Judge<'_> {
                 *length += more;
             }
         }
-        let tick = &Tick::new(step, ground, seen.touches);
+        let tick = &Tick::new(step, ground, seen.touches, seen.judged);
         let keeps_up = step.from.up == step.to.up;
         let is_calm = is_calm && keeps_up;
         let mut failures = Vec::from_iter(is_calm.then(|| one_way::fell_through(tick)).flatten());
@@ -95,6 +98,7 @@ impl Judge<'_> {
             *history = History::default();
         }
         let is_judged = seen.goes_on && keeps_up;
+        let flickered = seen.goes_on && history.flicker.ends(tick);
         if is_judged && step.status != Standing::Stuck {
             failures.extend(history.hang.check(tick));
             failures.extend(history.flight.check(tick, seen));
@@ -107,13 +111,13 @@ impl Judge<'_> {
         }
         if is_judged && is_calm {
             failures.extend(history.check_calm(tick, seen, is_snag));
-            return failures;
+            return (failures, flickered);
         }
         history.calm = Calm::default();
         failures.extend(history.stalls.count(is_snag.then(|| stall(step))));
         if is_judged {
             failures.extend(disturbed::check(tick, seen, is_carry_free));
         }
-        failures
+        (failures, flickered)
     }
 }

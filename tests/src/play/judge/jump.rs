@@ -26,7 +26,9 @@ pub(super) fn lost(tick: &Tick) -> Option<Failure> {
         tick.is_thrown && !matches!(&supports[..], [only] if is_leaving(only))
     };
     let is_owed = is_owed && !may_be_along();
-    (is_owed && rise < FIRED * asked && has_headroom(tick, asked)).then(|| {
+    let is_lost = rise < FIRED * asked;
+    let is_sure = is_owed && (!is_lost || has_headroom(tick, asked));
+    (tick.judges(Clause::Jump, is_sure) && is_lost).then(|| {
         let expected = format!("a jump that rises by {asked:.5}");
         tick.fail(Clause::Jump, expected, format!("{rise:.5}"))
     })

@@ -7,12 +7,14 @@ mod climb;
 mod company;
 mod conveyor;
 mod disturbed;
+mod flicker;
 mod flight;
 mod frame;
 mod ground;
 mod grounded;
 mod history;
 mod inside;
+mod judged;
 mod jump;
 mod movers;
 mod one_way;
@@ -32,8 +34,8 @@ use avoidance_core::glam::DVec3;
 
 pub(crate) use stall::{STALLED_SHARE, stall};
 
-use super::Failure;
 use super::step::Step;
+use super::{Clause, Failure};
 use crate::oracle::{Oracle, Pill, Touch};
 use crate::scene::{Change, Mode, Scene, Standing, Timeline};
 use company::Company;
@@ -41,6 +43,7 @@ use frame::{Frame, Rider};
 use ground::Ground;
 use history::History;
 use inside::Sunk;
+use judged::Judged;
 use movers::{Movers, Shift};
 use path::Bound;
 use through_movers::Crusher;
@@ -57,6 +60,9 @@ pub(crate) struct Verdict {
     /// Whether things with different motions may be squeezing it, so that it can be truly stuck.
     pub may_be_crushed: bool,
     pub failures: Vec<Failure>,
+    pub judged: Judged,
+    /// Whether a character is back on the ground after a brief loss of it.
+    pub flickered: bool,
 }
 
 pub(crate) struct Judge<'a> {
@@ -111,6 +117,7 @@ struct Seen<'a> {
     /// At most how deep it was in any collider, before they moved.
     last_depth: f64,
     may_be_crushed: bool,
+    judged: &'a Judged,
 }
 
 impl Seen<'_> {
@@ -185,6 +192,7 @@ impl<'a> Judge<'a> {
             goes_on,
             last_depth: if goes_on { last.depth } else { f64::MAX },
             may_be_crushed,
+            judged: &Judged::default(),
         });
         self.remember_ride(step, frame, &touches[1]);
         self.remember_crushers(step, &touches[1]);
@@ -245,10 +253,14 @@ impl<'a> Judge<'a> {
             self.detour(seen),
             self.too_fast(step),
         ];
-        let more = match step.gait {
+        let (more, flickered) = match step.gait {
             Some(_) => self.check_character(seen, is_calm, is_snag),
-            None => Vec::from_iter(is_snag.then(|| stall(relative))),
+            None => (Vec::from_iter(is_snag.then(|| stall(relative))), false),
         };
+        for clause in [Clause::Inside, Clause::Stuck, Clause::Path] {
+            seen.judged.note(clause, true);
+        }
+        seen.judged.note(Clause::Through, !frame.is_lost);
         let failures = failures.into_iter().flatten().chain(more);
         Verdict {
             depth: match step.status {
@@ -258,6 +270,8 @@ impl<'a> Judge<'a> {
             stalled,
             may_be_crushed: seen.may_be_crushed,
             failures: failures.map(|failure| failure.of(step.who)).collect(),
+            judged: seen.judged.take(),
+            flickered,
         }
     }
 

@@ -14,15 +14,19 @@ const LASTING_TICKS: u32 = 4;
 
 pub(super) fn backward(tick: &Tick) -> Option<Failure> {
     let (before, after) = (tick.wish.length(), tick.wish.distance(tick.moved));
-    (tick.is_walk() && before > 0.0 && after > before + tick.ground.error).then(|| {
-        let expected = format!("to end at most {before:.5} from the wished place");
-        tick.fail(Clause::Backward, expected, format!("{after:.5}"))
-    })
+    (tick.judges(Clause::Backward, tick.is_walk() && before > 0.0)
+        && after > before + tick.ground.error)
+        .then(|| {
+            let expected = format!("to end at most {before:.5} from the wished place");
+            tick.fail(Clause::Backward, expected, format!("{after:.5}"))
+        })
 }
 
 pub(super) fn too_fast(tick: &Tick) -> Option<Failure> {
     let (asked, moved) = (tick.wish.length(), tick.moved.length());
-    (tick.is_walk() && asked > 0.0 && moved > asked * (1.0 + MAX_GAIN) + tick.still()).then(|| {
+    (tick.judges(Clause::Speed, tick.is_walk() && asked > 0.0)
+        && moved > asked * (1.0 + MAX_GAIN) + tick.still())
+    .then(|| {
         let expected = format!("a walk of at most {asked:.5}");
         tick.fail(Clause::Speed, expected, format!("{moved:.5}"))
     })
@@ -35,7 +39,7 @@ pub(super) struct Stalls(u32);
 impl Stalls {
     /// A tick that `is_snag` is already known to be stalled on a free level way.
     pub fn check(&mut self, tick: &Tick, is_snag: bool) -> Option<Failure> {
-        if is_snag {
+        if tick.judges(Clause::Stalled, is_snag) {
             return self.count(Some(stall(tick.step)));
         }
         let Some((progress, way)) = short_of_free_way(tick) else {
@@ -75,11 +79,16 @@ fn short_of_free_way(tick: &Tick) -> Option<(f64, Way)> {
     let (direction, length) = tick.wish.normalize_and_length();
     let progress = tick.moved.dot(direction);
     let is_short = |share: f64| progress < (1.0 - SPEED_SHARE) * share * length - tick.ground.error;
-    if !tick.is_walk() || length <= tick.ground.error || !is_short(1.0) {
+    if !tick.is_walk() || length <= tick.ground.error {
         return None;
     }
-    let way = free_way(tick).filter(|way| is_short(way.share))?;
-    Some((progress, way))
+    let way = is_short(1.0).then(|| free_way(tick)).flatten();
+    tick.judges(Clause::Share, way.is_some() || !is_short(1.0));
+    tick.judges(
+        Clause::Stalled,
+        way.is_some() || progress >= STALLED_SHARE * length,
+    );
+    Some((progress, way.filter(|way| is_short(way.share))?))
 }
 
 /// Whether the wish leads up an unwalkable face. That is a wall, also if it is so gentle that a tick

@@ -45,6 +45,7 @@ pub(super) fn check(energy: &mut Energy, tick: &Tick, seen: &Seen) -> Vec<Failur
         true => tick.step.drift,
         false => tick.step.drift + frame.max_carry + frame.offset().length(),
     };
+    tick.judges(Clause::Speed, true);
     let gained = energy.check(tick, velocity, frame.offset(), pushed);
     // Mechanics gives no one course where it is pushed, or in a turntable's frame.
     let has_course = pushed == 0.0 && frame.is_shared && !frame.shift.turns();
@@ -142,6 +143,7 @@ fn off_its_course(tick: &Tick, mut velocity: DVec3, frame: DVec3) -> Option<Fail
     let is_slow = tick.was_grounded == tick.is_grounded
         && speed < (1.0 - SPEED_SHARE) * owed_velocity.length() - ground.resting / dt;
     if tick.motion.distance(owed) <= doubt && !is_slow {
+        tick.judges(Clause::Share, true);
         return None;
     }
     let length = (velocity.length() + pull.length() * dt) * dt;
@@ -151,7 +153,8 @@ fn off_its_course(tick: &Tick, mut velocity: DVec3, frame: DVec3) -> Option<Fail
         let touches = (ground.oracle).overlaps(&pill, ground.resting + UNSEEN * ground.radius);
         is_only(tick, &touches, nearest, plane.is_some())
     };
-    (count <= MAX_SAMPLES && plane.is_none_or(is_followed) && (0..=count).all(is_open)).then(|| {
+    let is_sure = count <= MAX_SAMPLES && plane.is_none_or(is_followed) && (0..=count).all(is_open);
+    tick.judges(Clause::Share, is_sure).then(|| {
         let expected = format!(
             "a slide by {owed:.4}, to a speed of {:.4}",
             owed_velocity.length()

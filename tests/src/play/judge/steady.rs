@@ -49,7 +49,7 @@ impl Shake {
             self.input = input;
             self.forget();
         }
-        if !tick.stays_down() {
+        if !tick.judges(Clause::Shake, tick.stays_down()) {
             return None;
         }
         let actual = (moved_while_idle(tick))
@@ -121,7 +121,10 @@ impl Hang {
             !tick.is_grounded && !is_held && !ground.scene.planar && least_fall > ground.resting;
         self.seconds += f64::from(tick.step.dt);
         self.drift += tick.motion;
-        if !must_fall || tick.was_grounded || self.drift.length() > ground.resting {
+        if !tick.judges(Clause::Hang, must_fall)
+            || tick.was_grounded
+            || self.drift.length() > ground.resting
+        {
             *self = Self::default();
         }
         (self.seconds >= HANG_SECONDS).then(|| {

@@ -3,6 +3,7 @@
 use avoidance_core::glam::DVec3;
 
 use super::ground::{Ground, Support};
+use super::judged::Judged;
 use crate::oracle::{Pill, Touch};
 use crate::play::measure::STILL;
 use crate::play::step::Step;
@@ -33,6 +34,7 @@ pub(super) struct Tick<'a> {
     pub is_thrown: bool,
     pub was_grounded: bool,
     pub is_grounded: bool,
+    pub judged: &'a Judged,
 }
 
 /// One end of a tick.
@@ -45,7 +47,12 @@ pub(super) struct Place<'a> {
 }
 
 impl<'a> Tick<'a> {
-    pub fn new(step: &'a Step, ground: Ground<'a>, touches: &'a [Vec<Touch>; 2]) -> Self {
+    pub fn new(
+        step: &'a Step,
+        ground: Ground<'a>,
+        touches: &'a [Vec<Touch>; 2],
+        judged: &'a Judged,
+    ) -> Self {
         let place = |pill, touches: &'a [Touch]| Place {
             pill,
             touches,
@@ -83,7 +90,14 @@ impl<'a> Tick<'a> {
             was_grounded,
             is_grounded: step.is_grounded(),
             ground,
+            judged,
         }
+    }
+
+    /// Whether `clause` `applies`, in which case this tick counts as judged by it.
+    #[inline]
+    pub fn judges(&self, clause: Clause, applies: bool) -> bool {
+        self.judged.note(clause, applies)
     }
 
     /// Whether it starts and ends on the ground with no jump or slide. A planar character always walks.

@@ -1,6 +1,7 @@
 //! Each clause fails a wrong move that is made up by hand, and holds for a right one like it.
 
 mod action;
+mod counts;
 mod crowd;
 mod ground;
 mod motion;
@@ -8,7 +9,7 @@ mod moving;
 
 use avoidance_core::glam::{DVec3, Vec3, vec3};
 
-use super::Judge;
+use super::{Judge, Verdict};
 use crate::oracle::Pill;
 use crate::play::Clause;
 use crate::play::step::{Gait, Stance, Step};
@@ -62,6 +63,8 @@ struct Puppet<'a> {
     last: Step,
     /// What its neighbours do on each tick.
     others: Vec<Step>,
+    /// On its last tick.
+    verdict: Verdict,
 }
 
 impl<'a> Puppet<'a> {
@@ -74,6 +77,7 @@ impl<'a> Puppet<'a> {
             judge: Judge::new(scene),
             last,
             others: Vec::new(),
+            verdict: Verdict::default(),
         };
         assert_eq!(puppet.walk(0.0, start), []);
         puppet
@@ -114,8 +118,12 @@ impl<'a> Puppet<'a> {
         };
         edit(&mut self.last);
         let cast = [std::slice::from_ref(&self.last), &self.others].concat();
-        let failures = self.judge.check(&self.last, &cast).failures;
-        failures.iter().map(|failure| failure.clause).collect()
+        self.verdict = self.judge.check(&self.last, &cast);
+        self.verdict
+            .failures
+            .iter()
+            .map(|failure| failure.clause)
+            .collect()
     }
 }
 
