@@ -18,8 +18,10 @@ const FREE_WALK_TICKS: u32 = 600;
 const MAX_FREE_STRETCH_TICKS: u32 = 60;
 /// Metres a second, for a jump of about a metre.
 pub(super) const JUMP_SPEED: f32 = 6.0;
-/// A creep and a sprint, as shares of the soak's speed.
-const SPEED_SHARES: [f32; 2] = [0.02, 3.0];
+/// Metres a second: a stick that is barely pushed.
+const CREEP_SPEED: f32 = 0.03;
+/// A sprint, as a multiple of the soak's speed.
+const SPRINT: f32 = 3.0;
 /// The share of the ticks of changing length that are as long as the promise allows.
 const HITCH_SHARE: f32 = 0.02;
 
@@ -131,9 +133,10 @@ impl<'a> Driver<'a> {
     }
 
     fn stretch_speed(&mut self) -> f32 {
-        let [creep, sprint] = SPEED_SHARES;
+        let creep = (CREEP_SPEED * self.setup.level.length_unit).min(self.speed);
+        let sprint = SPRINT * self.speed;
         match self.setup.varies_speed && self.random.bool() {
-            true => self.speed * creep * (sprint / creep).powf(self.random.f32()),
+            true => creep * (sprint / creep).powf(self.random.f32()),
             false => self.speed,
         }
     }
@@ -211,7 +214,7 @@ mod tests {
     fn varied_speeds_and_ticks_span_their_ranges() {
         let inputs = inputs(60.0, |it| (it.varies_speed, it.varies_dt) = (true, true));
         let speeds = || inputs.iter().map(|input| input.velocity.length());
-        assert!(speeds().any(|speed| speed > 0.0 && speed < 0.15));
+        assert!(speeds().any(|speed| speed > 0.0 && speed < 0.04));
         assert!(speeds().any(|speed| speed > 12.0) && speeds().all(|speed| speed < 15.1));
         let rates = || inputs.iter().map(|input| input.dt.unwrap().recip());
         assert!(rates().any(|rate| rate < 11.0) && rates().any(|rate| rate > 120.0));

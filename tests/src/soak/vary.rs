@@ -1,4 +1,4 @@
-//! Draws other settings for a level, one or two at a time.
+//! Draws other settings for a level, from one to all at a time.
 
 use avoidance_core::glam::Vec3;
 use fastrand::Rng;
@@ -14,6 +14,8 @@ const UNCHANGED_SHARE: f32 = 0.1;
 const MAX_OFFSET: f32 = 5000.0;
 /// The mover takes only a step under its height, so a drawn one is at most this share of it.
 const MAX_STEP_SHARE: f32 = 0.9;
+/// Metres. Most games have a step height between these.
+const ORDINARY_STEPS: [f32; 2] = [0.1, 0.25];
 
 /// A level with the settings for some walks.
 pub(super) struct Setup {
@@ -64,7 +66,8 @@ impl Setup {
         } else {
             FREE_CHANGES
         };
-        let count = random.usize(1..=2);
+        // The lesser of two draws, so that a few changes are common and many are not rare.
+        let count = random.usize(1..=choices).min(random.usize(1..=choices));
         let mut chosen = Vec::from_iter(0..choices);
         random.shuffle(&mut chosen);
         chosen[..count].sort_unstable();
@@ -100,7 +103,11 @@ fn capsule(setup: &mut Setup, random: &mut Rng) {
 
 fn step(setup: &mut Setup, random: &mut Rng) {
     let radius = setup.level.radius / setup.level.length_unit;
-    let step = setup.off_or_between(radius, 2.0 * radius, random);
+    let [low, high] = ORDINARY_STEPS;
+    let step = match random.bool() {
+        true => setup.metres(random.between(low, high)),
+        false => setup.off_or_between(high.min(radius), 2.0 * radius, random),
+    };
     setup.set_max_step(step);
 }
 
@@ -111,13 +118,14 @@ fn far_offset(setup: &mut Setup, random: &mut Rng) {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
     use crate::play::walker::Walker;
 
-    /// Which of the settings differ from the defaults. A small capsule may lower the step with it.
+    /// Which of the settings differ from the defaults.
     fn changed(setup: &Setup) -> [bool; CHANGES.len()] {
         let (level, plain) = (&setup.level, Scene::default());
-        let is_lowered = level.max_step < plain.max_step && level.max_step > level.radius;
         [
             level.height != plain.height,
             level.frame.rotation != Vec3::ZERO,
@@ -125,7 +133,7 @@ mod tests {
             level.tick_rate != plain.tick_rate,
             setup.varies_dt,
             level.max_slope != plain.max_slope,
-            level.max_step != plain.max_step && !is_lowered,
+            level.max_step != plain.max_step,
             level.snap != plain.snap,
             level.flat_foot,
             level.max_drop.is_some(),
@@ -133,20 +141,41 @@ mod tests {
         ]
     }
 
-    #[test]
-    fn every_pair_of_settings_is_drawn_and_the_mover_takes_each_draw() {
+    fn draws() -> Vec<Setup> {
         let level = Scene {
             mode: Mode::Character,
             ..Scene::default()
         };
-        let (mut random, mut seen) = (Rng::with_seed(1), std::collections::HashSet::new());
-        for _ in 0..3000 {
-            let setup = Setup::varied(level.clone(), &mut random);
+        let mut random = Rng::with_seed(1);
+        (0..5000)
+            .map(|_| Setup::varied(level.clone(), &mut random))
+            .collect()
+    }
+
+    #[test]
+    fn every_pair_and_every_number_of_settings_is_drawn_and_the_mover_takes_each_draw() {
+        let (mut pairs, mut numbers) = (HashSet::new(), HashSet::new());
+        for setup in draws() {
             setup.level.validate().unwrap();
             Walker::new(&setup.level, Vec3::ZERO).unwrap();
-            seen.insert(changed(&setup));
+            let changed = changed(&setup);
+            let number = changed.iter().filter(|&&it| it).count();
+            numbers.insert(number);
+            pairs.extend((number == 2).then_some(changed));
         }
         let count = CHANGES.len();
-        assert_eq!(seen.len(), 1 + count + count * (count - 1) / 2);
+        assert_eq!(
+            (pairs.len(), numbers.len()),
+            (count * (count - 1) / 2, count + 1)
+        );
+    }
+
+    #[test]
+    fn steps_are_off_ordinary_or_over_the_radius() {
+        let draws = draws();
+        let count = |is_it: fn(&Scene) -> bool| draws.iter().filter(|it| is_it(&it.level)).count();
+        assert!(count(|it| it.max_step == 0.0) > 100);
+        assert!(count(|it| (0.1..=0.25).contains(&it.max_step)) > 500);
+        assert!(count(|it| it.max_step > it.radius) > 300);
     }
 }

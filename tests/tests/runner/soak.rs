@@ -3,14 +3,14 @@
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::{Backend, Borrower, Engine};
 use avoidance_conformance::backends::Parry;
-use avoidance_conformance::oracle::Oracle;
+use avoidance_conformance::oracle::{Oracle, Pill};
 use avoidance_conformance::play::{Clause, play};
 use avoidance_conformance::scene::{Body, Collider, Frame, Input, Mesh, Mode, Pose, Shape};
 use avoidance_conformance::soak::{
     Fault, GeneratedWorld, Options, Soaked, Spawner, soak, soak_worlds,
 };
 use avoidance_core::Motion;
-use avoidance_core::glam::Vec3;
+use avoidance_core::glam::{DVec3, Vec3};
 use fastrand::Rng;
 
 use super::PARRY;
@@ -248,4 +248,21 @@ fn several_seeds_count_as_much_as_each_alone() {
         counts(1, 2, 5_000),
         [0, 1, 2].map(|at| first[at] + second[at])
     );
+}
+
+#[test]
+fn a_cave_has_floors_walls_and_a_roof_over_most_starts() {
+    let (scene, mut random) = (GeneratedWorld::Cave.scene(1), Rng::with_seed(1));
+    let slopes = slopes(&scene);
+    for range in [0.0..45.0, 45.0..135.0, 135.0..180.0] {
+        let count = slopes.iter().filter(|&it| range.contains(it)).count();
+        assert!(count > slopes.len() / 8, "{range:?}");
+    }
+    let (spawner, oracle) = (Spawner::new(&scene), Oracle::new(&scene));
+    let starts = (0..100).map(|_| spawner.pick(&oracle, &mut random).unwrap());
+    let is_roofed = |start: &Vec3| {
+        let pill = Pill::standing(start.as_dvec3(), DVec3::Y, 0.4, 1.8);
+        oracle.crossed(&pill, DVec3::Y * 5.0).is_some()
+    };
+    assert!(starts.filter(is_roofed).count() > 66);
 }

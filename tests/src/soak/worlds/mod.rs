@@ -1,5 +1,6 @@
 //! Small generated worlds that are hard to walk on.
 
+mod cave;
 mod park;
 mod props;
 mod stairs;
@@ -53,6 +54,8 @@ pub enum GeneratedWorld {
     Yielding,
     /// Quarter pipes round a floor with kickers, kerbs and humps.
     Park,
+    /// A ring of tunnel in bumpy rock, whose floor curves up into its walls and its roof.
+    Cave,
 }
 
 impl GeneratedWorld {
@@ -67,6 +70,7 @@ impl GeneratedWorld {
         Self::OpenStairs,
         Self::SpiralStairs,
         Self::Shelves,
+        Self::Cave,
     ];
 
     /// The still kinds of the soak with [`action`](super::Options::action): those, and the park.
@@ -81,6 +85,7 @@ impl GeneratedWorld {
         Self::OpenStairs,
         Self::SpiralStairs,
         Self::Shelves,
+        Self::Cave,
     ];
 
     /// Every kind that moves or holds a crowd, with up to a hundred characters.
@@ -114,6 +119,7 @@ impl GeneratedWorld {
             Self::Crowds => "crowds",
             Self::Yielding => "yielding",
             Self::Park => "park",
+            Self::Cave => "cave",
         }
     }
 
@@ -138,6 +144,7 @@ impl GeneratedWorld {
             Self::SpiralStairs => stairs::spiral(random),
             Self::Shelves => stairs::shelves(random),
             Self::Park => park::generate(random),
+            Self::Cave => cave::generate(random),
             _ => {
                 super::moving::populate(self, &mut scene, NEIGHBOUR_SPEED, random);
                 return scene;
