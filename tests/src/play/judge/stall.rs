@@ -30,12 +30,14 @@ impl Judge<'_> {
         const ROUNDING: f64 = 1e-5;
         let asked = step.level_asked();
         let (length, error) = (asked.length(), CONTRACT_ERROR * self.oracle.unit());
+        // A character may be rounded only in its report, which can hide a step along each axis.
+        let hidden = match step.gait {
+            Some(_) => 3.0_f64.sqrt() * step.f32_step() / (1.0 - STALLED_SHARE),
+            None => step.f32_step(),
+        };
         // A slide has its own clause, since gravity may rightly turn it round.
         step.slide.is_none()
-            && length
-                > step
-                    .f32_step()
-                    .max(ROUNDING * f64::from(step.asked.length()))
+            && length > hidden.max(ROUNDING * f64::from(step.asked.length()))
             && step.level_motion().length() < STALLED_SHARE * length
             && company.is_clear_of(&step.from.pill, length + company.max_shove + error)
             && self.oracle.is_free(&step.from.pill, asked)
