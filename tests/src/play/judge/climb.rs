@@ -2,8 +2,9 @@
 
 use avoidance_core::glam::DVec3;
 
-use super::ground::{Ground, MIN_TREAD, MIN_UP_DOT, Support};
+use super::ground::{Ground, MIN_UP_DOT, Support};
 use super::tick::{Place, Tick};
+use super::tread::MIN_TREAD;
 use crate::play::{Clause, Failure};
 
 /// The ground between two places is sampled at this share of the radius, which misses no tread.
@@ -111,13 +112,8 @@ fn is_rim_of_a_slope(ground: &Ground, edge: &Support) -> bool {
         ground.height(edge.point),
         ground.beside() * ground.max_slope.tan() + ground.error,
     );
-    let (side, front) = ground.up.any_orthonormal_pair();
-    [side, -side, front, -front].into_iter().any(|aside| {
-        let floor = ground.floor(
-            edge.point + aside * ground.beside(),
-            height + range,
-            height - range,
-        );
+    ground.around(edge.point).into_iter().any(|point| {
+        let floor = ground.floor(point, height + range, height - range);
         floor.is_some_and(|floor| !ground.is_level(floor.normal))
     })
 }

@@ -1,4 +1,4 @@
-//! What the oracle finds under a foot: supports, faces, treads and ledges.
+//! What the oracle finds under a foot: supports, faces and edges.
 
 use avoidance_core::glam::DVec3;
 
@@ -8,10 +8,6 @@ use crate::play::measure::{CONTRACT_ERROR, NORMAL_ERROR, RESTING_GAP};
 use crate::play::step::Step;
 use crate::scene::Scene;
 
-/// The promise: a ledge shallower than this share of the radius, with a wall behind, is no tread.
-pub(super) const MIN_TREAD: f64 = 0.2;
-/// A tread this many times as deep as that is one beyond doubt.
-const SURE_TREAD: f64 = 1.25;
 /// Within this many radians of the slope limit, a surface may count as walkable or not.
 const SLOPE_DOUBT: f64 = 0.01;
 /// A normal with less than this along up is a wall's, and holds nothing up.
@@ -73,6 +69,7 @@ impl From<Strike> for Support {
 }
 
 /// The world as one character meets it on one tick. All lengths are the world's.
+#[derive(Clone, Copy)]
 pub(super) struct Ground<'a> {
     pub scene: &'a Scene,
     pub oracle: &'a Oracle,
@@ -136,6 +133,11 @@ impl<'a> Ground<'a> {
     pub fn is_walkable(&self, Face(collider, normal): Face) -> bool {
         self.scene.colliders[collider].walkable
             && normal.dot(self.up) >= (self.max_slope - SLOPE_DOUBT).max(NORMAL_ERROR).cos()
+    }
+
+    /// Whether it holds a foot, as a slope or as the edge of a step. Its collider may forbid that.
+    pub fn may_bear(&self, support: &Support) -> bool {
+        self.scene.colliders[support.collider].walkable
     }
 
     /// Whether it is too steep beyond doubt.
@@ -237,6 +239,17 @@ impl<'a> Ground<'a> {
         2.0 * RESTING_GAP * self.oracle.unit()
     }
 
+    /// The four points that are that far from `point`, on its level.
+    pub fn around(&self, point: DVec3) -> [DVec3; 4] {
+        let (side, front) = self.up.any_orthonormal_pair();
+        [side, -side, front, -front].map(|aside| point + aside * self.beside())
+    }
+
+    /// How far the capsule's axis is from the point that it touches, seen from above.
+    pub fn overhang(&self, support: &Support) -> f64 {
+        self.horizontal(support.normal).length() * self.radius
+    }
+
     /// Whether the surface goes on to both sides of the touch. If not, that is on an edge.
     pub fn is_face(&self, support: &Support) -> bool {
         self.flat_sides(support) == 2
@@ -254,56 +267,5 @@ impl<'a> Ground<'a> {
             strike.is_some_and(|strike| (strike.distance - beside).abs() < FACE_BEND * beside)
         };
         [uphill, -uphill].into_iter().filter(is_flat).count()
-    }
-
-    /// The highest point of the tread that begins at or above the touch and lies under `top`, if it
-    /// is a tread beyond doubt: flat, walkable and deep enough.
-    pub fn tread(&self, support: &Support, top: f64) -> Option<f64> {
-        let (inward, depth) = (self.inward(support), SURE_TREAD * MIN_TREAD * self.radius);
-        let floor = |depth: f64| {
-            let bottom = self.height(support.point) - depth * self.max_slope.tan() - self.error;
-            self.floor(support.point + inward * depth, top, bottom)
-        };
-        let (front, back) = (floor(self.beside().min(depth))?, floor(depth)?);
-        let along = back.point - front.point;
-        let edge = self.height(front.point) - self.rise_under(front.normal, inward * self.beside());
-        let highest = edge.max(self.height(back.point));
-        let is_tread = along.dot(front.normal).abs() < self.error
-            && highest < top
-            && self
-                .ray(front.point + self.up * self.beside(), along)
-                .is_none();
-        is_tread.then_some(highest)
-    }
-
-    /// Whether a wall stands within `depth` behind `point`, both just above it and well above it.
-    pub fn has_wall_behind(&self, point: DVec3, inward: DVec3, depth: f64) -> bool {
-        [self.beside(), self.radius / 2.0]
-            .into_iter()
-            .all(|height| {
-                let wall = self.ray(point + self.up * height, inward * depth);
-                wall.is_some_and(|wall| wall.distance > 0.0 && self.is_steep(wall.face()))
-            })
-    }
-
-    /// Whether the touch is on the edge of a ledge that is, beyond doubt, too shallow for a tread.
-    pub fn is_ledge(&self, support: &Support) -> bool {
-        self.is_ledge_toward(support, self.inward(support))
-    }
-
-    /// Like [`is_ledge`](Self::is_ledge), but also toward each of `touches`. At a ledge's corner, the wall is
-    /// not straight behind the edge.
-    pub fn is_ledge_among(&self, support: &Support, touches: &[Touch]) -> bool {
-        let toward = |it: &Touch| self.horizontal(it.point - support.point).try_normalize();
-        let mut ways = touches.iter().filter_map(toward);
-        self.is_ledge(support) || ways.any(|way| self.is_ledge_toward(support, way))
-    }
-
-    fn is_ledge_toward(&self, support: &Support, inward: DVec3) -> bool {
-        let depth = MIN_TREAD * self.radius / SURE_TREAD;
-        // With a wall that near, the foot cannot be farther over the edge.
-        self.horizontal(support.normal).length() > 1.0 - MIN_TREAD
-            && self.has_wall_behind(support.point, inward, depth)
-            && !self.is_face(support)
     }
 }

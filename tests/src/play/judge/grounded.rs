@@ -1,5 +1,6 @@
 //! A character keeps a floor that is within `snap`, and is grounded while it rests on one.
 
+use super::flat_foot;
 use super::ground::Support;
 use super::tick::Tick;
 use crate::oracle::Touch;
@@ -19,11 +20,16 @@ pub(super) fn left_ground(tick: &Tick) -> Option<Failure> {
     }
     let lowest = highest_feet(tick) - ground.snap + ground.resting;
     let reach = Some(ground.feet(pill) - lowest).filter(|&reach| reach > 0.0)?;
-    let (drop, support) = ground.lower(pill, reach)?;
-    (is_in_reach(tick, &support) && is_ground(tick, &support, lowest)).then(|| {
-        let expected = format!("to keep the ground, {drop:.5} below");
-        tick.fail(Clause::LeftGround, expected, "none".into())
-    })
+    let round = (ground.lower(pill, reach))
+        .filter(|(_, it)| is_in_reach(tick, it) && is_ground(tick, it, lowest));
+    let flat = || {
+        let edge =
+            flat_foot::edge_under(ground, pill, lowest).filter(|it| is_in_reach(tick, it))?;
+        Some(ground.feet(pill) - ground.height(edge.point))
+    };
+    let drop = round.map(|(drop, _)| drop).or_else(flat)?;
+    let expected = format!("to keep the ground, {drop:.5} below");
+    Some(tick.fail(Clause::LeftGround, expected, "none".into()))
 }
 
 fn highest_feet(tick: &Tick) -> f64 {

@@ -6,8 +6,8 @@ use super::frame::Frame;
 use super::ground::Ground;
 use super::tick::Tick;
 use super::{
-    Judge, Seen, climb, disturbed, grounded, jump, one_way, pace, sliding, stall, steady,
-    step_height,
+    Judge, Seen, climb, creep, disturbed, flat_foot, grounded, jump, one_way, pace, sliding, stall,
+    steady, step_height,
 };
 use crate::play::Failure;
 use crate::scene::Standing;
@@ -27,6 +27,7 @@ pub(super) struct History {
 struct Calm {
     shake: steady::Shake,
     climb: climb::Climb,
+    creep: creep::Creep,
     step_heights: step_height::Sum,
     energy: sliding::Energy,
 }
@@ -35,15 +36,20 @@ impl History {
     fn check_calm(&mut self, tick: &Tick, seen: &Seen, is_snag: bool) -> Vec<Failure> {
         let calm = &mut self.calm;
         calm.carry(tick, seen.frame);
+        let slowed = (self.stalls).check(tick, is_snag && !pace::faces_unwalkable_slope(tick));
+        let crept = calm
+            .creep
+            .check(tick, slowed.is_some() || !seen.frame.shift.is_still());
         let failures = [
             pace::backward(tick),
             pace::too_fast(tick),
-            (self.stalls).check(tick, is_snag && !pace::faces_unwalkable_slope(tick)),
+            slowed.or(crept),
             calm.shake.check(tick),
             grounded::left_ground(tick),
             grounded::stands_on_forbidden(tick),
             jump::lost(tick),
             calm.climb.check(tick),
+            flat_foot::sank(tick),
             step_height::unexplained(tick),
             calm.step_heights.check(tick),
         ];

@@ -120,7 +120,7 @@ impl Judge<'_> {
             || moves && is_in(frame.carry.at(frame.point))
     }
 
-    fn millimetres(&self, length: f64) -> String {
+    pub(super) fn millimetres(&self, length: f64) -> String {
         format!("{:.3} mm", 1000.0 * length / self.oracle.unit())
     }
 }

@@ -6,13 +6,17 @@
 mod climb;
 mod company;
 mod conveyor;
+mod creep;
 mod disturbed;
+mod flat_foot;
 mod flicker;
 mod flight;
 mod frame;
 mod ground;
 mod grounded;
+mod guard;
 mod history;
+mod hump;
 mod inside;
 mod judged;
 mod jump;
@@ -21,6 +25,7 @@ mod one_way;
 mod pace;
 mod path;
 pub(super) mod recorded;
+mod recovery;
 mod sliding;
 mod stall;
 mod steady;
@@ -28,6 +33,7 @@ mod step_height;
 mod through;
 mod through_movers;
 mod tick;
+mod tread;
 mod walk;
 
 use avoidance_core::glam::DVec3;
@@ -252,6 +258,7 @@ impl<'a> Judge<'a> {
                 .or_else(walled_off),
             self.detour(seen),
             self.too_fast(step),
+            self.recovery(seen),
         ];
         let (more, flickered) = match step.gait {
             Some(_) => self.check_character(seen, is_calm, is_snag),

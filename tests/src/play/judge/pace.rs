@@ -1,5 +1,6 @@
 //! A walk never goes backward, gains no speed, and makes its full share of a free way.
 
+use super::step_height::stays_on_one_face;
 use super::tick::Tick;
 use super::walk::{Way, free_way};
 use super::{STALLED_SHARE, stall};
@@ -23,10 +24,27 @@ pub(super) fn backward(tick: &Tick) -> Option<Failure> {
 }
 
 pub(super) fn too_fast(tick: &Tick) -> Option<Failure> {
-    let (asked, moved) = (tick.wish.length(), tick.moved.length());
-    (tick.judges(Clause::Speed, tick.is_walk() && asked > 0.0)
-        && moved > asked * (1.0 + MAX_GAIN) + tick.still())
-    .then(|| {
+    let (ground, asked) = (&tick.ground, tick.wish.length());
+    let most = asked * (1.0 + MAX_GAIN) + tick.still();
+    // It may settle by a resting gap, and a longer way may have left the face.
+    let along_slope = tick.motion.length() - ground.resting;
+    let is_along_slope = ground.scene.constant_ground_speed
+        && along_slope > most
+        && asked <= ground.radius / 2.0
+        && tick
+            .from
+            .touches
+            .iter()
+            .chain(tick.to.touches)
+            .all(|it| ground.is_walkable(it.face()))
+        && stays_on_one_face(tick);
+    let moved = if is_along_slope {
+        tick.motion
+    } else {
+        tick.moved
+    }
+    .length();
+    (tick.judges(Clause::Speed, tick.is_walk() && asked > 0.0) && moved > most).then(|| {
         let expected = format!("a walk of at most {asked:.5}");
         tick.fail(Clause::Speed, expected, format!("{moved:.5}"))
     })
@@ -75,7 +93,7 @@ impl Stalls {
 }
 
 /// How far it got along its wish, and the free way of which that is too little.
-fn short_of_free_way(tick: &Tick) -> Option<(f64, Way)> {
+pub(super) fn short_of_free_way(tick: &Tick) -> Option<(f64, Way)> {
     let (direction, length) = tick.wish.normalize_and_length();
     let progress = tick.moved.dot(direction);
     let is_short = |share: f64| progress < (1.0 - SPEED_SHARE) * share * length - tick.ground.error;

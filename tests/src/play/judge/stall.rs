@@ -1,7 +1,8 @@
 //! The stall on a free level way, and the free mover's speed.
 
-use super::Judge;
 use super::company::Company;
+use super::ground::Ground;
+use super::{Judge, guard};
 use crate::oracle::Pill;
 use crate::play::measure::{CONTRACT_ERROR, RESTING_GAP, SPEED_SHARE};
 use crate::play::step::Step;
@@ -71,7 +72,11 @@ impl Judge<'_> {
                         .oracle
                         .is_free(pill, asked * (SLOT_WAY * pill.radius / length).max(1.0));
                 is_walking
-                    && self.scene.max_drop.is_none()
+                    && guard::allows_level(
+                        &Ground::new(self.scene, &self.oracle, step),
+                        pill,
+                        asked,
+                    )
                     && !(is_creeping && self.oracle.advance(&step.from.pill, asked).is_some())
             }
         }

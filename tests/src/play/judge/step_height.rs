@@ -31,7 +31,7 @@ pub(super) fn unexplained(tick: &Tick) -> Option<Failure> {
     })
 }
 
-fn stays_on_one_face(tick: &Tick) -> bool {
+pub(super) fn stays_on_one_face(tick: &Tick) -> bool {
     let (ground, [from], [to]) = (&tick.ground, &tick.from.supports[..], &tick.to.supports[..])
     else {
         return false;

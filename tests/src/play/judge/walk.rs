@@ -4,7 +4,8 @@ use avoidance_core::glam::DVec3;
 
 use super::ground::{Ground, Support};
 use super::tick::Tick;
-use crate::oracle::{Pill, Touch};
+use super::{flat_foot, guard, hump};
+use crate::oracle::Pill;
 use crate::play::measure::NORMAL_ERROR;
 
 /// The walk goes in sub-steps of at most this share of the radius.
@@ -44,34 +45,39 @@ pub(super) fn free_way(tick: &Tick) -> Option<Way> {
             step: None,
         });
     }
-    let least_share = match scene.constant_ground_speed {
-        true => ground.max_slope.cos(),
-        false => 1.0,
-    };
-    let level = || {
-        let (share, step) = (least_share, None);
-        // A way that ends over a steep face is not free: the foot would slide back down it.
-        let is_bare = || {
-            let below = ground.lower(&pill.translated(tick.wish), ground.snap + ground.radius);
-            below.is_none_or(|(_, support)| ground.is_walkable(support.face()))
-        };
-        // On a longer way it follows the ground down, where other things can bar it.
-        let is_short = way.length() <= STRIDE_SUB_STEPS as f64 * SUB_STEP * ground.radius;
-        (scene.max_drop.is_none() && is_short && is_level_free() && is_bare())
-            .then_some(Way { share, step })
-    };
-    let Some(walk) = Walk::along(tick, pill, way) else {
-        return level();
-    };
-    let slope = ground.rise_under(walk.support.normal, way.normalize());
-    let share = match scene.constant_ground_speed && walk.is_on_one_plane {
-        true => slope.hypot(1.0).recip(),
-        false => least_share,
-    };
-    Some(Way {
-        share,
+    let walked = Walk::along(tick, pill, way).map(|walk| Way {
+        share: walk.share,
         step: walk.step,
+    });
+    walked.or_else(|| level_way(tick, &pill, way))
+}
+
+/// The way on which the capsule keeps its height, whatever it stands on.
+fn level_way(tick: &Tick, pill: &Pill, way: DVec3) -> Option<Way> {
+    let (ground, end) = (&tick.ground, pill.translated(tick.wish));
+    // A way that ends over a steep face is not free: the foot would slide back down it.
+    let is_bare = || {
+        let below = ground.lower(&end, ground.snap + ground.radius);
+        below.is_none_or(|(_, support)| ground.is_walkable(support.face()))
+            || flat_foot::held_by(ground, &end).is_some()
+    };
+    // On a longer way it follows the ground down, where other things can bar it.
+    let is_free = way.length() <= STRIDE_SUB_STEPS as f64 * SUB_STEP * ground.radius
+        && ground.oracle.advance(pill, way).is_none()
+        && is_bare()
+        && guard::allows_level(ground, &tick.from.pill, way);
+    is_free.then(|| Way {
+        share: share_on_slope(ground, f64::INFINITY),
+        step: None,
     })
+}
+
+/// The share of the wish that is owed where the way rises or falls by `slope` for each length.
+fn share_on_slope(ground: &Ground, slope: f64) -> f64 {
+    match ground.scene.constant_ground_speed {
+        true => slope.hypot(1.0).recip().max(ground.max_slope.cos()),
+        false => 1.0,
+    }
 }
 
 /// The capsule, wider by what an engine may err. Beside a wall it grows only up to that wall, so
@@ -89,49 +95,62 @@ fn widened(tick: &Tick) -> Pill {
 
 struct Walk<'a> {
     ground: &'a Ground<'a>,
+    /// It has a round foot, which is lower than a flat one over an edge.
     pill: Pill,
+    /// The unit direction of the way.
+    heading: DVec3,
     support: Support,
     /// The height of the ground after each sub-step.
     heights: Vec<f64>,
+    /// The highest of all those, and of the feet at the start. A flat foot may still be held there.
+    highest: f64,
     step: Option<f64>,
-    is_on_one_plane: bool,
+    /// What is owed on the steepest ground so far.
+    share: f64,
 }
 
 impl<'a> Walk<'a> {
     /// Follows the ground for the whole horizontal `way`, if that can be done.
     fn along(tick: &'a Tick, pill: Pill, way: DVec3) -> Option<Self> {
-        let (ground, support) = (&tick.ground, *tick.from.supports.first()?);
+        let ground = &tick.ground;
         let count = (way.length() / (SUB_STEP * ground.radius)).ceil() as usize;
-        // This walk has a round foot. A flat one is held higher over an edge, where other things bar it.
-        let is_held_level = ground.scene.flat_foot && !ground.is_walkable(support.face());
-        if count > MAX_SUB_STEPS || is_held_level {
-            return None;
-        }
-        let is_same_face = |touch: &Touch| {
-            touch.depth < -ground.error || touch.normal.distance(support.normal) < NORMAL_ERROR
-        };
-        // A shallow ledge is no place to step up from, so no step may be owed from its height.
-        let stood = match ground.is_ledge_among(&support, tick.from.touches) {
-            true => ground.feet(&pill),
-            false => ground.height(support.point),
-        };
-        let mut walk = Self {
-            ground,
-            pill,
-            support,
-            heights: vec![stood],
-            step: None,
-            is_on_one_plane: ground.is_walkable(support.face())
-                && tick.from.supports.len() == 1
-                && tick.from.touches.iter().all(is_same_face),
-        };
-        walk.keep_to_max_drop()?;
+        (count <= MAX_SUB_STEPS).then_some(())?;
+        let mut walk = Self::new(tick, pill, way.normalize())?;
+        walk.keep_to_settings()?;
         for _ in 0..count {
             let start = ground.feet(&walk.pill);
             walk.cross(way / count as f64)?;
             walk.come_down(start)?;
-            walk.keep_to_max_drop()?;
+            walk.keep_to_settings()?;
         }
+        Some(walk)
+    }
+
+    fn new(tick: &'a Tick, pill: Pill, heading: DVec3) -> Option<Self> {
+        let ground = &tick.ground;
+        let (sunk, support) = match tick.from.supports.first() {
+            Some(&support) => (0.0, support),
+            None if ground.scene.flat_foot => ground.lower(&pill, ground.radius)?,
+            None => return None,
+        };
+        let (feet, touch) = (ground.feet(&pill), ground.height(support.point));
+        // A shallow ledge or a steep face is no place to step up from, so no step is owed from there.
+        let is_steep_face = !ground.is_walkable(support.face()) && ground.is_face(&support);
+        let stood = match is_steep_face || ground.may_be_ledge(&support) {
+            true => feet.min(touch),
+            false => touch,
+        };
+        let mut walk = Self {
+            ground,
+            pill: pill.translated(-ground.up * sunk),
+            heading,
+            support,
+            heights: vec![stood],
+            highest: feet.max(touch),
+            step: None,
+            share: 1.0,
+        };
+        walk.slow_for(&support);
         Some(walk)
     }
 
@@ -160,9 +179,20 @@ impl<'a> Walk<'a> {
         None
     }
 
+    /// The top of the step, the bevel or the hump that the foot touches, if it is within a step.
+    fn top_of(&self, riser: &Support) -> Option<f64> {
+        let (ground, top) = (self.ground, self.highest_step());
+        (ground.height(riser.point) <= top + ground.resting).then_some(())?;
+        let is_ahead = ground.may_bear(riser) && riser.normal.dot(self.heading) < 0.0;
+        let beyond = || {
+            let crest = || hump::crest(ground, &self.pill, self.heading, top);
+            is_ahead.then(|| ground.bevelled_tread(riser, top).or_else(crest))?
+        };
+        ground.tread(riser, top).or_else(beyond)
+    }
+
     fn rise_to_tread(&mut self, riser: &Support) -> Option<()> {
-        let ground = self.ground;
-        let tread = ground.tread(riser, self.highest_step())?;
+        let (ground, tread) = (self.ground, self.top_of(riser)?);
         let lift = tread + ground.resting - ground.feet(&self.pill);
         let lift = (lift > ground.error).then_some(ground.up * lift)?;
         ground
@@ -172,7 +202,7 @@ impl<'a> Walk<'a> {
             .then_some(())?;
         self.pill = self.pill.translated(lift);
         self.step.get_or_insert(tread - self.base());
-        self.is_on_one_plane = false;
+        self.slow_for(riser);
         Some(())
     }
 
@@ -183,10 +213,11 @@ impl<'a> Walk<'a> {
         let (drop, support) = ground.lower(&self.pill, reach)?;
         self.pill = self.pill.translated(-ground.up * drop);
         if !ground.is_walkable(support.face()) {
-            ground.tread(&support, self.highest_step())?;
+            self.top_of(&support)?;
         }
         self.stand_on(support)?;
         self.heights.push(ground.height(support.point));
+        self.highest = self.highest.max(ground.height(support.point));
         Some(())
     }
 
@@ -194,29 +225,50 @@ impl<'a> Walk<'a> {
         let (ground, last) = (self.ground, self.support);
         let is_same_plane = support.normal.distance(last.normal) < NORMAL_ERROR
             && (support.point - last.point).dot(last.normal).abs() < ground.error;
-        self.is_on_one_plane &= is_same_plane;
+        self.slow_for(&support);
         self.support = support;
         let is_slope = is_same_plane && ground.is_walkable(support.face());
         (is_slope || ground.height(support.point) <= self.highest_step()).then_some(())
     }
 
-    /// The guard may stop a walk once no floor is straight under the foot within `max_drop`.
-    fn keep_to_max_drop(&self) -> Option<()> {
-        let (ground, scene) = (self.ground, self.ground.scene);
-        let Some(max_drop) = scene.max_drop else {
-            return Some(());
+    /// With `constant_ground_speed`, a mover may take its pace from any surface that the foot is on or
+    /// nearly on, and at an edge from either of its faces.
+    fn slow_for(&mut self, support: &Support) {
+        let ground = self.ground;
+        if !ground.scene.constant_ground_speed {
+            return;
+        }
+        let (height, range) = (ground.height(support.point), SUB_STEP * ground.radius);
+        let faces = (ground.around(support.point).into_iter())
+            .filter_map(|point| ground.surface(point, height + range, height - range));
+        let touches = ground.oracle.overlaps(&self.pill, ground.resting);
+        let near = ground.supports(&touches);
+        for it in faces.chain(near).chain([*support]) {
+            let slope = match ground.is_walkable(it.face()) {
+                true => ground.rise_under(it.normal, self.heading),
+                false => f64::INFINITY,
+            };
+            self.share = self.share.min(share_on_slope(ground, slope));
+        }
+    }
+
+    /// `None` if `max_drop` may stop it here, or if a flat foot may be held too high to pass.
+    fn keep_to_settings(&self) -> Option<()> {
+        let ground = self.ground;
+        let stood = match ground.scene.flat_foot {
+            true => self.highest,
+            false => self.recent_heights().fold(f64::MIN, f64::max),
         };
-        let foot = ground.foot_center(&self.pill);
-        let stood = self.recent_heights().fold(f64::MIN, f64::max);
-        let bottom = stood - f64::from(max_drop * scene.frame.scale) + ground.resting;
-        // A mover's probe has a width, and so may find a steep face just beside that line.
-        let (side, front) = ground.up.any_orthonormal_pair();
-        [side, -side, front, -front]
-            .into_iter()
-            .try_for_each(|aside| {
-                let point = foot + aside * ground.beside();
-                ground.floor(point, ground.height(foot), bottom).map(|_| ())
-            })
+        let has_headroom = || {
+            let held = (stood - ground.feet(&self.pill)).min(ground.radius) + ground.resting;
+            ground
+                .oracle
+                .advance(&self.pill, ground.up * held)
+                .is_none()
+        };
+        let is_allowed =
+            guard::allows(ground, &self.pill, Some(&self.support), self.heading, stood);
+        (is_allowed && (!ground.scene.flat_foot || has_headroom())).then_some(())
     }
 
     /// The highest ground that is, beyond doubt, within a step.

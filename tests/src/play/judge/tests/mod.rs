@@ -4,8 +4,11 @@ mod action;
 mod counts;
 mod crowd;
 mod ground;
+mod humps;
 mod motion;
 mod moving;
+mod recovery;
+mod settings;
 
 use avoidance_core::glam::{DVec3, Vec3, vec3};
 

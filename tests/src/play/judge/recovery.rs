@@ -1,0 +1,68 @@
+//! A character that reports a recovery was inside something, and took a short way out.
+
+use avoidance_core::glam::DVec3;
+
+use super::path::Bound;
+use super::{Judge, Seen};
+use crate::oracle::Pill;
+use crate::play::measure::CONTRACT_ERROR;
+use crate::play::step::Step;
+use crate::play::{Clause, Failure};
+use crate::scene::Standing;
+
+/// The oracle's way out leaves the deepest overlap at most this often.
+const MAX_PUSHES: usize = 8;
+
+impl Judge<'_> {
+    /// Other characters, a new up and a collider that comes at it can all cause an overlap within
+    /// the tick, so those leave a recovery unjudged.
+    pub(super) fn recovery(&self, seen: &Seen) -> Option<Failure> {
+        let step = seen.step;
+        let is_sure = step.status == Standing::Recovered
+            && step.gait.is_some()
+            && step.from.up == step.to.up
+            && seen.company.is_empty()
+            && self.is_carry_free(step, seen.frame);
+        (seen.judged.note(Clause::Recovery, is_sure)).then_some(())?;
+        self.without_cause(seen).or_else(|| self.too_far_out(seen))
+    }
+
+    fn without_cause(&self, seen: &Seen) -> Option<Failure> {
+        let step = seen.step;
+        // A carry is rounded, and so is a start that the mover knows more exactly than it reports.
+        let doubt = CONTRACT_ERROR * self.oracle.unit() + step.f32_step();
+        (seen.start.depth < self.max_depth(step) - doubt).then(|| {
+            let depth = self.millimetres(seen.start.depth);
+            let actual = format!("recovered, only {depth} deep, from {}", step.from.position);
+            Failure::new(Clause::Recovery, step.tick, "a clear start", actual)
+        })
+    }
+
+    /// With the way out as its carry, the tick is bound like a clear one.
+    fn too_far_out(&self, seen: &Seen) -> Option<Failure> {
+        let is_plain = seen.frame.movers.is_empty() && !self.scene.planar;
+        let way = is_plain.then(|| self.way_out(&seen.step.from.pill))??;
+        let step = &Step {
+            status: Standing::Clear,
+            ..seen.step.clone()
+        };
+        let failure = Bound::new(self.scene, step, way + seen.frame.max_carry).check(step)?;
+        let clause = Clause::Recovery;
+        Some(Failure { clause, ..failure })
+    }
+
+    /// The length of a way out that is too short to lead through anything.
+    fn way_out(&self, pill: &Pill) -> Option<f64> {
+        let (mut way, clear) = (DVec3::ZERO, CONTRACT_ERROR * self.oracle.unit());
+        for _ in 0..MAX_PUSHES {
+            let touches = self.oracle.overlaps(&pill.translated(way), 0.0).into_iter();
+            let solid = touches.filter(|it| self.is_solid(it.collider) && it.depth > clear);
+            let Some(deepest) = solid.max_by(|a, b| a.depth.total_cmp(&b.depth)) else {
+                return Some(way.length());
+            };
+            way += deepest.normal * deepest.depth;
+            (way.length() < pill.radius / 2.0).then_some(())?;
+        }
+        None
+    }
+}
