@@ -44,9 +44,9 @@ fn a_stall_lasts_from_its_fourth_tick() {
 fn max_drop_excuses_a_stop_only_at_a_drop() {
     let mut scene = world([block(0.0, 2.0)]);
     scene.max_drop = Some(0.5);
-    let stop = |x| Puppet::standing(&scene, [x, 2.0]).walk(STRIDE, [x, 2.0]);
-    assert_eq!(stop(3.99), []);
-    assert_eq!(stop(3.0), [Clause::Share]);
+    let stop = |place| Puppet::standing(&scene, place).walk(STRIDE, place);
+    assert_eq!(stop(on_edge([4.0, 2.0], 4.1)), []);
+    assert_eq!(stop([3.0, 2.0]), [Clause::Share]);
 }
 
 #[test]

@@ -123,7 +123,8 @@ fn a_rider_that_a_lift_pushes_up_must_be_grounded() {
         step.status = Standing::Recovered;
         airborne(step);
     };
-    assert_eq!(ride.step(0.0, [0.0, 0.2], pushed), []);
+    // While it is still aboard, the lift carries it and pushes nothing.
+    assert_eq!(ride.step(0.0, [0.0, 0.2], pushed), [Clause::Recovery]);
     assert_eq!(ride.step(0.0, [0.0, 0.4], pushed), [Clause::LeftGround]);
 }
 
@@ -164,7 +165,7 @@ fn the_wall_of_a_vehicle_is_tested_in_its_own_frame() {
     let ends_at =
         |x| Ride::new(&scene, [0.0, 0.0]).step(0.0, [x, 0.0], status(Standing::Recovered));
     // In the world, the right move crosses the wall where it now is, and the wrong one does not.
-    assert_eq!(ends_at(1.5), []);
+    assert_eq!(ends_at(1.5), [Clause::Recovery]);
     assert!(ends_at(0.6).contains(&Clause::Through));
 }
 
