@@ -9,6 +9,8 @@ use crate::play::{Clause, Failure};
 
 /// Ticks are joined until their wishes are this many times the doubt, which is then 5% of them.
 const DOUBTS: f64 = 20.0;
+/// A wish of under this many metres a second is noise, which a mover may ignore.
+const MIN_SPEED: f64 = 0.01;
 /// Unit headings that are nearer to each other than this are one, rounded.
 const SAME_HEADING: f64 = 1e-5;
 
@@ -21,7 +23,9 @@ impl Creep {
     pub fn check(&mut self, tick: &Tick, is_skipped: bool) -> Option<Failure> {
         let (ground, begun) = (&tick.ground, self.0.take());
         let (enough, heading) = (DOUBTS * ground.error, tick.wish.try_normalize()?);
-        if is_skipped || !tick.is_walk() || 2.0 * tick.wish.length() > enough {
+        let least = MIN_SPEED * ground.oracle.unit() * f64::from(tick.step.dt);
+        let is_slow = (least..enough / 2.0).contains(&tick.wish.length());
+        if is_skipped || !tick.is_walk() || !is_slow {
             return None;
         }
         let begun = begun.filter(|(_, wish)| wish.normalize().distance(heading) < SAME_HEADING);

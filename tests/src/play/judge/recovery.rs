@@ -6,7 +6,7 @@ use super::path::Bound;
 use super::{Judge, Seen};
 use crate::oracle::Pill;
 use crate::play::measure::CONTRACT_ERROR;
-use crate::play::step::Step;
+use crate::play::step::{Gait, Step};
 use crate::play::{Clause, Failure};
 use crate::scene::Standing;
 
@@ -18,8 +18,10 @@ impl Judge<'_> {
     /// the tick, so those leave a recovery unjudged.
     pub(super) fn recovery(&self, seen: &Seen) -> Option<Failure> {
         let step = seen.step;
+        // In the air, it may meet its own vehicle before it has moved on with it.
+        let is_at_rest = |gait: Gait| gait.was_grounded || seen.frame.movers.is_empty();
         let is_sure = step.status == Standing::Recovered
-            && step.gait.is_some()
+            && step.gait.is_some_and(is_at_rest)
             && step.from.up == step.to.up
             && seen.company.is_empty()
             && self.is_carry_free(step, seen.frame);

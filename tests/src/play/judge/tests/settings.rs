@@ -12,7 +12,7 @@ fn flat_footed(things: impl IntoIterator<Item = Collider>) -> Scene {
 fn a_flat_foot_over_an_edge_owes_its_way_given_headroom() {
     let stop = |things: &[Collider], wish| {
         let scene = flat_footed([block(-4.0, 1.0)].into_iter().chain(things.to_vec()));
-        Puppet::standing(&scene, [0.3, 1.0]).walk(wish, [0.3 + wish / 2.0, 1.0])
+        Puppet::standing(&scene, [0.3, 1.0]).walk(wish, [0.3, 1.0])
     };
     let beam = Collider::cuboid([0.2, 1.0, 4.0]).at([-0.1, 3.17, 0.0]);
     assert_eq!([stop(&[], STRIDE), stop(&[], -0.3)], [[Clause::Share]; 2]);
@@ -88,7 +88,7 @@ fn a_constant_ground_speed_is_not_passed_along_a_slope() {
 
 #[test]
 fn a_creep_is_judged_over_several_ticks() {
-    const WISH: f32 = 0.00015;
+    const WISH: f32 = 0.00018;
     let scene = world([]);
     let is_slow = |share: f32| {
         let mut puppet = Puppet::standing(&scene, [0.0, 0.0]);
