@@ -1,7 +1,8 @@
 //! The stall on a free level way, and the free mover's speed.
 
-use super::Judge;
 use super::company::Company;
+use super::ground::Ground;
+use super::{Judge, guard};
 use crate::oracle::Pill;
 use crate::play::measure::{CONTRACT_ERROR, RESTING_GAP, SPEED_SHARE};
 use crate::play::step::Step;
@@ -30,12 +31,14 @@ impl Judge<'_> {
         const ROUNDING: f64 = 1e-5;
         let asked = step.level_asked();
         let (length, error) = (asked.length(), CONTRACT_ERROR * self.oracle.unit());
+        // A character may be rounded only in its report, which can hide a step along each axis.
+        let hidden = match step.gait {
+            Some(_) => 3.0_f64.sqrt() * step.f32_step() / (1.0 - STALLED_SHARE),
+            None => step.f32_step(),
+        };
         // A slide has its own clause, since gravity may rightly turn it round.
         step.slide.is_none()
-            && length
-                > step
-                    .f32_step()
-                    .max(ROUNDING * f64::from(step.asked.length()))
+            && length > hidden.max(ROUNDING * f64::from(step.asked.length()))
             && step.level_motion().length() < STALLED_SHARE * length
             && company.is_clear_of(&step.from.pill, length + company.max_shove + error)
             && self.oracle.is_free(&step.from.pill, asked)
@@ -69,7 +72,11 @@ impl Judge<'_> {
                         .oracle
                         .is_free(pill, asked * (SLOT_WAY * pill.radius / length).max(1.0));
                 is_walking
-                    && self.scene.max_drop.is_none()
+                    && guard::allows_level(
+                        &Ground::new(self.scene, &self.oracle, step),
+                        pill,
+                        asked,
+                    )
                     && !(is_creeping && self.oracle.advance(&step.from.pill, asked).is_some())
             }
         }
