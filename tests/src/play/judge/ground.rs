@@ -15,8 +15,9 @@ pub(super) const MIN_UP_DOT: f64 = 0.005;
 /// Over the short way of a probe, a face stays within this share of that way from its plane.
 const FACE_BEND: f64 = 0.03;
 
-/// About 0.1°, as the distance between two unit normals.
-const NEARLY_LEVEL: f64 = 0.002;
+/// The promise: an unwalkable floor under 5° is crossed as a flat one is. This is the distance between the two
+/// unit normals, with the doubt in a slope.
+const NEARLY_LEVEL: f64 = 0.087 + SLOPE_DOUBT;
 
 /// A point that a foot or a ray touches.
 #[derive(Clone, Copy, Debug)]
