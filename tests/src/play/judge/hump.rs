@@ -2,7 +2,8 @@
 
 use avoidance_core::glam::DVec3;
 
-use super::ground::Ground;
+use super::ground::{Ground, Support};
+use super::tread::MIN_TREAD;
 use crate::oracle::Pill;
 use crate::play::measure::NORMAL_ERROR;
 
@@ -48,4 +49,21 @@ fn is_low(ground: &Ground, pill: &Pill, way: DVec3, top: f64) -> bool {
         radius: ground.error,
     };
     ground.oracle.cast(&bar, way, |_| true).is_none()
+}
+
+/// Whether something reaches `top` straight uphill from `riser`, up to two treads past where its face would. A
+/// steep slope that is higher than a step is a wall, also where the way only crosses a corner of it.
+pub(super) fn is_foot_of_a_bank(ground: &Ground, riser: &Support, top: f64) -> bool {
+    let (rise, radius) = (
+        top - ground.height(riser.point),
+        2.0 * MIN_TREAD * ground.radius,
+    );
+    let lean = ground.height(riser.normal).max(0.0) / ground.horizontal(riser.normal).length();
+    let way = ground.inward(riser) * rise * lean;
+    let over = Pill {
+        center: riser.point + ground.up * (rise + radius) + way / 2.0,
+        half_axis: way / 2.0 + ground.inward(riser) * radius / 2.0,
+        radius,
+    };
+    ground.oracle.deepest(&over).is_some()
 }

@@ -130,7 +130,9 @@ impl<'a> Walk<'a> {
         let ground = &tick.ground;
         let (sunk, support) = match tick.from.supports.first() {
             Some(&support) => (0.0, support),
-            None if ground.scene.flat_foot => ground.lower(&pill, ground.radius)?,
+            // An edge above a flat foot is one that it only brushes.
+            None if ground.scene.flat_foot => (ground.lower(&pill, ground.radius))
+                .filter(|it| ground.height(it.1.point) <= ground.feet(&pill) + ground.resting)?,
             None => return None,
         };
         let (feet, touch) = (ground.feet(&pill), ground.height(support.point));
@@ -185,7 +187,10 @@ impl<'a> Walk<'a> {
         (ground.height(riser.point) <= top + ground.resting).then_some(())?;
         let is_ahead = ground.may_bear(riser) && riser.normal.dot(self.heading) < 0.0;
         let beyond = || {
-            let crest = || hump::crest(ground, &self.pill, self.heading, top);
+            let crest = || {
+                let is_hump = !hump::is_foot_of_a_bank(ground, riser, top);
+                is_hump.then(|| hump::crest(ground, &self.pill, self.heading, top))?
+            };
             is_ahead.then(|| ground.bevelled_tread(riser, top).or_else(crest))?
         };
         ground.tread(riser, top).or_else(beyond)
