@@ -211,8 +211,10 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         nearby: &'n ContactSet<Id>,
     ) -> impl Iterator<Item = &'n NearContact<Id>> + Clone {
         let max_gap = SUPPORT_GAP * self.mover.tolerance;
-        (nearby.contacts.iter())
-            .filter(move |near| self.mover.is_within(max_gap, near.normal(), near.depth()))
+        (nearby.contacts.iter()).filter(move |near| {
+            -near.depth() <= max_gap
+                || -near.depth() <= max_gap + self.mover.rounding_along(near.normal())
+        })
     }
 
     /// The doubt in a height that is measured between two points of the world.

@@ -165,7 +165,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     }
 
     /// The height of the floor in front of `point`, if that is within a step below it. On the ground it must be
-    /// the very floor at the step, or a tilted pebble would put a table within reach.
+    /// its own slope, at the very step, or a tilted pebble would put a table within reach.
     fn floor_before(&self, contact: &Contact<Id>, point: DVec3, footing: &Footing) -> Option<f64> {
         let (padding, outward) = (self.mover.padding, self.outward(contact.normal.as_dvec3()));
         let lowest = self.height(point) - self.step_limit_at(contact);
@@ -183,7 +183,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         // The slope goes on from the probe to the step.
         let rise = ground.rise_over(outward * padding, self.up).max(0.0);
         let floor = self.floor_under(point + (outward + self.up) * padding, lowest - rise)?;
-        Some(self.height(floor.point.as_dvec3()) + rise)
+        let is_on_its_slope =
+            ground.rise_to(floor.point.as_dvec3(), self.up).abs() <= padding / 2.0;
+        is_on_its_slope.then(|| self.height(floor.point.as_dvec3()) + rise)
     }
 
     /// The step that the steep touch at `point` belongs to, if that tops out under the height `reach`.

@@ -42,7 +42,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let is_same = |it: &&Surface| {
             it.feature != GroundFeature::Crease
                 && self.is_along_one_edge(it, &Surface::new(it.feature, &near.contact(), it.normal))
-                && (is_walkable || it.feature == GroundFeature::Edge)
+                && (it.feature == GroundFeature::Edge
+                    || is_walkable
+                        && (it.normal != it.contact_normal || it.is_parallel_to(near.normal)))
         };
         if let Some(known) = last.filter(is_same) {
             return (known.feature, known.normal);

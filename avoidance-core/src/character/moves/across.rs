@@ -11,7 +11,7 @@ use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::GroundFeature;
 use crate::character::ground::{Footing, Touch};
 use crate::stages::{ContactSet, NearContact};
-use crate::tolerances::{SAME_SIDE_COS, SETTLED, SLOT_GIVE};
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_SIDE_COS, SETTLED, SLOT_GIVE};
 
 /// A plane takes one look, an edge two or three. The rest serve corners in rubble.
 const LOOKS: usize = 10;
@@ -56,6 +56,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             footing: &way.footing,
             target: way.target,
             at: DVec3::ZERO,
+            is_squeezed: self
+                .touching(from)
+                .any(|it| self.height(it.normal()) < -MIN_SUPPORT_UP_DOT),
             give: from
                 .depth()
                 .max(SLOT_GIVE * mover.tolerance)
@@ -201,11 +204,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
     }
 
-    /// A walk keeps to real ground, unless there is none or that holds it back. A flight keeps its height.
+    /// A walk keeps to real ground, unless there is none or that holds it back. A flight keeps its height, and so
+    /// does a flat foot on an edge.
     #[inline]
     fn solve(&self, planes: &mut Planes<Id>, way: &Way<Id>, goal: &Goal) -> Option<Place> {
-        let follows_ground =
-            way.footing.ground.is_some() && !(self.config.flat_foot && way.slope == self.up);
+        let follows_ground = (way.footing.ground)
+            .is_some_and(|it| !self.config.flat_foot || it.feature != GroundFeature::Edge);
         let on_ground = follows_ground
             .then(|| nearest(planes, goal, |a, b| self.crease(a, b, way)))
             .flatten();
@@ -217,7 +221,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             return on_ground;
         }
         let least = on_ground.map_or(f64::MIN, |it| {
-            progress(&it) / MIN_PROGRESS + SETTLED_SHARE * length
+            (progress(&it) / MIN_PROGRESS).max(MIN_PROGRESS * length)
         });
         self.solve_in_air(planes, way, goal)
             .filter(|it| progress(it) > least)
@@ -284,15 +288,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     #[inline]
     fn next_look(&self, planes: &[Plane<Id>], place: &Place, look: &Look) -> DVec3 {
         let start = look.footing.feet;
-        let edge = match planes.get(place.on).map(|it| &it.source) {
+        let highest = match planes.get(place.on).map(|it| &it.source) {
             Some(Source::Seen(near, Some(Touch::Rim))) => {
-                Some(self.exact_point(start + look.at, near))
+                let resting =
+                    self.rest_on(start, place.at, self.exact_point(start + look.at, near));
+                resting.map_or(f64::MAX, |it| self.height(it) + self.mover.padding / 2.0)
             }
-            Some(&Source::Seen(_, Some(Touch::Riser(top)))) => Some(top),
-            _ => None,
+            Some(&Source::Seen(_, Some(Touch::Riser(top)))) => self.height(top - start),
+            _ => f64::MAX,
         };
-        let over_edge = edge.map_or(0.0, |edge| self.height(start + place.at - edge));
-        self.unless_tiny(place.at - self.up * over_edge.max(0.0))
+        self.unless_tiny(place.at - self.up * (self.height(place.at) - highest).max(0.0))
     }
 
     /// A blocked character must lie still, and not creep by the rounding of its planes.

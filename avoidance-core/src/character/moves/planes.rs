@@ -10,7 +10,7 @@ use crate::character::ground::{Footing, Touch};
 use crate::stages::NearContact;
 use crate::support::List;
 use crate::support::math::sqrt;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, SETTLED, VERTICAL, same_normal};
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, VERTICAL, same_normal};
 
 /// A full contact set, and some walls of earlier looks.
 const MAX_PLANES: usize = 20;
@@ -21,7 +21,7 @@ const MAX_OFFSET: f64 = 1.0 - 1e-5;
 /// What a plane stands for.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source<Id> {
-    /// A touch of the latest look, and what it is. `None` if it is too far off to be worth a probe.
+    /// A touch of the latest look, and what it is. `None` for a side that the move only passes.
     Seen(NearContact<Id>, Option<Touch>),
     /// A wall that an earlier look has met.
     Met(NearContact<Id>),
@@ -52,6 +52,8 @@ pub(super) struct Look<'a> {
     pub at: DVec3,
     /// How far behind a plane the start may stay.
     pub give: f64,
+    /// Whether it starts under a ceiling that it touches. Floors then give too.
+    pub is_squeezed: bool,
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
@@ -74,12 +76,20 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             }
             _ => self.level_tangent(near),
         };
-        let offset = depth + normal.dot(look.at);
+        let (offset, is_floor) = (
+            depth + normal.dot(look.at),
+            !matches!(touch, None | Some(Touch::Wall)),
+        );
+        let give = if is_floor && !look.is_squeezed {
+            0.0
+        } else {
+            look.give
+        };
         Plane {
             normal,
             // Rounding must not push, and a slot that fits exactly must not jam.
-            offset: offset - offset.clamp(0.0, look.give),
-            is_floor: !matches!(touch, None | Some(Touch::Wall)),
+            offset: offset - offset.clamp(0.0, give),
+            is_floor,
             source: Source::Seen(*near, touch),
         }
     }
@@ -91,7 +101,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             let is_passed = self.height(normal) <= MIN_SUPPORT_UP_DOT
                 && near.depth() <= look.give + self.mover.noise()
                 && normal.dot(look.target) >= -SAME_FACE * look.target.length();
-            if is_passed || -near.depth() > SETTLED * self.mover.tolerance {
+            if is_passed {
                 return None;
             }
             let is_same_wall = |wall: &Plane<Id>| {

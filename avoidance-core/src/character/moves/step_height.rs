@@ -6,8 +6,10 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::stages::Contact;
 use crate::tolerances::{NEARLY_LEVEL, SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
+
+/// What is under this share of the radius high has no slope to speak of.
+const PEBBLE: f64 = 0.3;
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// The part of the rise from `from` on `base` to `to` on `end` that no slope explains. `is_step`
@@ -53,43 +55,30 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// How much of `moved`, which led from one edge to another and ended at `feet`, is a slope's rise.
     fn slope_rise_on_edges(&self, feet: DVec3, moved: DVec3, base: &Surface, end: &Surface) -> f64 {
-        // A flat foot stays level over a sloping edge.
-        if self.height(moved).abs() <= self.mover.noise_along(self.up) {
-            return 0.0;
-        }
-        // A foot whose contact slides on at one angle follows that edge, also at the rim of a slope.
-        let edge_rise = self.height((end.point - base.point).as_dvec3());
-        if same_normal(base.contact_normal, end.contact_normal, SAME_CONTACT)
-            && self.is_along_one_edge(base, end)
-        {
-            return edge_rise;
-        }
-        if end.is_parallel_to(self.up.as_vec3()) {
-            return 0.0;
-        }
-        let (foot, top) = (feet + self.up * self.mover.radius, end.point.as_dvec3());
-        let lowest = self.height(top) - self.step_limit().max(self.mover.radius);
-        let is_apart = |floor: &Contact<Id>| {
-            (top - floor.point.as_dvec3())
-                .dot(floor.normal.as_dvec3())
-                .abs()
-                > self.mover.padding
+        let (top, is_level) = (end.point.as_dvec3(), end.is_parallel_to(self.up.as_vec3()));
+        let along_edge = match self.is_along_one_edge(base, end) {
+            true => self.height(top - base.point.as_dvec3()),
+            false => 0.0,
         };
-        match self.floor_under(foot, lowest).filter(is_apart) {
-            // A step in a slope: its tread and the floor below it are parallel.
-            Some(floor) if same_normal(floor.normal, end.normal, SAME_CURVE) => {
-                self.height(moved) - end.rise_over(moved, self.up)
-            }
-            // A tilted pebble on a level floor has no slope to speak of.
-            Some(floor)
-                if same_normal(floor.normal, self.up, SAME_CURVE)
-                    && !same_normal(end.normal, end.contact_normal, SAME_CURVE) =>
-            {
-                0.0
-            }
+        // A flat foot stays level over a sloping edge.
+        let noise = self.mover.noise_along(self.up);
+        if is_level && along_edge.abs() <= noise || self.height(moved) == 0.0 {
+            return 0.0;
+        }
+        let lowest = self.height(top) - self.step_limit().max(self.mover.radius);
+        let Some(floor) = self.floor_under(self.foot(feet), lowest) else {
+            return along_edge;
+        };
+        let over_floor = (top - floor.point.as_dvec3()).dot(floor.normal.as_dvec3());
+        let is_step_in_a_slope =
+            over_floor > self.mover.padding && same_normal(floor.normal, end.normal, SAME_CURVE);
+        let is_pebble = over_floor < PEBBLE * self.mover.radius
+            && same_normal(floor.normal, self.up, SAME_FACE);
+        match (is_pebble, is_step_in_a_slope) {
+            (true, _) => 0.0,
+            (_, true) => self.height(moved) - end.rise_over(moved, self.up),
             // Along a ridge or the side of a ramp, the edge itself rises.
-            _ if self.is_along_one_edge(base, end) => edge_rise,
-            _ => 0.0,
+            _ => along_edge,
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{Footing, Support, Touch};
 use crate::stages::{Contact, ContactSet, NearContact, PathSegment, block};
 use crate::support::List;
-use crate::tolerances::{NO_WALL, SUPPORT_GAP};
+use crate::tolerances::{NO_WALL, SAME_FACE, SAME_PLANE, SUPPORT_GAP, same_normal};
 
 /// Two walls make a corner. More are rare, and take nothing more from a velocity.
 const MAX_WALLS: usize = 4;
@@ -96,10 +96,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             ledges,
         };
         let mut stride = self.stride_across(from, &way);
-        let is_settled = stride
-            .support
-            .surface()
-            .is_some_and(|it| self.rests_at_walkable_angle(it));
+        let is_sunk = |it: &Surface| self.config.flat_foot && it.feature == GroundFeature::Edge;
+        let is_settled = (stride.support.surface())
+            .is_some_and(|it| self.rests_at_walkable_angle(it) && !is_sunk(it));
         if !is_settled && !self.settle(&mut stride, &way, ground) {
             stride = self.stride_across(
                 from,
@@ -120,7 +119,19 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     #[inline]
     fn expected_slope(&self, ground: &Surface) -> DVec3 {
         match ground.feature {
-            GroundFeature::Face if ground.contact_normal == self.up.as_vec3() => self.up,
+            GroundFeature::Face
+                if same_normal(
+                    ground.contact_normal,
+                    self.up,
+                    if self.config.flat_foot {
+                        SAME_FACE
+                    } else {
+                        SAME_PLANE
+                    },
+                ) =>
+            {
+                self.up
+            }
             GroundFeature::Face => ground.contact_normal.as_dvec3(),
             GroundFeature::Crease => ground.normal.as_dvec3(),
             GroundFeature::Edge => self.up,
@@ -183,8 +194,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             ),
         };
         if let Some(Touch::Riser(_)) = touch {
-            let footing = last.map_or(self.height(way.footing.feet), |it| it.footing(self.up));
-            surface = surface.with_footing_under(footing, self.up);
+            surface = self.on_steep_face(surface, feet, last);
         }
         if across.end.contacts.len() > 1 {
             let lowest = self
@@ -197,6 +207,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             Support::Firm(near.collider, surface),
             matches!(touch, Some(Touch::Rim | Touch::Riser(_))),
         )
+    }
+
+    /// `surface` where the touch is no footing. Steps count from the `last` one, or from `feet` once they are higher.
+    fn on_steep_face(&self, surface: Surface, feet: DVec3, last: Option<&Surface>) -> Surface {
+        let footing = last.map_or(f64::MIN, |it| it.footing(self.up));
+        surface.with_footing_under(footing.max(self.height(feet)), self.up)
     }
 
     /// Lists the walls that hold `across` back, each cut by the plane that it moves in.
@@ -256,26 +272,21 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 stride.support = Support::Steep(hit.contact());
             }
         }
-        self.hold_after_drop(stride, way, ground, top)
+        self.hold_after_drop(stride, way, ground)
     }
 
-    /// Whether a `stride` that has come down from `top` stands. Something steep holds it if a fall from there would
+    /// Whether a `stride` that has come down stands. Something steep holds it if a fall from there would
     /// land within a step or the snap. To slide there at once would bend the stride, and to fall would make the
     /// ground flicker.
-    fn hold_after_drop(
-        &self,
-        stride: &mut Stride<Id>,
-        way: &Way<Id>,
-        ground: &Surface,
-        top: DVec3,
-    ) -> bool {
+    fn hold_after_drop(&self, stride: &mut Stride<Id>, way: &Way<Id>, ground: &Surface) -> bool {
         let Some(lean) = stride.support.ground().contact() else {
             return false;
         };
         let (start, feet) = (way.footing.feet, stride.end.at);
-        if self.config.flat_foot && self.stand_level(stride, ground, top) {
+        if self.config.flat_foot && self.stand_level(stride, ground, start) {
             return self.height(stride.end.at - start) >= -way.max_drop;
         }
+        let is_in_snap = |at: DVec3| self.height(at - start) >= -way.max_drop;
         let reach = self.step_limit().max(way.max_drop);
         let lowest =
             (self.height(start) - way.max_drop).min(self.height(lean.point.as_dvec3()) - reach);
@@ -284,41 +295,43 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             2.0 * (self.height(feet) - lowest).max(0.0),
             Some(ground),
         );
-        let Support::Firm(_, below) = fall.support else {
-            return false;
-        };
-        let (slid, is_in_snap) = (fall.end.at - start, |at: DVec3| {
-            self.height(at - start) >= -way.max_drop
-        });
-        let keeps_pace = || {
-            self.horizontal(slid)
-                .distance(way.target)
-                .max(self.horizontal(slid).length())
-                <= way.target.length()
-        };
-        if fall.end.at == feet
-            || !stride.walls.is_empty() && is_in_snap(fall.end.at) && keeps_pace()
+        let slid = self.horizontal(fall.end.at - start);
+        let keeps_pace = slid.distance(way.target).max(slid.length()) <= way.target.length();
+        let landing = fall
+            .support
+            .surface()
+            .filter(|it| self.height(it.point.as_dvec3()) >= lowest);
+        if landing.is_some()
+            && is_in_snap(fall.end.at)
+            && (fall.end.at == feet || !stride.walls.is_empty() && keeps_pace)
         {
             (stride.end, stride.support) = (fall.end, fall.support);
-            return is_in_snap(feet);
+            return true;
         }
+        let below = || Some(self.floor_under(self.foot(feet), lowest)?.normal);
+        let Some(normal) = landing.map(|it| it.normal).or_else(below) else {
+            return false;
+        };
         if let Support::Steep(contact) = stride.support {
-            let surface = Surface::new(GroundFeature::Edge, &contact, below.normal);
+            let surface = Surface::new(GroundFeature::Edge, &contact, normal);
             stride.support = Support::Firm(
                 contact.collider,
-                surface.with_footing_under(ground.footing(self.up), self.up),
+                self.on_steep_face(surface, feet, Some(ground)),
             );
         }
-        is_in_snap(feet)
-            && self.height(below.point.as_dvec3()) >= lowest
-            && !self.is_character(&lean)
+        is_in_snap(feet) && !self.is_character(&lean)
     }
 
     /// Lifts a flat foot that has come down from `top` onto an edge, until it is level with that.
     fn stand_level(&self, stride: &mut Stride<Id>, ground: &Surface, top: DVec3) -> bool {
         let feet = stride.end.at;
+        let highest =
+            self.height(ground.point.as_dvec3()).max(self.height(top)) + self.mover.padding;
         let is_edge = |near: &&NearContact<Id>| {
-            !near.is_face && self.has_tread(&near.contact(), self.exact_point(feet, near))
+            let point = self.exact_point(feet, near);
+            !near.is_face
+                && (self.height(point) <= highest || self.is_walkable(&near.contact()))
+                && self.has_tread(&near.contact(), point)
         };
         let Some(near) = self.underfoot(&stride.end).find(is_edge).copied() else {
             return false;
@@ -331,7 +344,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             + self.up
                 * self
                     .height(self.exact_point(feet, &near) - feet)
-                    .min(self.height(top - feet));
+                    .min(self.height(top - feet))
+                    .max(0.0);
         let end = self.mover.contacts_at(level);
         if end.depth() <= self.mover.allowed_depth(stride.end.depth()) {
             edge.contact_normal = (self.foot(level) - edge.point.as_dvec3())

@@ -240,7 +240,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             context.config.snap.into(),
         );
         if stride.support.surface().is_some() {
-            self.follow_stride(&stride, Some(stood_on));
+            let from = self.here.at;
+            self.follow_stride(&stride);
+            self.count_step(from, stood_on, false);
         }
     }
 

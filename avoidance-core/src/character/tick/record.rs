@@ -105,21 +105,36 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         self.arrive(&slide.end, self.support);
     }
 
-    /// Makes a `stride`, which began on `ground` or in the air.
     #[inline]
-    pub fn follow_stride(&mut self, stride: &Stride<Id>, ground: Option<&Surface>) {
+    pub fn follow_stride(&mut self, stride: &Stride<Id>) {
         let (context, from) = (self.context, self.here.at);
         if !stride.walls.is_empty() && !context.is_spent() {
             self.meet_walls(stride);
+        }
+        if self
+            .support
+            .surface()
+            .into_iter()
+            .chain(stride.support.surface())
+            .any(|it| it.feature == GroundFeature::Edge)
+        {
+            // It goes over an edge, and not through it.
+            let rise = context.up * context.height(stride.end.at - from);
+            let is_up = context.height(rise) > 0.0;
+            self.observer.passed(
+                if is_up {
+                    from + rise
+                } else {
+                    stride.end.at - rise
+                }
+                .as_vec3(),
+            );
         }
         self.arrive(&stride.end, stride.support);
         if let Support::Firm(collider, it) = self.support
             && context.height(self.here.at - from) > context.mover.noise()
         {
             (self.stepped.contacts).add(Contact::new(collider, it.point, it.contact_normal));
-        }
-        if let Some(ground) = ground {
-            self.count_step(from, ground, stride.has_stepped);
         }
     }
 
@@ -131,7 +146,6 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         if stop != end {
             self.observer.slipped(stop, end);
         }
-        self.observer.passed(stop);
         for contact in stride.walls.iter().filter_map(|it| it.0) {
             self.stepped.contacts.add(contact);
         }

@@ -302,7 +302,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let level = context.horizontal(on_tread.free_velocity());
         self.velocity = level;
-        self.follow_stride(&stride, Some(base));
+        self.follow_stride(&stride);
+        self.count_step(start, base, stride.has_stepped);
         let share = self.velocity.length() / level.length().max(f64::MIN_POSITIVE);
         let direction = (self.support.surface())
             .map_or(self.velocity, |end| end.along(self.velocity, context.up));

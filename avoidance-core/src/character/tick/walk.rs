@@ -58,10 +58,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline]
     fn walk(&mut self, stood_at: DVec3, mut ground: Surface, motion: DVec3) {
         let context = self.context;
-        let dashed_from = self.here.at;
+        let mut counted = self.here.at;
         let target = self.dash(motion * context.pace(&ground, motion), Some(&ground));
         let (start, velocity) = (self.here.at, self.velocity);
-        let mut snap = f64::from(context.config.snap) + context.height(dashed_from - stood_at);
+        let mut snap = f64::from(context.config.snap) + context.height(counted - stood_at);
         for part in 0..MAX_PARTS {
             let from = self.here.at;
             let stride = context.stride(
@@ -78,7 +78,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 return;
             }
             self.velocity = velocity;
-            self.follow_stride(&stride, Some(&ground));
+            self.follow_stride(&stride);
+            self.count_step(counted, &ground, stride.has_stepped);
             let Support::Firm(_, end) = self.support else {
                 self.last_stood = Some((stood_at, ground));
                 return;
@@ -89,7 +90,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             if stride.walls.is_empty() || !is_short || !self.has_changed(&ground, &end) {
                 return;
             }
-            (ground, snap) = (end, context.config.snap.into());
+            (ground, counted, snap) = (end, self.here.at, context.config.snap.into());
         }
     }
 
@@ -120,7 +121,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.velocity = DVec3::ZERO;
             return 0.0;
         }
-        self.follow_stride(&stride, None);
+        self.follow_stride(&stride);
         if stride.has_stepped {
             context.height(self.here.at - from).max(0.0)
         } else {

@@ -130,12 +130,17 @@ impl<'a> Walk<'a> {
         let ground = &tick.ground;
         let (sunk, support) = match tick.from.supports.first() {
             Some(&support) => (0.0, support),
-            // An edge above a flat foot is one that it only brushes.
-            None if ground.scene.flat_foot => (ground.lower(&pill, ground.radius))
-                .filter(|it| ground.height(it.1.point) <= ground.feet(&pill) + ground.resting)?,
+            None if ground.scene.flat_foot => ground.lower(&pill, ground.radius)?,
             None => return None,
         };
         let (feet, touch) = (ground.feet(&pill), ground.height(support.point));
+        // A steep edge above a flat foot may be one that it only brushes, while it is held level over another.
+        if ground.scene.flat_foot
+            && touch > feet + ground.resting
+            && !ground.is_walkable(support.face())
+        {
+            return None;
+        }
         // A shallow ledge or a steep face is no place to step up from, so no step is owed from there.
         let is_steep_face = !ground.is_walkable(support.face()) && ground.is_face(&support);
         let stood = match is_steep_face || ground.may_be_ledge(&support) {
@@ -247,7 +252,8 @@ impl<'a> Walk<'a> {
         let faces = (ground.around(support.point).into_iter())
             .filter_map(|point| ground.surface(point, height + range, height - range));
         let touches = ground.oracle.overlaps(&self.pill, ground.resting);
-        let near = ground.supports(&touches);
+        let near = (touches.iter().map(Support::from)).filter(|it| ground.is_walkable(it.face()));
+        let near = near.chain(ground.supports(&touches));
         for it in faces.chain(near).chain([*support]) {
             let slope = match ground.is_walkable(it.face()) {
                 true => ground.rise_under(it.normal, self.heading),
