@@ -191,7 +191,8 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// How much of the horizontal `motion` a walk on `ground` makes.
     #[inline]
     pub fn pace(&self, ground: &Surface, motion: DVec3) -> f64 {
-        match self.config.constant_ground_speed {
+        let is_held_level = self.config.flat_foot && ground.feature == GroundFeature::Edge;
+        match self.config.constant_ground_speed && !is_held_level {
             true => ground.level_share(motion, self.up),
             false => 1.0,
         }

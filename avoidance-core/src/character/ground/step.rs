@@ -171,14 +171,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let lowest = self.height(point) - self.step_limit_at(contact);
         let Some(ground) = footing.ground else {
             let radius = FLOOR_BALL * self.mover.radius;
-            let floor = self.drop_ball_to(
+            let floor = self.floor_within(
                 point + outward * (radius + padding) + self.up * radius,
                 radius,
                 lowest,
             )?;
-            let is_floor =
-                self.is_walkable(&floor) || self.has_tread(&floor, floor.point.as_dvec3());
-            return is_floor.then(|| self.height(floor.point.as_dvec3()));
+            return Some(self.height(floor.point.as_dvec3()));
         };
         // The slope goes on from the probe to the step.
         let rise = ground.rise_over(outward * padding, self.up).max(0.0);
@@ -186,6 +184,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let is_on_its_slope =
             ground.rise_to(floor.point.as_dvec3(), self.up).abs() <= padding / 2.0;
         is_on_its_slope.then(|| self.height(floor.point.as_dvec3()) + rise)
+    }
+
+    /// The floor or tread that a ball lands on, above the height `lowest`. It does not fall between open stairs.
+    pub fn floor_within(&self, center: DVec3, radius: f64, lowest: f64) -> Option<Contact<Id>> {
+        (self.drop_ball_to(center, radius, lowest))
+            .filter(|hit| self.is_walkable(hit) || self.has_tread(hit, hit.point.as_dvec3()))
     }
 
     /// The step that the steep touch at `point` belongs to, if that tops out under the height `reach`.

@@ -84,7 +84,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let Some(same) = same.filter(holds) else {
             return self.other_support(nearby, known);
         };
-        let normal = if known.normal == known.contact_normal {
+        let normal = if known.feature == GroundFeature::Face
+            && (same.is_face || known.normal == known.contact_normal)
+        {
             same.normal
         } else {
             known.normal

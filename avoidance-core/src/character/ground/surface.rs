@@ -39,12 +39,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             self.exact_point(feet, near),
             self.is_walkable(&near.contact()),
         );
+        let is_crest = |it: &Surface| !same_normal(it.normal, it.contact_normal, 2.0 * SAME_FACE);
         let is_same = |it: &&Surface| {
-            it.feature != GroundFeature::Crease
+            let goes_on = match it.feature {
+                GroundFeature::Face => {
+                    is_walkable && (is_crest(it) || it.is_parallel_to(near.normal))
+                }
+                feature => feature == GroundFeature::Edge,
+            };
+            goes_on
                 && self.is_along_one_edge(it, &Surface::new(it.feature, &near.contact(), it.normal))
-                && (it.feature == GroundFeature::Edge
-                    || is_walkable
-                        && (it.normal != it.contact_normal || it.is_parallel_to(near.normal)))
         };
         if let Some(known) = last.filter(is_same) {
             return (known.feature, known.normal);

@@ -16,6 +16,9 @@ use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_SIDE_COS, SETTLED, SLOT_GIVE};
 /// A plane takes one look, an edge two or three. The rest serve corners in rubble.
 const LOOKS: usize = 10;
 
+/// A backend's errors, or a wall that curves, can keep an answer from being exact. After this many looks, each asks less.
+const EXACT_LOOKS: usize = 3;
+
 /// In this many looks a wall that is seen again replaces its earlier plane. After that both count, which ends
 /// any cycle.
 const FORGETFUL_LOOKS: usize = 5;
@@ -44,6 +47,8 @@ pub(super) struct Across<Id> {
     pub planes: Planes<Id>,
     /// What it rests on among them, and how. `None` if it did not settle.
     pub place: Option<Place>,
+    /// Whether it settled before its looks began to ask less.
+    pub is_exact: bool,
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
@@ -51,7 +56,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     #[inline]
     pub(super) fn across(&self, from: &ContactSet<Id>, way: &Way<Id>) -> Across<Id> {
         let mover = &self.mover;
-        let (goal, allowed_depth) = (self.goal(way), mover.allowed_depth(from.depth()));
+        let allowed_depth = mover.allowed_depth(from.depth());
         let mut look = Look {
             footing: &way.footing,
             target: way.target,
@@ -69,15 +74,22 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             end,
             planes,
             place: None,
+            is_exact: false,
         };
         look.at = self.first_guess(&mut across.planes, from, way, &look);
         let mut fallback = DVec3::ZERO;
         for count in 0..LOOKS {
             self.look(&mut across, from, &look, count < FORGETFUL_LOOKS);
-            let place = self.solve(&mut across.planes, way, &goal);
             let is_clear = across.end.depth() <= allowed_depth;
+            // A riser's plane can lift it past the riser's end. From there it drops.
+            let lift = if is_clear {
+                look.at.dot(way.slope).max(0.0)
+            } else {
+                0.0
+            };
+            let place = self.solve(&mut across.planes, way, lift);
             if is_clear && place.is_some_and(|it| self.has_settled(&look, &it, count)) {
-                across.place = place;
+                (across.place, across.is_exact) = (place, count < EXACT_LOOKS);
                 return across;
             }
             if is_clear && self.is_better_fallback(way, look.at, fallback) {
@@ -113,10 +125,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     }
 
     #[inline]
-    fn air_plane(&self, way: &Way<Id>) -> Plane<Id> {
+    fn air_plane(&self, way: &Way<Id>, offset: f64) -> Plane<Id> {
         Plane {
             normal: way.slope,
-            offset: 0.0,
+            offset,
             is_floor: true,
             source: Source::Air,
         }
@@ -137,6 +149,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         for near in from.contacts.iter() {
             let is_touching = -near.depth() <= SETTLED * self.mover.tolerance;
             if is_touching
+                && (near.is_face || self.is_character(&near.contact()))
                 && near.normal().dot(way.slope) < 1.0 - SETTLED_SHARE
                 && self.is_sure_wall(near, &way.footing)
             {
@@ -150,9 +163,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             }
         }
         let guess = match planes.is_empty() {
-            true => self.air_plane(way).over(way.target, self.up),
+            true => self.air_plane(way, 0.0).over(way.target, self.up),
             false => self
-                .solve_in_air(planes, way, &self.goal(way))
+                .solve_in_air(planes, way, 0.0)
                 .map_or(DVec3::ZERO, |it| self.unless_tiny(it.at)),
         };
         let edge = way
@@ -207,7 +220,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// A walk keeps to real ground, unless there is none or that holds it back. A flight keeps its height, and so
     /// does a flat foot on an edge.
     #[inline]
-    fn solve(&self, planes: &mut Planes<Id>, way: &Way<Id>, goal: &Goal) -> Option<Place> {
+    fn solve(&self, planes: &mut Planes<Id>, way: &Way<Id>, lift: f64) -> Option<Place> {
+        let goal = &self.goal(way);
         let follows_ground = (way.footing.ground)
             .is_some_and(|it| !self.config.flat_foot || it.feature != GroundFeature::Edge);
         let on_ground = follows_ground
@@ -223,14 +237,14 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let least = on_ground.map_or(f64::MIN, |it| {
             (progress(&it) / MIN_PROGRESS).max(MIN_PROGRESS * length)
         });
-        self.solve_in_air(planes, way, goal)
+        self.solve_in_air(planes, way, lift)
             .filter(|it| progress(it) > least)
             .or(on_ground)
     }
 
-    /// Solves with the air plane added. In flight, a ceiling presses that down, so the head glides under it.
-    fn solve_in_air(&self, planes: &mut Planes<Id>, way: &Way<Id>, goal: &Goal) -> Option<Place> {
-        let mut air = self.air_plane(way);
+    /// Solves with the air plane added, raised by `lift`. In flight, a ceiling presses that down, so the head glides under it.
+    fn solve_in_air(&self, planes: &mut Planes<Id>, way: &Way<Id>, lift: f64) -> Option<Place> {
+        let (mut air, goal) = (self.air_plane(way, lift), &self.goal(way));
         for plane in planes.iter().filter(|_| way.footing.ground.is_none()) {
             if plane
                 .source
@@ -267,11 +281,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .then(|| self.crease_normal(flattest, [a, b].into_iter()))?
     }
 
-    /// Whether `place` is as good as where `look` was made. A backend's errors can keep it from ever being
-    /// exact, so the later looks ask less.
+    /// Whether `place` is as good as where `look` was made.
     #[inline]
     fn has_settled(&self, look: &Look, place: &Place, count: usize) -> bool {
-        let (miss, leeway) = (place.at - look.at, 1.0 + count.saturating_sub(2) as f64);
+        let (miss, leeway) = (
+            place.at - look.at,
+            1.0 + (count + 1).saturating_sub(EXACT_LOOKS) as f64,
+        );
         let near = SETTLED * self.mover.tolerance * leeway.min(3.0);
         let aside = SETTLED_SHARE * leeway * look.target.length() + near * SETTLED;
         miss.dot(place.normal).abs() <= near

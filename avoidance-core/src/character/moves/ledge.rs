@@ -116,12 +116,6 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         self.floor_within(center, width, self.lowest_floor(feet, ground))
     }
 
-    /// The floor or tread that a ball lands on, above the height `lowest`. It does not fall between open stairs.
-    fn floor_within(&self, center: DVec3, radius: f64, lowest: f64) -> Option<Contact<Id>> {
-        (self.drop_ball_to(center, radius, lowest))
-            .filter(|hit| self.is_walkable(hit) || self.has_tread(hit, hit.point.as_dvec3()))
-    }
-
     /// The height of the lowest floor under `feet` that is within `max_drop` of `ground`. A slope that
     /// falls away counts for one radius, and no farther.
     fn lowest_floor(&self, feet: DVec3, ground: &Surface) -> f64 {

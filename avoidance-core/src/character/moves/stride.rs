@@ -19,6 +19,13 @@ const MAX_WALLS: usize = 4;
 /// A foot rolls off an edge once it sinks by this share of its stride. Else it walks along that edge.
 const MIN_SINK: f64 = 0.01;
 
+/// The sine of 9°. Along a ledge or a wall that curves, a stride that leads less far ahead than this is no move.
+/// It could swing to and fro.
+const MIN_AHEAD: f64 = 0.15;
+
+/// The ball that looks for a floor under a leaning foot has this share of the radius, so it misses no floor by a crack.
+const AXIS_BALL: f64 = 0.15;
+
 /// A horizontal move that was made.
 pub(crate) struct Stride<Id> {
     pub end: ContactSet<Id>,
@@ -60,8 +67,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             ledges: &[],
         };
         let mut stride = self.stride_across(from, &way);
-        if self.height(stride.end.at - from.at) <= self.mover.noise() {
+        let lift = self.height(stride.end.at - from.at);
+        if lift <= self.mover.noise() {
             stride.support = Support::Nothing;
+        } else if let Support::Nothing = stride.support {
+            let down = self.fall_straight(&stride.end, lift, None);
+            (stride.end, stride.support) = (down.end, down.support);
         }
         stride
     }
@@ -99,7 +110,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let is_sunk = |it: &Surface| self.config.flat_foot && it.feature == GroundFeature::Edge;
         let is_settled = (stride.support.surface())
             .is_some_and(|it| self.rests_at_walkable_angle(it) && !is_sunk(it));
-        if !is_settled && !self.settle(&mut stride, &way, ground) {
+        if !is_settled && !self.settle(&mut stride, from, &way, ground) {
             stride = self.stride_across(
                 from,
                 &Way {
@@ -143,14 +154,31 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let across = self.across(from, way);
         let mut stride = Stride::to(across.end, Support::Nothing);
         if self.rises_through_something(from, across.end.at) {
-            stride.end = *from;
+            self.stay(&mut stride, from, way);
             return stride;
         }
         (stride.support, stride.has_stepped) = self.support_after(&across, way);
         if across.place.is_none_or(|it| it.is_blocked) {
             self.find_walls(&mut stride, &across, way);
+            let moved = self.horizontal(across.end.at - from.at);
+            let is_unsure = !across.is_exact || !way.ledges.is_empty();
+            if is_unsure && moved.dot(way.target) < MIN_AHEAD * moved.length() * way.target.length()
+            {
+                self.stay(&mut stride, from, way);
+            }
         }
         stride
+    }
+
+    /// Takes `stride` back to its start, where all of its way is blocked.
+    fn stay(&self, stride: &mut Stride<Id>, from: &ContactSet<Id>, way: &Way<Id>) {
+        let support = way
+            .footing
+            .ground
+            .map(|it| self.support_as_before(from, it));
+        (stride.end, stride.support) = (*from, support.unwrap_or(Support::Nothing));
+        (stride.stop, stride.has_stepped) = (DVec3::ZERO, false);
+        stride.walls.push((None, -way.target));
     }
 
     /// A step that is higher than the radius could lift the head through a thin ceiling, unseen by any look.
@@ -246,7 +274,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// Finds the ground of a `stride` that has ended in the air or on something steep. False if there is none.
     #[inline(never)]
-    fn settle(&self, stride: &mut Stride<Id>, way: &Way<Id>, ground: &Surface) -> bool {
+    fn settle(
+        &self,
+        stride: &mut Stride<Id>,
+        from: &ContactSet<Id>,
+        way: &Way<Id>,
+        ground: &Surface,
+    ) -> bool {
         let (start, top) = (way.footing.feet, stride.end.at);
         let sinks = self.height(top - start) < -MIN_SINK * way.target.length();
         match stride.support {
@@ -272,7 +306,21 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 stride.support = Support::Steep(hit.contact());
             }
         }
-        self.hold_after_drop(stride, way, ground)
+        let holds = self.hold_after_drop(stride, way, ground);
+        // A wall must not lift it off its floor, to lean there.
+        let is_leaning = stride
+            .support
+            .surface()
+            .is_some_and(|it| it.above_footing > 0.0 && !self.rests_at_walkable_angle(it));
+        let progress = (stride.end.at - start).dot(way.target);
+        if holds
+            && is_leaning
+            && !stride.walls.is_empty()
+            && progress < way.target.length_squared() / 2.0
+        {
+            self.stay(stride, from, way);
+        }
+        holds
     }
 
     /// Whether a `stride` that has come down stands. Something steep holds it if a fall from there would
@@ -308,7 +356,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             (stride.end, stride.support) = (fall.end, fall.support);
             return true;
         }
-        let below = || Some(self.floor_under(self.foot(feet), lowest)?.normal);
+        let below = || {
+            self.floor_within(self.foot(feet), AXIS_BALL * self.mover.radius, lowest)
+                .map(|_| ground.normal)
+        };
         let Some(normal) = landing.map(|it| it.normal).or_else(below) else {
             return false;
         };

@@ -11,6 +11,9 @@ const LONG_TICK: f64 = 0.5;
 /// The axis may be over a crack. A floor this share of the radius beside it is under the foot too.
 const CRACK: f64 = 0.125;
 
+/// About 0.1°, as the distance between two unit normals.
+const LEVEL: f64 = 0.002;
+
 pub(super) fn left_ground(tick: &Tick) -> Option<Failure> {
     let (ground, pill) = (&tick.ground, &tick.to.pill);
     let is_bound = tick.was_grounded && tick.stays_down() && !ground.scene.planar;
@@ -75,7 +78,9 @@ fn is_ground(tick: &Tick, support: &Support, lowest: f64) -> bool {
 /// No character stands on an unwalkable floor alone.
 pub(super) fn stands_on_forbidden(tick: &Tick) -> Option<Failure> {
     let ground = &tick.ground;
-    let is_forbidden = |it: &Touch| ground.is_forbidden_floor(it.face());
+    // In a dip between two that slope, it stands.
+    let is_forbidden =
+        |it: &Touch| ground.is_forbidden_floor(it.face()) && it.normal.distance(ground.up) < LEVEL;
     let is_held = tick.to.touches.iter().all(is_forbidden)
         && tick.to.supports.iter().any(|it| ground.is_face(it));
     (tick.is_grounded && is_held).then(|| {
