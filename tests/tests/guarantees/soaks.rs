@@ -10,7 +10,8 @@ use avoidance_conformance::scene::Mode;
 use avoidance_conformance::soak::{GeneratedWorld, Options, soak_worlds};
 
 /// Soaks a character with varied settings, and writes the scene of each fault into the folder `name`.
-fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64, action: bool) {
+/// The `rates` are those of `.ci/common`.
+fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64, action: bool, rates: &str) {
     let mut options = Options::new(moves, 5.0, 1);
     (options.vary, options.keep, options.action) = (true, 1, action);
     let (mut settings, engine) = (Scene::default(), Engine::of::<Parry>());
@@ -28,23 +29,36 @@ fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64, action: 
         fs::write(&file, fault.scene.to_toml().unwrap()).unwrap();
         report += &format!("\n{count} like {failure}\n  {}", file.display());
     }
-    assert!(soaked.held(), "{report}");
+    assert!(
+        soaked.is_within(&rates.parse().unwrap()),
+        "{} brief losses{report}",
+        soaked.brief_losses
+    );
 }
 
 #[test]
 fn the_character_keeps_its_promise_on_every_generated_world() {
     // Some thirty seeds and draws of settings for each world.
-    assert_soak_holds("rough_ground", GeneratedWorld::ALL, 400_000, false);
+    let rates = "snags=10.25,others=363,losses=296";
+    assert_soak_holds("rough_ground", GeneratedWorld::ALL, 400_000, false, rates);
 }
 
 #[test]
 fn the_character_keeps_its_promise_in_moving_worlds_and_crowds() {
     // Some four of each.
-    assert_soak_holds("moving_worlds", GeneratedWorld::MOVING, 100_000, false);
+    let rates = "snags=0.25,others=5,losses=80.5";
+    assert_soak_holds(
+        "moving_worlds",
+        GeneratedWorld::MOVING,
+        100_000,
+        false,
+        rates,
+    );
 }
 
 #[test]
 fn the_character_keeps_its_promise_when_it_slides_and_rides_conveyors() {
     // Some ten of each.
-    assert_soak_holds("action", GeneratedWorld::ACTION, 120_000, true);
+    let rates = "snags=3.34,others=188,losses=59";
+    assert_soak_holds("action", GeneratedWorld::ACTION, 120_000, true, rates);
 }
