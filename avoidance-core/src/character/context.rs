@@ -97,6 +97,12 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         self.budget.is_some_and(Budget::is_spent)
     }
 
+    /// Measures into `nearby` what is round the capsule when its feet are `at`.
+    #[inline]
+    pub fn look_into(&self, nearby: &mut ContactSet<Id>, at: DVec3) {
+        nearby.measure(&self.mover, at, self.mover.padding);
+    }
+
     /// The centre of the foot, for `feet`.
     #[inline]
     pub fn foot(&self, feet: DVec3) -> DVec3 {

@@ -92,6 +92,16 @@ impl<Id: Copy + Eq + core::fmt::Debug> ContactSet<Id> {
         }
     }
 
+    /// Becomes `other`. A plain copy would move all its spare room too.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.at, self.has_coplanar) = (other.at, other.has_coplanar);
+        self.contacts.truncate(0);
+        for &near in other.contacts.iter() {
+            self.contacts.push(near);
+        }
+    }
+
     /// Asks the world for everything within `margin` of the capsule when it is `at`.
     #[inline]
     pub fn measure(&mut self, context: &MoveContext<Id>, at: DVec3, margin: f64) {

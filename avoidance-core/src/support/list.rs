@@ -4,24 +4,21 @@ use core::ops::{Deref, DerefMut};
 /// Up to `N` values on the stack.
 ///
 /// Spare slots hold copies of a value, so `T` needs no default. Most lists stay very short, and
-/// never pay for filling all `N`.
+/// never pay for filling more than a `FEW`, such as a floor and a wall.
 #[derive(Clone, Copy)]
-pub(crate) struct List<T, const N: usize> {
-    slots: Slots<T, N>,
+pub(crate) struct List<T, const N: usize, const FEW: usize = 2> {
+    slots: Slots<T, N, FEW>,
     len: usize,
 }
 
-/// A floor and a wall.
-const FEW: usize = 2;
-
 #[derive(Clone, Copy)]
-enum Slots<T, const N: usize> {
+enum Slots<T, const N: usize, const FEW: usize> {
     None,
     Few([T; FEW]),
     All([T; N]),
 }
 
-impl<T: Copy, const N: usize> List<T, N> {
+impl<T: Copy, const N: usize, const FEW: usize> List<T, N, FEW> {
     #[inline]
     pub const fn new() -> Self {
         Self {
@@ -96,7 +93,7 @@ impl<T: Copy, const N: usize> List<T, N> {
     }
 }
 
-impl<T, const N: usize> Deref for List<T, N> {
+impl<T, const N: usize, const FEW: usize> Deref for List<T, N, FEW> {
     type Target = [T];
 
     #[inline]
@@ -109,7 +106,7 @@ impl<T, const N: usize> Deref for List<T, N> {
     }
 }
 
-impl<T, const N: usize> DerefMut for List<T, N> {
+impl<T, const N: usize, const FEW: usize> DerefMut for List<T, N, FEW> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.slots {
@@ -120,13 +117,13 @@ impl<T, const N: usize> DerefMut for List<T, N> {
     }
 }
 
-impl<T: fmt::Debug, const N: usize> fmt::Debug for List<T, N> {
+impl<T: fmt::Debug, const N: usize, const FEW: usize> fmt::Debug for List<T, N, FEW> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         (**self).fmt(formatter)
     }
 }
 
-impl<T: PartialEq, const N: usize> PartialEq for List<T, N> {
+impl<T: PartialEq, const N: usize, const FEW: usize> PartialEq for List<T, N, FEW> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }

@@ -42,6 +42,8 @@ pub struct CharacterState {
     pub(crate) walked_off: Option<Surface>,
     /// The direction in which what crushed it on the last step was moving.
     pub(crate) crush: Option<Vec3>,
+    /// Whether the last step ended with nothing near, but for a flat floor.
+    pub(crate) is_in_the_open: bool,
 }
 
 impl CharacterState {
@@ -56,6 +58,7 @@ impl CharacterState {
             ground: None,
             walked_off: None,
             crush: None,
+            is_in_the_open: false,
         }
     }
 

@@ -37,6 +37,7 @@ struct V2 {
     ground: Option<Surface>,
     walked_off: Option<Surface>,
     crush: Option<Vec3>,
+    is_in_the_open: bool,
 }
 
 impl Serialize for CharacterState {

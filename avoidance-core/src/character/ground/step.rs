@@ -30,8 +30,8 @@ pub(crate) enum Touch {
     Floor,
     /// The steep side of an edge that has a tread behind it, within the step limit.
     Rim,
-    /// A steep face that ends within the step limit, at this point or sooner.
-    Riser(DVec3),
+    /// A steep face that ends within the step limit, at this height or lower.
+    Riser(f64),
     Wall,
 }
 
@@ -125,7 +125,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let (contact, point) = (near.contact(), self.exact_point(feet, near));
         let goes_on = footing.ground.is_some_and(|ground| {
             let off_plane = (point - ground.point.as_dvec3()).dot(ground.contact_normal.as_dvec3());
-            self.rests_at_walkable_angle(ground) && off_plane.abs() <= self.slack()
+            self.rests_at_walkable_angle(ground)
+                && off_plane.abs().max(ground.above_footing.into()) <= self.slack()
         });
         let moved = feet - footing.feet;
         let lift = self.height(moved) + near.depth() / self.height(near.normal());
@@ -202,8 +203,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         if may_be_edge && self.has_tread(&contact, point) {
             return Some(Touch::Rim);
         }
-        let top = self.top_of_riser(contact, point, reach)?;
-        Some(Touch::Riser(self.up_the_face(point, normal, top)))
+        self.top_of_riser(contact, point, reach).map(Touch::Riser)
     }
 
     /// The height under `reach` at which a steep face ends in something that can be walked on or over. It drops
@@ -235,7 +235,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     }
 
     /// Where the face with this `normal` through `point` arrives at `height`. An overhang counts as vertical.
-    fn up_the_face(&self, point: DVec3, normal: DVec3, height: f64) -> DVec3 {
+    pub fn up_the_face(&self, point: DVec3, normal: DVec3, height: f64) -> DVec3 {
         let (level, rise) = (self.horizontal(normal), height - self.height(point));
         let lean = self.height(normal).max(0.0) / level.length_squared().max(f64::EPSILON);
         point + (self.up - level * lean) * rise

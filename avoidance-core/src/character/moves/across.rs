@@ -10,14 +10,20 @@ use super::planes::{Look, Plane, Planes, Source};
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::GroundFeature;
 use crate::character::ground::{Footing, Touch};
-use crate::stages::{ContactSet, NearContact};
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_SIDE_COS, SETTLED, SLOT_GIVE};
+use crate::stages::{ContactSet, NearContact, PathSegment, block};
+use crate::tolerances::{
+    MIN_SUPPORT_UP_DOT, SAME_FACE, SAME_SIDE_COS, SETTLED, SLOT_GIVE, same_normal,
+};
+
+/// A look is at most this share of the radius from where the capsule is known to get, so that the axis cannot
+/// cross a surface between the two, and the foot meets each stair.
+pub(crate) const STRIDE: f64 = 0.5;
 
 /// A plane takes one look, an edge two or three. The rest serve corners in rubble.
 const LOOKS: usize = 10;
 
 /// A backend's errors, or a wall that curves, can keep an answer from being exact. After this many looks, each asks less.
-const EXACT_LOOKS: usize = 3;
+pub(super) const EXACT_LOOKS: usize = 3;
 
 /// In this many looks a wall that is seen again replaces its earlier plane. After that both count, which ends
 /// any cycle.
@@ -26,35 +32,48 @@ const FORGETFUL_LOOKS: usize = 5;
 /// The answer has settled once it is within this share of the stride of where it was looked for.
 const SETTLED_SHARE: f64 = 0.002;
 
+/// A slide along a wall need not be as exact, by this many times its own length.
+const SLIDE_LEEWAY: f64 = 15.0;
+
 /// The ground is left for the level way if it allows less than this share of the progress.
 const MIN_PROGRESS: f64 = 0.5;
 
 /// What is asked of a move across.
 pub(super) struct Way<'a, Id> {
     pub footing: Footing<'a>,
-    /// Horizontal, and at most half a radius long, so that the axis cannot cross a surface between two looks.
+    /// Horizontal.
     pub target: DVec3,
     /// The normal of the plane that it moves in where it finds no ground.
     pub slope: DVec3,
     /// How far it may follow the ground down.
     pub max_drop: f64,
+    /// How far above the start that plane is.
+    pub rise: f64,
+    /// Whether it is longer than a stride. It then settles only if a cast finds its first guess clear.
+    pub is_long: bool,
     pub ledges: &'a [Plane<Id>],
 }
 
-/// Where it ended, which is verified.
+/// The planes of the last look, and the answer among them.
 pub(super) struct Across<Id> {
-    pub end: ContactSet<Id>,
     pub planes: Planes<Id>,
-    /// What it rests on among them, and how. `None` if it did not settle.
+    /// `None` if it did not settle.
     pub place: Option<Place>,
-    /// Whether it settled before its looks began to ask less.
-    pub is_exact: bool,
+    /// How many looks it has made.
+    pub looks: usize,
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// Moves from the clear `from` to the place that is horizontally nearest to the target of `way`.
+    /// Finds the verified `end` that is horizontally nearest to the target of `way`, from the clear `from`. Here and
+    /// in the strides, results are large and are made in place.
     #[inline]
-    pub(super) fn across(&self, from: &ContactSet<Id>, way: &Way<Id>) -> Across<Id> {
+    pub(super) fn across(
+        &self,
+        across: &mut Across<Id>,
+        end: &mut ContactSet<Id>,
+        from: &ContactSet<Id>,
+        way: &Way<Id>,
+    ) {
         let mover = &self.mover;
         let allowed_depth = mover.allowed_depth(from.depth());
         let mut look = Look {
@@ -69,28 +88,38 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 .max(SLOT_GIVE * mover.tolerance)
                 .min(allowed_depth - mover.noise()),
         };
-        let (end, planes) = (ContactSet::unmeasured(from.at), Planes::new());
-        let mut across = Across {
-            end,
-            planes,
-            place: None,
-            is_exact: false,
-        };
         look.at = self.first_guess(&mut across.planes, from, way, &look);
+        let Some(known) = (if way.is_long {
+            self.known_reach(from, look.at)
+        } else {
+            Some(DVec3::ZERO)
+        }) else {
+            return;
+        };
         let mut fallback = DVec3::ZERO;
         for count in 0..LOOKS {
-            self.look(&mut across, from, &look, count < FORGETFUL_LOOKS);
-            let is_clear = across.end.depth() <= allowed_depth;
+            if way.is_long && look.at.distance(known) > STRIDE * mover.radius {
+                return;
+            }
+            across.looks += 1;
+            self.look(
+                &mut across.planes,
+                end,
+                from,
+                &look,
+                count < FORGETFUL_LOOKS,
+            );
+            let is_clear = end.depth() <= allowed_depth;
             // A riser's plane can lift it past the riser's end. From there it drops.
             let lift = if is_clear {
-                look.at.dot(way.slope).max(0.0)
+                (look.at.dot(way.slope) - way.rise).max(0.0)
             } else {
                 0.0
             };
             let place = self.solve(&mut across.planes, way, lift);
             if is_clear && place.is_some_and(|it| self.has_settled(&look, &it, count)) {
-                (across.place, across.is_exact) = (place, count < EXACT_LOOKS);
-                return across;
+                across.place = place;
+                return;
             }
             if is_clear && self.is_better_fallback(way, look.at, fallback) {
                 fallback = look.at;
@@ -108,8 +137,29 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             };
         }
         look.at = fallback;
-        self.look(&mut across, from, &look, false);
-        across
+        self.look(&mut across.planes, end, from, &look, false);
+    }
+
+    /// Whether `motion` is too long for a stride, as seen from above.
+    #[inline]
+    pub(super) fn is_over_a_stride(&self, motion: DVec3) -> bool {
+        let longest = STRIDE * self.mover.radius + self.mover.padding;
+        self.horizontal(motion).length_squared() > longest * longest
+    }
+
+    /// How far the capsule is known to get from `from` toward `guess`: none of the way, or all that a cast finds clear.
+    #[inline]
+    pub fn known_reach(&self, from: &ContactSet<Id>, guess: DVec3) -> Option<DVec3> {
+        if guess.length() <= STRIDE * self.mover.radius {
+            return Some(DVec3::ZERO);
+        }
+        let is_clear = block(
+            &self.mover,
+            from,
+            &PathSegment::between(from.at, from.at + guess),
+        )
+        .is_none();
+        is_clear.then_some(guess)
     }
 
     #[inline]
@@ -125,16 +175,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     }
 
     #[inline]
-    fn air_plane(&self, way: &Way<Id>, offset: f64) -> Plane<Id> {
+    fn air_plane(&self, way: &Way<Id>, lift: f64) -> Plane<Id> {
         Plane {
             normal: way.slope,
-            offset,
+            offset: way.rise + lift,
             is_floor: true,
             source: Source::Air,
         }
     }
 
-    /// Where the ground that it stands on and the walls that it touches lead. Most strides end there.
+    /// Where the ground that it stands on and the faces that it touches lead. Most strides end there.
     #[inline]
     fn first_guess(
         &self,
@@ -146,19 +196,24 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         for ledge in way.ledges {
             planes.push(*ledge);
         }
-        for near in from.contacts.iter() {
-            let is_touching = -near.depth() <= SETTLED * self.mover.tolerance;
-            if is_touching
-                && (near.is_face || self.is_character(&near.contact()))
-                && near.normal().dot(way.slope) < 1.0 - SETTLED_SHARE
-                && self.is_sure_wall(near, &way.footing)
-            {
+        let is_ground = |near: &NearContact<Id>| {
+            way.footing
+                .ground
+                .is_some_and(|it| same_normal(it.contact_normal, near.normal, SAME_FACE))
+        };
+        for near in from
+            .contacts
+            .iter()
+            .filter(|it| -it.depth() <= SETTLED * self.mover.tolerance && !is_ground(it))
+        {
+            let kind = self.kind(&near.contact());
+            if kind == ContactKind::Character || kind != ContactKind::Walkable && near.is_face {
                 let offset = (near.depth() - look.give).max(near.depth().min(0.0));
                 planes.push(Plane {
                     normal: near.normal(),
                     offset,
                     is_floor: false,
-                    source: Source::Met(*near),
+                    source: Source::Seen(*near, None),
                 });
             }
         }
@@ -187,33 +242,48 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// Measures the world for `look`, and makes planes of it. The walls of earlier looks stay.
     #[inline]
-    fn look(&self, across: &mut Across<Id>, from: &ContactSet<Id>, look: &Look, forgets: bool) {
+    fn look(
+        &self,
+        planes: &mut Planes<Id>,
+        end: &mut ContactSet<Id>,
+        from: &ContactSet<Id>,
+        look: &Look,
+        forgets: bool,
+    ) {
         match look.at == DVec3::ZERO {
-            true => across.end = *from,
-            false => across
-                .end
-                .measure(&self.mover, from.at + look.at, self.mover.padding),
+            true => end.copy_from(from),
+            false => self.look_into(end, from.at + look.at),
         }
-        let planes = &mut across.planes;
-        for plane in planes.iter_mut() {
-            if let Source::Seen(near, Some(Touch::Wall)) = plane.source {
-                plane.source = Source::Met(near);
-            }
-        }
-        planes.retain(|it| matches!(it.source, Source::Met(_) | Source::Ledge));
+        let is_seen = |old: &NearContact<Id>| {
+            let is_alike = |it: &NearContact<Id>| it.normal.dot(old.normal) > SAME_SIDE_COS;
+            forgets
+                && end
+                    .contacts
+                    .iter()
+                    .any(|it| is_alike(it) && self.is_sure_wall(it, look.footing))
+        };
+        planes.retain(|it| match &it.source {
+            Source::Seen(near, Some(Touch::Wall)) | Source::Met(near) => !is_seen(near),
+            source => matches!(source, Source::Ledge),
+        });
         let known = planes.len();
-        for near in across.end.contacts.iter() {
-            let plane = self.plane_of(near, look, &planes[..known]);
-            planes.push(plane);
+        for plane in planes.iter_mut() {
+            plane.source = plane
+                .source
+                .near()
+                .map_or(Source::Ledge, |&near| Source::Met(near));
         }
-        if forgets && known > 0 {
-            let seen = &across.end.contacts;
-            let is_seen = |old: &NearContact<Id>| {
-                seen.iter().any(|it| {
-                    it.normal.dot(old.normal) > SAME_SIDE_COS && !self.is_walkable(&it.contact())
-                })
-            };
-            planes.retain(|it| !matches!(&it.source, Source::Met(old) if is_seen(old)));
+        for near in end.contacts.iter() {
+            let plane = self.plane_of(near, look, &planes[..known]);
+            let is_alike = |old: &Plane<Id>| matches!(old.source, Source::Met(it) if it.normal.dot(near.normal) > SAME_SIDE_COS);
+            match planes[..known]
+                .iter()
+                .position(is_alike)
+                .filter(|_| forgets && !plane.is_floor)
+            {
+                Some(index) => planes[index] = plane,
+                None => _ = planes.push(plane),
+            }
         }
     }
 
@@ -231,7 +301,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             on_ground.filter(|it| self.height(it.at) >= -way.max_drop - self.mover.noise());
         let progress = |place: &Place| place.at.dot(goal.target);
         let length = goal.target.length_squared();
-        if on_ground.is_some_and(|it| progress(&it) >= MIN_PROGRESS * length) {
+        let is_in_air_plane = |it: &Place| {
+            it.at.dot(way.slope).abs() <= self.mover.noise()
+                && same_normal(it.normal, way.slope, SAME_FACE)
+        };
+        if on_ground
+            .is_some_and(|it| progress(&it) >= MIN_PROGRESS * length || is_in_air_plane(&it))
+        {
             return on_ground;
         }
         let least = on_ground.map_or(f64::MIN, |it| {
@@ -253,7 +329,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             {
                 air.offset = air.offset.min(
                     self.height(plane.over(goal.target, self.up))
-                        .max(-goal.target.length()),
+                        .max(way.rise - goal.target.length()),
                 );
             }
         }
@@ -289,7 +365,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             1.0 + (count + 1).saturating_sub(EXACT_LOOKS) as f64,
         );
         let near = SETTLED * self.mover.tolerance * leeway.min(3.0);
-        let aside = SETTLED_SHARE * leeway * look.target.length() + near * SETTLED;
+        let length = if place.is_blocked { SLIDE_LEEWAY * look.at.length() } else { 0.0 };
+let aside = SETTLED_SHARE * leeway * length.max(look.target.length()) + near * SETTLED;
         miss.dot(place.normal).abs() <= near
             && self.horizontal(miss).length_squared() <= aside * aside
     }
@@ -310,7 +387,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                     self.rest_on(start, place.at, self.exact_point(start + look.at, near));
                 resting.map_or(f64::MAX, |it| self.height(it) + self.mover.padding / 2.0)
             }
-            Some(&Source::Seen(_, Some(Touch::Riser(top)))) => self.height(top - start),
+            Some(&Source::Seen(_, Some(Touch::Riser(top)))) => top - self.height(start),
             _ => f64::MAX,
         };
         self.unless_tiny(place.at - self.up * (self.height(place.at) - highest).max(0.0))

@@ -6,11 +6,11 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::planes::{Plane, Source};
-use super::stride::Stride;
+use super::stride::{Stance, Stride};
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::Support;
-use crate::stages::{Contact, ContactSet};
+use crate::stages::Contact;
 use crate::support::List;
 
 /// How far the axis may pass an edge, as a share of the radius. The foot sinks by 3% of the radius there.
@@ -24,35 +24,41 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     #[inline]
     pub fn stride(
         &self,
-        from: &ContactSet<Id>,
+        stride: &mut Stride<Id>,
+        stance: Stance<Id>,
         ground: &Surface,
         target: DVec3,
         snap: f64,
-    ) -> Stride<Id> {
+    ) {
         match self.config.max_drop {
-            None => self.stride_on(from, ground, target, snap, &[]),
-            Some(_) => self.guarded_stride(from, ground, target, snap),
+            None => self.stride_on(stride, stance, ground, target, snap, &[]),
+            Some(_) => self.guarded_stride(stride, stance, ground, target, snap),
         }
     }
 
     #[inline(never)]
     fn guarded_stride(
         &self,
-        from: &ContactSet<Id>,
+        stride: &mut Stride<Id>,
+        stance: Stance<Id>,
         ground: &Surface,
         target: DVec3,
         snap: f64,
-    ) -> Stride<Id> {
+    ) {
         let mut ledges = List::<Plane<Id>, MAX_LEDGES>::new();
         loop {
-            let stride = self.stride_on(from, ground, target, snap, &ledges);
-            let Some(ledge) = self.overstepped(from.at, &stride, ground) else {
-                return stride;
+            self.stride_on(stride, stance, ground, target, snap, &ledges);
+            // Along a sloping edge, each wall is only nearly right.
+            let leeway = if ledges.is_empty() {
+                0.0
+            } else {
+                self.mover.padding
+            };
+            let Some(ledge) = self.overstepped(stance.here.at, stride, ground, leeway) else {
+                return;
             };
             if !ledges.push(ledge) {
-                let mut stay = Stride::to(*from, self.support_as_before(from, ground));
-                stay.walls.push((None, -target));
-                return stay;
+                return stride.stay(stance, target);
             }
         }
     }
@@ -63,6 +69,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         start: DVec3,
         stride: &Stride<Id>,
         ground: &Surface,
+        leeway: f64,
     ) -> Option<Plane<Id>> {
         let (feet, limit) = (stride.end.at, OVERHANG * self.mover.radius);
         let edge = match stride.support {
@@ -73,8 +80,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 .map(|it| it.point),
         };
         let edge = edge.unwrap_or(ground.point).as_dvec3();
-        let stands_within_limit =
-            stride.support.surface().is_some() && self.horizontal(feet - edge).length() <= limit;
+        let stands_within_limit = stride.support.surface().is_some()
+            && self.horizontal(feet - edge).length() <= limit + leeway;
         if stands_within_limit || self.is_safe_drop(feet, ground) {
             return None;
         }

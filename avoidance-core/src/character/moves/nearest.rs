@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use crate::support::math::sqrt;
+use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 /// Two planes meet in no usable line if the square of their angle's sine is under this.
 const PARALLEL: f64 = 1e-12;
@@ -86,6 +87,8 @@ pub(super) fn nearest<S>(
     nearest_on_a_line(planes, goal, crease)
 }
 
+/// The answer where no floor is free under the target. It lies where a floor meets a plane that bars it there,
+/// or where two walls hold the foot between them.
 #[inline(never)]
 fn nearest_on_a_line<S>(
     planes: &[Plane<S>],
@@ -94,21 +97,32 @@ fn nearest_on_a_line<S>(
 ) -> Option<Place> {
     let room = goal.target.length() * (1.0 + MAX_GAIN) + goal.noise;
     let (mut best, mut least) = (None, room * room);
-    for (second, b) in planes.iter().enumerate() {
-        for (first, a) in planes[..second].iter().enumerate() {
-            let Some(at) = goal.nearest_where_they_meet(a, b, planes, room) else {
+    for (on, a) in planes.iter().enumerate() {
+        let under_target = if a.is_floor {
+            a.over(goal.target, goal.up)
+        } else {
+            DVec3::ZERO
+        };
+        for (index, b) in planes.iter().enumerate() {
+            let is_candidate = match a.is_floor {
+                true => b.gap(under_target) < -goal.noise,
+                false => index > on && !b.is_floor && goal.bears(a, b),
+            };
+            let Some(at) = is_candidate
+                .then(|| goal.nearest_where_they_meet(a, b, planes, room))
+                .flatten()
+            else {
                 continue;
             };
             let miss = goal.level(at - goal.target).length_squared();
-            if miss >= least || !goal.is_free(planes, at) {
-                continue;
-            }
-            let support = match (a.is_floor, b.is_floor) {
-                (true, _) => Some((first, a.normal)),
-                (_, true) => Some((second, b.normal)),
-                _ => crease(a, b).map(|normal| (first, normal)),
-            };
-            if let Some((on, normal)) = support {
+            if miss < least
+                && goal.is_free(planes, at)
+                && let Some(normal) = if a.is_floor {
+                    Some(a.normal)
+                } else {
+                    crease(a, b)
+                }
+            {
                 (best, least) = (
                     Some(Place {
                         at,
@@ -135,6 +149,17 @@ impl Goal {
         planes.iter().all(|plane| plane.gap(point) >= -self.noise)
     }
 
+    /// Whether a fall presses on both of two walls.
+    #[inline]
+    fn bears<S>(&self, a: &Plane<S>, b: &Plane<S>) -> bool {
+        let (a_up, b_up, cos) = (
+            a.normal.dot(self.up),
+            b.normal.dot(self.up),
+            a.normal.dot(b.normal),
+        );
+        a_up.max(b_up) > MIN_SUPPORT_UP_DOT && a_up > cos * b_up && b_up > cos * a_up
+    }
+
     /// The point of the line in which `a` and `b` meet that is nearest to the target, as far as the other
     /// `planes` allow, and within `room` of the start.
     fn nearest_where_they_meet<S>(
@@ -149,24 +174,30 @@ impl Goal {
         if size < PARALLEL || level.length_squared() < PLUMB * size {
             return None;
         }
-        let point = (b.normal.cross(line) * a.offset + line.cross(a.normal) * b.offset) / size;
-        // From here on, a length along the line is a horizontal one.
-        let scale = level.length_recip();
-        let (line, level) = (line * scale, level * scale);
-        let middle = -point.dot(level);
-        let spare = room * room - self.level(point + line * middle).length_squared();
-        if spare < 0.0 {
-            return None;
-        }
-        let (mut low, mut high) = (middle - sqrt(spare), middle + sqrt(spare));
-        for plane in planes {
-            match plane.normal.dot(line) {
-                rate if rate > CROSSES => low = low.max(-plane.gap(point) / rate),
-                rate if rate < -CROSSES => high = high.min(-plane.gap(point) / rate),
-                _ => {}
+        let point =
+            (b.normal.cross(line) * a.offset + line.cross(a.normal) * b.offset) * size.recip();
+        let (mut low, mut high, mut along) = (
+            f64::MIN,
+            f64::MAX,
+            (self.target - point).dot(level) / level.length_squared(),
+        );
+        if !self.is_free(planes, point + line * along) {
+            for plane in planes {
+                match plane.normal.dot(line) {
+                    rate if rate * rate <= CROSSES * CROSSES * size => {}
+                    rate if rate > 0.0 => low = low.max(-plane.gap(point) / rate),
+                    rate => high = high.min(-plane.gap(point) / rate),
+                }
             }
+            along = along.max(low).min(high);
         }
-        let along = (self.target - point).dot(level).max(low).min(high);
-        ((along - middle).abs() <= sqrt(spare) + self.noise).then(|| point + line * along)
+        let excess = |along: f64| self.level(point + line * along).length_squared() - room * room;
+        if excess(along) > 0.0 {
+            // Back along the line, to the rim of the room.
+            let middle = -point.dot(level) / level.length_squared();
+            let spare = Some(-excess(middle)).filter(|&spare| spare >= 0.0)?;
+            along = middle + sqrt(spare / level.length_squared()).copysign(along - middle);
+        }
+        Some(point + line * along)
     }
 }

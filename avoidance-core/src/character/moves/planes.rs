@@ -13,15 +13,18 @@ use crate::support::math::sqrt;
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, VERTICAL, same_normal};
 
 /// A full contact set, and some walls of earlier looks.
-const MAX_PLANES: usize = 20;
+const MAX_PLANES: usize = 18;
 
 /// A foot rests on an edge at most this share of the radius from its axis. Beyond, the tangent is vertical.
 const MAX_OFFSET: f64 = 1.0 - 1e-5;
 
+/// Two touches within this share of the radius are on one spot of an edge or a curve.
+const SAME_SPOT: f32 = 0.1;
+
 /// What a plane stands for.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source<Id> {
-    /// A touch of the latest look, and what it is. `None` for a side that the move only passes.
+    /// A touch of the latest look, and what it is. `None` if it is not in the way, and so not worth a probe.
     Seen(NearContact<Id>, Option<Touch>),
     /// A wall that an earlier look has met.
     Met(NearContact<Id>),
@@ -32,7 +35,7 @@ pub(super) enum Source<Id> {
 }
 
 pub(super) type Plane<Id> = nearest::Plane<Source<Id>>;
-pub(super) type Planes<Id> = List<Plane<Id>, MAX_PLANES>;
+pub(super) type Planes<Id> = List<Plane<Id>, MAX_PLANES, 5>;
 
 impl<Id: Copy> Source<Id> {
     #[inline]
@@ -98,17 +101,25 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     fn judge(&self, near: &NearContact<Id>, look: &Look, known: &[Plane<Id>]) -> Option<Touch> {
         let (normal, feet) = (near.normal(), look.footing.feet + look.at);
         if !self.is_walkable(&near.contact()) && !self.is_forbidden_floor(&near.contact()) {
+            if self.is_sure_wall(near, look.footing) {
+                return Some(Touch::Wall);
+            }
             let is_passed = self.height(normal) <= MIN_SUPPORT_UP_DOT
                 && near.depth() <= look.give + self.mover.noise()
                 && normal.dot(look.target) >= -SAME_FACE * look.target.length();
-            if is_passed {
+            let is_apart = -near.depth() > look.give
+                && -near.depth() > -normal.dot(self.horizontal(look.target - look.at));
+            if is_passed || is_apart {
                 return None;
             }
-            let is_same_wall = |wall: &Plane<Id>| {
-                matches!(wall.source, Source::Met(it) if it.is_face && near.is_face && it.collider == near.collider)
-                    && same_normal(wall.normal, normal, SAME_FACE)
-                    && (wall.gap(look.at) + near.depth()).abs() <= look.give + self.mover.noise()
-            };
+// A verdict stands for the whole stride, so that it cannot flip.
+let is_same_wall = |wall: &Plane<Id>| {
+let is_alike = |it: &NearContact<Id>| match it.is_face && near.is_face {
+true => same_normal(it.normal, normal, SAME_FACE),
+false => it.point.distance(near.point) <= SAME_SPOT * self.mover.radius as f32,
+};
+wall.source.near().is_some_and(|it| it.collider == near.collider && is_alike(it))
+};
             if known.iter().any(is_same_wall) {
                 return Some(Touch::Wall);
             }
@@ -125,8 +136,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         (normal, radius - normal.dot(arm))
     }
 
-    /// The same for a riser that ends at `top`: its own plane, until the foot is over that edge.
-    fn riser_tangent(&self, near: &NearContact<Id>, feet: DVec3, top: DVec3) -> (DVec3, f64) {
+    /// The same for a riser that ends at the height `top`: its own plane, until the foot is over that edge.
+    fn riser_tangent(&self, near: &NearContact<Id>, feet: DVec3, top: f64) -> (DVec3, f64) {
+        let top = self.up_the_face(self.exact_point(feet, near), near.normal(), top);
         let (on_top, up_dot) = (self.resting_tangent(feet, top), self.height(near.normal()));
         match up_dot > MIN_SUPPORT_UP_DOT && up_dot >= self.height(on_top.0) {
             true => (near.normal(), near.depth()),

@@ -9,6 +9,7 @@ use super::record::Tick;
 use crate::character::context::ContactKind;
 use crate::character::data::{GroundFeature, Surface, Wish};
 use crate::character::ground::Support;
+use crate::character::moves::Stride;
 use crate::stages::{Contact, Observer, clip};
 use crate::support::math::sqrt;
 use crate::tolerances::DEAD_END;
@@ -20,35 +21,24 @@ const MIN_RISE_SHARE: f64 = 0.5;
 const MAX_HELD_SHARE: f64 = 0.02;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    /// Makes two moves in open air, if one overlap query shows that nothing is near either.
+    /// Makes a flight by `stride` and `rise` in one go, if that meets at most walls and floors.
     #[inline]
-    fn fly_freely(&mut self, first: DVec3, second: DVec3) -> bool {
-        let (mover, start) = (&self.context.mover, self.here.at);
-        // The moves are at right angles, so the sphere round the whole way holds its corner too.
-        let (half, mut is_clear) = ((first + second) / 2.0, true);
-        if !self.here.contacts.is_empty()
-            || self.walked_off.is_some()
-            || half.length() > mover.radius
-        {
+    fn fly_plainly(&mut self, stride: DVec3, rise: f64) -> bool {
+        let (context, flight) = (self.context, &mut Stride::new());
+        if self.walked_off.is_some() {
             return false;
         }
-        let wide = mover.capsule_at(start + half, mover.radius + mover.padding + half.length());
-        (mover.world).deepest_overlaps(&wide, &|_| true, &mut |_| {
-            is_clear = false;
-            f32::INFINITY
-        });
-        if is_clear && !self.context.is_spent() {
-            self.here.at += first + second;
-            self.observer.passed((start + first).as_vec3());
-            self.observer.passed(self.here.at.as_vec3());
+        let is_plain = context.plain_flight(flight, self.stance(), stride, rise);
+        if is_plain {
+            self.follow_stride(flight);
         }
-        is_clear
+        is_plain
     }
 
     pub fn jump(&mut self, wish: &Wish) {
         let (start, was_supported) = (self.here.at, self.support.surface().is_some());
         self.support = Support::Nothing;
-        if self.fly_freely(self.context.up * wish.rise, wish.stride) {
+        if self.fly_plainly(wish.stride, wish.rise) {
             return;
         }
         if wish.rise > 0.0 {
@@ -120,7 +110,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     }
 
     pub fn fall(&mut self, stride: DVec3, depth: f64) {
-        if self.fly_freely(stride, -self.context.up * depth) {
+        if self.fly_plainly(stride, -depth) {
             return;
         }
         self.slope_sine = self.sine_of_steep_support();

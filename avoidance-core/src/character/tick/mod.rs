@@ -4,6 +4,7 @@ mod air;
 mod carry;
 mod conveyor;
 mod crest;
+mod open;
 mod overlap;
 mod record;
 mod slide;
@@ -16,6 +17,7 @@ use glam::{DVec3, Vec3};
 pub(super) use self::record::Tick;
 use super::data::{CharacterState, GroundFeature, Input, Surface, Wish};
 use super::ground::{PlatformMove, Support};
+use super::moves::Stride;
 use crate::contract::PhysicsQuery;
 use crate::stages::{Observer, Status};
 use crate::support::math::sqrt;
@@ -25,7 +27,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     pub fn run(&mut self, state: &mut CharacterState, input: &Input) {
         let context = self.context;
         (self.dt, self.crush) = (input.dt.into(), state.crush.map(|it| it.as_dvec3()));
-        (self.here).measure(&context.mover, self.here.at, context.mover.padding);
+        if state.is_in_the_open && self.run_in_the_open(state, input) {
+            return self.store(state);
+        }
+        context.look_into(&mut self.here, self.start);
         let stood_on = state.ground;
         let Some(platform) = self.platform(state, stood_on.as_ref()) else {
             if stood_on.is_none() && self.is_pushed() {
@@ -233,15 +238,17 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline(never)]
     fn reacquire_ground(&mut self, stood_on: &Surface) {
         let context = self.context;
-        let stride = context.stride(
-            &self.here,
+        let stride = &mut Stride::new();
+        context.stride(
+            stride,
+            self.stance(),
             stood_on,
             DVec3::ZERO,
             context.config.snap.into(),
         );
         if stride.support.surface().is_some() {
             let from = self.here.at;
-            self.follow_stride(&stride);
+            self.follow_stride(stride);
             self.count_step(from, stood_on, false);
         }
     }

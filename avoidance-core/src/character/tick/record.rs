@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{CharacterState, GroundFeature, Stepped, Surface};
 use crate::character::ground::{PlatformMove, Support};
-use crate::character::moves::{Descent, Stride};
+use crate::character::moves::{Descent, Stance, Stride};
 use crate::stages::{Contact, ContactSet, Observer, Slide, add_coplanar, clip_moving};
 
 /// A step under way.
@@ -76,11 +76,20 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         }
     }
 
+    #[inline]
+    pub fn stance(&self) -> Stance<'_, Id> {
+        Stance {
+            here: &self.here,
+            support: &self.support,
+        }
+    }
+
     /// Goes to the end of a move, unless the queries ran out during it.
     #[inline]
     fn arrive(&mut self, end: &ContactSet<Id>, support: Support<Id>) {
         if !self.context.is_spent() {
-            (self.here, self.support) = (*end, support);
+            self.here.copy_from(end);
+            self.support = support;
             self.observer.passed(end.at.as_vec3());
         }
     }
@@ -107,7 +116,8 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
 
     #[inline]
     pub fn follow_stride(&mut self, stride: &Stride<Id>) {
-        let (context, from) = (self.context, self.here.at);
+        let (context, from, was_airborne) =
+            (self.context, self.here.at, self.support.surface().is_none());
         if !stride.walls.is_empty() && !context.is_spent() {
             self.meet_walls(stride);
         }
@@ -132,7 +142,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         }
         self.arrive(&stride.end, stride.support);
         if let Support::Firm(collider, it) = self.support
-            && context.height(self.here.at - from) > context.mover.noise()
+            && (was_airborne || context.height(self.here.at - from) > context.mover.noise())
         {
             (self.stepped.contacts).add(Contact::new(collider, it.point, it.contact_normal));
         }
@@ -231,6 +241,10 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
                 .clamp_length_max(context.config.mover.max_speed())
                 .as_vec3()
         };
+        let is_flat =
+            |it: Surface| it.feature == GroundFeature::Face && it.normal == it.contact_normal;
+        state.is_in_the_open = self.here.contacts.len() == usize::from(state.ground.is_some())
+            && state.ground.is_none_or(is_flat);
         state.set_exact_position(self.here.at);
         state.velocity = limited(self.velocity + context.up * rise_speed);
         state.inherited = limited(self.frame);

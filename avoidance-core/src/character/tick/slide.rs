@@ -10,6 +10,7 @@ use super::walk::stride_count;
 use crate::character::context::ContactKind;
 use crate::character::data::{CharacterState, GroundFeature, Momentum, Surface};
 use crate::character::ground::Support;
+use crate::character::moves::Stride;
 use crate::stages::{Contact, Observer, Slide, clip, clip_moving};
 use crate::support::math::sqrt;
 use crate::tolerances::{NOISE_SPEED, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_normal};
@@ -290,8 +291,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             ..*part
         };
         let motion = context.horizontal(on_tread.motion());
-        let stride = context.stride(
-            &self.here,
+        let stride = &mut Stride::new();
+        context.stride(
+            stride,
+            self.stance(),
             base,
             motion.clamp_length_max(context.mover.radius / 2.0),
             context.config.snap.into(),
@@ -302,7 +305,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let level = context.horizontal(on_tread.free_velocity());
         self.velocity = level;
-        self.follow_stride(&stride);
+        self.follow_stride(stride);
         self.count_step(start, base, stride.has_stepped);
         let share = self.velocity.length() / level.length().max(f64::MIN_POSITIVE);
         let direction = (self.support.surface())

@@ -8,11 +8,8 @@ use super::record::Tick;
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::Support;
-use crate::character::moves::Upright;
+use crate::character::moves::{STRIDE, Stride, Upright};
 use crate::stages::Observer;
-
-/// A stride is at most this share of the radius, so that the foot meets each stair.
-const STRIDE: f64 = 0.5;
 
 /// Past this many, each stride starts with a dash: from 190 m/s at 60 Hz, for a radius of 0.4.
 const MAX_STRIDES: usize = 16;
@@ -35,6 +32,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline]
     pub fn move_across(&mut self, motion: DVec3, may_walk: bool) -> f64 {
         let (count, mut lift) = (stride_count(self.context, motion), 0.0);
+        if count > 1 && may_walk && self.walk_in_one_stride(motion) {
+            return lift;
+        }
         for _ in 0..count {
             let from = self.here.at;
             let stood = self
@@ -53,6 +53,34 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         lift
     }
 
+    /// Walks all of the long `motion` in one stride, if that leads from a face to a face and meets no new wall.
+    #[inline(never)]
+    fn walk_in_one_stride(&mut self, motion: DVec3) -> bool {
+        let (context, from, stride) = (self.context, self.here.at, &mut Stride::new());
+        let is_face = |it: &&Surface| it.feature == GroundFeature::Face;
+        let Some(&ground) = self
+            .support
+            .surface()
+            .filter(|it| is_face(it) && context.config.max_drop.is_none())
+        else {
+            return false;
+        };
+        let target = motion * context.pace(&ground, motion);
+        context.stride(
+            stride,
+            self.stance(),
+            &ground,
+            target,
+            context.config.snap.into(),
+        );
+        let is_plain = stride.is_plain && stride.support.surface().is_some_and(|it| is_face(&it));
+        if is_plain {
+            self.follow_stride(stride);
+            self.count_step(from, &ground, false);
+        }
+        is_plain
+    }
+
     /// One stride on `ground`, where it last stood at `stood_at`. If that falls short on ground that has changed
     /// under it, as at the next stair or below an overhang, it goes on from the new ground.
     #[inline]
@@ -64,8 +92,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let mut snap = f64::from(context.config.snap) + context.height(counted - stood_at);
         for part in 0..MAX_PARTS {
             let from = self.here.at;
-            let stride = context.stride(
-                &self.here,
+            let stride = &mut Stride::new();
+            context.stride(
+                stride,
+                self.stance(),
                 &ground,
                 target - context.horizontal(from - start),
                 snap,
@@ -78,7 +108,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 return;
             }
             self.velocity = velocity;
-            self.follow_stride(&stride);
+            self.follow_stride(stride);
             self.count_step(counted, &ground, stride.has_stepped);
             let Support::Firm(_, end) = self.support else {
                 self.last_stood = Some((stood_at, ground));
@@ -111,7 +141,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline(never)]
     fn fly(&mut self, motion: DVec3) -> f64 {
         let (context, target) = (self.context, self.dash(motion, None));
-        let (from, stride) = (self.here.at, context.stride_in_air(&self.here, target));
+        let (from, stride) = (self.here.at, &mut Stride::new());
+        context.stride_in_air(stride, self.stance(), target);
         let leaves_safe_drop = |left: &Surface| {
             !context.is_safe_drop(stride.end.at, left) && context.is_safe_drop(from, left)
         };
@@ -121,7 +152,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.velocity = DVec3::ZERO;
             return 0.0;
         }
-        self.follow_stride(&stride);
+        self.follow_stride(stride);
         if stride.has_stepped {
             context.height(self.here.at - from).max(0.0)
         } else {
@@ -138,6 +169,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         let rest = motion.normalize() * longest;
         let face = ground.filter(|it| it.feature == GroundFeature::Face);
+        self.support = Support::Nothing;
         self.slide_upright(face.map_or(motion - rest, |it| it.along(motion - rest, context.up)));
         rest
     }
