@@ -4,6 +4,7 @@ mod expect;
 mod failure;
 pub(crate) mod judge;
 mod measure;
+mod motor;
 mod probe;
 mod rerun;
 mod rules;

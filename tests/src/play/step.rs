@@ -38,6 +38,13 @@ pub(crate) struct Gait {
     pub refused_by: Option<usize>,
 }
 
+/// What the player did on a tick that the motor drove.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Driven {
+    pub stick: Vec3,
+    pub is_button_down: bool,
+}
+
 /// One move, in world space and under scene indices.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
@@ -57,6 +64,8 @@ pub(crate) struct Step {
     pub rise_speed: f32,
     /// The velocity that a slide starts from, with its jump.
     pub slide: Option<Vec3>,
+    /// The controls, if the motor has made `asked` of them. It may also vary `gravity`.
+    pub driven: Option<Driven>,
     /// A character's velocity at the start.
     pub start_velocity: Vec3,
     /// Whether a launch or a slide's jump has just set that.

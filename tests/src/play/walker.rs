@@ -8,8 +8,9 @@ use avoidance_core::{
     Gravity, Ground, Mover, PhysicsQuery, Request, Stepped,
 };
 
+use super::motor::Pilot;
 use super::rules::SceneRules;
-use super::step::{Gait, Stance, Step, Surface};
+use super::step::{Driven, Gait, Stance, Step, Surface};
 use crate::scene::{Footing, Input, Mode, ResizeFrom, Scene};
 
 /// A world, with the way from its ids to scene indices.
@@ -38,6 +39,7 @@ pub(crate) struct Strider {
     pub state: CharacterState,
     /// How far `up_from` has turned the inputs.
     turn: DQuat,
+    pilot: Pilot,
     has_one_way: bool,
     has_rules: bool,
 }
@@ -71,6 +73,7 @@ impl Walker {
             character,
             state: character.spawn(position).with_up(first_up),
             turn: arc(up, first_up),
+            pilot: Pilot::default(),
             has_one_way: scene.colliders.iter().any(|collider| collider.one_way),
             has_rules: scene.has_rules(),
         }))
@@ -180,7 +183,7 @@ impl Strider {
     ) -> Result<Plan, Error> {
         let mut plan = Plan {
             before: self.state,
-            asked: self.ask(scene, input, step),
+            asked: self.ask(scene, input, step)?,
             refused_by: None,
         };
         if let Some(height) = input.height {
@@ -234,7 +237,12 @@ impl Strider {
         });
     }
 
-    fn ask(&mut self, scene: &Scene, input: &Input, step: &mut Step) -> avoidance_core::Input {
+    fn ask(
+        &mut self,
+        scene: &Scene,
+        input: &Input,
+        step: &mut Step,
+    ) -> Result<avoidance_core::Input, Error> {
         let (frame, dt) = (&scene.frame, step.dt);
         let radial = radial_up(scene, self.state.position());
         if let Some(up) = radial {
@@ -248,10 +256,15 @@ impl Strider {
         }
         (step.start_velocity, step.is_launched) = (self.state.velocity(), input.launch.is_some());
         step.skips_snap = input.snap == Some(false);
-        let mut asked = match input.displacement {
-            Some(_) => avoidance_core::Input::displacement(step.asked, dt),
-            None if input.slide => self.ask_to_slide(scene, input, new_up, step),
-            None => {
+        let driven = input.stick.map(|stick| Driven {
+            stick: placed(stick) / frame.scale,
+            is_button_down: input.jump_button,
+        });
+        let mut asked = match (input.displacement, driven) {
+            (Some(_), _) => avoidance_core::Input::displacement(step.asked, dt),
+            (_, Some(driven)) => self.pilot.ask(scene, &self.state, driven, step)?,
+            _ if input.slide => self.ask_to_slide(scene, input, new_up, step),
+            _ => {
                 let gravity = scene.gravity * frame.scale;
                 step.jump = input.jump.map(|speed| speed * frame.scale);
                 step.gravity = Some(gravity);
@@ -262,7 +275,7 @@ impl Strider {
         if step.skips_snap {
             asked = asked.without_snap();
         }
-        new_up.map_or(asked, |up| asked.with_up(up))
+        Ok(new_up.map_or(asked, |up| asked.with_up(up)))
     }
 
     /// A jump adds to the velocity that it has along the ground.

@@ -12,6 +12,7 @@ mod frame;
 mod gltf;
 mod letter_case;
 mod level;
+mod motor;
 mod obj;
 mod outline;
 mod read;
@@ -25,6 +26,7 @@ mod validate_shape;
 mod write;
 
 use avoidance_core::glam::Vec3;
+use avoidance_core::{CharacterConfig, Motor};
 use serde::{Deserialize, Serialize};
 
 pub use collider::{Body, Collider, Pose};
@@ -125,6 +127,12 @@ pub struct Scene {
     pub yielding: bool,
     /// In kilograms: that of the character, which counts in a yielding crowd.
     pub mass: f32,
+    /// The settings of the motor, which drives the inputs that have a `stick`.
+    #[serde(
+        deserialize_with = "motor::deserialize",
+        skip_serializing_if = "motor::is_default"
+    )]
+    pub motor: Motor,
     /// Turns, moves and scales the whole scene.
     pub frame: Frame,
     /// The variants that the suite plays.
@@ -180,9 +188,10 @@ impl Default for Scene {
             flat_foot: false,
             constant_ground_speed: false,
             planar: false,
-            inherit_platform_velocity: false,
+            inherit_platform_velocity: CharacterConfig::default().inherit_platform_velocity,
             yielding: false,
             mass: script::DEFAULT_MASS,
+            motor: Motor::default(),
             frame: Frame::default(),
             sweep: Sweep::default(),
             colliders: Vec::new(),

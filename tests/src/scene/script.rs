@@ -35,6 +35,11 @@ pub struct Input {
     pub resize_from: Option<ResizeFrom>,
     /// If false, a character does not snap to the ground on these ticks.
     pub snap: Option<bool>,
+    /// In place of `velocity`: the scene's motor drives a character, with its own gravity.
+    pub stick: Option<Vec3>,
+    /// With `stick`: whether the jump button is down on these ticks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub jump_button: bool,
 }
 
 /// The part of a character that stays put when its height changes.

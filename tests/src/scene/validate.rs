@@ -236,9 +236,26 @@ fn input(scene: &Scene, input: &Input) -> Checked {
         "slide",
         "cannot stand beside `velocity` or `displacement`",
     )?;
+    stick(scene, input)?;
     let has_height = input.resize_from.is_none() || input.height.is_some();
     require(has_height, "resize_from", "needs a `height`")?;
     tall_enough(scene.radius, input.height.unwrap_or(scene.height))
+}
+
+fn stick(scene: &Scene, input: &Input) -> Checked {
+    vectors([("stick", input.stick)])?;
+    for_character(scene, "stick", input.stick.is_some())?;
+    let is_alone = input.velocity == Vec3::ZERO
+        && input.displacement.is_none()
+        && input.jump.is_none()
+        && !input.slide;
+    let cause = "cannot stand beside `velocity`, `displacement`, `jump` or `slide`";
+    require(input.stick.is_none() || is_alone, "stick", cause)?;
+    require(
+        !input.jump_button || input.stick.is_some(),
+        "jump_button",
+        "needs a `stick`",
+    )
 }
 
 fn neighbour(scene: &Scene, neighbour: &Neighbour) -> Checked {

@@ -1,3 +1,5 @@
+use avoidance_core::Motor;
+
 use super::{Expect, Probe, Scene, SceneError};
 
 impl Scene {
@@ -9,6 +11,7 @@ impl Scene {
         let scene_defaults = text(&Scene::default())?;
         let (expect_defaults, probe_defaults) =
             (text(&Expect::default())?, text(&Probe::default())?);
+        let motor_defaults = text(&Motor::default())?;
         let mut sections = Vec::new();
         // The serialiser parts tables by an empty line, and starts each with its header.
         for section in text(self)?.split("\n\n") {
@@ -16,6 +19,7 @@ impl Scene {
             let defaults = match header {
                 None | Some("[frame]" | "[sweep]") => scene_defaults.as_str(),
                 Some("[[expect]]") => &expect_defaults,
+                Some("[motor]") => &motor_defaults,
                 Some("[[probe]]") => &probe_defaults,
                 Some(_) => "",
             };

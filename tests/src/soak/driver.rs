@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::draw::Draw;
 use super::vary::{Setup, TICK_RATES};
-use super::{Options, action};
+use super::{Options, action, motor};
 use crate::scene::{Input, MAX_TICKS, Mode, Scene};
 
 /// Short walks from many starts see more of a level than a few long ones.
@@ -32,6 +32,8 @@ pub(super) struct Driver<'a> {
     /// What is left of the current stretch.
     stretch: Input,
     has_action: bool,
+    /// Whether it gives a stick and a button, in place of a velocity and a jump.
+    pub has_motor: bool,
     /// A character's take-off speed.
     jump: f32,
 }
@@ -44,6 +46,7 @@ impl<'a> Driver<'a> {
             random,
             stretch: Input::default(),
             has_action: false,
+            has_motor: setup.has_motor,
             jump: JUMP_SPEED * setup.level.length_unit,
         }
     }
@@ -84,7 +87,10 @@ impl<'a> Driver<'a> {
             ..self.stretch
         };
         self.stretch = self.stretch.continued();
-        input
+        match self.has_motor {
+            true => motor::as_controls(&self.setup.level, input),
+            false => input,
+        }
     }
 
     fn free_stretch(&mut self) -> Input {

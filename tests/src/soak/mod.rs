@@ -3,6 +3,7 @@
 mod action;
 mod draw;
 mod driver;
+mod motor;
 mod moving;
 mod pits;
 mod rates;
@@ -93,7 +94,8 @@ pub fn soak(
     progress: &mut dyn FnMut(u64),
 ) -> Result<Soaked, PlayError> {
     level.validate()?;
-    let (level, mut run) = (level.at_rest(), Run::new(level, engine, options, progress));
+    let (mut level, mut run) = (level.at_rest(), Run::new(level, engine, options, progress));
+    motor::fit(&mut level, options);
     let moves = if options.vary {
         round_moves(&level)
     } else {
@@ -125,6 +127,7 @@ pub fn soak_worlds(
         settings.at_rest(),
         Run::new(settings, engine, options, progress),
     );
+    motor::fit(&mut level, options);
     for index in 0..options.seeds.max(1) {
         run.begin_seed(index);
         let mut turns = worlds.iter().copied().cycle();
@@ -209,13 +212,16 @@ impl<'a> Run<'a> {
         moves: u64,
     ) -> Result<(), PlayError> {
         // A capsule that was drawn may be too large for a level that is fine for its own.
-        if self.options.vary {
+        let is_ordinary = self.options.vary && self.draws_motor(level);
+        if self.options.vary && !is_ordinary {
             let setup = Setup::varied(level.clone(), &mut self.random);
             if self.walk(&setup, origin, moves)? {
                 return Ok(());
             }
         }
-        match self.walk(&Setup::plain(level.clone()), origin, moves)? {
+        let mut setup = Setup::plain(level.clone());
+        setup.has_motor = is_ordinary;
+        match self.walk(&setup, origin, moves)? {
             true => Ok(()),
             false => Err(no_room(level).into()),
         }
@@ -240,6 +246,10 @@ impl<'a> Run<'a> {
             };
             let is_sampled = before == 0 && self.soaked.moves < SAMPLE_MOVES;
             let mut walk = Walk::new(setup, origin, start, self.options, self.random.fork())?;
+            // With settings that do not vary, one round is the whole soak.
+            if !self.options.vary && self.draws_motor(level) {
+                walk.use_motor();
+            }
             world.query(|world| walk.run(world, &mut judge, self))?;
             if is_sampled {
                 self.soaked.sample.push(walk.into_played());

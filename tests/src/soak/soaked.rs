@@ -59,6 +59,8 @@ pub struct Soaked {
     pub moves: u64,
     /// Those that met a surface, or ended on the ground.
     pub touching: u64,
+    /// Those that the motor drove.
+    pub driven: u64,
     /// Those that ended over 1 mm inside.
     pub inside: u64,
     /// Those whose axis crossed a surface.

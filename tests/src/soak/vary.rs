@@ -24,6 +24,8 @@ pub(super) struct Setup {
     pub varies_dt: bool,
     /// Each stretch has a speed of its own.
     pub varies_speed: bool,
+    /// The motor drives every walk.
+    pub has_motor: bool,
 }
 
 type Change = fn(&mut Setup, &mut Rng);
@@ -51,6 +53,7 @@ impl Setup {
             level,
             varies_dt: false,
             varies_speed: false,
+            has_motor: false,
         }
     }
 

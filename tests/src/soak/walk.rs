@@ -59,6 +59,10 @@ impl<'a> Walk<'a> {
         })
     }
 
+    pub fn use_motor(&mut self) {
+        self.driver.has_motor = true;
+    }
+
     pub fn into_played(self) -> Played {
         self.played
     }
@@ -78,6 +82,7 @@ impl<'a> Walk<'a> {
             self.episodes.pass(step.dt);
             let is_touching = step.is_grounded() || !step.contacts.is_empty();
             run.soaked.touching += u64::from(is_touching);
+            run.soaked.driven += u64::from(step.driven.is_some());
             let is_over = (verdict.failures.iter()).any(|it| ends_walk(self.level.mode, it.clause));
             self.count(&step, verdict, run);
             if is_over || !is_touching && !self.is_over_level(world, step.to.up) {

@@ -3,6 +3,7 @@
 mod expectations;
 mod gltf_files;
 mod judge;
+mod motor;
 mod moving;
 mod obj_files;
 mod picture;

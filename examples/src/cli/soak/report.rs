@@ -55,7 +55,10 @@ pub(super) fn totals(soaked: &Soaked, limits: Option<Rates>) {
         ("losses", losses),
     ];
     let kinds = soaked.clauses().iter().map(of_clause);
-    let (mut counts, mut rates) = (format!("moves={}", soaked.moves), Vec::new());
+    let (mut counts, mut rates) = (
+        format!("moves={} motor={}", soaked.moves, soaked.driven),
+        Vec::new(),
+    );
     for (key, count) in kinds.chain(sums.map(|(key, count)| (key.to_owned(), count))) {
         counts += &format!(" {key}={count}");
         rates.push(format!(

@@ -39,7 +39,9 @@ fn too_far(tick: &Tick, seen: &Seen) -> Option<Failure> {
 
 /// In the open, only gravity changes the rise from one tick to the next.
 fn off_its_arc(tick: &Tick, last_rise: f64) -> Option<Failure> {
-    let fall = f64::from(tick.step.gravity?) * f64::from(tick.step.dt).powi(2);
+    // The motor's gravity is stronger once the button is up, and ends at its top falling speed.
+    let gravity = tick.step.gravity.filter(|_| tick.step.driven.is_none())?;
+    let fall = f64::from(gravity) * f64::from(tick.step.dt).powi(2);
     let (owed, rise) = (last_rise - fall, tick.rise());
     ((rise - owed).abs() > tick.ground.resting + tick.ground.rounding).then(|| {
         let expected = format!("a flight that rises by {owed:.5} over its platform");

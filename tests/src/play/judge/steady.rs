@@ -23,7 +23,7 @@ const HANG_SECONDS: f64 = 0.5;
 /// What a character has done since its input last changed.
 #[derive(Default)]
 pub(super) struct Shake {
-    /// The velocity asked for.
+    /// The velocity asked for, or the stick.
     input: DVec3,
     /// The motion of each tick that was not still, latest first.
     moves: VecDeque<DVec3>,
@@ -42,7 +42,8 @@ struct Toggles {
 
 impl Shake {
     pub fn check(&mut self, tick: &Tick) -> Option<Failure> {
-        let input = tick.step.asked.as_dvec3() / f64::from(tick.step.dt);
+        let velocity = tick.step.asked.as_dvec3() / f64::from(tick.step.dt);
+        let input = tick.step.driven.map_or(velocity, |it| it.stick.as_dvec3());
         let is_steady =
             input.distance(self.input) <= SAME_INPUT * input.length() && !tick.step.is_launched;
         if !is_steady || !tick.stays_down() {

@@ -59,10 +59,12 @@ impl Run<'_> {
 
     /// A world with its riders, and a random walk for the first of them.
     fn script(&mut self, kind: GeneratedWorld, settings: &Scene) -> Scene {
-        let mut setup = match self.options.vary {
+        let has_motor = self.draws_motor(settings);
+        let mut setup = match self.options.vary && !has_motor {
             true => Setup::varied(settings.clone(), &mut self.random),
             false => Setup::plain(settings.clone()),
         };
+        setup.has_motor = has_motor;
         // Colliders move at the tick rate, and their speeds leave room for no faster walk.
         (setup.varies_dt, setup.varies_speed) = (false, false);
         populate(kind, &mut setup.level, self.options.speed, &mut self.random);
@@ -94,6 +96,7 @@ impl Run<'_> {
     ) -> ControlFlow<()> {
         self.soaked.add_move(&verdict);
         self.soaked.touching += u64::from(step.is_grounded() || !step.contacts.is_empty());
+        self.soaked.driven += u64::from(step.driven.is_some());
         episodes[step.who].pass(step.dt);
         let mut flow = ControlFlow::Continue(());
         for failure in verdict.failures {

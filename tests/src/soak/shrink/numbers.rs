@@ -41,6 +41,7 @@ impl Shrinker {
         self.try_rounding(|scene, to| {
             for input in &mut scene.inputs {
                 input.velocity = rounded(input.velocity, to);
+                input.stick = input.stick.map(|it| rounded(it, to));
             }
         });
         self.try_rounding(|scene, to| scene.frame.rotation = rounded(scene.frame.rotation, to));

@@ -65,7 +65,7 @@ impl Shrinker {
 
     pub(super) fn simplify_inputs(&mut self) {
         self.try_on_inputs(|input| input.dt = None);
-        self.try_on_inputs(|input| input.jump = None);
+        self.try_on_inputs(|input| (input.jump, input.jump_button) = (None, false));
         self.try_on_inputs(|input| (input.height, input.resize_from) = (None, None));
         self.try_on_inputs(|input| input.snap = None);
         // The last input throughout merges them all.
@@ -112,11 +112,11 @@ fn skip(scene: &mut Scene, ticks: usize, start: Vec3, settles: bool) {
     }
 }
 
-/// Launches the input at `index`, if it is a slide, at the velocity that `way` starts with.
+/// Launches the input at `index`, if it is a slide or the motor's, at the velocity that `way` starts with.
 fn keep_momentum(scene: &mut Scene, index: usize, way: &[Vec3]) {
     let (dt, pull) = (scene.dt(), scene.up.normalize() * scene.gravity);
     if let (Some(input), [start, next, ..]) = (scene.inputs.get_mut(index), way)
-        && input.slide
+        && (input.slide || input.stick.is_some())
     {
         let dt = input.dt.unwrap_or(dt);
         let fall = if index == 0 {
@@ -124,7 +124,14 @@ fn keep_momentum(scene: &mut Scene, index: usize, way: &[Vec3]) {
         } else {
             Vec3::ZERO
         };
-        input.launch.get_or_insert((*next - *start) / dt + fall);
+        let velocity = (*next - *start) / dt + fall;
+        // A walk's rise is its slope's, and as a launch it would be a jump.
+        let is_walk = index > 0 && !input.slide;
+        input.launch.get_or_insert(if is_walk {
+            velocity.reject_from(scene.up)
+        } else {
+            velocity
+        });
     }
 }
 
