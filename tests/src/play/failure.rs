@@ -42,11 +42,17 @@ pub enum Clause {
     Path,
     /// A character reported a recovery from no overlap, or went much farther than the way out.
     Recovery,
+    /// A jump that touched nothing peaked above or below its height.
+    JumpHeight,
+    /// A take-off or a landing changed a character's level velocity by more than its input can.
+    Momentum,
+    /// A collider that moves took a character much farther than it went itself.
+    Push,
 }
 
 impl Clause {
     /// Every clause that a soak judges. Each mode is judged by those up to some place in this list.
-    pub(crate) const SOAKED: [Self; 15] = [
+    pub(crate) const SOAKED: [Self; 18] = [
         Self::Inside,
         Self::Through,
         Self::Stuck,
@@ -62,6 +68,9 @@ impl Clause {
         Self::Hang,
         Self::Trap,
         Self::Recovery,
+        Self::JumpHeight,
+        Self::Momentum,
+        Self::Push,
     ];
 
     /// Its place in [`SOAKED`](Self::SOAKED).
@@ -102,6 +111,9 @@ impl fmt::Display for Clause {
             Self::Trap => formatter.write_str("never trapped"),
             Self::Path => formatter.write_str("no detour"),
             Self::Recovery => formatter.write_str("true recovery"),
+            Self::JumpHeight => formatter.write_str("jump height"),
+            Self::Momentum => formatter.write_str("keeps its momentum"),
+            Self::Push => formatter.write_str("pushed gently"),
             Self::Expect(key) => write!(formatter, "expect `{key}`"),
             Self::Probe(key) => write!(formatter, "probe `{key}`"),
         }

@@ -191,11 +191,20 @@ fn wish(scene: &Scene, neighbour: &Neighbour, stance: Stance, tick: u32, dt: Opt
         let velocity = way.as_vec3() / dt.unwrap_or(scene.dt());
         velocity.clamp_length_max(neighbour.speed.unwrap_or_default())
     });
-    Input {
+    let input = Input {
         dt,
         jump: (neighbour.jump).filter(|_| neighbour.jump_from.is_none_or(|first| tick >= first)),
         ..Input::new(1, velocity)
+    };
+    if !neighbour.has_motor {
+        return input;
     }
+    // The motor jumps once for each press, so the button is down for the first half of each second.
+    let is_down = (tick as f32 / scene.tick_rate).fract() < 0.5;
+    scene.as_controls(Input {
+        jump: input.jump.filter(|_| is_down),
+        ..input
+    })
 }
 
 fn build(

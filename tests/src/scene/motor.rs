@@ -1,15 +1,31 @@
 //! The `[motor]` table. It is the motor's own type, so a scene takes every setting that there is.
 
 use avoidance_core::Motor;
+use avoidance_core::glam::Vec3;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use super::Scene;
+use super::{Input, Scene};
 
 impl Scene {
     /// Its motor, once the frame has scaled the scene.
     pub(crate) fn world_motor(&self) -> Motor {
         self.motor.with_length_unit(self.frame.scale)
+    }
+
+    /// The controls that lead to the velocity and the jump of `input`. A slide stays as it is.
+    pub(crate) fn as_controls(&self, input: Input) -> Input {
+        if input.slide {
+            return input;
+        }
+        let stick = input.velocity / self.motor.speed;
+        Input {
+            stick: Some(if stick.is_finite() { stick } else { Vec3::ZERO }),
+            jump_button: input.jump.is_some(),
+            velocity: Vec3::ZERO,
+            jump: None,
+            ..input
+        }
     }
 }
 

@@ -94,6 +94,9 @@ pub struct Neighbour {
     pub jump: Option<f32>,
     /// The first tick on which it may jump.
     pub jump_from: Option<u32>,
+    /// The scene's motor drives it toward its wish, and makes its jumps.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_motor: bool,
     /// In kilograms. It counts in a yielding crowd.
     #[serde(default = "default_mass", skip_serializing_if = "is_default_mass")]
     pub mass: f32,
@@ -109,6 +112,7 @@ impl Neighbour {
             speed: None,
             jump: None,
             jump_from: None,
+            has_motor: false,
             mass: DEFAULT_MASS,
         }
     }

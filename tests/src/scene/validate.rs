@@ -272,6 +272,7 @@ fn neighbour(scene: &Scene, neighbour: &Neighbour) -> Checked {
     not_negative("speed", neighbour.speed.unwrap_or_default())?;
     not_negative("jump", neighbour.jump.unwrap_or_default())?;
     for_character(scene, "jump", neighbour.jump.is_some())?;
+    for_character(scene, "has_motor", neighbour.has_motor)?;
     positive("mass", neighbour.mass)
 }
 

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::draw::Draw;
 use super::vary::{Setup, TICK_RATES};
-use super::{Options, action, motor};
+use super::{Options, action};
 use crate::scene::{Input, MAX_TICKS, Mode, Scene};
 
 /// Short walks from many starts see more of a level than a few long ones.
@@ -88,7 +88,7 @@ impl<'a> Driver<'a> {
         };
         self.stretch = self.stretch.continued();
         match self.has_motor {
-            true => motor::as_controls(&self.setup.level, input),
+            true => self.setup.level.as_controls(input),
             false => input,
         }
     }

@@ -1,10 +1,9 @@
 //! Half of a character's walks are ordinary play: a stick and a button, and no varied settings.
 
 use avoidance_core::Motor;
-use avoidance_core::glam::Vec3;
 
 use super::{Options, Run};
-use crate::scene::{Input, Mode, Scene};
+use crate::scene::{Mode, Scene};
 
 impl Run<'_> {
     /// Whether the motor drives the next walks on `level`.
@@ -21,19 +20,5 @@ pub(super) fn fit(level: &mut Scene, options: &Options) {
     level.motor.speed = level.motor.speed.max(options.speed);
     if let Some(take_off) = options.jump.filter(|&it| it > 0.0 && level.gravity > 0.0) {
         level.motor.jump_height = take_off * take_off / (2.0 * level.gravity);
-    }
-}
-
-/// The controls that lead to the velocity and the jump of `input`. A slide stays as it is.
-pub(super) fn as_controls(level: &Scene, input: Input) -> Input {
-    if input.slide {
-        return input;
-    }
-    Input {
-        stick: Some(input.velocity / level.motor.speed),
-        jump_button: input.jump.is_some(),
-        velocity: Vec3::ZERO,
-        jump: None,
-        ..input
     }
 }

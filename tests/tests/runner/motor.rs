@@ -66,10 +66,8 @@ fn the_motor_drives_about_half_of_a_soak() {
         let mut options = Options::new(60_000, 5.0, 1);
         (options.vary, options.keep) = (vary, 0);
         let soaked = soak_worlds(&[world], &settings, PARRY, &options, &mut |_| {}).unwrap();
-        // Only the first character of a room is the player.
-        let least = if world == still { 20_000 } else { 2_000 };
         assert!(
-            (least..40_000).contains(&soaked.driven),
+            (15_000..45_000).contains(&soaked.driven),
             "{world}: {}",
             soaked.driven
         );

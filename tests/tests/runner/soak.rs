@@ -170,7 +170,7 @@ fn a_shrunk_scene_holds_its_triangles_and_names_no_file() {
     let mut mesh = Mesh::cuboid(Vec3::splat(8.0));
     mesh.file = Some("level.obj".into());
     let level = character([Collider::new(mesh)]);
-    let soaked = soak(&level, SINKING, &options(200, 2), &mut |_| {}).unwrap();
+    let soaked = soak(&level, SINKING, &options(2_000, 2), &mut |_| {}).unwrap();
     assert!(!soaked.faults.is_empty());
     for fault in &soaked.faults {
         assert!(!fault.scene.to_toml().unwrap().contains("level.obj"));

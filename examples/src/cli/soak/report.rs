@@ -113,6 +113,9 @@ fn label(clause: Clause) -> String {
         Clause::Hang => "hung",
         Clause::Trap => "trapped",
         Clause::Recovery => "ejected",
+        Clause::JumpHeight => "bad jump",
+        Clause::Momentum => "jolted",
+        Clause::Push => "thrown",
         other => return other.to_string(),
     };
     label.to_owned()

@@ -12,6 +12,9 @@ const MAX_OVERLAP: f64 = 0.5;
 /// Those that overlap come apart by at most this many radii a second, even if no one walks.
 const PARTING_SPEED: f64 = 4.0;
 
+/// What stays this share of the radius away from a walk has had no part in it.
+pub(super) const ELBOW_ROOM: f64 = 0.25;
+
 /// Another capsule that can have had a part in a move.
 pub(super) struct Other<'a> {
     pub step: &'a Step,
@@ -76,6 +79,45 @@ impl<'a> Company<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.others.is_empty()
+    }
+
+    /// Whether no other can have touched the `relative` step, at whatever height and in whatever order
+    /// they stepped. Their frame moves by `offset`.
+    pub fn stays_clear(&self, relative: &Step, offset: DVec3) -> bool {
+        let (pill, up) = (relative.from.pill, relative.to.up.as_dvec3());
+        let own = relative.level_asked().length() + ELBOW_ROOM * pill.radius + self.max_shove;
+        self.others.iter().all(|other| {
+            let (start, motion) = (other.step.from.pill, other.step.motion());
+            let apart = (start.center + offset - pill.center)
+                .reject_from(up)
+                .length();
+            let theirs = other
+                .step
+                .level_asked()
+                .length()
+                .max(motion.distance(offset));
+            apart - pill.radius - start.radius > own + theirs + offset.length()
+        })
+    }
+
+    /// Whether it walks away from each other, wherever that is between its start and its end.
+    pub fn is_left_behind(&self, relative: &Step, offset: DVec3) -> bool {
+        /// The sine of 6°. A way that is nearer to another's tangent may rub along it.
+        const AWAY: f64 = 0.1;
+        let (pill, up) = (relative.from.pill, relative.to.up.as_dvec3());
+        let heading = relative.level_asked().normalize_or_zero();
+        self.others.iter().all(|other| {
+            let places = [
+                other.step.from.pill,
+                other.step.from.pill.translated(offset),
+                other.step.to.pill,
+            ];
+            places.iter().all(|place| {
+                let away = (pill.center - place.center).reject_from(up);
+                away.dot(heading) > AWAY * away.length()
+                    && pill.gap_to(place) > -AWAY * AWAY * pill.radius
+            })
+        })
     }
 
     /// Whether all others stay over `distance` from `start`, the start in the frame.

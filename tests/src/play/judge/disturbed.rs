@@ -6,7 +6,7 @@ use super::{Seen, jump, pace};
 use crate::play::{Clause, Failure};
 use crate::scene::Standing;
 
-/// The clauses that need no proof of a free way. If `is_carry_free`, nothing near can hold it up.
+/// The clauses whose right answer is still known. If `is_carry_free`, nothing near can hold it up.
 pub(super) fn check(tick: &Tick, seen: &Seen, is_carry_free: bool) -> Vec<Failure> {
     let is_unpushed = seen.start.depth <= tick.ground.error
         && !tick.from.supports.is_empty()
@@ -34,6 +34,15 @@ pub(super) fn check(tick: &Tick, seen: &Seen, is_carry_free: bool) -> Vec<Failur
         failures.extend(pace::backward(tick).into_iter().chain(pace::too_fast(tick)));
     }
     failures
+}
+
+/// Whether it walks away from all who may block it, so that only the world has a say in its way.
+pub(super) fn owes_its_way(tick: &Tick, seen: &Seen) -> bool {
+    !tick.ground.scene.yielding
+        && tick.step.status == Standing::Clear
+        && seen.start.depth <= tick.ground.error
+        && seen.is_carried_freely()
+        && seen.company.is_left_behind(tick.step, seen.frame.offset())
 }
 
 /// Whether a collider has pressed into it another that stepped earlier, and that reported being stuck.

@@ -8,9 +8,10 @@ use std::borrow::Cow;
 use avoidance_core::glam::{DVec3, Vec3};
 
 use super::Judge;
+use super::company::ELBOW_ROOM;
 use super::ground::Ground;
 use super::movers::Shift;
-use crate::oracle::Touch;
+use crate::oracle::{Pill, Touch};
 use crate::play::step::Step;
 use crate::scene::Standing;
 
@@ -178,7 +179,26 @@ impl Judge<'_> {
     /// Whether the carry alone meets nothing that has another motion, however near that passes.
     pub(super) fn is_carry_free(&self, step: &Step, frame: &Frame) -> bool {
         let margin = Ground::new(self.scene, &self.oracle, step).resting;
-        let wide = step.from.pill.with_radius(step.from.pill.radius + margin);
+        self.meets_only_carry(
+            step,
+            frame,
+            step.from.pill.with_radius(step.from.pill.radius + margin),
+        )
+    }
+
+    /// The same for all that a walk can touch, step onto or snap to.
+    pub(super) fn is_walk_free(&self, step: &Step, frame: &Frame) -> bool {
+        let (ground, pill) = (Ground::new(self.scene, &self.oracle, step), step.from.pill);
+        let wish = f64::from(step.asked.length());
+        let vertical = ground.max_step.max(ground.snap) + wish * ground.max_slope.tan();
+        let wide = Pill {
+            half_axis: ground.up * (pill.half_axis.length() + vertical),
+            ..pill.with_radius(pill.radius * (1.0 + ELBOW_ROOM) + wish)
+        };
+        self.meets_only_carry(step, frame, wide)
+    }
+
+    fn meets_only_carry(&self, step: &Step, frame: &Frame, wide: Pill) -> bool {
         let (carry, point) = (frame.carry, frame.point);
         let is_met = |(collider, shift): (usize, &Shift)| {
             let (start, closing) = (
@@ -223,6 +243,15 @@ impl Judge<'_> {
         }
         rider.end = step.to.position;
         self.riders[step.who] = rider;
+    }
+
+    /// How far the ground that the step ends on moves in a tick.
+    pub(super) fn ground_shift(&self, step: &Step, frame: &Frame, touches: &[Touch]) -> DVec3 {
+        let platform = self
+            .can_move
+            .then(|| self.platform_under(step, touches))
+            .flatten();
+        platform.map_or(DVec3::ZERO, |it| self.movers.shift(it).at(frame.point))
     }
 
     fn platform_under(&self, step: &Step, touches: &[Touch]) -> Option<usize> {

@@ -1,13 +1,15 @@
 //! The character's own clauses, and what they remember of its last ticks.
 
+use super::apex::Apex;
 use super::flicker::Flicker;
 use super::flight::Flight;
 use super::frame::Frame;
 use super::ground::Ground;
+use super::momentum::Momentum;
 use super::tick::Tick;
 use super::{
-    Judge, Seen, climb, creep, disturbed, flat_foot, grounded, jump, one_way, pace, sliding, stall,
-    steady, step_height,
+    Judge, Seen, climb, creep, disturbed, flat_foot, grounded, jump, one_way, pace, push, sliding,
+    stall, steady, step_height,
 };
 use crate::play::Failure;
 use crate::scene::Standing;
@@ -18,6 +20,8 @@ pub(super) struct History {
     hang: steady::Hang,
     flight: Flight,
     flicker: Flicker,
+    apex: Apex,
+    momentum: Momentum,
     rest: grounded::Rest,
     calm: Calm,
 }
@@ -73,6 +77,17 @@ impl Calm {
 }
 
 impl Judge<'_> {
+    /// Whether a walk is as good as calm, since the others and the movers that are near cannot touch it.
+    fn is_walk_undisturbed(&self, tick: &Tick, seen: &Seen) -> bool {
+        let (step, frame) = (seen.step, seen.frame);
+        step.status == Standing::Clear
+            && tick.was_grounded
+            && tick.stays_down()
+            && seen.start.depth.max(seen.end.depth) <= self.max_depth(step)
+            && seen.company.stays_clear(tick.step, frame.offset())
+            && (frame.is_rigid || self.is_walk_free(step, frame))
+    }
+
     /// A tick `is_calm` if it is clear, no other capsule is near, and all near colliders move as one.
     /// Gives its failures, and whether it ends a brief loss of the ground.
     pub(super) fn check_character(
@@ -92,12 +107,14 @@ impl Judge<'_> {
         }
         let tick = &Tick::new(step, ground, seen.touches, seen.judged);
         let keeps_up = step.from.up == step.to.up;
-        let is_calm = is_calm && keeps_up;
+        let is_calm = keeps_up && (is_calm || self.is_walk_undisturbed(tick, seen));
         let mut failures = Vec::from_iter(is_calm.then(|| one_way::fell_through(tick)).flatten());
         let is_carry_free = !seen.frame.is_rigid
             && seen.company.is_empty()
             && tick.is_idle()
             && self.is_carry_free(seen.step, seen.frame);
+        let landed_on = (tick.is_grounded && !tick.was_grounded)
+            .then(|| self.ground_shift(seen.step, seen.frame, tick.to.touches));
         let history = &mut self.histories[step.who];
         // After a teleport, a resize or an edit, the ground that the character knew may be gone.
         if !seen.goes_on {
@@ -108,8 +125,11 @@ impl Judge<'_> {
         if is_judged && step.status != Standing::Stuck {
             failures.extend(history.hang.check(tick));
             failures.extend(history.flight.check(tick, seen));
+            failures.extend(history.apex.check(tick, seen));
+            failures.extend(history.momentum.check(tick, seen, landed_on));
         } else {
             (history.hang, history.flight) = Default::default();
+            (history.apex, history.momentum) = Default::default();
         }
         match is_judged && step.status != Standing::Stuck && seen.frame.is_rigid {
             true => failures.extend(history.rest.check(tick)),
@@ -120,9 +140,13 @@ impl Judge<'_> {
             return (failures, flickered);
         }
         history.calm = Calm::default();
-        failures.extend(history.stalls.count(is_snag.then(|| stall(step))));
+        failures.extend(match is_judged && disturbed::owes_its_way(tick, seen) {
+            true => history.stalls.check(tick, is_snag),
+            false => history.stalls.count(is_snag.then(|| stall(step))),
+        });
         if is_judged {
             failures.extend(disturbed::check(tick, seen, is_carry_free));
+            failures.extend(push::check(tick, seen));
         }
         (failures, flickered)
     }

@@ -3,6 +3,7 @@
 //! A clause fails only where geometry shows that a better move existed. Where the oracle cannot be
 //! sure, it holds. Each clause makes a cheap test first, and searches only if that raises a doubt.
 
+mod apex;
 mod climb;
 mod company;
 mod conveyor;
@@ -20,10 +21,12 @@ mod hump;
 mod inside;
 mod judged;
 mod jump;
+mod momentum;
 mod movers;
 mod one_way;
 mod pace;
 mod path;
+mod push;
 pub(super) mod recorded;
 mod recovery;
 mod sliding;
@@ -123,6 +126,7 @@ struct Seen<'a> {
     /// At most how deep it was in any collider, before they moved.
     last_depth: f64,
     may_be_crushed: bool,
+    has_conveyors: bool,
     judged: &'a Judged,
 }
 
@@ -198,6 +202,7 @@ impl<'a> Judge<'a> {
             goes_on,
             last_depth: if goes_on { last.depth } else { f64::MAX },
             may_be_crushed,
+            has_conveyors: self.fastest_conveyor > 0.0,
             judged: &Judged::default(),
         });
         self.remember_ride(step, frame, &touches[1]);

@@ -68,6 +68,9 @@ impl Run<'_> {
         // Colliders move at the tick rate, and their speeds leave room for no faster walk.
         (setup.varies_dt, setup.varies_speed) = (false, false);
         populate(kind, &mut setup.level, self.options.speed, &mut self.random);
+        for neighbour in &mut setup.level.neighbours {
+            neighbour.has_motor = has_motor;
+        }
         self.add_surfaces(&mut setup.level);
         let seconds = match setup.level.neighbours.len() {
             0..5 => LONE_SECONDS,

@@ -94,3 +94,17 @@ fn a_shove_is_no_faster_than_the_fastest_wish_and_enters_no_wall() {
     assert_eq!(shoved(world([block(0.4, 3.0)]), 0.0), []);
     assert_eq!(shoved(world([block(0.4, 3.0)]), 0.002), [Clause::Inside]);
 }
+
+#[test]
+fn a_neighbour_excuses_only_a_walk_that_it_can_have_touched() {
+    let slow = |scene: &Scene, x: f32| {
+        beside(scene, neighbour(0.0, [x, 0.0], [x, 0.0])).walk(STRIDE, [STRIDE / 2.0, 0.0])
+    };
+    let (blocking, yielding) = (world([]), yielding(world([])));
+    assert_eq!(
+        [slow(&blocking, 1.1), slow(&yielding, 1.1)],
+        [[Clause::Share]; 2]
+    );
+    assert_eq!(slow(&blocking, -0.8), [Clause::Share]);
+    assert_eq!([slow(&blocking, 0.825), slow(&yielding, -0.8)], [[], []]);
+}

@@ -5,6 +5,7 @@ mod counts;
 mod crowd;
 mod ground;
 mod humps;
+mod mechanics;
 mod motion;
 mod moving;
 mod recovery;

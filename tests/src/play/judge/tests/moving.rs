@@ -8,24 +8,29 @@ use crate::play::step::Step;
 use crate::scene::{Collider, Scene, Shape, Standing, Timeline};
 
 /// A puppet whose world goes on by a tick before each move.
-struct Ride<'a> {
+pub(super) struct Ride<'a> {
     puppet: Puppet<'a>,
     timeline: Timeline<'a>,
 }
 
 impl<'a> Ride<'a> {
-    fn new(scene: &'a Scene, start: [f32; 2]) -> Self {
+    pub(super) fn new(scene: &'a Scene, start: [f32; 2]) -> Self {
         Self {
             puppet: Puppet::standing(scene, start),
             timeline: Timeline::new(scene),
         }
     }
 
-    fn walk(&mut self, wish: f32, end: [f32; 2]) -> Vec<Clause> {
+    pub(super) fn walk(&mut self, wish: f32, end: [f32; 2]) -> Vec<Clause> {
         self.step(wish, end, |_| {})
     }
 
-    fn step(&mut self, wish: f32, end: [f32; 2], edit: impl FnOnce(&mut Step)) -> Vec<Clause> {
+    pub(super) fn step(
+        &mut self,
+        wish: f32,
+        end: [f32; 2],
+        edit: impl FnOnce(&mut Step),
+    ) -> Vec<Clause> {
         for change in self.timeline.advance() {
             self.puppet.judge.follow(&self.timeline, change);
         }
@@ -34,13 +39,13 @@ impl<'a> Ride<'a> {
 }
 
 /// The same collider, moving by this much in a tick.
-fn moving(mut collider: Collider, [x, y]: [f32; 2]) -> Collider {
+pub(super) fn moving(mut collider: Collider, [x, y]: [f32; 2]) -> Collider {
     collider.velocity = Vec3::new(x, y, 0.0) * 60.0;
     collider
 }
 
 /// A deck with these things on it, all of which move by `travel` in a tick.
-fn vehicle(travel: [f32; 2], things: impl IntoIterator<Item = Collider>) -> Scene {
+pub(super) fn vehicle(travel: [f32; 2], things: impl IntoIterator<Item = Collider>) -> Scene {
     let mut scene = world(things.into_iter().map(|it| moving(it, travel)));
     scene.colliders[0] = moving(
         Collider::cuboid([40.0, 1.0, 4.0]).at([0.0, -0.5, 0.0]),
@@ -54,7 +59,7 @@ fn thin_wall(x: f32) -> Collider {
     Collider::cuboid([0.02, 6.0, 4.0]).at([x, 2.0, 0.0])
 }
 
-fn status(status: Standing) -> impl Fn(&mut Step) {
+pub(super) fn status(status: Standing) -> impl Fn(&mut Step) {
     move |step| step.status = status
 }
 
@@ -141,7 +146,7 @@ fn a_jump_stays_in_the_frame_only_if_it_inherits() {
         })
     };
     assert_eq!(flight(true, 0.6), []);
-    assert_eq!(flight(true, 0.3), [Clause::Speed]);
+    assert_eq!(flight(true, 0.3), [Clause::Speed, Clause::Momentum]);
     assert_eq!(flight(false, 0.3), []);
 }
 
