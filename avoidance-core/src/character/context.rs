@@ -220,7 +220,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         let max_gap = SUPPORT_GAP * self.mover.tolerance;
         (nearby.contacts.iter()).filter(move |near| {
             -near.depth() <= max_gap
-                || -near.depth() <= max_gap + self.mover.rounding_along(near.normal())
+                || -near.depth() <= max_gap + 2.0 * self.mover.f32_ulp.max_element()
         })
     }
 

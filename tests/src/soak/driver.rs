@@ -32,6 +32,8 @@ pub(super) struct Driver<'a> {
     /// What is left of the current stretch.
     stretch: Input,
     has_action: bool,
+    /// Whether it gives a stick and a button, in place of a velocity and a jump.
+    pub has_motor: bool,
     /// A character's take-off speed.
     jump: f32,
 }
@@ -44,6 +46,7 @@ impl<'a> Driver<'a> {
             random,
             stretch: Input::default(),
             has_action: false,
+            has_motor: setup.has_motor,
             jump: JUMP_SPEED * setup.level.length_unit,
         }
     }
@@ -84,7 +87,10 @@ impl<'a> Driver<'a> {
             ..self.stretch
         };
         self.stretch = self.stretch.continued();
-        input
+        match self.has_motor {
+            true => self.setup.level.as_controls(input),
+            false => input,
+        }
     }
 
     fn free_stretch(&mut self) -> Input {

@@ -89,6 +89,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
     }
 
+    /// Whether the walkable `near` is the edge of a ledge that is no tread. Only under a high slope limit does the
+    /// foot touch an edge from so far off that a wall can be that close behind it.
+    #[inline]
+    pub fn is_narrow_ledge(&self, near: &NearContact<Id>, feet: DVec3) -> bool {
+        let reach = 1.0 - MIN_TREAD_DEPTH;
+        !near.is_face
+            && self.horizontal(near.normal()).length_squared() > reach * reach
+            && !self.has_tread(&near.contact(), self.exact_point(feet, near))
+    }
+
     /// The height up to which a walkable touch is a floor without question. In the air, that is where the
     /// foot touches a slope at the limit.
     #[inline]

@@ -5,8 +5,9 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use super::step::{Footing, Touch};
-use crate::character::context::CharacterContext;
+use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{Ground, GroundFeature, Surface};
+use crate::geometry::answers::compare_vectors;
 use crate::stages::{Contact, ContactSet, NearContact, clip};
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, NEARLY_LEVEL, SAME_CURVE, same_normal};
 
@@ -54,6 +55,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let Some(flattest) = self.flattest(self.underfoot(nearby)) else {
             return Support::Nothing;
         };
+        if let Some(floor) = self.floor_level_with(nearby, &flattest.contact()) {
+            return Support::Firm(floor.collider, self.surface_at(&floor, nearby.at, last));
+        }
         let sides = self
             .touching(nearby)
             .filter(|it| !self.is_character(&it.contact()));
@@ -108,6 +112,31 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             loose => (self.edge_under_flat_foot(nearby.at, known))
                 .map_or(loose, |(collider, edge)| Support::Firm(collider, edge)),
         }
+    }
+
+    /// The walkable floor that is flush with a `forbidden` one. A contact set keeps only one of the two.
+    fn floor_level_with(
+        &self,
+        nearby: &ContactSet<Id>,
+        forbidden: &Contact<Id>,
+    ) -> Option<NearContact<Id>> {
+        let (mover, mut floor) = (&self.mover, None::<NearContact<Id>>);
+        if self.is_forbidden_floor(forbidden) {
+            let capsule = mover.capsule_at(nearby.at, mover.radius + self.slack());
+            mover.world.overlap_capsule(&capsule, &mut |it| {
+                let near = NearContact::new(&it, self.slack() as f32);
+                let is_first = |known: NearContact<Id>| {
+                    (known.depth.total_cmp(&near.depth))
+                        .then(compare_vectors(near.point, known.point))
+                        .is_lt()
+                };
+                if self.kind(&near.contact()) == ContactKind::Walkable && floor.is_none_or(is_first)
+                {
+                    floor = Some(near);
+                }
+            });
+        }
+        floor
     }
 
     /// The scenery that touches the foot from below.

@@ -111,7 +111,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             );
             let is_clear = end.depth() <= allowed_depth;
             // A riser's plane can lift it past the riser's end. From there it drops.
-            let lift = if is_clear {
+            let lift = if is_clear && !across.planes.iter().any(|it| it.is_floor) {
                 (look.at.dot(way.slope) - way.rise).max(0.0)
             } else {
                 0.0
@@ -228,8 +228,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .ground
             .filter(|it| it.feature == GroundFeature::Edge && !self.config.flat_foot);
         let on_edge = edge.and_then(|it| self.rest_on(from.at, guess, it.point.as_dvec3()));
+        let highest = if edge.is_some_and(|it| it.above_footing > 0.0) {
+            0.0
+        } else {
+            f64::MAX
+        };
         on_edge
-            .filter(|&it| guess != DVec3::ZERO && self.height(it) >= -way.max_drop)
+            .filter(|&it| {
+                guess != DVec3::ZERO && (-way.max_drop..=highest).contains(&self.height(it))
+            })
             .unwrap_or(guess)
     }
 
@@ -340,14 +347,17 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// The normal of the crease between two walls of this look, if it can be walked along. Between edges
     /// that are both out of reach, the foot would be wedged upward.
     fn crease(&self, a: &Plane<Id>, b: &Plane<Id>, way: &Way<Id>) -> Option<DVec3> {
-        let (Source::Seen(a, _), Source::Seen(b, _), Some(_)) =
+        let (Source::Seen(a, _), Source::Seen(b, _), Some(ground)) =
             (&a.source, &b.source, way.footing.ground)
         else {
             return None;
         };
         let is_scenery = |it: &NearContact<Id>| !self.is_character(&it.contact());
-        let is_in_reach =
-            a.is_face && b.is_face || [a, b].iter().any(|it| !self.is_sure_wall(it, &way.footing));
+        let reach = ground.footing(self.up) + self.step_limit();
+        let is_in_reach = a.is_face && b.is_face
+            || [a, b]
+                .iter()
+                .any(|it| self.height(it.point.as_dvec3()) <= reach);
         let flattest = if self.height(a.normal()) > self.height(b.normal()) {
             a
         } else {
@@ -365,8 +375,12 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             1.0 + (count + 1).saturating_sub(EXACT_LOOKS) as f64,
         );
         let near = SETTLED * self.mover.tolerance * leeway.min(3.0);
-        let length = if place.is_blocked { SLIDE_LEEWAY * look.at.length() } else { 0.0 };
-let aside = SETTLED_SHARE * leeway * length.max(look.target.length()) + near * SETTLED;
+        let length = if place.is_blocked {
+            SLIDE_LEEWAY * look.at.length()
+        } else {
+            0.0
+        };
+        let aside = SETTLED_SHARE * leeway * length.max(look.target.length()) + near * SETTLED;
         miss.dot(place.normal).abs() <= near
             && self.horizontal(miss).length_squared() <= aside * aside
     }

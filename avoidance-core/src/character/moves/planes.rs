@@ -83,15 +83,17 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             depth + normal.dot(look.at),
             !matches!(touch, None | Some(Touch::Wall)),
         );
-        let give = if is_floor && !look.is_squeezed {
-            0.0
-        } else {
-            look.give
+        // Rounding must not push, as that of a platform's pose would, and a slot that fits exactly must not jam.
+        let (gap, give) = match is_floor {
+            true if self.motion_of(near.collider).is_some() => {
+                (self.mover.rounding_along(normal), look.give)
+            }
+            true if !look.is_squeezed => (0.0, 0.0),
+            _ => (0.0, look.give),
         };
         Plane {
             normal,
-            // Rounding must not push, and a slot that fits exactly must not jam.
-            offset: offset - offset.clamp(0.0, give),
+            offset: offset - offset.clamp(-gap, give),
             is_floor,
             source: Source::Seen(*near, touch),
         }
@@ -112,14 +114,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             if is_passed || is_apart {
                 return None;
             }
-// A verdict stands for the whole stride, so that it cannot flip.
-let is_same_wall = |wall: &Plane<Id>| {
-let is_alike = |it: &NearContact<Id>| match it.is_face && near.is_face {
-true => same_normal(it.normal, normal, SAME_FACE),
-false => it.point.distance(near.point) <= SAME_SPOT * self.mover.radius as f32,
-};
-wall.source.near().is_some_and(|it| it.collider == near.collider && is_alike(it))
-};
+            // A verdict stands for the whole stride, so that it cannot flip.
+            let is_same_wall = |wall: &Plane<Id>| {
+                let is_alike = |it: &NearContact<Id>| match it.is_face && near.is_face {
+                    true => same_normal(it.normal, normal, SAME_FACE),
+                    false => it.point.distance(near.point) <= SAME_SPOT * self.mover.radius as f32,
+                };
+                wall.source
+                    .near()
+                    .is_some_and(|it| it.collider == near.collider && is_alike(it))
+            };
             if known.iter().any(is_same_wall) {
                 return Some(Touch::Wall);
             }

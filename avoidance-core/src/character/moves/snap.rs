@@ -110,20 +110,25 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 ) else {
                     return false;
                 };
-                stride.support = Support::Steep(hit.contact());
+                (stride.support, stride.corner) = (Support::Steep(hit.contact()), Some(top));
             }
         }
         let holds = self.config.flat_foot && self.stand_level(stride, ground, start)
             || self.lean(stride, way, ground);
         let holds = holds && self.height(stride.end.at - start) >= -way.max_drop;
-        // A wall must not lift it off its floor, to lean there.
-        let is_propped = !stride.walls.is_empty()
-            && stride
-                .support
-                .surface()
-                .is_some_and(|it| it.above_footing > 0.0)
-            && (stride.end.at - start).dot(way.target) < way.target.length_squared() / 2.0;
-        if holds && is_propped {
+        // It must not end on an edge that is out of reach, by a climb or because a wall has lifted it off its floor.
+        let (moved, reach) = (
+            stride.end.at - start,
+            ground.footing(self.up) + self.step_limit(),
+        );
+        let is_propped = |it: &Surface| {
+            it.above_footing > 0.0
+                && (self.height(moved) > self.mover.noise()
+                    && self.height(it.point.as_dvec3()) > reach
+                    || !stride.walls.is_empty()
+                        && moved.dot(way.target) < way.target.length_squared() / 2.0)
+        };
+        if holds && stride.support.surface().is_some_and(is_propped) {
             stride.stay(stance, way.target);
         }
         holds
@@ -136,7 +141,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             return false;
         };
         let (start, feet) = (way.footing.feet, stride.end.at);
-        let under_touch = self.height(touch.point.as_dvec3()) - self.step_limit().max(way.max_drop);
+        let stood = self
+            .height(touch.point.as_dvec3())
+            .min(ground.footing(self.up));
+        let under_touch = stood - self.step_limit().max(way.max_drop);
         let lowest = under_touch.min(self.height(start) - way.max_drop);
         let fall = self.descend(
             &stride.end,

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::tolerances::{NEARLY_LEVEL, SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
+use crate::tolerances::{SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
 
 /// What is under this share of the radius high has no slope to speak of.
 const PEBBLE: f64 = 0.3;
@@ -28,7 +28,11 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 && way.dot(base.contact_normal.as_dvec3()).abs() > 2.0 * self.slack()
         };
         match (base.feature, end.feature) {
-            _ if self.is_wedged_on_a_stair(base, end) => self.height(moved),
+            (GroundFeature::Crease, _) | (_, GroundFeature::Crease)
+                if self.is_wedged_on_a_stair(base, end) =>
+            {
+                self.height(moved)
+            }
             (GroundFeature::Edge, GroundFeature::Edge) => {
                 self.height(moved) - self.slope_rise_on_edges(to, moved, base, end)
             }
@@ -39,18 +43,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
     }
 
-    /// Whether the way from `base` to `end` has led through a nearly level crease, as between a stair's edge
-    /// and a wall. That has no slope. In a real gully, the foot's contact stays the same.
+    /// Whether the way from `base` to `end` has led through a crease that has no slope, as between a stair's edge
+    /// and a wall. A real gully keeps its normal.
     fn is_wedged_on_a_stair(&self, base: &Surface, end: &Surface) -> bool {
-        let is_crease = |it: &Surface| it.feature == GroundFeature::Crease;
         let is_level = |it: &Surface| {
-            it.is_parallel_to(self.up.as_vec3())
-                || is_crease(it) && same_normal(it.normal, self.up, NEARLY_LEVEL)
+            it.feature == GroundFeature::Crease || it.is_parallel_to(self.up.as_vec3())
         };
-        (is_crease(base) || is_crease(end))
-            && is_level(base)
-            && is_level(end)
-            && !same_normal(base.contact_normal, end.contact_normal, SAME_CONTACT)
+        let is_gully =
+            base.feature == end.feature && same_normal(base.normal, end.normal, SAME_CONTACT);
+        is_level(base) && is_level(end) && !is_gully
     }
 
     /// How much of `moved`, which led from one edge to another and ended at `feet`, is a slope's rise.

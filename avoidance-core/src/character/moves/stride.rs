@@ -20,6 +20,9 @@ const MAX_WALLS: usize = 4;
 /// It could swing to and fro.
 const MIN_AHEAD: f64 = 0.15;
 
+/// A slide of under this share of the stride is within the error of a wall that curves.
+const MIN_SLIDE: f64 = 0.03;
+
 /// Where a stride starts.
 #[derive(Clone, Copy)]
 pub(crate) struct Stance<'a, Id> {
@@ -35,6 +38,8 @@ pub(crate) struct Stride<Id> {
     pub walls: List<(Option<Contact<Id>>, DVec3), MAX_WALLS>,
     /// Where it first met those, from its start.
     pub stop: DVec3,
+    /// Where its path bends, if it does.
+    pub corner: Option<DVec3>,
     /// Whether it was lifted onto a step.
     pub has_stepped: bool,
     /// Whether it has met no wall but those that it started along. A long stride is of no use otherwise.
@@ -51,6 +56,7 @@ impl<Id: Copy + Eq + Debug> Stride<Id> {
             support: Support::Nothing,
             walls,
             stop: DVec3::ZERO,
+            corner: None,
             has_stepped: false,
             is_plain: false,
         }
@@ -58,10 +64,14 @@ impl<Id: Copy + Eq + Debug> Stride<Id> {
 
     /// Takes it back to `stance`, from where all of its way to `target` is blocked.
     pub(super) fn stay(&mut self, stance: Stance<Id>, target: DVec3) {
+        let has_moved = self.end.at != stance.here.at;
         self.end.copy_from(stance.here);
         self.support = *stance.support;
         (self.stop, self.has_stepped) = (DVec3::ZERO, false);
-        self.walls.push((None, -target));
+        (self.is_plain, self.corner) = (self.is_plain && !has_moved, None);
+        if self.walls.is_empty() || has_moved {
+            self.walls.push((None, -target));
+        }
     }
 }
 
@@ -173,18 +183,46 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         if !stride.is_plain && way.is_long {
             return;
         }
+        stride.corner = self.corner_between(stance, stride).filter(|_| !way.is_long);
         let is_blocked = across.place.is_none_or(|it| it.is_blocked);
         if is_blocked {
             self.find_walls(stride, &across, way);
         }
-        let may_swing = || {
-            let moved = self.horizontal(stride.end.at - from.at);
-            (across.place.is_none() || across.looks > EXACT_LOOKS || !way.ledges.is_empty())
-                && moved.dot(way.target) <= MIN_AHEAD * moved.length() * way.target.length()
-        };
-        if is_blocked && may_swing() || self.rises_through_something(from, stride.end.at) {
+        if is_blocked && self.may_swing(&across, way, stride.end.at - from.at)
+            || self.rises_through_something(from, stride.end.at)
+        {
             stride.stay(stance, way.target);
         }
+    }
+
+    /// A stride that leaves its plane goes over an edge and not through it: up first, or down last.
+    #[inline]
+    fn corner_between(&self, stance: Stance<Id>, stride: &Stride<Id>) -> Option<DVec3> {
+        let (from, to) = (stance.here.at, stride.end.at);
+        let rise = self.height(to - from);
+        let is_straight = stance
+            .support
+            .surface()
+            .is_some_and(|it| (to - from).dot(it.normal.as_dvec3()).abs() <= self.slack());
+        (!is_straight).then(|| {
+            if rise > 0.0 {
+                from + self.up * rise
+            } else {
+                to - self.up * rise
+            }
+        })
+    }
+
+    /// Whether a blocked move by `motion` leads too little ahead, for how exactly it was found. Under a steady
+    /// push, such moves could go to and fro for ever.
+    fn may_swing(&self, across: &Across<Id>, way: &Way<Id>, motion: DVec3) -> bool {
+        let (moved, wished) = (self.horizontal(motion).length(), way.target.length());
+        let is_unsure = across.place.is_none()
+            || across.looks > EXACT_LOOKS
+            || !way.ledges.is_empty()
+            || across.looks > 1 && (moved < MIN_SLIDE * wished || self.height(motion) > moved);
+        way.rise == 0.0
+            && (moved == 0.0 || is_unsure && motion.dot(way.target) <= MIN_AHEAD * moved * wished)
     }
 
     /// A step that is higher than the radius could lift the head through a thin ceiling, unseen by any look.
@@ -218,7 +256,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             return (Support::Nothing, false);
         };
         if self.is_forbidden_floor(&near.contact()) {
-            return (Support::Steep(near.contact()), false);
+            return (self.support(end, way.footing.ground), false);
         }
         let (feet, last) = (end.at, way.footing.ground);
         let mut surface = match is_floor {
@@ -229,8 +267,20 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 place.normal.as_vec3(),
             ),
         };
-        if let Some(Touch::Riser(_)) = touch {
-            surface = self.without_footing(surface, feet, last);
+        match touch {
+            Some(Touch::Riser(top)) => {
+                // The top stays within reach, also where it was measured from a slope.
+                let base = top - self.step_limit() + self.slack();
+                surface = self.without_footing(
+                    surface,
+                    feet + self.up * (base - self.height(feet)).max(0.0),
+                    last,
+                );
+            }
+            Some(Touch::Floor) if self.is_narrow_ledge(&near, feet) => {
+                surface = self.without_footing(surface, feet, last)
+            }
+            _ => {}
         }
         if end.contacts.len() > 1 {
             let heights = self

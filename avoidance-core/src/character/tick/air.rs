@@ -50,6 +50,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         } else {
             self.move_across(wish.stride, false)
         };
+        if self.context.height(top - self.here.at) > self.context.slack() {
+            // The head has glided down under a ceiling.
+            (self.rise_speed, self.stepped.hit_ceiling) = (self.rise_speed.min(0.0), true);
+        }
         if lift > 0.0 && self.rise_speed > 0.0 {
             // A stair's height comes out of the jump, so that it ends no higher for it.
             self.rise_speed =
@@ -185,13 +189,17 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
     }
 
-    /// The rest of a tick in which a walk from `from` on `base` has lost the ground. It drops by `depth`, and
+    /// The rest of a tick in which a walk from `from` on `base` has lost the ground. It snaps or drops by `depth`, and
     /// slides only from the next tick on: a tick that ends on the ground counts as a walk, and must keep its pace.
     #[inline(never)]
     pub fn fall_from(&mut self, from: DVec3, base: &Surface, depth: f64) {
         let context = self.context;
         self.walked_off = context.config.max_drop.map(|_| *base);
-        let down = context.fall_straight(&self.here, depth, Some(base));
+        let snap = f64::from(context.config.snap) + context.height(self.here.at - from);
+        let mut down = context.fall_straight(&self.here, depth.max(snap), Some(base));
+        if snap > depth && down.support.surface().is_none() {
+            down = context.fall_straight(&self.here, depth, Some(base));
+        }
         self.follow_down(&down);
         self.count_step(from, base, true);
     }

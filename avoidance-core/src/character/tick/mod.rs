@@ -309,14 +309,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         stood_on: Option<&Surface>,
     ) -> Wish {
         let context = self.context;
-        if let Some(ground) = stood_on {
-            // A wedge opens when a character in it moves, a rounded position can miss its edge, and a crouch
-            // can lift the feet. The jump that the ground promised still fires.
-            let mut near = self.here.contacts.iter();
-            let can_jump = ground.feature == GroundFeature::Crease
-                || near.any(|it| context.height(it.normal()) > MIN_SUPPORT_UP_DOT)
-                || input.jump().is_some() && self.is_lifted_off(ground);
-            return input.split(context.up, can_jump.then_some(context.mover.tolerance), 0.0);
+        if stood_on.is_some() {
+            // A wedge opens when a character in it moves, and a crouch can lift the feet. The jump that the ground
+            // promised still fires.
+            return input.split(context.up, Some(context.mover.tolerance), 0.0);
         }
         self.walked_off = state.walked_off;
         let mut wish = input.split(context.up, None, context.height(self.frame));

@@ -121,24 +121,8 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         if !stride.walls.is_empty() && !context.is_spent() {
             self.meet_walls(stride);
         }
-        if self
-            .support
-            .surface()
-            .into_iter()
-            .chain(stride.support.surface())
-            .any(|it| it.feature == GroundFeature::Edge)
-        {
-            // It goes over an edge, and not through it.
-            let rise = context.up * context.height(stride.end.at - from);
-            let is_up = context.height(rise) > 0.0;
-            self.observer.passed(
-                if is_up {
-                    from + rise
-                } else {
-                    stride.end.at - rise
-                }
-                .as_vec3(),
-            );
+        if let Some(corner) = stride.corner.filter(|_| !context.is_spent()) {
+            self.observer.passed(corner.as_vec3());
         }
         self.arrive(&stride.end, stride.support);
         if let Support::Firm(collider, it) = self.support

@@ -59,13 +59,18 @@ impl Run<'_> {
 
     /// A world with its riders, and a random walk for the first of them.
     fn script(&mut self, kind: GeneratedWorld, settings: &Scene) -> Scene {
-        let mut setup = match self.options.vary {
+        let has_motor = self.draws_motor(settings);
+        let mut setup = match self.options.vary && !has_motor {
             true => Setup::varied(settings.clone(), &mut self.random),
             false => Setup::plain(settings.clone()),
         };
+        setup.has_motor = has_motor;
         // Colliders move at the tick rate, and their speeds leave room for no faster walk.
         (setup.varies_dt, setup.varies_speed) = (false, false);
         populate(kind, &mut setup.level, self.options.speed, &mut self.random);
+        for neighbour in &mut setup.level.neighbours {
+            neighbour.has_motor = has_motor;
+        }
         self.add_surfaces(&mut setup.level);
         let seconds = match setup.level.neighbours.len() {
             0..5 => LONE_SECONDS,
@@ -94,6 +99,7 @@ impl Run<'_> {
     ) -> ControlFlow<()> {
         self.soaked.add_move(&verdict);
         self.soaked.touching += u64::from(step.is_grounded() || !step.contacts.is_empty());
+        self.soaked.driven += u64::from(step.driven.is_some());
         episodes[step.who].pass(step.dt);
         let mut flow = ControlFlow::Continue(());
         for failure in verdict.failures {

@@ -75,6 +75,8 @@ pub(super) struct Foot<Id> {
     padding: f64,
     /// How deep it can be in what it rests on.
     resting_depth: f64,
+    /// The doubt in a height that is measured from a stored point.
+    slack: f64,
     /// A gap that is only rounding.
     noise: f64,
     dt: f64,
@@ -124,7 +126,8 @@ impl<Id: Copy> Foot<Id> {
             up,
             radius,
             padding: config.mover.padding.into(),
-            resting_depth: DEPENETRATION_DEPTH * tolerance
+            resting_depth: DEPENETRATION_DEPTH * tolerance,
+            slack: DEPENETRATION_DEPTH * tolerance
                 + 2.0 * f64::from(state.position.abs().max_element() * f32::EPSILON),
             noise: NOISE * tolerance,
             dt: input.dt.into(),
@@ -205,10 +208,14 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
     /// Whether the one-way piece at `overlap` stops `sphere`.
     fn is_solid(&self, sphere: &Capsule, overlap: &Overlap<W::ColliderId>) -> bool {
         let (foot, normal) = (&self.foot, overlap.normal.as_dvec3());
-        let (way, up_dot) = (overlap.point.as_dvec3() - foot.center, normal.dot(foot.up));
+        // Unlike the reported point, this one is not rounded.
+        let point = sphere.exact_center() - normal * f64::from(sphere.radius() - overlap.depth);
+        let (way, up_dot) = (point - foot.center, normal.dot(foot.up));
         // A foot that starts wholly above a piece's plane lands on it, whatever else it is in.
         let depth = foot.radius + way.dot(normal);
-        if up_dot >= foot.landing_up_dot && depth <= self.allowed_depth(overlap) {
+        let is_high_edge =
+            foot.ground.is_some() && !overlap.is_face && way.dot(foot.up) > foot.reach;
+        if up_dot >= foot.landing_up_dot && depth <= self.allowed_depth(overlap) && !is_high_edge {
             return true;
         }
         let has_climbed = || {
@@ -221,13 +228,12 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
         let is_clear = way.length() >= foot.radius - self.allowed_depth(overlap);
         // The crest of the ramp that it walks up is no step, however high it is.
         let is_on_its_slope = is_clear
-            && (foot.slope).is_some_and(|(normal, point)| {
-                (way - point).dot(normal).abs() <= foot.resting_depth
-            });
-        let is_underfoot = is_clear
-            && (foot.ground).is_some_and(|ground| way.dot(foot.up) <= ground + foot.resting_depth);
+            && (foot.slope)
+                .is_some_and(|(normal, point)| (way - point).dot(normal).abs() <= foot.slack);
+        let is_underfoot =
+            is_clear && (foot.ground).is_some_and(|ground| way.dot(foot.up) <= ground + foot.slack);
         let is_outside = |entered: &List<_, MAX_ENTERED>| !entered.contains(&overlap.collider);
-        let is_below = (overlap.point.as_dvec3() - sphere.exact_center()).dot(foot.up) < 0.0;
+        let is_below = (point - sphere.exact_center()).dot(foot.up) < 0.0;
         up_dot > MIN_SUPPORT_UP_DOT
             && is_below
             && (is_probe

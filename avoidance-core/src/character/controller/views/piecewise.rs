@@ -74,7 +74,11 @@ impl<W: PhysicsQuery> PiecewiseCast<'_, W> {
             is_clear = false;
             let (gap, closing) = (self.margin - overlap.depth, -overlap.normal.dot(direction));
             // Whether a piece is solid depends on where it is met, so it is asked only on arrival.
-            if closing <= 0.0 || gap <= self.noise && !(self.is_solid)(capsule, &overlap) {
+            let arrived = Overlap {
+                depth: -gap,
+                ..overlap
+            };
+            if closing <= 0.0 || gap <= self.noise && !(self.is_solid)(capsule, &arrived) {
                 return;
             }
             let distance = gap.max(0.0) / closing;
