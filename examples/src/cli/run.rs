@@ -69,9 +69,9 @@ pub(super) fn execute(options: &Options) -> Result<Outcome, Error> {
         return Err(in_file(path, cause));
     }
     if options.sweep {
-        for (label, variant) in scene.variants().iter().skip(1) {
+        for (label, variant) in scene.each_variant().skip(1) {
             let refused = |error| in_file(path, format!("{label}: {error}"));
-            all_held &= report(label, variant, &play(variant, engine).map_err(refused)?);
+            all_held &= report(&label, &variant, &play(&variant, engine).map_err(refused)?);
         }
     }
     Ok(Outcome::of(all_held))

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -75,7 +76,7 @@ impl Invalid {
 }
 
 pub(super) fn read_text(path: &Path, limit: u64) -> Result<String, SceneError> {
-    into_text(read_bytes(path, limit)?)
+    into_text(&read_bytes(path, limit)?).map(Cow::into_owned)
 }
 
 pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, SceneError> {
@@ -96,21 +97,10 @@ pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, SceneError>
 
 /// UTF-8 or, after a byte order mark, UTF-16. Other bytes, as in a comment in an old code page,
 /// become U+FFFD.
-pub(super) fn into_text(bytes: Vec<u8>) -> Result<String, SceneError> {
-    let not_text = || SceneError::new("is not a text file");
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-        String::from_utf16_lossy(&units.collect::<Vec<_>>())
-    };
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        all if all.contains(&0) => return Err(not_text()),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned()),
-    };
+pub(super) fn into_text(bytes: &[u8]) -> Result<Cow<'_, str>, SceneError> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     match text.contains('\0') {
-        true => Err(not_text()),
+        true => Err(SceneError::new("is not a text file")),
         false => Ok(text),
     }
 }

@@ -1,31 +1,103 @@
 //! Reads a level's file, whatever its format.
 
+use std::ops::Range;
 use std::path::Path;
 
 use super::error::{into_text, read_bytes};
-use super::{Mesh, SceneError, foreign, gltf};
+use super::{Mesh, SceneError, foreign, obj};
 
 /// The largest OBJ file that is read.
 pub const MAX_OBJ_BYTES: u64 = 256 << 20;
-/// The largest glTF or GLB file that is read. Its outside buffers may be as large again, together.
+/// The largest glTF or GLB file that is read. Its outside buffers may be as large again, together,
+/// and so may what its compressed parts unpack to.
 pub const MAX_GLTF_BYTES: u64 = 512 << 20;
+/// A longer name is cut, since many objects may share it.
+const MAX_NAME_CHARACTERS: usize = 100;
 
-impl Mesh {
-    /// Reads the triangles of an OBJ, glTF or GLB file as one mesh. Materials, textures, normals and
-    /// animations are ignored. Of a glTF file it takes the default scene, with every node in place.
+/// Tells by an object's name whether to leave it out.
+pub(super) type Skip<'a> = &'a dyn Fn(&str) -> bool;
+
+/// What was read from a level's file.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Level {
+    /// All its triangles.
+    pub mesh: Mesh,
+    /// Whose they are, in their order.
+    pub objects: Vec<Object>,
+    /// How many nodes, objects and groups were left out by name.
+    pub skipped: usize,
+    /// How many collision shapes are among the triangles.
+    pub shapes: usize,
+    /// How many nodes have collision shapes in a form that is not read.
+    pub unread_shapes: usize,
+}
+
+/// A glTF node, or an OBJ object or group.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Cut to 100 characters. Empty for the faces before an OBJ file's first name.
+    pub name: String,
+    /// Its part of the mesh's triangles.
+    pub triangles: Range<usize>,
+}
+
+impl Level {
+    /// Reads an OBJ, glTF or GLB file, without the objects whose names `skip` accepts. Materials,
+    /// textures, normals and animations are ignored. Of a glTF file it takes the default scene, with
+    /// every node in place, and a skipped node takes its children along.
     ///
     /// # Errors
-    /// If it cannot be read, is over [`MAX_OBJ_BYTES`] or [`MAX_GLTF_BYTES`], is broken, compressed or
-    /// in another format, or has no triangle or too many.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+    /// If it cannot be read, is over [`MAX_OBJ_BYTES`] or [`MAX_GLTF_BYTES`], is broken or in another
+    /// format, or has no triangle or too many. A glTF file needs the feature `gltf`.
+    pub fn load(path: impl AsRef<Path>, skip: impl Fn(&str) -> bool) -> Result<Self, SceneError> {
         let path = path.as_ref();
-        let mut mesh = read(path).map_err(|error| error.in_file(path))?;
-        mesh.file = path.canonicalize().ok();
-        Ok(mesh)
+        let mut level = read(path, &skip).map_err(|error| error.in_file(path))?;
+        level.mesh.file = path.canonicalize().ok().filter(|_| level.skipped == 0);
+        Ok(level)
+    }
+
+    /// Gives `name` to the triangles that belong to no object yet.
+    pub(super) fn end_object(&mut self, name: &str) {
+        let start = self.objects.last().map_or(0, |last| last.triangles.end);
+        let triangles = start..self.mesh.triangles.len();
+        if !triangles.is_empty() {
+            let name = shortened(name);
+            self.objects.push(Object { name, triangles });
+        }
+    }
+
+    /// `cause` says what is wrong with a file that has no triangles of itself.
+    pub(super) fn unless_empty(self, cause: &str) -> Result<Self, SceneError> {
+        match (self.mesh.triangles.len(), self.skipped) {
+            (0, 0) => Err(SceneError::new(cause)),
+            (0, _) => Err(SceneError::new(
+                "has no triangles but those that are skipped",
+            )),
+            _ => Ok(self),
+        }
     }
 }
 
-fn read(path: &Path) -> Result<Mesh, SceneError> {
+impl Mesh {
+    /// The triangles of a whole [`Level`].
+    ///
+    /// # Errors
+    /// As [`Level::load`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        Level::load(path, |_| false).map(|level| level.mesh)
+    }
+}
+
+pub(super) fn shortened(name: &str) -> String {
+    match name.char_indices().nth(MAX_NAME_CHARACTERS) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.to_owned(),
+    }
+}
+
+fn read(path: &Path, skip: Skip) -> Result<Level, SceneError> {
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     let extension = extension.to_ascii_lowercase();
     let is_named_gltf = matches!(extension.as_str(), "glb" | "gltf");
@@ -36,19 +108,28 @@ fn read(path: &Path) -> Result<Mesh, SceneError> {
     };
     let by_name = || foreign::by_extension(&extension).filter(|_| path.exists());
     let bytes = read_bytes(path, limit).map_err(|error| by_name().unwrap_or(error))?;
-    let by_content = foreign::by_content(&bytes);
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let mesh = if bytes.starts_with(b"glTF") {
-        gltf::read_glb(&bytes, folder)
-    } else {
-        into_text(bytes).and_then(|text| {
-            let text = text.trim_start_matches('\u{feff}');
-            match is_named_gltf {
-                true => gltf::read_json(text.as_bytes(), None, folder),
-                false => Mesh::from_obj(text),
-            }
-        })
+    let (folder, is_glb) = (
+        path.parent().unwrap_or(Path::new("")),
+        bytes.starts_with(b"glTF"),
+    );
+    let level = match is_glb || is_named_gltf {
+        true => read_gltf(&bytes, is_glb, folder, skip)
+            .and_then(|level| level.unless_empty("has no triangles in its scene")),
+        false => into_text(&bytes).and_then(|text| obj::read(&text, skip)),
     };
     // A file that reads is never refused for its name.
-    mesh.map_err(|error| by_content.or_else(by_name).unwrap_or(error))
+    level.map_err(|error| {
+        foreign::by_content(&bytes)
+            .or_else(by_name)
+            .unwrap_or(error)
+    })
+}
+
+#[cfg(feature = "gltf")]
+use super::gltf::read as read_gltf;
+
+#[cfg(not(feature = "gltf"))]
+fn read_gltf(_: &[u8], _: bool, _: &Path, _: Skip) -> Result<Level, SceneError> {
+    let cause = "is glTF, which needs the feature `gltf` of avoidance-conformance";
+    Err(SceneError::new(cause))
 }

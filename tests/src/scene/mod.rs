@@ -9,10 +9,12 @@ mod error;
 mod expect;
 mod foreign;
 mod frame;
+#[cfg(feature = "gltf")]
 mod gltf;
 mod letter_case;
 mod level;
 mod obj;
+mod obj_names;
 mod outline;
 mod read;
 mod script;
@@ -31,11 +33,11 @@ pub use collider::{Body, Collider, Pose};
 pub use error::SceneError;
 pub use expect::{Expect, Footing, Probe, Standing, Want};
 pub use frame::Frame;
-pub use level::{MAX_GLTF_BYTES, MAX_OBJ_BYTES};
+pub use level::{Level, MAX_GLTF_BYTES, MAX_OBJ_BYTES, Object};
 pub use read::MAX_SCENE_BYTES;
 pub use script::{Action, Edit, Input, Neighbour, ResizeFrom};
 pub use shape::{Heightfield, Mesh, Part, Shape};
-pub use sweep::Sweep;
+pub use sweep::{MAX_VARIANTS, Sweep};
 pub use timeline::{Change, Timeline};
 pub use validate::{MAX_COLLIDERS, MAX_TICKS};
 

@@ -4,8 +4,10 @@ use std::path::Path;
 
 use avoidance_core::glam::{DVec3, Vec3};
 
+use super::level::Skip;
+use super::obj_names::Names;
 use super::validate::{MAX_MAGNITUDE, MAX_PIECES, MAX_VERTICES};
-use super::{Mesh, SceneError};
+use super::{Level, Mesh, SceneError};
 
 /// Cutting a concave face into triangles can take the square of this.
 const MAX_FACE_CORNERS: usize = 10_000;
@@ -16,36 +18,43 @@ impl Mesh {
     /// # Errors
     /// If it has a broken vertex or face, or no face.
     pub fn from_obj(text: &str) -> Result<Self, SceneError> {
-        let geometry = Geometry::sift(text)?;
-        let no_materials = |_: &Path| Ok(Default::default());
-        let options = tobj::LoadOptions::default();
-        let (models, _) = tobj::load_obj_buf(&mut geometry.as_bytes(), &options, no_materials)
-            .map_err(SceneError::new)?;
-        let mut mesh = Self::default();
-        for model in models {
-            mesh.add_faces(&model.mesh);
-        }
-        if mesh.triangles.is_empty() {
-            return Err(SceneError::new("has no faces: is it an OBJ file?"));
-        }
-        Ok(mesh)
+        read(text, &|_| false).map(|level| level.mesh)
     }
+}
 
-    fn add_faces(&mut self, faces: &tobj::Mesh) {
-        let base = self.vertices.len() as u32;
-        let vertices = faces.positions.chunks_exact(3).map(Vec3::from_slice);
-        self.vertices.extend(vertices);
-        // tobj lists no arities when every face is a triangle.
-        let mut arities = faces.face_arities.iter();
-        let mut rest = faces.indices.as_slice();
-        while let Some((face, after)) = rest.split_at_checked(*arities.next().unwrap_or(&3) as _) {
-            let corner = |index: &u32| self.vertices[(base + index) as usize].as_dvec3();
-            let corners: Vec<_> = face.iter().map(corner).collect();
-            let triangles = triangulate(&corners).into_iter();
-            (self.triangles).extend(triangles.map(|it| it.map(|corner| base + face[corner])));
-            rest = after;
-        }
+pub(super) fn read(text: &str, skip: Skip) -> Result<Level, SceneError> {
+    let Geometry { text, names, .. } = Geometry::sift(text, skip)?;
+    let no_materials = |_: &Path| Ok(Default::default());
+    let options = tobj::LoadOptions::default();
+    let (models, _) = tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials)
+        .map_err(SceneError::new)?;
+    // tobj is given no names, and so makes one model.
+    let model = (models.into_iter().next()).map_or_else(Default::default, |it| it.mesh);
+    let mut level = Level {
+        skipped: names.skipped,
+        ..Level::default()
+    };
+    let vertices = model.positions.chunks_exact(3).map(Vec3::from_slice);
+    level.mesh.vertices = vertices.collect();
+    let mut faces = faces(&model);
+    for (name, count) in names.runs {
+        (faces.by_ref().take(count)).for_each(|face| add_face(&mut level.mesh, face));
+        level.end_object(&name);
     }
+    level.unless_empty("has no faces: is it an OBJ file?")
+}
+
+fn faces(model: &tobj::Mesh) -> impl Iterator<Item = &[u32]> {
+    // tobj lists no arities when every face is a triangle.
+    let (mut arities, mut rest) = (model.face_arities.iter(), model.indices.as_slice());
+    std::iter::from_fn(move || rest.split_off(..*arities.next().unwrap_or(&3) as usize))
+}
+
+fn add_face(mesh: &mut Mesh, face: &[u32]) {
+    let corner = |&index: &u32| mesh.vertices[index as usize].as_dvec3();
+    let corners: Vec<_> = face.iter().map(corner).collect();
+    let triangles = triangulate(&corners).into_iter();
+    (mesh.triangles).extend(triangles.map(|it| it.map(|corner| face[corner])));
 }
 
 /// A fan from the first corner, unless that would reach outside the face, as over a doorway.
@@ -68,18 +77,24 @@ fn triangulate(corners: &[DVec3]) -> Vec<[usize; 3]> {
 
 /// The vertices and faces of a file, checked and in their plainest form. tobj names no line in its
 /// errors, lets NaN pass, and refuses much that does not matter here, such as a broken normal.
-#[derive(Default)]
-struct Geometry {
+struct Geometry<'s> {
     text: String,
+    names: Names<'s>,
     vertices: i64,
     triangles: usize,
     /// The highest vertex that a face uses, and that face's line.
     highest: (i64, usize),
 }
 
-impl Geometry {
-    fn sift(text: &str) -> Result<String, SceneError> {
-        let mut geometry = Self::default();
+impl<'s> Geometry<'s> {
+    fn sift(text: &str, skip: Skip<'s>) -> Result<Self, SceneError> {
+        let mut geometry = Self {
+            text: String::new(),
+            names: Names::new(skip),
+            vertices: 0,
+            triangles: 0,
+            highest: (0, 0),
+        };
         let mut statement = String::new();
         let lines = text.lines().flat_map(|line| line.split('\r'));
         for (number, line) in (1..).zip(lines.chain([""])) {
@@ -99,16 +114,20 @@ impl Geometry {
             let cause = format!("the face uses vertex {index}, but the file has {count}");
             return Err(SceneError::new(cause).on_line(Some(line)));
         }
-        Ok(geometry.text)
+        Ok(geometry)
     }
 
     fn add(&mut self, statement: &str, line: usize) -> Result<(), String> {
         let mut words = statement.split_whitespace();
+        let name = || statement.trim_start()[1..].trim();
         match words.next() {
-            Some("v") => self.add_vertex(words),
-            Some("f") => self.add_face(words, line),
-            _ => Ok(()),
+            Some("v") => self.add_vertex(words)?,
+            Some("f") if self.names.add_face() => self.add_face(words, line)?,
+            Some("o") => self.names.begin_object(name()),
+            Some("g") => self.names.begin_group(name()),
+            _ => {}
         }
+        Ok(())
     }
 
     /// A weight or a colour may follow the coordinates, and means nothing to a face.

@@ -14,6 +14,9 @@ use super::{MAX_COLLIDERS, Scene, SceneError, letter_case, toml_size, validate_s
 /// The largest scene file that is read. A larger mesh belongs in a level file.
 pub const MAX_SCENE_BYTES: u64 = 16 << 20;
 
+/// The names of all colliders together. Only `repeat` can make more than a file holds.
+const MAX_NAME_BYTES: usize = MAX_SCENE_BYTES as usize;
+
 /// The keys whose lists of numbers are not vectors.
 const FREE_LISTS: [&str; 4] = ["heights", "speeds", "tick_rates", "scales"];
 
@@ -47,7 +50,7 @@ impl SceneError {
             .is_file()
             .then(|| read_text(path, MAX_SCENE_BYTES).ok())
             .flatten();
-        let line = text.and_then(|text| line_of_keys(text.trim_start_matches('\u{feff}'), keys));
+        let line = text.and_then(|text| line_of_keys(&text, keys));
         Self::new(cause).on_line(line).in_file(path)
     }
 }
@@ -99,7 +102,7 @@ fn parse(text: &str, folder: &Path) -> Result<Scene, SceneError> {
 }
 
 fn add_colliders(scene: &mut Scene, entries: Vec<Entry>, folder: &Path) -> Result<(), Invalid> {
-    let mut pieces = 0_usize;
+    let (mut pieces, mut name_bytes) = (0_usize, 0_usize);
     for (index, entry) in entries.into_iter().enumerate() {
         let under = |invalid: Invalid| invalid.under(format!("collider.{index}"));
         let (collider, shifts) = entry.into_collider(folder).map_err(under)?;
@@ -113,6 +116,8 @@ fn add_colliders(scene: &mut Scene, entries: Vec<Entry>, folder: &Path) -> Resul
             );
             return Err(under(Invalid::new("shape", cause)));
         }
+        name_bytes = name_bytes.saturating_add(collider.name.len().saturating_mul(shifts.len()));
+        check_names(name_bytes).map_err(under)?;
         for shift in shifts {
             let copy = collider.clone().at(collider.position + shift);
             validate::vector("repeat", copy.position).map_err(under)?;
@@ -120,6 +125,12 @@ fn add_colliders(scene: &mut Scene, entries: Vec<Entry>, folder: &Path) -> Resul
         }
     }
     Ok(())
+}
+
+fn check_names(bytes: usize) -> Result<(), Invalid> {
+    let limit = MAX_NAME_BYTES >> 20;
+    let cause = format_args!("takes the names of all colliders over the limit of {limit} MiB");
+    validate::require(bytes <= MAX_NAME_BYTES, "name", cause)
 }
 
 /// Finds what serde lets pass: a vector's fourth number, and numbers that are not finite.

@@ -3,6 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Frame, Mesh, Scene, Shape};
 
+/// The most variants of one scene.
+pub const MAX_VARIANTS: usize = 10_000;
+
 /// The variants of a scene that must meet the same expectations.
 ///
 /// Each speed is played at each tick rate. Each rotation, offset and scale, and the meshes, are then
@@ -25,61 +28,92 @@ pub struct Sweep {
     pub meshes: bool,
 }
 
+impl Sweep {
+    /// How many variants it makes, with the scene as written. One of them may prove to be a repeat.
+    pub(super) fn most_variants(&self) -> usize {
+        let paces = (self.speeds.len() + 1).saturating_mul(self.tick_rates.len() + 1);
+        let placements = self.rotations.len() + self.offsets.len() + self.scales.len();
+        paces.saturating_add(placements + usize::from(self.meshes) + usize::from(placements > 0))
+    }
+
+    /// Each change to `frame` alone with its label, and the last of each kind together.
+    fn frames(&self, frame: Frame) -> (Vec<(String, Frame)>, Frame) {
+        let (mut each, mut together) = (Vec::new(), frame);
+        let mut place = |label: String, set: &dyn Fn(&mut Frame)| {
+            let mut alone = frame;
+            set(&mut alone);
+            set(&mut together);
+            each.push((label, alone));
+        };
+        for &turn in &self.rotations {
+            place(format!("turned {turn}"), &|frame| frame.rotation = turn);
+        }
+        for &offset in &self.offsets {
+            place(format!("moved {offset}"), &|frame| frame.offset = offset);
+        }
+        for &scale in &self.scales {
+            place(format!("scaled {scale}"), &|frame| frame.scale = scale);
+        }
+        (each, together)
+    }
+}
+
 impl Scene {
     /// The scene as written, then each variant of its sweep, with a label that tells them apart.
     pub fn variants(&self) -> Vec<(String, Scene)> {
-        let mut plain = self.clone();
-        let sweep = std::mem::take(&mut plain.sweep);
-        let mut paced = vec![(Vec::new(), plain.clone())];
-        for &speed in &sweep.speeds {
-            paced.push((vec![format!("speed {speed}")], plain.at_speed(speed)));
-        }
-        let mut all = paced.clone();
-        for &rate in &sweep.tick_rates {
-            all.extend(paced.iter().map(|(labels, scene)| {
-                let labels = [labels.as_slice(), &[format!("{rate} Hz")]].concat();
-                (labels, scene.at_tick_rate(rate))
-            }));
-        }
-        all.extend(plain.placements(&sweep));
-        let label = |labels: Vec<String>| match labels.is_empty() {
-            true => "as written".to_owned(),
-            false => labels.join(", "),
-        };
-        let labelled = all.into_iter();
-        labelled
-            .map(|(labels, scene)| (label(labels), scene))
-            .collect()
+        self.each_variant().collect()
     }
 
-    fn placements(&self, sweep: &Sweep) -> Vec<(Vec<String>, Scene)> {
-        let mut placed = Vec::new();
-        let mut together = self.frame;
-        let mut place = |label: String, set: &dyn Fn(&mut Frame)| {
-            let mut scene = self.clone();
-            set(&mut scene.frame);
-            set(&mut together);
-            placed.push((vec![label], scene));
+    /// The same as [`variants`](Self::variants), made one at a time, for a scene that is large.
+    pub fn each_variant(&self) -> impl Iterator<Item = (String, Scene)> {
+        let and_none = |values: &[f32]| {
+            let given = values.iter().copied().map(Some);
+            [None].into_iter().chain(given).collect::<Vec<_>>()
         };
-        for &turn in &sweep.rotations {
-            place(format!("turned {turn}"), &|frame| frame.rotation = turn);
+        let rates = and_none(&self.sweep.tick_rates).into_iter();
+        let paced = rates.flat_map(move |rate| {
+            let speeds = and_none(&self.sweep.speeds).into_iter();
+            speeds.map(move |speed| self.paced(speed, rate))
+        });
+        paced.chain(self.placements())
+    }
+
+    fn paced(&self, speed: Option<f32>, rate: Option<f32>) -> (String, Scene) {
+        let (mut labels, mut scene) = (Vec::new(), self.placed(self.frame, false));
+        if let Some(speed) = speed {
+            labels.push(format!("speed {speed}"));
+            scene = scene.at_speed(speed);
         }
-        for &offset in &sweep.offsets {
-            place(format!("moved {offset}"), &|frame| frame.offset = offset);
+        if let Some(rate) = rate {
+            labels.push(format!("{rate} Hz"));
+            scene = scene.at_tick_rate(rate);
         }
-        for &scale in &sweep.scales {
-            place(format!("scaled {scale}"), &|frame| frame.scale = scale);
+        match labels.is_empty() {
+            true => ("as written".to_owned(), scene),
+            false => (labels.join(", "), scene),
         }
-        let mut combined = self.clone();
-        if sweep.meshes {
-            combined = self.with_boxes_as_meshes();
-            placed.push((vec!["meshes".to_owned()], combined.clone()));
-        }
-        combined.frame = together;
-        if combined != *self && placed.iter().all(|(_, scene)| *scene != combined) {
-            placed.push((vec!["all placements together".to_owned()], combined));
-        }
-        placed
+    }
+
+    fn placements(&self) -> impl Iterator<Item = (String, Scene)> {
+        let ((frames, together), meshes) = (self.sweep.frames(self.frame), self.sweep.meshes);
+        let has_box = (self.colliders.iter()).any(|it| matches!(it.shape, Shape::Box { .. }));
+        let is_new = meshes && has_box || frames.iter().all(|(_, frame)| *frame != together);
+        let combined = (is_new && together != self.frame)
+            .then(|| ("all placements together".to_owned(), together, meshes));
+        (frames.into_iter().map(|(label, it)| (label, it, false)))
+            .chain(meshes.then(|| ("meshes".to_owned(), self.frame, true)))
+            .chain(combined)
+            .map(|(label, frame, meshes)| (label, self.placed(frame, meshes)))
+    }
+
+    /// The scene in `frame`, without its sweep.
+    fn placed(&self, frame: Frame, as_meshes: bool) -> Self {
+        let mut scene = match as_meshes {
+            true => self.with_boxes_as_meshes(),
+            false => self.clone(),
+        };
+        (scene.frame, scene.sweep) = (frame, Sweep::default());
+        scene
     }
 
     /// The same scene at another tick rate, lasting as many seconds.

@@ -4,7 +4,7 @@ use avoidance_core::glam::Vec3;
 
 use super::error::Invalid;
 use super::validate_shape::collider;
-use super::{Expect, Input, Mode, Neighbour, Probe, Scene, SceneError};
+use super::{Expect, Input, MAX_VARIANTS, Mode, Neighbour, Probe, Scene, SceneError};
 
 /// The most ticks in a scene.
 pub const MAX_TICKS: u32 = 2_000_000;
@@ -198,6 +198,9 @@ fn placement(scene: &Scene) -> Checked {
         .and(vector("rotation", frame.rotation))
         .and(vector("offset", frame.offset))
         .map_err(|invalid| invalid.under("frame"))?;
+    let count = sweep.most_variants();
+    let cause = format_args!("makes {count} variants, over the limit of {MAX_VARIANTS}");
+    require(count <= MAX_VARIANTS, "sweep", cause)?;
     let lists = [
         ("speeds", &sweep.speeds),
         ("tick_rates", &sweep.tick_rates),

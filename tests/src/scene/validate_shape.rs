@@ -93,7 +93,7 @@ fn shape(outer: &Shape) -> Checked {
     }
 }
 
-fn hull(points: &[Vec3]) -> Checked {
+pub(super) fn hull(points: &[Vec3]) -> Checked {
     /// Thinner than this share of its length, a hull is flat to `f32`.
     const MIN_THICKNESS: f64 = 1e-6;
     let cause = format_args!("must hold from 4 to {MAX_HULL_POINTS} points");

@@ -1,95 +1,11 @@
 //! glTF files as tools export them, broken ones, and other formats.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use avoidance_conformance::Scene;
-use avoidance_conformance::scene::{Mesh, Shape};
+use avoidance_conformance::scene::{Level, Mesh, Shape};
 use avoidance_core::glam::{Vec3, vec3};
-use serde_json::{Value, json};
+use serde_json::json;
 
-/// A unit square, in the order of a strip that faces up.
-const CORNERS: [Vec3; 4] = [Vec3::ZERO, Vec3::Z, Vec3::X, vec3(1.0, 0.0, 1.0)];
-const INDICES: [u8; 6] = [0, 1, 2, 2, 1, 3];
-
-fn buffer() -> Vec<u8> {
-    let numbers = CORNERS.iter().flat_map(Vec3::to_array);
-    numbers.flat_map(f32::to_le_bytes).chain(INDICES).collect()
-}
-
-fn square() -> Value {
-    json!({
-        "asset": { "version": "2.0" },
-        "scenes": [{ "nodes": [0] }],
-        "nodes": [{ "mesh": 0 }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1, "mode": 4 }] }],
-        "accessors": [
-            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3" },
-            { "bufferView": 0, "byteOffset": 48, "componentType": 5121, "count": 6, "type": "SCALAR" },
-        ],
-        "bufferViews": [{ "buffer": 0, "byteLength": 54 }],
-        "buffers": [{ "byteLength": 54 }],
-        "images": [{ "uri": "missing.png" }],
-        "textures": [{ "source": 7 }],
-    })
-}
-
-/// The square with `value` at the key that `pointer` leads to.
-fn with(pointer: &str, value: Value) -> Value {
-    let (mut document, (parent, key)) = (square(), pointer.rsplit_once('/').unwrap());
-    document.pointer_mut(parent).unwrap()[key] = value;
-    document
-}
-
-fn glb(document: &Value) -> Vec<u8> {
-    let chunk = |kind: &[u8], mut data: Vec<u8>, filler: u8| {
-        data.resize(data.len().next_multiple_of(4), filler);
-        [&(data.len() as u32).to_le_bytes(), kind, &data].concat()
-    };
-    let chunks = [
-        chunk(b"JSON", document.to_string().into(), b' '),
-        chunk(b"BIN\0", buffer(), 0),
-    ]
-    .concat();
-    [
-        b"glTF\x02\0\0\0",
-        &(12 + chunks.len() as u32).to_le_bytes()[..],
-        &chunks,
-    ]
-    .concat()
-}
-
-/// Writes a file in a folder of the running test's own.
-fn file(name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-    let test = std::thread::current().name().unwrap().replace(':', "_");
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(test);
-    fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join(name), bytes).unwrap();
-    folder.join(name)
-}
-
-/// It must be a rectangle from `min` to `max` that faces up.
-#[track_caller]
-fn assert_covers(mesh: &Mesh, min: Vec3, max: Vec3) {
-    let area: Vec3 = mesh
-        .corners()
-        .map(|[a, b, c]| (b - a).cross(c - a) / 2.0)
-        .sum();
-    let low = mesh.vertices.iter().copied().fold(Vec3::MAX, Vec3::min);
-    let high = mesh.vertices.iter().copied().fold(Vec3::MIN, Vec3::max);
-    let expected = [
-        min,
-        max,
-        Vec3::Y * (max - min).with_y(1.0).element_product(),
-    ];
-    for (found, expected) in [low, high, area].into_iter().zip(expected) {
-        assert!(found.abs_diff_eq(expected, 1e-5), "{found}, not {expected}");
-    }
-}
-
-fn load(document: &Value) -> Mesh {
-    Mesh::load(file("level.GLB", glb(document))).unwrap()
-}
+use super::gltf_kit::{CORNERS, assert_covers, buffer, container, file, glb, load, square, with};
 
 #[test]
 fn lists_strips_and_fans_give_the_same_square() {
@@ -147,18 +63,98 @@ fn a_buffer_may_be_embedded_or_beside_the_file_and_a_scene_may_name_it() {
 }
 
 #[test]
-fn a_broken_or_compressed_file_is_refused_with_its_cause() {
+fn extras_may_be_anything_and_a_whole_number_may_have_a_point() {
+    let parents = [
+        "",
+        "/asset",
+        "/nodes/0",
+        "/meshes/0",
+        "/meshes/0/primitives/0",
+        "/accessors/0",
+    ];
+    for parent in parents.into_iter().chain(["/bufferViews/0", "/buffers/0"]) {
+        for extras in [
+            json!("note"),
+            json!(1.5),
+            json!([1, "a"]),
+            json!(null),
+            json!({ "mesh": "a" }),
+        ] {
+            let mesh = load(&with(&format!("{parent}/extras"), extras));
+            assert_covers(&mesh, CORNERS[0], CORNERS[3]);
+        }
+    }
+    let mut text = square().to_string();
+    for (plain, other) in [
+        (":0", ":0.0"),
+        (":4,", ":4.0,"),
+        (":54", ":5.4e1"),
+        ("5126", "5126.0"),
+        ("[0]", "[0.0]"),
+    ] {
+        assert!(text.contains(plain), "{plain}");
+        text = text.replace(plain, other);
+    }
+    let bytes = container(&[(b"JSON", text.into()), (b"BIN\0", buffer())]);
+    assert_covers(
+        &Mesh::load(file("a.glb", bytes)).unwrap(),
+        CORNERS[0],
+        CORNERS[3],
+    );
+}
+
+#[test]
+fn an_unknown_chunk_is_passed_over() {
+    for place in [1, 2] {
+        let mut chunks = vec![(b"JSON", square().to_string().into()), (b"BIN\0", buffer())];
+        chunks.insert(place, (b"XTRA", vec![7; 10]));
+        let mesh = Mesh::load(file("a.glb", container(&chunks))).unwrap();
+        assert_covers(&mesh, CORNERS[0], CORNERS[3]);
+    }
+}
+
+#[test]
+fn nodes_are_named_and_a_skipped_one_takes_its_children_along() {
+    let mut document = with(
+        "/nodes",
+        json!([
+            { "name": "Floor", "mesh": 0, "children": [1, 3] },
+            { "name": "Sky", "children": [2], "translation": [0, 9, 0] },
+            { "name": "Cloud", "mesh": 0 },
+            { "mesh": 0, "translation": [1, 0, 0] },
+        ]),
+    );
+    document["meshes"][0]["name"] = json!("Tile");
+    let path = file("level.glb", glb(&document));
+    let whole = Level::load(&path, |_| false).unwrap();
+    let objects: Vec<_> = whole
+        .objects
+        .iter()
+        .map(|it| (&*it.name, it.triangles.clone()))
+        .collect();
+    assert_eq!(objects, [("Floor", 0..2), ("Cloud", 2..4), ("Tile", 4..6)]);
+    assert!(whole.mesh.file.is_some());
+
+    let level = Level::load(&path, |name| name == "Sky").unwrap();
+    assert_covers(&level.mesh, Vec3::ZERO, vec3(2.0, 0.0, 1.0));
+    // A fault's scene must not refer to the file, which has more in it.
+    assert_eq!((level.skipped, level.mesh.file), (1, None));
+    let error = Level::load(&path, |name| name == "Floor").unwrap_err();
+    assert!(
+        error.cause.contains("but those that are skipped"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_broken_file_is_refused_with_its_cause() {
     let cases = [
         (
-            "/extensionsRequired",
-            json!(["KHR_draco_mesh_compression"]),
-            "has Draco compression",
+            "/accessors/1/count",
+            json!(5.5),
+            "a whole number from 0, not 5.5",
         ),
-        (
-            "/extensionsRequired",
-            json!(["EXT_meshopt_compression"]),
-            "has meshopt compression",
-        ),
+        ("/nodes/0/mesh", json!(-1), "a whole number from 0, not -1"),
         ("/asset/version", json!("1.0"), "is glTF 1"),
         (
             "/buffers/0/uri",

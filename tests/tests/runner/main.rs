@@ -1,8 +1,13 @@
 //! The player, the judge, the soak, the readers and the picture.
 
 mod expectations;
+mod gltf_compressed;
 mod gltf_files;
+mod gltf_kit;
+mod gltf_poses;
+mod gltf_shapes;
 mod judge;
+mod limits;
 mod moving;
 mod obj_files;
 mod picture;

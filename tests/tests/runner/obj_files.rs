@@ -1,7 +1,9 @@
 //! OBJ files as tools export them, and broken ones.
 
-use avoidance_conformance::scene::Mesh;
+use avoidance_conformance::scene::{Level, Mesh};
 use avoidance_core::glam::Vec3;
+
+use super::gltf_kit::file;
 
 const CORNERS: &str = "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\n";
 
@@ -44,6 +46,43 @@ fn a_concave_face_covers_only_itself() {
             .inspect(|&area| assert!(area >= 0.0))
             .sum();
         assert_eq!(area, 7.0);
+    }
+}
+
+#[test]
+fn objects_and_groups_are_named_and_can_be_skipped() {
+    let faces = "f 1 2 3\ng left tall\nf 1 2 3 4\no Old Tree # oak\ng bark\nf 1 3 4\ng leaves\nf 2 3 4\no Rock\nf 1 2 4";
+    let path = file("level.obj", format!("{CORNERS}{faces}"));
+    let without = |skipped: &str| {
+        let objects = Level::load(&path, |name| name == skipped).unwrap().objects;
+        let each = objects
+            .iter()
+            .map(|it| format!("{} {:?}", it.name, it.triangles));
+        each.collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(
+        without("Tree"),
+        " 0..1, left tall 1..3, Old Tree 3..5, Rock 5..6"
+    );
+    assert_eq!(without("Old Tree"), " 0..1, left tall 1..3, Rock 3..4");
+    assert_eq!(
+        without("leaves"),
+        " 0..1, left tall 1..3, Old Tree 3..4, Rock 4..5"
+    );
+    assert_eq!(without("tall"), " 0..1, Old Tree 1..3, Rock 3..4");
+}
+
+#[test]
+fn a_byte_order_mark_tells_the_encoding_and_a_stray_byte_does_no_harm() {
+    let text = format!("\u{feff}o Tür\n{CORNERS}f 1 2 3\n");
+    let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let stray = [text.as_bytes(), b"# caf\xe9"].concat();
+    for bytes in [wide(u16::to_le_bytes), wide(u16::to_be_bytes), stray] {
+        let level = Level::load(file("level.obj", bytes), |_| false).unwrap();
+        assert_eq!(
+            (&*level.objects[0].name, level.mesh.triangles.len()),
+            ("Tür", 1)
+        );
     }
 }
 

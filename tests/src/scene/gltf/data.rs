@@ -1,87 +1,126 @@
 //! The numbers behind a glTF accessor, with every index and length checked.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-use std::path::Path;
-
-use gltf::accessor::Item;
-use gltf::json::accessor::sparse::Sparse;
-use gltf::json::accessor::{Accessor, ComponentType};
-use gltf::json::validation::Checked;
-
 use super::buffers::Source;
+use super::component::Component;
+use super::document::{Accessor, Sparse, Whole};
+use super::draco::Unpacked;
+use super::views::{Views, slice};
 use super::{Document, Result, item};
 use crate::scene::validate::MAX_VERTICES;
 
-/// Reads only the buffers that are asked for, so one that holds only textures may be missing.
+/// Some seconds of reading. Skins and morph targets can have one accessor read over and over.
+const MAX_ELEMENTS: usize = 100_000_000;
+
 pub(super) struct Data<'a> {
     document: &'a Document,
-    source: Source<'a>,
-    buffers: HashMap<usize, Cow<'a, [u8]>>,
+    views: Views<'a>,
+    elements_read: usize,
 }
 
 /// Where some elements lie, and how each of their numbers is stored.
 #[derive(Clone, Copy)]
 struct Layout {
-    offset: u64,
+    offset: usize,
     count: usize,
-    component: ComponentType,
-    is_normalized: bool,
+    component: Component,
 }
 
 impl<'a> Data<'a> {
-    pub fn new(document: &'a Document, blob: Option<&'a [u8]>, folder: &'a Path) -> Self {
+    pub fn new(document: &'a Document, source: Source<'a>) -> Self {
         Self {
             document,
-            source: Source::new(blob, folder),
-            buffers: HashMap::new(),
+            views: Views::new(document, source),
+            elements_read: 0,
         }
     }
 
-    /// How many elements an accessor has, known without reading them.
-    pub fn count(&self, accessor: usize) -> Result<usize> {
-        let count = item(&self.document.accessors, accessor, "accessor")?
-            .count
-            .0;
-        match count <= MAX_VERTICES as u64 {
-            true => Ok(count as usize),
+    /// Counts work against the limit of the whole file.
+    pub fn spend(&mut self, elements: usize) -> Result<()> {
+        self.elements_read += elements;
+        match self.elements_read <= MAX_ELEMENTS {
+            true => Ok(()),
             false => Err(format!(
-                "accessor {accessor} has {count} elements, over the limit of {MAX_VERTICES}"
+                "the level is over the limit of {MAX_ELEMENTS} elements read from its accessors"
             )),
         }
     }
 
-    /// The elements of an accessor, which must have `N` numbers each.
-    pub fn read<const N: usize>(&mut self, accessor: usize) -> Result<Vec<[f64; N]>> {
-        let count = self.count(accessor)?;
-        let read = self.read_accessor(&self.document.accessors[accessor], count);
-        read.map_err(|cause| format!("accessor {accessor}: {cause}"))
+    /// How many elements an accessor has, known without reading them.
+    pub fn count(&self, accessor: Whole) -> Result<usize> {
+        let (index, count) = (accessor.0, self.accessor(accessor)?.count.0);
+        match count <= MAX_VERTICES {
+            true => Ok(count),
+            false => Err(format!(
+                "accessor {index} has {count} elements, over the limit of {MAX_VERTICES}"
+            )),
+        }
     }
 
-    fn read_accessor<const N: usize>(
+    /// Whether an accessor has no data, which stands for zeros.
+    pub fn is_blank(&self, accessor: Whole) -> Result<bool> {
+        let accessor = self.accessor(accessor)?;
+        Ok(accessor.buffer_view.is_none() && accessor.sparse.is_none())
+    }
+
+    /// The elements of an accessor, which must have `N` numbers each.
+    pub fn read<const N: usize>(&mut self, accessor: Whole) -> Result<Vec<[f64; N]>> {
+        let read = self.read_stored(self.accessor(accessor)?, self.count(accessor)?);
+        let stored = read.map_err(|cause| format!("accessor {}: {cause}", accessor.0))?;
+        self.as_meant(accessor, stored)
+    }
+
+    /// The `stored` elements of an accessor, normalised if it asks for that.
+    pub fn as_meant<const N: usize>(
+        &mut self,
+        accessor: Whole,
+        mut stored: Vec<[f64; N]>,
+    ) -> Result<Vec<[f64; N]>> {
+        self.spend(stored.len())?;
+        let accessor = self.accessor(accessor)?;
+        if accessor.normalized {
+            let component = Component::of(accessor.component_type)?;
+            (stored.as_flattened_mut().iter_mut()).for_each(|it| *it = component.normalized(*it));
+        }
+        Ok(stored)
+    }
+
+    pub fn unpack_draco(&mut self, Whole(view): Whole) -> Result<Unpacked> {
+        let blame = |cause| format!("buffer view {view} {cause}");
+        let bytes = self.views.bytes(view)?;
+        let (packed_size, unpacked) = (bytes.len(), Unpacked::new(bytes).map_err(blame)?);
+        let size = unpacked.size().max(packed_size);
+        self.views.add_unpacked(size).map_err(blame)?;
+        Ok(unpacked)
+    }
+
+    fn accessor(&self, Whole(index): Whole) -> Result<&'a Accessor> {
+        item(&self.document.accessors, index, "accessor")
+    }
+
+    fn read_stored<const N: usize>(
         &mut self,
         accessor: &Accessor,
         count: usize,
     ) -> Result<Vec<[f64; N]>> {
-        if valid(accessor.type_, "type")?.multiplicity() != N {
+        let kind = (accessor.kind.as_str(), N);
+        if !matches!(
+            kind,
+            ("SCALAR", 1) | ("VEC3", 3) | ("VEC4", 4) | ("MAT4", 16)
+        ) {
             return Err(format!("its `type` must have {N} numbers"));
         }
         let layout = Layout {
             offset: accessor.byte_offset.unwrap_or_default().0,
             count,
-            component: valid(accessor.component_type, "componentType")?.0,
-            is_normalized: accessor.normalized,
+            component: Component::of(accessor.component_type)?,
         };
         let mut elements = match (accessor.buffer_view, &accessor.sparse) {
-            (Some(view), _) => self.read_view(view.value(), layout)?,
+            (Some(view), _) => self.read_view(view, layout)?,
             (None, Some(_)) => vec![[0.0; N]; count],
-            (None, None) => {
-                return Err("it has no `bufferView`: if the file is compressed, export it with compression off".into());
-            }
+            (None, None) => return Err("it has no `bufferView`, and so no data".into()),
         };
         if let Some(sparse) = &accessor.sparse {
-            self.apply_sparse(sparse, layout, &mut elements)?;
+            self.apply_sparse(sparse, layout.component, &mut elements)?;
         }
         Ok(elements)
     }
@@ -89,46 +128,35 @@ impl<'a> Data<'a> {
     fn apply_sparse<const N: usize>(
         &mut self,
         sparse: &Sparse,
-        layout: Layout,
+        component: Component,
         elements: &mut [[f64; N]],
     ) -> Result<()> {
         let outside = "its `sparse` replaces an element that it does not have";
-        if sparse.count.0 > elements.len() as u64 {
+        if sparse.count.0 > elements.len() {
             return Err(outside.into());
         }
-        let of_values = Layout {
-            offset: sparse.values.byte_offset.0,
-            count: sparse.count.0 as usize,
-            ..layout
+        let layout = |offset: Option<Whole>, component| Layout {
+            offset: offset.unwrap_or_default().0,
+            count: sparse.count.0,
+            component,
         };
-        let of_indices = Layout {
-            offset: sparse.indices.byte_offset.0,
-            component: valid(sparse.indices.component_type, "componentType")?.0,
-            is_normalized: false,
-            ..of_values
-        };
-        let indices = self.read_view(sparse.indices.buffer_view.value(), of_indices)?;
-        let values = self.read_view(sparse.values.buffer_view.value(), of_values)?;
+        let (indices, values) = (&sparse.indices, &sparse.values);
+        let of_index = Component::of(indices.component_type.unwrap_or_default())?;
+        let indices = self.read_view(indices.buffer_view, layout(indices.byte_offset, of_index))?;
+        let values = self.read_view(values.buffer_view, layout(values.byte_offset, component))?;
         for ([index], value) in indices.into_iter().zip(values) {
             *elements.get_mut(index as usize).ok_or(outside)? = value;
         }
         Ok(())
     }
 
-    fn read_view<const N: usize>(&mut self, index: usize, layout: Layout) -> Result<Vec<[f64; N]>> {
+    fn read_view<const N: usize>(
+        &mut self,
+        Whole(index): Whole,
+        layout: Layout,
+    ) -> Result<Vec<[f64; N]>> {
         let view = item(&self.document.buffer_views, index, "buffer view")?;
-        let (buffer, size) = (self.buffer(view.buffer.value())?, layout.component.size());
-        let bytes = slice(
-            buffer,
-            view.byte_offset.unwrap_or_default().0,
-            view.byte_length.0,
-        )
-        .ok_or_else(|| {
-            format!(
-                "buffer view {index} runs past the {} bytes of its buffer: is that cut short?",
-                buffer.len()
-            )
-        })?;
+        let (bytes, size) = (self.views.bytes(index)?, layout.component.size());
         let stride = (view.byte_stride.map(|it| it.0).filter(|&it| it > 0)).unwrap_or(N * size);
         if stride < N * size {
             return Err(format!(
@@ -136,59 +164,12 @@ impl<'a> Data<'a> {
             ));
         }
         let element = |number: usize| {
-            let start = (number as u64)
-                .checked_mul(stride as u64)?
-                .checked_add(layout.offset)?;
-            let bytes = slice(bytes, start, (N * size) as u64)?;
-            Some(std::array::from_fn(|place| {
-                layout.number(&bytes[place * size..])
-            }))
+            let start = number.checked_mul(stride)?.checked_add(layout.offset)?;
+            let bytes = slice(bytes, start, N * size)?;
+            let number = |place: usize| layout.component.read(&bytes[place * size..]);
+            Some(std::array::from_fn(number))
         };
         let elements: Option<_> = (0..layout.count).map(element).collect();
         elements.ok_or_else(|| format!("it runs past the end of buffer view {index}"))
-    }
-
-    fn buffer(&mut self, index: usize) -> Result<&[u8]> {
-        let uri = item(&self.document.buffers, index, "buffer")?
-            .uri
-            .as_deref();
-        Ok(match self.buffers.entry(index) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(slot) => slot.insert(
-                (self.source.fetch(uri)).map_err(|cause| format!("buffer {index} {cause}"))?,
-            ),
-        })
-    }
-}
-
-impl Layout {
-    /// Whole numbers are indices, or the positions of `KHR_mesh_quantization`.
-    fn number(&self, bytes: &[u8]) -> f64 {
-        let (value, largest): (f64, f64) = match self.component {
-            ComponentType::F32 => return f32::from_slice(bytes).into(),
-            ComponentType::I8 => (i8::from_slice(bytes).into(), i8::MAX.into()),
-            ComponentType::U8 => (u8::from_slice(bytes).into(), u8::MAX.into()),
-            ComponentType::I16 => (i16::from_slice(bytes).into(), i16::MAX.into()),
-            ComponentType::U16 => (u16::from_slice(bytes).into(), u16::MAX.into()),
-            ComponentType::U32 => (u32::from_slice(bytes).into(), u32::MAX.into()),
-        };
-        if self.is_normalized {
-            (value / largest).max(-1.0)
-        } else {
-            value
-        }
-    }
-}
-
-fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
-    bytes
-        .get(start.try_into().ok()?..)?
-        .get(..length.try_into().ok()?)
-}
-
-pub(super) fn valid<T>(value: Checked<T>, key: &str) -> Result<T> {
-    match value {
-        Checked::Valid(value) => Ok(value),
-        Checked::Invalid => Err(format!("its `{key}` is not one that glTF has")),
     }
 }

@@ -1,68 +1,63 @@
-//! Walks a glTF scene's tree of nodes, and finds where each mesh stands.
+//! Walks a glTF scene's tree of nodes, and finds where each stands.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use avoidance_core::glam::{DAffine3, DMat4, DQuat, DVec3};
 
 use super::document::{InstanceAccessors, Node};
 use super::{Data, Document, Result, item};
+use crate::scene::level::Skip;
 
-/// Each takes over 100 bytes, even if its mesh is empty.
-const MAX_INSTANCES: usize = 1_000_000;
+/// Each takes time, even if its mesh is empty.
+pub(super) const MAX_INSTANCES: usize = 1_000_000;
 
-/// One use of a mesh.
-pub(super) struct Instance {
-    pub node: usize,
-    pub mesh: usize,
-    pub transform: DAffine3,
+#[derive(Default)]
+pub(super) struct Tree {
+    /// Of every node in the scene. One that is skipped may still be another's joint.
+    pub transforms: HashMap<usize, DAffine3>,
+    /// In the order of the scene.
+    pub kept: Vec<usize>,
+    /// How many were skipped by their own names. Their children go with them.
+    pub skipped: usize,
 }
 
-pub(super) fn instances(document: &Document, data: &mut Data) -> Result<Vec<Instance>> {
-    let (mut instances, mut seen) = (Vec::new(), HashSet::new());
-    let roots = roots(document)?.into_iter().rev();
-    let mut stack: Vec<_> = roots.map(|root| (root, DAffine3::IDENTITY)).collect();
-    while let Some((index, parent)) = stack.pop() {
-        let blame = |cause: &str| format!("{}: {cause}", document.node_label(index));
-        let node = item(&document.nodes, index, "node")?;
-        if !seen.insert(index) {
-            return Err(blame("it has two parents or is its own ancestor"));
+impl Tree {
+    pub fn new(document: &Document, skip: Skip) -> Result<Self> {
+        let mut tree = Self::default();
+        let roots = roots(document)?.into_iter().rev();
+        let mut stack: Vec<_> = roots.map(|it| (it, DAffine3::IDENTITY, true)).collect();
+        while let Some((index, parent, is_parent_kept)) = stack.pop() {
+            let node = item(&document.nodes, index, "node")?;
+            let transform = parent * local_transform(node);
+            if tree.transforms.insert(index, transform).is_some() {
+                let label = document.node_label(index);
+                return Err(format!(
+                    "{label}: it has two parents or is its own ancestor"
+                ));
+            }
+            let is_skipped = document.node_name(node).is_some_and(skip);
+            let is_kept = is_parent_kept && !is_skipped;
+            tree.skipped += usize::from(is_skipped);
+            tree.kept.extend(is_kept.then_some(index));
+            let children = node.children.iter().rev();
+            stack.extend(children.map(|child| (child.0, transform, is_kept)));
         }
-        let transform = parent * local_transform(node);
-        stack.extend(node.children.iter().rev().map(|&child| (child, transform)));
-        let Some(mesh) = node.mesh else { continue };
-        let copies = match node
-            .extensions
-            .as_ref()
-            .and_then(|it| it.instancing.as_ref())
-        {
-            Some(instancing) => copies(
-                &instancing.attributes,
-                data,
-                MAX_INSTANCES.saturating_sub(instances.len()),
-            )
-            .map_err(|cause| blame(&cause))?,
-            None => vec![DAffine3::IDENTITY],
-        };
-        let place = |copy: DAffine3| Instance {
-            node: index,
-            mesh,
-            transform: transform * copy,
-        };
-        instances.extend(copies.into_iter().map(place));
+        Ok(tree)
     }
-    Ok(instances)
 }
 
 /// Those of the default scene, or else of the first. With no scene, every node without a parent.
 fn roots(document: &Document) -> Result<Vec<usize>> {
     if !document.scenes.is_empty() {
-        return Ok(
-            item(&document.scenes, document.scene.unwrap_or(0), "scene")?
-                .nodes
-                .clone(),
-        );
+        let scene = item(
+            &document.scenes,
+            document.scene.unwrap_or_default().0,
+            "scene",
+        )?;
+        return Ok(scene.nodes.iter().map(|node| node.0).collect());
     }
-    let children: HashSet<_> = document.nodes.iter().flat_map(|it| &it.children).collect();
+    let children = document.nodes.iter().flat_map(|it| &it.children);
+    let children: HashSet<_> = children.map(|child| child.0).collect();
     Ok((0..document.nodes.len())
         .filter(|node| !children.contains(node))
         .collect())
@@ -70,9 +65,13 @@ fn roots(document: &Document) -> Result<Vec<usize>> {
 
 fn local_transform(node: &Node) -> DAffine3 {
     match &node.matrix {
-        Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
+        Some(matrix) => from_columns(matrix),
         None => compose(node.translation, node.rotation, node.scale),
     }
+}
+
+pub(super) fn from_columns(matrix: &[f64; 16]) -> DAffine3 {
+    DAffine3::from_mat4(DMat4::from_cols_array(matrix))
 }
 
 fn compose(
@@ -91,8 +90,16 @@ fn compose(
     )
 }
 
-/// The transforms of `EXT_mesh_gpu_instancing`, of which there may be `room` at most.
-fn copies(accessors: &InstanceAccessors, data: &mut Data, room: usize) -> Result<Vec<DAffine3>> {
+/// Where a node's mesh stands in the node's frame: once, or at most `room` times on the GPU.
+pub(super) fn copies(node: &Node, data: &mut Data, room: usize) -> Result<Vec<DAffine3>> {
+    let extensions = node.extensions.as_ref();
+    match extensions.and_then(|it| it.instancing.as_ref()) {
+        Some(instancing) => instances(&instancing.attributes, data, room),
+        None => Ok(vec![DAffine3::IDENTITY]),
+    }
+}
+
+fn instances(accessors: &InstanceAccessors, data: &mut Data, room: usize) -> Result<Vec<DAffine3>> {
     let given = [accessors.translation, accessors.rotation, accessors.scale]
         .into_iter()
         .flatten();
