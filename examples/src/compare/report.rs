@@ -110,11 +110,7 @@ pub fn to_csv(worlds: &[Standings], all_columns: bool) -> String {
     let header = "world,mover,ns_per_move,max_depth_mm,stall_percent";
     let mut csv = line(header, "p999_ns,fault_percent");
     for Standings { world, scores } in worlds {
-        let world = if world.contains([',', '"', '\n', '\r']) {
-            &format!("\"{}\"", world.replace('"', "\"\""))
-        } else {
-            world
-        };
+        let world = text_cell(world);
         for score in scores {
             let Time { mean, p999 } = score.time;
             let (depth, stalls) = (score.max_depth_mm, score.stall_percent);
@@ -124,6 +120,17 @@ pub fn to_csv(worlds: &[Standings], all_columns: bool) -> String {
         }
     }
     csv
+}
+
+/// A CSV cell that a spreadsheet shows as text. Quotes alone do not keep it from running a formula.
+fn text_cell(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    let text = format!("{}{text}", if is_formula { "'" } else { "" });
+    // Where the comma is a decimal sign, a semicolon or a tab would start another cell.
+    match text.contains([',', ';', '\t', '"', '\n', '\r']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text,
+    }
 }
 
 #[cfg(test)]
@@ -168,6 +175,16 @@ pub mod tests {
         let rows = [(AvoidanceRapier, 1.0, 1.2, 0.0), (Rapier, 1.0, 90.0, 0.0)];
         let text = standings("yard", &rows).to_markdown();
         assert!(text.contains(" 1.2 (promise broken) |") && text.contains(" 90.0 |"));
+    }
+
+    #[test]
+    fn a_name_that_looks_like_a_formula_stays_text() {
+        let names = ["=1+1", "+a", "-2", "@b", " =c", "=A(1,2)", "a-b"];
+        let cells = ["'=1+1", "'+a", "'-2", "'@b", "' =c", "\"'=A(1,2)\"", "a-b"];
+        for (name, cell) in names.into_iter().zip(cells) {
+            let csv = to_csv(&[standings(name, &[(Rapier, 1.0, 2.0, 3.0)])], false);
+            assert!(csv.contains(&format!("\n{cell},rapier,")), "{csv}");
+        }
     }
 
     #[test]
