@@ -234,6 +234,35 @@ fn a_pit_is_listed_in_the_levels_own_coordinates_and_marked() {
     );
 }
 
+/// A floor of 12 by 12 with a hole at x = 2..4, z = 1..3, and a lid on the hole.
+const HOLED: &str = "v -6 0 -6\nv 6 0 -6\nv 6 0 6\nv -6 0 6\nv 2 0 1\nv 4 0 1\nv 4 0 3\nv 2 0 3\n\
+                     o Floor\nf 5 6 2 1\nf 6 7 3 2\nf 7 8 4 3\nf 8 5 1 4\n\
+                     o Lid.001\nf 8 7 6 5\n";
+
+#[test]
+fn a_hole_is_listed_by_its_object_and_does_not_fail_the_soak() {
+    let folder = Folder::with(&[("hall.obj", HOLED)]);
+    let soak = |more: &str| folder.avoid(&format!("soak hall.obj --moves 500 {more}"), 0);
+    let printed = soak("--skip Lid");
+    assert!(
+        printed.contains("Read 10 triangles in 2 objects, 12.0 × 0.0 × 12.0 m\n"),
+        "{printed}"
+    );
+    assert!(printed.contains("falls out of the level: 1\n") && printed.contains("matches no name"));
+
+    let printed = soak("--skip Lid.* --svg a.svg");
+    assert!(printed.contains("8 triangles in 1 object") && printed.contains("; 1 skipped"));
+    assert!(printed.contains("falls out of the level: 2\n") && !printed.contains("warning"));
+    let (_, rest) = printed.split_once("  1  falls out at (").unwrap();
+    let (position, rest) = rest.split_once(')').unwrap();
+    let rounded = position
+        .split(", ")
+        .map(|it| it.parse::<f32>().unwrap().round());
+    assert_eq!(rounded.collect::<Vec<_>>(), [3.0, 0.0, 2.0]);
+    assert!(rest.starts_with(" by \"Floor\","), "{printed}");
+    assert!(folder.read("a.svg").contains("<circle class=\"fall\""));
+}
+
 #[test]
 fn other_units_and_another_up_are_warned_of() {
     let folder = Folder::with(&[("shaft.obj", SHAFT), ("yard.obj", YARD)]);
@@ -290,6 +319,7 @@ fn bad_input_is_status_2_with_its_cause() {
         ("compare yard.blend", "is a Blender file"),
         ("soak yard.obj --scale 0", "give a number from"),
         ("soak wall.toml --z-up", "is a scene"),
+        ("soak wall.toml --skip a", "--skip is for"),
         ("soak yard.obj --max-slope 90", "`max_slope` must be"),
         ("soak yard.obj --start 50,0,0", "no floor below it"),
         ("soak yard.obj --moves 0", "--moves"),

@@ -8,6 +8,7 @@ use super::view::View;
 /// From a place to the middle of its number's disc, in pixels.
 const TO_DISC: Vec2 = Vec2::new(16.0, -16.0);
 const DISC_RADIUS: f32 = 10.0;
+const MIN_DOT: f32 = 4.0;
 
 /// A place that a picture points at, in the scene's coordinates.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,31 +18,50 @@ pub struct Mark {
     pub position: Vec3,
     /// Its line in the key under the picture.
     pub words: String,
-    /// For a pit, the positions that are shaded as its floor. Empty for a fault.
+    /// The positions that are shaded: a pit's floor, or a fall's edge. Empty for a fault.
     pub floor: Vec<Vec3>,
+    /// It is where a player falls out of the level.
+    pub is_fall: bool,
 }
 
 impl Mark {
-    /// A mark from its fields.
+    /// The mark of a pit or, with no `floor`, of a fault.
     pub fn new(position: Vec3, words: String, floor: Vec<Vec3>) -> Self {
         Self {
             position,
             words,
             floor,
+            is_fall: false,
+        }
+    }
+
+    /// The mark of a place where a player falls out of the level.
+    pub fn fall(position: Vec3, words: String, edge: Vec<Vec3>) -> Self {
+        Self {
+            is_fall: true,
+            ..Self::new(position, words, edge)
         }
     }
 
     pub(super) fn class(&self) -> &'static str {
-        if self.floor.is_empty() { "spot" } else { "pit" }
+        match (self.is_fall, self.floor.is_empty()) {
+            (true, _) => "fall",
+            (false, true) => "spot",
+            (false, false) => "pit",
+        }
     }
 }
 
 /// Every mark with its number, from 1. `radius` is the capsule's.
 pub(super) fn draw(marks: &[Mark], view: &View, radius: f32) -> String {
-    let floors = marks.iter().flat_map(|mark| &mark.floor);
-    let dots = lines("shade", floors.map(|&it| [view.project(it); 2]));
-    let width = (2.0 * radius * view.scale).max(4.0);
-    let mut markup = format!("<g stroke-width=\"{width:.1}\">{dots}</g>\n");
+    let dots = |class: &str, is_fall: bool, radii: f32| {
+        let alike = marks.iter().filter(|mark| mark.is_fall == is_fall);
+        let points = alike.flat_map(|mark| &mark.floor);
+        let dots = lines(class, points.map(|&it| [view.project(it); 2]));
+        let width = (radii * radius * view.scale).max(MIN_DOT);
+        format!("<g stroke-width=\"{width:.1}\">{dots}</g>\n")
+    };
+    let mut markup = dots("shade", false, 2.0) + &dots("brink", true, 0.5);
     for (index, mark) in marks.iter().enumerate().rev() {
         let place = view.project(mark.position);
         let at = (place + TO_DISC).clamp(Vec2::splat(DISC_RADIUS), view.size - DISC_RADIUS);

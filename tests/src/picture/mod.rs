@@ -1,5 +1,6 @@
 //! A played scene as an SVG picture, from above and from the side.
 
+mod framing;
 mod level;
 mod marks;
 mod markup;
@@ -41,6 +42,7 @@ text{font:13px sans-serif;fill:#1f2933}\
 const MARKED_STYLE: &str = "\
 .way{stroke-opacity:.3;stroke-width:.8}\
 .spot{fill:#9c27b0;stroke:#fff}.pit{fill:#d9480f;stroke:#fff}.pin{stroke:#1f2933}\
+.fall{fill:#0b7285;stroke:#fff}.brink{stroke:#15aabf;opacity:.7}\
 .shade{stroke:#ff922b;opacity:.7}.number{font:bold 11px sans-serif;fill:#fff;text-anchor:middle}";
 
 /// The level, the capsule's path and the yellow and red lines, in the scene's own coordinates.
@@ -54,7 +56,8 @@ pub fn svg_of_walks(scene: &Scene, walks: &[Played]) -> String {
 }
 
 /// A level with the paths of `walks`, and with `marks` numbered from 1 and listed below. Marks
-/// take the place of the yellow and red lines, which would hide them.
+/// take the place of the yellow and red lines, which would hide them. Of many walks, those that start
+/// far from the level's built-up part are outside the frame.
 ///
 /// With `is_z_up`, the axes are named as in a level that had +Z up, and was turned about X to make
 /// `scene`.
@@ -63,6 +66,7 @@ pub fn svg_of_level(scene: &Scene, walks: &[Played], marks: &[Mark], is_z_up: bo
         scene,
         walks,
         marks,
+        focus: framing::focus(scene, walks),
     };
     let mut page = draw(&drawing, is_z_up);
     if marks.is_empty() {
@@ -110,6 +114,14 @@ fn draw(drawing: &Drawing, is_z_up: bool) -> Page {
     if let Some(failure) = walks.iter().find_map(|walk| walk.failures.first()) {
         page.line("failed", &failure.to_string());
     }
+    let strays = walks.len() - drawing.framed_walks().count();
+    if strays > 0 {
+        let all = walks.len();
+        page.line(
+            "",
+            &format!("Walks too far out to frame: {strays} of {all}"),
+        );
+    }
     page.line("", &format!("From above: {above}"));
     page.panel(&plan, &(level.plan(&plan, walked) + &drawing.on(&plan)));
     page.line("", &format!("From the side: {name}"));
@@ -125,11 +137,29 @@ struct Drawing<'a> {
     scene: &'a Scene,
     walks: &'a [Played],
     marks: &'a [Mark],
+    /// Walks that start outside it are not framed.
+    focus: Option<Extent>,
 }
 
 impl Drawing<'_> {
     fn local(&self, position: Vec3) -> Vec3 {
         self.scene.frame.local_point(position).as_vec3()
+    }
+
+    fn is_in_focus(&self, point: Vec3) -> bool {
+        self.focus.is_none_or(|focus| focus.holds(point))
+    }
+
+    fn framed_walks(&self) -> impl Iterator<Item = &Played> {
+        (self.walks.iter()).filter(|walk| self.is_in_focus(self.local(walk.start)))
+    }
+
+    /// Every pit and fault, and the open edges in focus. The others are an endless ground's.
+    fn framed_marks(&self) -> impl Iterator<Item = Vec3> {
+        self.marks.iter().flat_map(move |mark| {
+            let points = mark.floor.iter().copied().chain([mark.position]);
+            points.filter(move |&point| !mark.is_fall || self.is_in_focus(point))
+        })
     }
 
     /// All that the capsules went through, short of a long fall off the level.
@@ -140,17 +170,19 @@ impl Drawing<'_> {
             let positions = rows.map(|row| row.position).chain([walk.start]);
             Extent::around(positions.map(|position| self.local(position)))
         };
-        let each = self.walks.iter().map(rows).flat_map(|it| [it.min, it.max]);
-        let first = self.walks.first().map(|walk| self.local(walk.start));
+        let each = self
+            .framed_walks()
+            .map(rows)
+            .flat_map(|it| [it.min, it.max]);
+        let first = self
+            .framed_walks()
+            .next()
+            .map(|walk| self.local(walk.start));
         let first = first.unwrap_or(scene.start);
         let mut tips = Extent::around(each.chain([first]));
         let breadth = tips.size().with_y(10.0 * scene.height).max_element();
         tips.min.y = tips.min.y.max(first.y - breadth);
-        let marked = self
-            .marks
-            .iter()
-            .flat_map(|it| it.floor.iter().chain([&it.position]));
-        let tips = Extent::around(marked.copied().chain([tips.min, tips.max]));
+        let tips = Extent::around(self.framed_marks().chain([tips.min, tips.max]));
         let side = Vec3::new(scene.radius, 0.0, scene.radius);
         Extent::around([tips.min - side, tips.max + side.with_y(scene.height)])
     }

@@ -26,6 +26,10 @@ impl Extent {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    pub fn holds(&self, point: Vec3) -> bool {
+        self.meets(&Self::around([point]))
+    }
+
     pub fn size(&self) -> Vec3 {
         self.max - self.min
     }

@@ -17,7 +17,7 @@ mod worlds;
 
 use fastrand::Rng;
 
-pub use pits::{Pit, PitOptions, Pits, find_pits};
+pub use pits::{Fall, Pit, PitOptions, Pits, find_pits};
 pub use rates::Rates;
 pub use soaked::{Fault, FaultSpot, Soaked};
 pub use spawn::Spawner;

@@ -1,7 +1,9 @@
 //! What a picture holds.
 
-use avoidance_conformance::picture::svg;
+use avoidance_conformance::Scene;
+use avoidance_conformance::picture::{svg, svg_of_walks};
 use avoidance_conformance::play::{Played, play};
+use avoidance_conformance::scene::{Collider, Input};
 
 use super::{PARRY, room};
 
@@ -34,4 +36,20 @@ fn a_scene_that_was_not_played_still_gives_numbers() {
     let picture = svg(&room("", ""), &Played::default());
     assert!(picture.contains("class=\"solid"));
     assert!(!picture.contains("NaN") && !picture.contains("inf"));
+}
+
+#[test]
+fn a_walk_far_out_on_an_endless_ground_does_not_shrink_the_level() {
+    let crates = (0..100_u8).map(|n| Collider::cuboid([0.5; 3]).at([f32::from(n) * 0.2, 0.0, 3.0]));
+    let mut scene =
+        Scene::of(crates.chain([Collider::cuboid([4000.0, 1.0, 4000.0]).at([0.0, -1.0, 0.0])]));
+    scene.inputs.push(Input::new(10, [1.0, 0.0, 0.0]));
+    let walks = [0.0, 20.0, 1500.0].map(|x| {
+        scene.start.x = x;
+        play(&scene, PARRY).unwrap()
+    });
+    let [near, all] = [&walks[..2], &walks].map(|walks| svg_of_walks(&scene, walks));
+    assert!(all.contains("too far out to frame: 1 of 3") && !near.contains("too far out"));
+    // The scale bar.
+    assert!(near.contains(">1 m<") && all.contains(">1 m<"));
 }

@@ -1,8 +1,8 @@
-//! Places that a player can enter and not leave. The default jump is 0.9 high.
+//! Places that a player can enter and not leave, or fall out from. The default jump is 0.9 high.
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::scene::Collider;
-use avoidance_conformance::soak::{PitOptions, Pits, find_pits};
+use avoidance_conformance::soak::{Fall, PitOptions, Pits, find_pits};
 use avoidance_core::glam::{Vec3, vec3};
 
 use super::PARRY;
@@ -106,4 +106,72 @@ fn a_search_that_is_cut_short_says_so_and_invents_no_pit() {
         let found = search(&holed(3.0, 0.7), |it| it.ticks = ticks);
         assert!(!found.is_complete && found.pits.is_empty());
     }
+}
+
+/// The floor of [`holed`] with nothing in its hole, within walls that no jump clears.
+fn walled(hole: f32) -> Scene {
+    let mut scene = holed(hole, 0.0);
+    scene.colliders.pop();
+    for side in [-6.0, 5.0] {
+        scene
+            .colliders
+            .push(block([side, 0.0, -6.0], [side + 1.0, 3.0, 6.0]));
+        scene
+            .colliders
+            .push(block([-6.0, 0.0, side], [6.0, 3.0, side + 1.0]));
+    }
+    scene
+}
+
+fn falls_in_reach(scene: &Scene) -> Vec<Fall> {
+    let falls = search(scene, |_| {}).falls.into_iter();
+    falls.filter(|it| !it.is_out_of_reach).collect()
+}
+
+#[test]
+fn a_missing_tile_is_one_fall_at_its_middle() {
+    for width in [1.0, 2.0, 3.0] {
+        let falls = falls_in_reach(&walled(width));
+        let [fall] = &falls[..] else {
+            panic!("{width} wide: {falls:?}");
+        };
+        assert!(fall.position.length() < 0.5, "{width} wide: {fall:?}");
+        // The round foot stands a little way into the hole.
+        assert!(
+            (width - 1.0..width).contains(&fall.span),
+            "{width} wide: {fall:?}"
+        );
+    }
+}
+
+#[test]
+fn a_sealed_room_has_falls_only_from_its_wall_tops() {
+    let room = walled(0.5);
+    let falls = search(&room, |_| {}).falls;
+    assert!(
+        !falls.is_empty()
+            && falls
+                .iter()
+                .all(|it| it.is_out_of_reach && it.position.y > 2.5)
+    );
+    assert_eq!(
+        search(&room, |it| it.start = Some(vec3(3.0, 0.0, 3.0))).falls,
+        []
+    );
+    let from_the_top = search(&room, |it| it.start = Some(vec3(5.5, 3.0, 0.0))).falls;
+    assert!(!from_the_top.is_empty() && from_the_top.iter().all(|it| !it.is_out_of_reach));
+}
+
+#[test]
+fn a_hole_comes_before_the_open_edge_round_it_and_a_pit_is_no_fall() {
+    let mut scene = holed(2.0, 2.0);
+    let spans = |scene: &Scene| -> Vec<_> {
+        falls_in_reach(scene)
+            .iter()
+            .map(|it| (it.span / 2.0).round() * 2.0)
+            .collect()
+    };
+    assert_eq!(spans(&scene), [12.0]);
+    scene.colliders.pop();
+    assert_eq!(spans(&scene), [2.0, 12.0]);
 }

@@ -1,8 +1,6 @@
 //! Brings a level file into metres with +Y up, and its positions back for the report.
 
-use std::path::Path;
-
-use avoidance_conformance::scene::{Mesh, SceneError};
+use avoidance_conformance::scene::Mesh;
 use avoidance_core::glam::Vec3;
 
 use super::numbers::scale;
@@ -35,16 +33,13 @@ impl Coordinates {
         self.scale.is_some() || self.z_up
     }
 
-    pub fn load(self, path: &Path) -> Result<Mesh, SceneError> {
-        let mesh = Mesh::load(path)?;
-        Ok(match self.are_given() {
-            true => mesh.mapped(|vertex| self.to_scene(vertex)),
-            false => mesh,
-        })
+    /// The metres in one of the file's units.
+    pub fn metres(self) -> f32 {
+        self.scale.unwrap_or(1.0)
     }
 
     pub fn to_scene(self, point: Vec3) -> Vec3 {
-        let Vec3 { x, y, z } = point * self.scale.unwrap_or(1.0);
+        let Vec3 { x, y, z } = point * self.metres();
         if self.z_up {
             Vec3::new(x, z, -y)
         } else {
@@ -54,17 +49,17 @@ impl Coordinates {
 
     /// A point of the scene, written as the level's file has it.
     pub fn show(self, point: Vec3) -> String {
-        let Vec3 { x, y, z } = point / self.scale.unwrap_or(1.0);
+        let Vec3 { x, y, z } = point / self.metres();
         let parts = if self.z_up { [x, -z, y] } else { [x, y, z] };
         // Centimetres, or finer. Adding 0 turns a -0 into 0.
-        let digits = (2.0 + self.scale.unwrap_or(1.0).log10()).ceil().max(0.0);
+        let digits = (2.0 + self.metres().log10()).ceil().max(0.0);
         let steps = 10_f32.powf(digits);
         let parts =
             parts.map(|it| format!("{:.*}", digits as usize, (it * steps).round() / steps + 0.0));
         format!("({})", parts.join(", "))
     }
 
-    /// What suggests that the `mesh` from [`load`](Self::load) needs other options.
+    /// What suggests that a `mesh` in the scene's coordinates needs other options.
     pub fn warnings(self, mesh: &Mesh) -> Vec<String> {
         let size = Vec3::from_array([0, 1, 2].map(|axis| extent(mesh, axis)));
         let (width, mut warnings) = (size.max_element(), Vec::new());

@@ -1,5 +1,7 @@
 //! `avoid soak`.
 
+mod contents;
+mod landmarks;
 mod level;
 mod numbers;
 mod places;
@@ -23,8 +25,10 @@ use clap::{ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engines::Backend;
-use super::output::{check_writable, in_file, say, warn, write};
+use super::output::{check_writable, in_file, say, write};
 use super::{Error, Outcome};
+use contents::{Contents, Inventory};
+use landmarks::Landmarks;
 use level::Coordinates;
 use numbers::{speed, vector};
 use places::Places;
@@ -39,7 +43,7 @@ const MAX_KEPT: i64 = 1_000;
 
 /// Walks a level at random, judges every move by the oracle, and writes each fault as a small scene.
 ///
-/// It lists where each fault was, and each place that a player can enter and not leave. With no level,
+/// It lists where each fault was, and each place where a player is caught or falls out. With no level,
 /// a character walks the built-in worlds with varied settings.
 #[derive(Debug, clap::Args)]
 pub(super) struct Options {
@@ -107,11 +111,13 @@ pub(super) struct Options {
     #[arg(long, value_name = "X,Y,Z", value_parser = vector, allow_hyphen_values = true)]
     #[arg(requires = "level")]
     start: Option<Vec3>,
-    /// Do not look for places that a player can enter and not leave.
+    /// Do not look for places that a player can enter and not leave, or where it falls out.
     #[arg(long, conflicts_with = "start")]
     no_pits: bool,
     #[command(flatten)]
     coordinates: Coordinates,
+    #[command(flatten)]
+    contents: Contents,
     #[command(flatten)]
     settings: Settings,
 }
@@ -166,7 +172,7 @@ pub(super) fn execute(options: &Options) -> Result<Outcome, Error> {
 }
 
 fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
-    let (level, path) = (load(options)?, options.level.as_deref());
+    let ((level, inventory), path) = (load(options)?, options.level.as_deref());
     if let Some(file) = &options.svg {
         check_writable(file, path.unwrap_or(Path::new("")))?;
     }
@@ -193,7 +199,9 @@ fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
         report::totals(&soaked, options.rates);
     }
     let files = report::faults(&soaked, &options.faults, &prefix, options.keep)?;
-    let mut places = Places::new(options.coordinates, level.length_unit);
+    inventory.iter().for_each(|it| say(&it.summary));
+    let landmarks = Landmarks::new(&level, inventory.as_ref());
+    let mut places = Places::new(options.coordinates, level.length_unit, landmarks);
     pits.iter().for_each(|search| places.list_pits(search));
     places.list_faults(&soaked, &files);
     soaked.sample_level.about = title;
@@ -252,20 +260,29 @@ fn walk(
     }
 }
 
-/// The level with the settings that were asked for. For the built-in worlds it has no colliders.
-fn load(options: &Options) -> Result<Scene, Error> {
+/// The level with the settings that were asked for, and what its file held. For the built-in worlds it
+/// has no colliders.
+fn load(options: &Options) -> Result<(Scene, Option<Inventory>), Error> {
+    let mut inventory = None;
     let mut level = match options.level.as_deref() {
         Some(path) if is_scene(path) && options.coordinates.are_given() => {
             let cause =
                 "is a scene, which takes `length_unit` and `up` in place of --scale and --z-up";
             return Err(in_file(path, cause));
         }
+        Some(path) if is_scene(path) && options.contents.skips() => {
+            return Err(in_file(
+                path,
+                "is a scene, and --skip is for .glb, .gltf and .obj files",
+            ));
+        }
         Some(path) if is_scene(path) => Scene::load(path)?,
         path => {
-            let mesh = path.map(|it| options.coordinates.load(it)).transpose()?;
-            let warnings = mesh.iter().flat_map(|it| options.coordinates.warnings(it));
-            warnings.for_each(warn);
-            let mut level = Scene::of(mesh.map(Collider::new));
+            let mut level = Scene::default();
+            if let Some(path) = path {
+                let (mesh, read) = options.contents.load(path, options.coordinates)?;
+                (level.colliders, inventory) = (vec![Collider::new(mesh)], Some(read));
+            }
             if options.varies() || options.action {
                 level.mode = Mode::Character;
             }
@@ -290,7 +307,7 @@ fn load(options: &Options) -> Result<Scene, Error> {
     level.height = options.height.unwrap_or(level.height);
     level.frame.rotation = options.rotation.unwrap_or(level.frame.rotation);
     level.frame.offset = options.offset.unwrap_or(level.frame.offset);
-    Ok(level)
+    Ok((level, inventory))
 }
 
 fn is_scene(path: &Path) -> bool {

@@ -4,24 +4,30 @@ use std::path::PathBuf;
 
 use avoidance_conformance::picture::Mark;
 use avoidance_conformance::play::{Clause, PlayError};
-use avoidance_conformance::soak::{FaultSpot, Pit, Pits, Soaked};
+use avoidance_conformance::soak::{Fall, FaultSpot, Pit, Pits, Soaked};
 
+use super::landmarks::Landmarks;
 use super::level::Coordinates;
 use crate::cli::output::say;
 
-/// Prints the pits and then the faults, numbered as the marks that it returns.
+/// A level that is open all over has hundreds, and the first say the most.
+const MAX_FALLS: usize = 20;
+
+/// Prints the pits, the falls and then the faults, numbered as the marks that it returns.
 pub(super) struct Places {
     coordinates: Coordinates,
     /// The scene's lengths to a metre.
     unit: f32,
+    landmarks: Landmarks,
     marks: Vec<Mark>,
 }
 
 impl Places {
-    pub fn new(coordinates: Coordinates, unit: f32) -> Self {
+    pub fn new(coordinates: Coordinates, unit: f32, landmarks: Landmarks) -> Self {
         Self {
             coordinates,
             unit,
+            landmarks,
             marks: Vec::new(),
         }
     }
@@ -41,10 +47,33 @@ impl Places {
         for pit in &found.pits {
             self.list(self.pit(pit), None);
         }
+        self.list_falls(&found.falls);
         if !found.is_complete {
             say(
                 "  The search stopped before the level's end. More --moves make it go on, and --start picks where it begins.",
             );
+        }
+    }
+
+    fn list_falls(&mut self, falls: &[Fall]) {
+        let (remote, near): (Vec<_>, Vec<_>) = falls.iter().partition(|it| it.is_out_of_reach);
+        say(format_args!(
+            "Places where a player falls out of the level: {}",
+            near.len()
+        ));
+        for fall in near.iter().take(MAX_FALLS) {
+            self.list(self.fall(fall), None);
+        }
+        if near.len() > MAX_FALLS {
+            say(format_args!(
+                "  Those are the first {MAX_FALLS}. --start keeps to what a player reaches from there."
+            ));
+        }
+        if !remote.is_empty() {
+            let count = remote.len();
+            say(format_args!(
+                "  Not counted: {count} on wall tops or ledges that no larger floor leads to."
+            ));
         }
     }
 
@@ -74,15 +103,25 @@ impl Places {
     fn pit(&self, pit: &Pit) -> Mark {
         let [position, entry] = [pit.position, pit.entry].map(|it| self.coordinates.show(it));
         let area = self.square_metres(pit.area);
-        let words = format!("no way out at {position}, {area}, entered from {entry}");
+        let by = self.landmarks.by(pit.position);
+        let words = format!("no way out at {position}{by}, {area}, entered from {entry}");
         Mark::new(pit.position, words, pit.floor.clone())
+    }
+
+    fn fall(&self, fall: &Fall) -> Mark {
+        let position = self.coordinates.show(fall.position);
+        let by = self.landmarks.by(fall.edge[0]);
+        let span = (fall.span / self.unit).round().max(1.0);
+        let words = format!("falls out at {position}{by}, about {span} m across");
+        Mark::fall(fall.position, words, fall.edge.clone())
     }
 
     fn fault(&self, spot: &FaultSpot) -> Mark {
         let mut words = format!(
-            "{} at {}",
+            "{} at {}{}",
             symptom(spot.clause),
-            self.coordinates.show(spot.position)
+            self.coordinates.show(spot.position),
+            self.landmarks.by(spot.position)
         );
         if spot.count > 1 {
             words += &format!(", {} times", spot.count);

@@ -8,6 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
 
 use super::Pit;
+use super::falls::Brink;
 use crate::scene::Scene;
 use crate::soak::driver::heading;
 
@@ -32,8 +33,10 @@ struct Cell {
     /// Where a player first stood in it. Every move starts there.
     position: Vec3,
     search: Search,
-    /// Whether a move from it falls out of the level.
+    /// Whether a move from it ends in no cell.
     has_exit: bool,
+    /// The last ground of the first move from it that fell out of the level.
+    brink: Option<Vec3>,
 }
 
 /// A set of cells that has no way out.
@@ -46,6 +49,7 @@ pub(super) struct PitCells {
 /// A set of cells that all lead to each other. Its size is its number of cells.
 #[derive(Clone, Copy, Default)]
 struct Region {
+    size: usize,
     can_exit: bool,
     /// The size of the largest region that it leads to, itself included.
     largest_ahead: usize,
@@ -56,6 +60,11 @@ struct Region {
 impl Region {
     fn is_pit(&self) -> bool {
         !self.can_exit && self.largest_behind > self.largest_ahead
+    }
+
+    /// Whether it leads down to a larger region, from which there is no way up.
+    fn is_perch(&self) -> bool {
+        self.largest_ahead > self.size.max(self.largest_behind)
     }
 }
 
@@ -100,6 +109,11 @@ impl Graph {
         self.moves[NodeIndex::new(cell)].has_exit = true;
     }
 
+    pub fn add_fall(&mut self, cell: usize, last_ground: Vec3) {
+        self.add_exit(cell);
+        (self.moves[NodeIndex::new(cell)].brink).get_or_insert(last_ground);
+    }
+
     pub fn is_in(&self, cell: usize, position: Vec3) -> bool {
         self.key(self.position(cell)) == self.key(position)
     }
@@ -110,6 +124,7 @@ impl Graph {
             position,
             search: Search::Untried,
             has_exit: false,
+            brink: None,
         };
         let slot = self.cells.entry(self.key(position));
         *slot.or_insert_with(|| self.moves.add_node(cell).index())
@@ -135,7 +150,7 @@ impl Graph {
     /// The pits by the moves so far. With `is_first_home`, the region of the first cell counts as the
     /// largest, so that every place with no way back to it is a pit.
     pub fn pits(&self, is_first_home: bool) -> Vec<PitCells> {
-        let regions = self.region_of_each_cell(is_first_home);
+        let regions = self.region_of_each_cell(is_first_home, |_| true);
         let is_pit = |cell: usize| regions[cell].is_pit();
         let mut joined = UnionFind::new(self.len());
         for (from, to) in self.links().filter(|&(from, _)| is_pit(from)) {
@@ -165,7 +180,23 @@ impl Graph {
         entries.into_iter().filter_map(pit).collect()
     }
 
-    fn region_of_each_cell(&self, is_first_home: bool) -> Vec<Region> {
+    /// Every fall out of the level. `is_first_home` is as for [`pits`](Self::pits).
+    pub fn brinks(&self, is_first_home: bool) -> Vec<Brink> {
+        // The top of a room's walls can have more cells than its floor, but few that are open.
+        let regions = self.region_of_each_cell(is_first_home, |it| it.search == Search::Open);
+        let brink = |(cell, region): (&Cell, Region)| {
+            Some(Brink {
+                last_ground: cell.brink?,
+                approach: region.size.max(region.largest_behind),
+                is_out_of_reach: region.is_perch(),
+            })
+        };
+        let cells = self.moves.node_weights();
+        cells.zip(regions).filter_map(brink).collect()
+    }
+
+    /// Only the cells that `counts` accepts add to a size.
+    fn region_of_each_cell(&self, is_first_home: bool, counts: fn(&Cell) -> bool) -> Vec<Region> {
         // Each component comes after all that it leads to.
         let components = kosaraju_scc(&self.moves);
         let mut numbers = vec![0; self.len()];
@@ -176,7 +207,9 @@ impl Graph {
         }
         let size = |number: usize| match is_first_home && number == numbers[0] {
             true => usize::MAX,
-            false => components[number].len(),
+            false => (components[number].iter())
+                .filter(|&&cell| counts(&self.moves[cell]))
+                .count(),
         };
         let following = |number: usize| {
             let cells = components[number]
@@ -188,15 +221,17 @@ impl Graph {
         for (number, members) in components.iter().enumerate() {
             let mut cells = members.iter().map(|&cell| &self.moves[cell]);
             let ahead = || following(number).map(|next| regions[next]);
+            let size = size(number);
             regions.push(Region {
+                size,
                 can_exit: cells.any(|it| it.has_exit || it.search == Search::Untried)
                     || ahead().any(|it| it.can_exit),
-                largest_ahead: ahead().fold(size(number), |most, it| most.max(it.largest_ahead)),
+                largest_ahead: ahead().fold(size, |most, it| most.max(it.largest_ahead)),
                 largest_behind: 0,
             });
         }
         for number in (0..components.len()).rev() {
-            let behind = regions[number].largest_behind.max(size(number));
+            let behind = regions[number].largest_behind.max(regions[number].size);
             for next in following(number) {
                 regions[next].largest_behind = regions[next].largest_behind.max(behind);
             }

@@ -1,9 +1,10 @@
-//! Finds the places of a level that a player can enter and not leave.
+//! Finds the places of a level that a player can enter and not leave, and those where it falls out.
 //!
 //! The floors are cut into cells, and the real character tries its moves from each. The moves that
 //! arrive make a graph, in which a pit is a small part that is entered from a larger one and has no
 //! way back.
 
+mod falls;
 mod graph;
 mod moves;
 
@@ -16,6 +17,7 @@ use crate::backend::Engine;
 use crate::oracle::Oracle;
 use crate::play::PlayError;
 use crate::scene::{Frame, Mode, Scene, SceneError};
+pub use falls::Fall;
 use graph::{Graph, Search};
 use moves::{Arrival, Attempt, Player};
 
@@ -73,6 +75,8 @@ pub struct Pit {
 pub struct Pits {
     /// The largest first.
     pub pits: Vec<Pit>,
+    /// Where a player falls out of the level: those of the largest floor first, and the smallest of those first.
+    pub falls: Vec<Fall>,
     /// Roughly the area of all the floors that were searched.
     pub area: f32,
     /// False if the search ran out of ticks or cells, and so may have missed some.
@@ -80,7 +84,7 @@ pub struct Pits {
 }
 
 /// Searches the colliders of `level`, held still, with a character that has the level's capsule and
-/// settings, whatever its mode. To fall out of the level counts as a way to leave.
+/// settings, whatever its mode. To fall out of the level counts as a way to leave, and is listed.
 ///
 /// # Errors
 /// If the level is not valid or has no steady gravity, if there is no room to stand at the start, or
@@ -113,7 +117,7 @@ pub fn find_pits(level: &Scene, engine: Engine, options: &PitOptions) -> Result<
             return Err(SceneError::new(cause).into());
         }
         explorer.tick_limit = explorer.player.ticks.saturating_add(options.ticks);
-        Ok(explorer.confirmed_pits(options.start.is_some()))
+        Ok(explorer.confirmed_pits(options.start.is_some(), level.radius))
     })
 }
 
@@ -170,6 +174,10 @@ impl Explorer<'_> {
         let (arrival, is_plain) = self.player.attempt(from, attempt, has_left);
         match arrival {
             Arrival::At(position) => graph.link(cell, position) && is_plain,
+            Arrival::Fell(last_ground) => {
+                graph.add_fall(cell, last_ground);
+                false
+            }
             Arrival::Gone => {
                 graph.add_exit(cell);
                 false
@@ -178,7 +186,7 @@ impl Explorer<'_> {
     }
 
     /// Tries many more moves from the rim of each seeming pit, until no new rim is left.
-    fn confirmed_pits(mut self, is_first_home: bool) -> Pits {
+    fn confirmed_pits(mut self, is_first_home: bool, radius: f32) -> Pits {
         loop {
             let pits = self.graph.pits(is_first_home);
             let is_untried = |&cell: &usize| self.graph.search(cell) == Search::Rim;
@@ -189,6 +197,7 @@ impl Explorer<'_> {
                 pits.sort_by(|a, b| b.area.total_cmp(&a.area));
                 return Pits {
                     pits,
+                    falls: falls::places(&self.graph.brinks(is_first_home), radius),
                     area: self.graph.area(0..self.graph.len()),
                     is_complete: self.is_complete,
                 };

@@ -71,7 +71,9 @@ impl Attempt {
 
 pub(super) enum Arrival {
     At(Vec3),
-    /// It fell out of the level, or the character could not make the move.
+    /// It fell out of the level, from this last ground.
+    Fell(Vec3),
+    /// The character could not make the move, or never came to rest.
     Gone,
 }
 
@@ -131,13 +133,16 @@ impl<'a> Player<'a> {
         let run_up = attempt.jump_after.filter(|_| self.jump > 0.0);
         let take_off = run_up.map(|radii| ticks_in(level, radii * level.radius / speed) - 1);
         let (mut walker, mut has_flown, mut still_seconds) = (self.standing_at(from), false, 0.0);
-        let mut is_plain = true;
+        let (mut is_plain, mut last_ground) = (true, from);
         for tick in 0..ticks_in(level, MAX_SECONDS) {
             input.jump = (Some(tick) == take_off).then_some(self.jump);
             let step = self.step(&mut walker, &input);
             let position = step.to.position;
-            if self.is_gone(&step) {
-                break;
+            if let Some(end) = self.departure(&step, last_ground) {
+                return (end, false);
+            }
+            if step.is_grounded() {
+                last_ground = position;
             }
             let is_still =
                 step.motion().length() < f64::from(STILL_SPEED * level.length_unit * step.dt);
@@ -164,9 +169,12 @@ impl<'a> Player<'a> {
         (Arrival::Gone, false)
     }
 
-    fn is_gone(&self, step: &Step) -> bool {
+    fn departure(&self, step: &Step, last_ground: Vec3) -> Option<Arrival> {
+        if step.refusal.is_some() || step.status == Standing::Stuck {
+            return Some(Arrival::Gone);
+        }
         let depth = self.bottom - step.to.position.dot(step.to.up);
-        step.refusal.is_some() || step.status == Standing::Stuck || depth > self.level.height
+        (depth > self.level.height).then_some(Arrival::Fell(last_ground))
     }
 
     fn standing_at(&mut self, position: Vec3) -> Walker {
