@@ -7,6 +7,9 @@ use avoidance_core::glam::{Vec3, vec3};
 
 use super::PARRY;
 
+/// The width of the search's cells, and so how well it knows a place.
+const CELL: f32 = 0.56;
+
 fn block(min: [f32; 3], max: [f32; 3]) -> Collider {
     let (min, max) = (Vec3::from(min), Vec3::from(max));
     Collider::cuboid(max - min).at(min.midpoint(max))
@@ -129,16 +132,15 @@ fn falls_in_reach(scene: &Scene) -> Vec<Fall> {
 }
 
 #[test]
-fn a_missing_tile_is_one_fall_at_its_middle() {
+fn a_missing_tile_is_one_fall_at_the_hole() {
     for width in [1.0, 2.0, 3.0] {
         let falls = falls_in_reach(&walled(width));
         let [fall] = &falls[..] else {
             panic!("{width} wide: {falls:?}");
         };
-        assert!(fall.position.length() < 0.5, "{width} wide: {fall:?}");
-        // The round foot stands a little way into the hole.
+        assert!(fall.position.length() < CELL, "{width} wide: {fall:?}");
         assert!(
-            (width - 1.0..width).contains(&fall.span),
+            (fall.span - width).abs() < 2.0 * CELL,
             "{width} wide: {fall:?}"
         );
     }
@@ -174,4 +176,20 @@ fn a_hole_comes_before_the_open_edge_round_it_and_a_pit_is_no_fall() {
     assert_eq!(spans(&scene), [12.0]);
     scene.colliders.pop();
     assert_eq!(spans(&scene), [2.0, 12.0]);
+}
+
+#[test]
+fn a_jump_from_afar_belongs_to_the_edge_that_it_crosses() {
+    let scene = Scene::of([
+        block([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]),
+        block([-1.5, 0.0, -1.5], [1.5, 0.8, 1.5]),
+    ]);
+    let falls = falls_in_reach(&scene);
+    assert_eq!(falls.len(), 1);
+    assert!(
+        falls[0]
+            .edge
+            .iter()
+            .all(|it| it.abs().max_element() > 3.8 && it.y.abs() < 0.2)
+    );
 }

@@ -3,8 +3,10 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Number;
 
 use super::{Result, meshopt, physics};
+use crate::scene::level::shortened;
 
 pub(super) const OLD_VERSION: &str = "is glTF 1, and a level must be glTF 2.0: export it again";
 
@@ -15,8 +17,16 @@ const MAX_VALUES: usize = 8_000_000;
 
 /// A count, an offset or an index. glTF lets one be written as `12.0` or `1.2e1`.
 #[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "f64")]
+#[serde(try_from = "Number")]
 pub(super) struct Whole(pub usize);
+
+impl TryFrom<Number> for Whole {
+    type Error = String;
+
+    fn try_from(number: Number) -> Result<Self> {
+        number.as_f64().unwrap_or(f64::NAN).try_into()
+    }
+}
 
 impl TryFrom<f64> for Whole {
     type Error = String;
@@ -228,15 +238,15 @@ impl Document {
     /// A node's name, or else its mesh's.
     pub fn node_name<'a>(&'a self, node: &'a Node) -> Option<&'a str> {
         let of_mesh = || self.meshes.get(node.mesh?.0)?.name.as_deref();
-        let own = node.name.as_deref().filter(|name| !name.is_empty());
-        own.or_else(of_mesh)
+        let is_given = |name: &&str| !name.is_empty();
+        (node.name.as_deref().filter(is_given)).or_else(|| of_mesh().filter(is_given))
     }
 
     /// A node as its author would look for it.
     pub fn node_label(&self, index: usize) -> String {
         match self.nodes.get(index).and_then(|node| node.name.as_ref()) {
-            Some(name) => format!("node {:?}", crate::scene::level::shortened(name)),
-            None => format!("node {index}"),
+            Some(name) if !name.is_empty() => format!("node {:?}", shortened(name)),
+            _ => format!("node {index}"),
         }
     }
 }

@@ -18,7 +18,7 @@ const HOLE_RADII: f32 = 4.0;
 pub struct Fall {
     /// The middle of a small hole, or else the point of the edge that is nearest to its middle.
     pub position: Vec3,
-    /// Where a player last stood before each fall, the nearest to `position` first.
+    /// The last point of the level under each fall, the nearest to `position` first.
     pub edge: Vec<Vec3>,
     /// The longest side of the box round the edge.
     pub span: f32,
@@ -29,7 +29,7 @@ pub struct Fall {
 
 /// A fall from one cell.
 pub(super) struct Brink {
-    pub last_ground: Vec3,
+    pub point: Vec3,
     /// The open cells of the largest region from which a player gets here.
     pub approach: usize,
     pub is_out_of_reach: bool,
@@ -51,12 +51,12 @@ pub(super) fn places(brinks: &[Brink], radius: f32) -> Vec<Fall> {
 fn join(brinks: &[Brink], reach: f32) -> UnionFind<usize> {
     let mut joined = UnionFind::new(brinks.len());
     let mut grid: HashMap<IVec3, Vec<usize>> = HashMap::new();
-    for (index, point) in brinks.iter().map(|it| it.last_ground).enumerate() {
+    for (index, point) in brinks.iter().map(|it| it.point).enumerate() {
         let key = (point / reach).floor().as_ivec3();
         let shifts = (0..27).map(|n| IVec3::new(n % 3, n / 3 % 3, n / 9) - 1);
         let around = shifts.filter_map(|shift| grid.get(&key.saturating_add(shift)));
         for &other in around.flatten() {
-            if brinks[other].last_ground.distance(point) <= reach {
+            if brinks[other].point.distance(point) <= reach {
                 joined.union(index, other);
             }
         }
@@ -66,7 +66,7 @@ fn join(brinks: &[Brink], reach: f32) -> UnionFind<usize> {
 }
 
 fn describe(brinks: &[&Brink], radius: f32) -> Fall {
-    let mut edge: Vec<_> = brinks.iter().map(|it| it.last_ground).collect();
+    let mut edge: Vec<_> = brinks.iter().map(|it| it.point).collect();
     let min = edge.iter().copied().fold(Vec3::MAX, Vec3::min);
     let max = edge.iter().copied().fold(Vec3::MIN, Vec3::max);
     let middle = min.midpoint(max);

@@ -35,7 +35,7 @@ struct Cell {
     search: Search,
     /// Whether a move from it ends in no cell.
     has_exit: bool,
-    /// The last ground of the first move from it that fell out of the level.
+    /// The edge that was crossed by the first move from it that fell out of the level.
     brink: Option<Vec3>,
 }
 
@@ -109,9 +109,9 @@ impl Graph {
         self.moves[NodeIndex::new(cell)].has_exit = true;
     }
 
-    pub fn add_fall(&mut self, cell: usize, last_ground: Vec3) {
+    pub fn add_fall(&mut self, cell: usize, brink: Vec3) {
         self.add_exit(cell);
-        (self.moves[NodeIndex::new(cell)].brink).get_or_insert(last_ground);
+        (self.moves[NodeIndex::new(cell)].brink).get_or_insert(brink);
     }
 
     pub fn is_in(&self, cell: usize, position: Vec3) -> bool {
@@ -186,7 +186,7 @@ impl Graph {
         let regions = self.region_of_each_cell(is_first_home, |it| it.search == Search::Open);
         let brink = |(cell, region): (&Cell, Region)| {
             Some(Brink {
-                last_ground: cell.brink?,
+                point: cell.brink?,
                 approach: region.size.max(region.largest_behind),
                 is_out_of_reach: region.is_perch(),
             })

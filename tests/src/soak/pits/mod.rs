@@ -75,7 +75,7 @@ pub struct Pit {
 pub struct Pits {
     /// The largest first.
     pub pits: Vec<Pit>,
-    /// Where a player falls out of the level: those of the largest floor first, and the smallest of those first.
+    /// Where a player falls out of the level: on the largest floor first, and there the smallest.
     pub falls: Vec<Fall>,
     /// Roughly the area of all the floors that were searched.
     pub area: f32,
@@ -174,8 +174,8 @@ impl Explorer<'_> {
         let (arrival, is_plain) = self.player.attempt(from, attempt, has_left);
         match arrival {
             Arrival::At(position) => graph.link(cell, position) && is_plain,
-            Arrival::Fell(last_ground) => {
-                graph.add_fall(cell, last_ground);
+            Arrival::Fell(brink) => {
+                graph.add_fall(cell, brink);
                 false
             }
             Arrival::Gone => {

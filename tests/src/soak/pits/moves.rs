@@ -1,7 +1,7 @@
 //! The moves that a player tries, played by the real character.
 
-use avoidance_core::Error;
 use avoidance_core::glam::Vec3;
+use avoidance_core::{Capsule, Error};
 
 use crate::backend::SceneQuery;
 use crate::play::step::Step;
@@ -71,7 +71,7 @@ impl Attempt {
 
 pub(super) enum Arrival {
     At(Vec3),
-    /// It fell out of the level, from this last ground.
+    /// It fell out of the level, and this is the last point of the level that it passed over.
     Fell(Vec3),
     /// The character could not make the move, or never came to rest.
     Gone,
@@ -133,17 +133,19 @@ impl<'a> Player<'a> {
         let run_up = attempt.jump_after.filter(|_| self.jump > 0.0);
         let take_off = run_up.map(|radii| ticks_in(level, radii * level.radius / speed) - 1);
         let (mut walker, mut has_flown, mut still_seconds) = (self.standing_at(from), false, 0.0);
-        let (mut is_plain, mut last_ground) = (true, from);
+        let (mut is_plain, mut path) = (true, vec![walker.capsule()]);
         for tick in 0..ticks_in(level, MAX_SECONDS) {
             input.jump = (Some(tick) == take_off).then_some(self.jump);
             let step = self.step(&mut walker, &input);
             let position = step.to.position;
-            if let Some(end) = self.departure(&step, last_ground) {
-                return (end, false);
+            if step.refusal.is_some() || step.status == Standing::Stuck {
+                break;
             }
-            if step.is_grounded() {
-                last_ground = position;
+            if self.bottom - position.dot(step.to.up) > level.height {
+                let brink = self.brink(&path, step.to.up).unwrap_or(from);
+                return (Arrival::Fell(brink), false);
             }
+            path.push(walker.capsule());
             let is_still =
                 step.motion().length() < f64::from(STILL_SPEED * level.length_unit * step.dt);
             still_seconds = if is_still {
@@ -169,12 +171,15 @@ impl<'a> Player<'a> {
         (Arrival::Gone, false)
     }
 
-    fn departure(&self, step: &Step, last_ground: Vec3) -> Option<Arrival> {
-        if step.refusal.is_some() || step.status == Standing::Stuck {
-            return Some(Arrival::Gone);
-        }
-        let depth = self.bottom - step.to.position.dot(step.to.up);
-        (depth > self.level.height).then_some(Arrival::Fell(last_ground))
+    /// A jump or a slide can start far from the edge that it goes over. The capsule is made thin, so
+    /// that it misses a wall that it falls along. `None` if it started out over the edge.
+    fn brink(&self, path: &[Capsule], up: Vec3) -> Option<Vec3> {
+        path.iter().rev().find_map(|capsule| {
+            let thin = capsule.with_radius(capsule.radius() / 2.0);
+            let reach = Some(capsule.center().dot(up) - self.bottom).filter(|&it| it > 0.0)?;
+            let hit = self.world.capsule_cast(&thin, -up, reach, &|_| true)?;
+            Some(hit.point)
+        })
     }
 
     fn standing_at(&mut self, position: Vec3) -> Walker {
