@@ -1,11 +1,14 @@
-//! Places that a player can enter and not leave. The default jump is 0.9 high.
+//! Places that a player can enter and not leave, or fall out from. The default jump is 0.9 high.
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::scene::Collider;
-use avoidance_conformance::soak::{PitOptions, Pits, find_pits};
+use avoidance_conformance::soak::{Fall, PitOptions, Pits, find_pits};
 use avoidance_core::glam::{Vec3, vec3};
 
 use super::PARRY;
+
+/// The width of the search's cells, and so how well it knows a place.
+const CELL: f32 = 0.56;
 
 fn block(min: [f32; 3], max: [f32; 3]) -> Collider {
     let (min, max) = (Vec3::from(min), Vec3::from(max));
@@ -106,4 +109,87 @@ fn a_search_that_is_cut_short_says_so_and_invents_no_pit() {
         let found = search(&holed(3.0, 0.7), |it| it.ticks = ticks);
         assert!(!found.is_complete && found.pits.is_empty());
     }
+}
+
+/// The floor of [`holed`] with nothing in its hole, within walls that no jump clears.
+fn walled(hole: f32) -> Scene {
+    let mut scene = holed(hole, 0.0);
+    scene.colliders.pop();
+    for side in [-6.0, 5.0] {
+        scene
+            .colliders
+            .push(block([side, 0.0, -6.0], [side + 1.0, 3.0, 6.0]));
+        scene
+            .colliders
+            .push(block([-6.0, 0.0, side], [6.0, 3.0, side + 1.0]));
+    }
+    scene
+}
+
+fn falls_in_reach(scene: &Scene) -> Vec<Fall> {
+    let falls = search(scene, |_| {}).falls.into_iter();
+    falls.filter(|it| !it.is_out_of_reach).collect()
+}
+
+#[test]
+fn a_missing_tile_is_one_fall_at_the_hole() {
+    for width in [1.0, 2.0, 3.0] {
+        let falls = falls_in_reach(&walled(width));
+        let [fall] = &falls[..] else {
+            panic!("{width} wide: {falls:?}");
+        };
+        assert!(fall.position.length() < CELL, "{width} wide: {fall:?}");
+        assert!(
+            (fall.span - width).abs() < 2.0 * CELL,
+            "{width} wide: {fall:?}"
+        );
+    }
+}
+
+#[test]
+fn a_sealed_room_has_falls_only_from_its_wall_tops() {
+    let room = walled(0.5);
+    let falls = search(&room, |_| {}).falls;
+    assert!(
+        !falls.is_empty()
+            && falls
+                .iter()
+                .all(|it| it.is_out_of_reach && it.position.y > 2.5)
+    );
+    assert_eq!(
+        search(&room, |it| it.start = Some(vec3(3.0, 0.0, 3.0))).falls,
+        []
+    );
+    let from_the_top = search(&room, |it| it.start = Some(vec3(5.5, 3.0, 0.0))).falls;
+    assert!(!from_the_top.is_empty() && from_the_top.iter().all(|it| !it.is_out_of_reach));
+}
+
+#[test]
+fn a_hole_comes_before_the_open_edge_round_it_and_a_pit_is_no_fall() {
+    let mut scene = holed(2.0, 2.0);
+    let spans = |scene: &Scene| -> Vec<_> {
+        falls_in_reach(scene)
+            .iter()
+            .map(|it| (it.span / 2.0).round() * 2.0)
+            .collect()
+    };
+    assert_eq!(spans(&scene), [12.0]);
+    scene.colliders.pop();
+    assert_eq!(spans(&scene), [2.0, 12.0]);
+}
+
+#[test]
+fn a_jump_from_afar_belongs_to_the_edge_that_it_crosses() {
+    let scene = Scene::of([
+        block([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]),
+        block([-1.5, 0.0, -1.5], [1.5, 0.8, 1.5]),
+    ]);
+    let falls = falls_in_reach(&scene);
+    assert_eq!(falls.len(), 1);
+    assert!(
+        falls[0]
+            .edge
+            .iter()
+            .all(|it| it.abs().max_element() > 3.8 && it.y.abs() < 0.2)
+    );
 }
