@@ -8,6 +8,9 @@ use glam::DVec3;
 
 // Lengths, as shares of the tolerance.
 
+/// What the walk's solver forgives. It is far under the slowest stride, so that a wall stops that too.
+pub(crate) const SOLVER_NOISE: f64 = 1e-3;
+
 /// Depths and gaps under this are an exact backend's rounding. The stages treat such a gap as closed.
 pub(crate) const NOISE: f64 = 0.02;
 

@@ -82,7 +82,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             (touching.clone()).find(|it| same_normal(it.normal, known.contact_normal, SAME_CURVE));
         let holds = |near: &&NearContact<Id>| match known.feature {
             GroundFeature::Face => self.is_walkable(&near.contact()),
-            GroundFeature::Edge => true,
+            GroundFeature::Edge => !self.is_forbidden_floor(&near.contact()),
             GroundFeature::Crease => touching.nth(1).is_some(),
         };
         let Some(same) = same.filter(holds) else {

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::stages::NearContact;
+use crate::stages::{Contact, NearContact};
 use crate::tolerances::{SAME_CURVE, SAME_FACE, same_normal};
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
@@ -47,8 +47,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 }
                 feature => feature == GroundFeature::Edge,
             };
-            goes_on
-                && self.is_along_one_edge(it, &Surface::new(it.feature, &near.contact(), it.normal))
+            goes_on && self.is_along_one_edge(it, &near.contact())
         };
         if let Some(known) = last.filter(is_same) {
             return (known.feature, known.normal);
@@ -86,11 +85,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     }
 
     /// Whether the foot's contact has stayed, or slid along one straight edge or face, from `base` to `end`.
-    pub fn is_along_one_edge(&self, base: &Surface, end: &Surface) -> bool {
-        let way = (end.point - base.point).as_dvec3();
+    pub fn is_along_one_edge<Other>(&self, base: &Surface, end: &Contact<Other>) -> bool {
         let doubt = self.mover.noise() + self.mover.f32_ulp.element_sum();
-        [base, end]
-            .iter()
-            .all(|it| way.dot(it.contact_normal.as_dvec3()).abs() <= doubt)
+        let is_along =
+            |normal: Vec3| f64::from((end.point - base.point).dot(normal).abs()) <= doubt;
+        is_along(base.contact_normal) && is_along(end.normal)
     }
 }

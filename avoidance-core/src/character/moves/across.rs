@@ -1,420 +1,243 @@
-//! The horizontal part of a stride, on the ground and in the air: look, solve, and look again from the answer,
-//! until the answer is the place that was looked from. A refusal adds a plane, and never picks another strategy.
+//! The heart of the walk: look, solve, and look again from the answer, until the answer is the place that was
+//! looked from. A refusal adds a plane, and never picks another strategy.
 
 use core::fmt::Debug;
 
 use glam::DVec3;
 
 use super::nearest::{Goal, Place, nearest};
-use super::planes::{Look, Plane, Planes, Source};
+use super::way::{Plane, STRIDE, Source, Way};
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::GroundFeature;
-use crate::character::ground::{Footing, Touch};
+use crate::character::ground::Touch;
 use crate::stages::{ContactSet, NearContact, PathSegment, block};
-use crate::tolerances::{
-    MIN_SUPPORT_UP_DOT, SAME_FACE, SAME_SIDE_COS, SETTLED, SLOT_GIVE, same_normal,
-};
-
-/// A look is at most this share of the radius from where the capsule is known to get, so that the axis cannot
-/// cross a surface between the two, and the foot meets each stair.
-pub(crate) const STRIDE: f64 = 0.5;
+use crate::tolerances::{SAME_FACE, SETTLED, SOLVER_NOISE, same_normal};
 
 /// A plane takes one look, an edge two or three. The rest serve corners in rubble.
 const LOOKS: usize = 10;
 
-/// A backend's errors, or a wall that curves, can keep an answer from being exact. After this many looks, each asks less.
+/// A backend's errors, or a wall that curves, can keep an answer from being exact. After this many looks, each
+/// asks less.
 pub(super) const EXACT_LOOKS: usize = 3;
-
-/// In this many looks a wall that is seen again replaces its earlier plane. After that both count, which ends
-/// any cycle.
-const FORGETFUL_LOOKS: usize = 5;
 
 /// The answer has settled once it is within this share of the stride of where it was looked for.
 const SETTLED_SHARE: f64 = 0.002;
 
-/// A slide along a wall need not be as exact, by this many times its own length.
-const SLIDE_LEEWAY: f64 = 15.0;
+/// A slide along a wall owes no exact way, and has settled within this share of its own length.
+const SLIDE_SHARE: f64 = 0.03;
 
-/// The ground is left for the level way if it allows less than this share of the progress.
+/// The ground is left for the level way if only that allows this share of the progress, and twice as much.
 const MIN_PROGRESS: f64 = 0.5;
 
-/// What is asked of a move across.
-pub(super) struct Way<'a, Id> {
-    pub footing: Footing<'a>,
-    /// Horizontal.
-    pub target: DVec3,
-    /// The normal of the plane that it moves in where it finds no ground.
-    pub slope: DVec3,
-    /// How far it may follow the ground down.
-    pub max_drop: f64,
-    /// How far above the start that plane is.
-    pub rise: f64,
-    /// Whether it is longer than a stride. It then settles only if a cast finds its first guess clear.
-    pub is_long: bool,
-    pub ledges: &'a [Plane<Id>],
-}
-
-/// The planes of the last look, and the answer among them.
-pub(super) struct Across<Id> {
-    pub planes: Planes<Id>,
-    /// `None` if it did not settle.
-    pub place: Option<Place>,
-    /// How many looks it has made.
-    pub looks: usize,
-}
-
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// Finds the verified `end` that is horizontally nearest to the target of `way`, from the clear `from`. Here and
-    /// in the strides, results are large and are made in place.
+    /// Whether the capsule gets from `from` by `motion`, if it is clear at the end. A long one takes a cast.
     #[inline]
-    pub(super) fn across(
-        &self,
-        across: &mut Across<Id>,
-        end: &mut ContactSet<Id>,
-        from: &ContactSet<Id>,
-        way: &Way<Id>,
-    ) {
-        let mover = &self.mover;
-        let allowed_depth = mover.allowed_depth(from.depth());
-        let mut look = Look {
-            footing: &way.footing,
-            target: way.target,
-            at: DVec3::ZERO,
-            is_squeezed: self
-                .touching(from)
-                .any(|it| self.height(it.normal()) < -MIN_SUPPORT_UP_DOT),
-            give: from
-                .depth()
-                .max(SLOT_GIVE * mover.tolerance)
-                .min(allowed_depth - mover.noise()),
-        };
-        look.at = self.first_guess(&mut across.planes, from, way, &look);
-        let Some(known) = (if way.is_long {
-            self.known_reach(from, look.at)
-        } else {
-            Some(DVec3::ZERO)
-        }) else {
+    pub fn is_clear_between(&self, from: &ContactSet<Id>, motion: DVec3) -> bool {
+        let way = || PathSegment::between(from.at, from.at + motion);
+        motion.length() <= STRIDE * self.mover.radius || block(&self.mover, from, &way()).is_none()
+    }
+}
+
+impl<Id: Copy + Eq + Debug> Way<'_, Id> {
+    /// Ends the stride on the verified place that is horizontally nearest to the target, within `ledges`. A long
+    /// one that does not settle has no end.
+    #[inline]
+    pub(super) fn across(&mut self, ledges: &[Plane<Id>]) {
+        let (mover, is_long) = (&self.context.mover, self.is_long());
+        self.guess(ledges);
+        let (guess, mut fallback) = (self.at, DVec3::ZERO);
+        if is_long && !self.context.is_clear_between(self.from, guess) {
+            return;
+        }
+        while self.looks < LOOKS && !(is_long && self.at.distance(guess) > STRIDE * mover.radius) {
+            self.look();
+            let is_clear = self.stride.end.depth() <= mover.allowed_depth(self.from.depth());
+            let place = self.solve(is_clear);
+            if is_clear && place.is_some_and(|it| self.has_settled(&it)) {
+                self.place = place;
+                return;
+            }
+            let is_nearer = self.miss(self.at) < self.miss(fallback);
+            if is_clear && is_nearer && self.at.dot(self.air.0) <= mover.noise() {
+                fallback = self.at;
+            }
+            match place {
+                Some(place) => self.go_toward(&place),
+                None if self.at == DVec3::ZERO => break,
+                // Planes that were laid far off may shut out the start. Those laid there never do.
+                None => self.restart(ledges),
+            }
+        }
+        if !is_long {
+            self.at = fallback;
+            self.look();
+        }
+    }
+
+    fn restart(&mut self, ledges: &[Plane<Id>]) {
+        self.at = DVec3::ZERO;
+        self.planes.truncate(0);
+        ledges.iter().for_each(|&it| _ = self.planes.push(it));
+    }
+
+    fn miss(&self, at: DVec3) -> f64 {
+        self.context.horizontal(at).distance_squared(self.target)
+    }
+
+    /// Goes where the ground that it stands on and the faces that it touches lead. Most strides end there.
+    #[inline]
+    fn guess(&mut self, ledges: &[Plane<Id>]) {
+        let (context, ground) = (self.context, self.footing.ground);
+        (self.looks, self.place) = (0, None);
+        self.restart(ledges);
+        for near in self.from.contacts.iter() {
+            let is_ground = ground.is_some_and(|it| it.contact_normal == near.normal);
+            let is_wall = || match context.kind(&near.contact()) {
+                ContactKind::Character => true,
+                kind => kind != ContactKind::Walkable && near.is_face,
+            };
+            if !is_ground && -near.depth() <= SETTLED * context.mover.tolerance && is_wall() {
+                let offset = near.depth() - near.depth().clamp(0.0, self.give);
+                let source = Source::Seen(*near, None);
+                self.planes
+                    .push(Plane::new(near.normal(), offset, false, source));
+            }
+        }
+        let place = self.solve_in_air(0.0);
+        self.at = place.map_or(DVec3::ZERO, |it| self.unless_tiny(it.at));
+        // Round an edge it goes down, and up only if that edge is a footing.
+        let Some(edge) = ground.filter(|it| it.feature == GroundFeature::Edge) else {
             return;
         };
-        let mut fallback = DVec3::ZERO;
-        for count in 0..LOOKS {
-            if way.is_long && look.at.distance(known) > STRIDE * mover.radius {
-                return;
-            }
-            across.looks += 1;
-            self.look(
-                &mut across.planes,
-                end,
-                from,
-                &look,
-                count < FORGETFUL_LOOKS,
-            );
-            let is_clear = end.depth() <= allowed_depth;
-            // A riser's plane can lift it past the riser's end. From there it drops.
-            let lift = if is_clear && !across.planes.iter().any(|it| it.is_floor) {
-                (look.at.dot(way.slope) - way.rise).max(0.0)
-            } else {
-                0.0
-            };
-            let place = self.solve(&mut across.planes, way, lift);
-            if is_clear && place.is_some_and(|it| self.has_settled(&look, &it, count)) {
-                across.place = place;
-                return;
-            }
-            if is_clear && self.is_better_fallback(way, look.at, fallback) {
-                fallback = look.at;
-            }
-            look.at = match place {
-                Some(place) => self.next_look(&across.planes, &place, &look),
-                // Planes that were laid far off may shut out the start. Those laid there never do.
-                None if look.at != DVec3::ZERO => {
-                    across
-                        .planes
-                        .retain(|it| matches!(it.source, Source::Ledge));
-                    DVec3::ZERO
-                }
-                None => break,
-            };
-        }
-        look.at = fallback;
-        self.look(&mut across.planes, end, from, &look, false);
-    }
-
-    /// Whether `motion` is too long for a stride, as seen from above.
-    #[inline]
-    pub(super) fn is_over_a_stride(&self, motion: DVec3) -> bool {
-        let longest = STRIDE * self.mover.radius + self.mover.padding;
-        self.horizontal(motion).length_squared() > longest * longest
-    }
-
-    /// How far the capsule is known to get from `from` toward `guess`: none of the way, or all that a cast finds clear.
-    #[inline]
-    pub fn known_reach(&self, from: &ContactSet<Id>, guess: DVec3) -> Option<DVec3> {
-        if guess.length() <= STRIDE * self.mover.radius {
-            return Some(DVec3::ZERO);
-        }
-        let is_clear = block(
-            &self.mover,
-            from,
-            &PathSegment::between(from.at, from.at + guess),
-        )
-        .is_none();
-        is_clear.then_some(guess)
-    }
-
-    #[inline]
-    fn goal(&self, way: &Way<Id>) -> Goal {
-        /// Far under the slowest stride, so that a wall stops that too.
-        const SOLVER_NOISE: f64 = 1e-3;
-        let noise = SOLVER_NOISE * self.mover.tolerance;
-        Goal {
-            target: way.target,
-            up: self.up,
-            noise,
-        }
-    }
-
-    #[inline]
-    fn air_plane(&self, way: &Way<Id>, lift: f64) -> Plane<Id> {
-        Plane {
-            normal: way.slope,
-            offset: way.rise + lift,
-            is_floor: true,
-            source: Source::Air,
-        }
-    }
-
-    /// Where the ground that it stands on and the faces that it touches lead. Most strides end there.
-    #[inline]
-    fn first_guess(
-        &self,
-        planes: &mut Planes<Id>,
-        from: &ContactSet<Id>,
-        way: &Way<Id>,
-        look: &Look,
-    ) -> DVec3 {
-        for ledge in way.ledges {
-            planes.push(*ledge);
-        }
-        let is_ground = |near: &NearContact<Id>| {
-            way.footing
-                .ground
-                .is_some_and(|it| same_normal(it.contact_normal, near.normal, SAME_FACE))
-        };
-        for near in from
-            .contacts
-            .iter()
-            .filter(|it| -it.depth() <= SETTLED * self.mover.tolerance && !is_ground(it))
-        {
-            let kind = self.kind(&near.contact());
-            if kind == ContactKind::Character || kind != ContactKind::Walkable && near.is_face {
-                let offset = (near.depth() - look.give).max(near.depth().min(0.0));
-                planes.push(Plane {
-                    normal: near.normal(),
-                    offset,
-                    is_floor: false,
-                    source: Source::Seen(*near, None),
-                });
-            }
-        }
-        let guess = match planes.is_empty() {
-            true => self.air_plane(way, 0.0).over(way.target, self.up),
-            false => self
-                .solve_in_air(planes, way, 0.0)
-                .map_or(DVec3::ZERO, |it| self.unless_tiny(it.at)),
-        };
-        let edge = way
-            .footing
-            .ground
-            .filter(|it| it.feature == GroundFeature::Edge && !self.config.flat_foot);
-        let on_edge = edge.and_then(|it| self.rest_on(from.at, guess, it.point.as_dvec3()));
-        let highest = if edge.is_some_and(|it| it.above_footing > 0.0) {
+        let highest = if edge.above_footing > 0.0 {
             0.0
         } else {
             f64::MAX
         };
-        on_edge
-            .filter(|&it| {
-                guess != DVec3::ZERO && (-way.max_drop..=highest).contains(&self.height(it))
-            })
-            .unwrap_or(guess)
+        let height = self.resting_height(self.at, edge.point.as_dvec3());
+        if (-self.max_drop..=highest).contains(&height)
+            && self.at != DVec3::ZERO
+            && !context.config.flat_foot
+        {
+            self.at += context.up * (height - context.height(self.at));
+        }
     }
 
-    /// `at`, moved straight up or down until the foot rests on `point`, if that is under the foot.
-    fn rest_on(&self, start: DVec3, at: DVec3, point: DVec3) -> Option<DVec3> {
-        let (normal, depth) = self.resting_tangent(start + at, point);
-        let is_under = self.horizontal(start + at - point).length() < self.mover.radius;
-        is_under.then(|| at + self.up * (depth / self.height(normal)))
-    }
-
-    /// Measures the world for `look`, and makes planes of it. The walls of earlier looks stay.
-    #[inline]
-    fn look(
-        &self,
-        planes: &mut Planes<Id>,
-        end: &mut ContactSet<Id>,
-        from: &ContactSet<Id>,
-        look: &Look,
-        forgets: bool,
-    ) {
-        match look.at == DVec3::ZERO {
-            true => end.copy_from(from),
-            false => self.look_into(end, from.at + look.at),
-        }
-        let is_seen = |old: &NearContact<Id>| {
-            let is_alike = |it: &NearContact<Id>| it.normal.dot(old.normal) > SAME_SIDE_COS;
-            forgets
-                && end
-                    .contacts
-                    .iter()
-                    .any(|it| is_alike(it) && self.is_sure_wall(it, look.footing))
-        };
-        planes.retain(|it| match &it.source {
-            Source::Seen(near, Some(Touch::Wall)) | Source::Met(near) => !is_seen(near),
-            source => matches!(source, Source::Ledge),
-        });
-        let known = planes.len();
-        for plane in planes.iter_mut() {
-            plane.source = plane
-                .source
-                .near()
-                .map_or(Source::Ledge, |&near| Source::Met(near));
-        }
-        for near in end.contacts.iter() {
-            let plane = self.plane_of(near, look, &planes[..known]);
-            let is_alike = |old: &Plane<Id>| matches!(old.source, Source::Met(it) if it.normal.dot(near.normal) > SAME_SIDE_COS);
-            match planes[..known]
-                .iter()
-                .position(is_alike)
-                .filter(|_| forgets && !plane.is_floor)
-            {
-                Some(index) => planes[index] = plane,
-                None => _ = planes.push(plane),
-            }
+    /// The height at which the foot over `at` rests on `point`. It is infinite if that is not under the foot.
+    fn resting_height(&self, at: DVec3, point: DVec3) -> f64 {
+        let (context, feet) = (self.context, self.from.at + at);
+        let (normal, depth) = context.resting_tangent(feet, point);
+        match context.horizontal(feet - point).length() < context.mover.radius {
+            true => context.height(at) + depth / context.height(normal),
+            false => f64::INFINITY,
         }
     }
 
     /// A walk keeps to real ground, unless there is none or that holds it back. A flight keeps its height, and so
     /// does a flat foot on an edge.
     #[inline]
-    fn solve(&self, planes: &mut Planes<Id>, way: &Way<Id>, lift: f64) -> Option<Place> {
-        let goal = &self.goal(way);
-        let follows_ground = (way.footing.ground)
-            .is_some_and(|it| !self.config.flat_foot || it.feature != GroundFeature::Edge);
-        let on_ground = follows_ground
-            .then(|| nearest(planes, goal, |a, b| self.crease(a, b, way)))
-            .flatten();
-        let on_ground =
-            on_ground.filter(|it| self.height(it.at) >= -way.max_drop - self.mover.noise());
-        let progress = |place: &Place| place.at.dot(goal.target);
-        let length = goal.target.length_squared();
+    fn solve(&mut self, is_clear: bool) -> Option<Place> {
+        let (context, (slope, rise), target) = (self.context, self.air, self.target);
+        let is_level = |it| context.config.flat_foot && it == GroundFeature::Edge;
+        let on_ground = (self.footing.ground.filter(|it| !is_level(it.feature)))
+            .and_then(|_| self.nearest())
+            .filter(|it| context.height(it.at) >= -self.max_drop - context.mover.noise());
+        let enough = MIN_PROGRESS * target.length_squared();
         let is_in_air_plane = |it: &Place| {
-            it.at.dot(way.slope).abs() <= self.mover.noise()
-                && same_normal(it.normal, way.slope, SAME_FACE)
+            it.at.dot(slope).abs() <= context.mover.noise()
+                && same_normal(it.normal, slope, SAME_FACE)
         };
-        if on_ground
-            .is_some_and(|it| progress(&it) >= MIN_PROGRESS * length || is_in_air_plane(&it))
-        {
+        if on_ground.is_some_and(|it| it.at.dot(target) >= enough || is_in_air_plane(&it)) {
             return on_ground;
         }
-        let least = on_ground.map_or(f64::MIN, |it| {
-            (progress(&it) / MIN_PROGRESS).max(MIN_PROGRESS * length)
-        });
-        self.solve_in_air(planes, way, lift)
-            .filter(|it| progress(it) > least)
-            .or(on_ground)
-    }
-
-    /// Solves with the air plane added, raised by `lift`. In flight, a ceiling presses that down, so the head glides under it.
-    fn solve_in_air(&self, planes: &mut Planes<Id>, way: &Way<Id>, lift: f64) -> Option<Place> {
-        let (mut air, goal) = (self.air_plane(way, lift), &self.goal(way));
-        for plane in planes.iter().filter(|_| way.footing.ground.is_none()) {
-            if plane
-                .source
-                .near()
-                .is_some_and(|it| self.kind(&it.contact()) == ContactKind::Ceiling)
-            {
-                air.offset = air.offset.min(
-                    self.height(plane.over(goal.target, self.up))
-                        .max(way.rise - goal.target.length()),
-                );
-            }
-        }
-        planes.push(air);
-        nearest(planes, goal, |a, b| self.crease(a, b, way))
-    }
-
-    /// The normal of the crease between two walls of this look, if it can be walked along. Between edges
-    /// that are both out of reach, the foot would be wedged upward.
-    fn crease(&self, a: &Plane<Id>, b: &Plane<Id>, way: &Way<Id>) -> Option<DVec3> {
-        let (Source::Seen(a, _), Source::Seen(b, _), Some(ground)) =
-            (&a.source, &b.source, way.footing.ground)
-        else {
-            return None;
-        };
-        let is_scenery = |it: &NearContact<Id>| !self.is_character(&it.contact());
-        let reach = ground.footing(self.up) + self.step_limit();
-        let is_in_reach = a.is_face && b.is_face
-            || [a, b]
-                .iter()
-                .any(|it| self.height(it.point.as_dvec3()) <= reach);
-        let flattest = if self.height(a.normal()) > self.height(b.normal()) {
-            a
-        } else {
-            b
-        };
-        (is_in_reach && is_scenery(a) && is_scenery(b))
-            .then(|| self.crease_normal(flattest, [a, b].into_iter()))?
-    }
-
-    /// Whether `place` is as good as where `look` was made.
-    #[inline]
-    fn has_settled(&self, look: &Look, place: &Place, count: usize) -> bool {
-        let (miss, leeway) = (
-            place.at - look.at,
-            1.0 + (count + 1).saturating_sub(EXACT_LOOKS) as f64,
-        );
-        let near = SETTLED * self.mover.tolerance * leeway.min(3.0);
-        let length = if place.is_blocked {
-            SLIDE_LEEWAY * look.at.length()
+        // A riser's plane can lift it past the riser's end. From there it drops.
+        let is_over_all = is_clear && !self.has_floor();
+        let lift = if is_over_all {
+            self.at.dot(slope) - rise
         } else {
             0.0
         };
-        let aside = SETTLED_SHARE * leeway * length.max(look.target.length()) + near * SETTLED;
-        miss.dot(place.normal).abs() <= near
-            && self.horizontal(miss).length_squared() <= aside * aside
+        let least = on_ground.map_or(f64::MIN, |it| {
+            (it.at.dot(target) / MIN_PROGRESS).max(enough)
+        });
+        let in_air = self.solve_in_air(lift.max(0.0));
+        in_air.filter(|it| it.at.dot(target) > least).or(on_ground)
     }
 
-    /// Whether a walk that does not settle should rather end `at` than at the `best` so far. It may not climb.
-    fn is_better_fallback(&self, way: &Way<Id>, at: DVec3, best: DVec3) -> bool {
-        let miss = |at: DVec3| self.horizontal(at).distance_squared(way.target);
-        miss(at) < miss(best) && at.dot(way.slope) <= self.mover.noise()
-    }
-
-    /// Where to look for `place`. The tangent of a steep edge overshoots, so the foot is put on that edge.
+    /// Solves with the air plane added, raised by `lift`. In flight, a ceiling presses that down, so the head
+    /// glides under it.
     #[inline]
-    fn next_look(&self, planes: &[Plane<Id>], place: &Place, look: &Look) -> DVec3 {
-        let start = look.footing.feet;
-        let highest = match planes.get(place.on).map(|it| &it.source) {
-            Some(Source::Seen(near, Some(Touch::Rim))) => {
-                let resting =
-                    self.rest_on(start, place.at, self.exact_point(start + look.at, near));
-                resting.map_or(f64::MAX, |it| self.height(it) + self.mover.padding / 2.0)
+    fn solve_in_air(&mut self, lift: f64) -> Option<Place> {
+        let (context, (slope, rise)) = (self.context, self.air);
+        let mut offset = rise + lift;
+        for plane in self.planes.iter().filter(|_| self.footing.ground.is_none()) {
+            let kind = plane.source.near().map(|it| context.kind(&it.contact()));
+            if kind == Some(ContactKind::Ceiling) {
+                let under = context.height(plane.over(self.target, context.up));
+                offset = offset.min(under.max(rise - self.target.length()));
             }
-            Some(&Source::Seen(_, Some(Touch::Riser(top)))) => top - self.height(start),
+        }
+        (self.planes).push(Plane::new(slope, offset, true, Source::Air));
+        self.nearest()
+    }
+
+    #[inline]
+    fn nearest(&self) -> Option<Place> {
+        let (target, up) = (self.target, self.context.up);
+        let noise = SOLVER_NOISE * self.context.mover.tolerance;
+        let goal = Goal { target, up, noise };
+        nearest(&self.planes, &goal, |a, b| match (&a.source, &b.source) {
+            (Source::Seen(a, _), Source::Seen(b, _)) => self.crease(a, b),
+            _ => None,
+        })
+    }
+
+    /// The normal of the crease between two walls, if it can be walked along. `a` is the flatter. Between edges
+    /// that are both out of reach, the foot would be wedged upward.
+    fn crease(&self, a: &NearContact<Id>, b: &NearContact<Id>) -> Option<DVec3> {
+        let context = self.context;
+        let reach = self.footing.ground?.footing(context.up) + context.step_limit();
+        let is_low = |it: &NearContact<Id>| context.height(it.point.as_dvec3()) <= reach;
+        let is_in_reach = a.is_face && b.is_face || is_low(a) || is_low(b);
+        let is_scenery = ![a, b].iter().any(|it| context.is_character(&it.contact()));
+        (is_in_reach && is_scenery).then(|| context.crease_normal(a, [a, b].into_iter()))?
+    }
+
+    /// Whether `place` is as good as where it has looked from.
+    #[inline]
+    fn has_settled(&self, place: &Place) -> bool {
+        let (miss, near) = (place.at - self.at, SETTLED * self.context.mover.tolerance);
+        let leeway = 1.0 + self.looks.saturating_sub(EXACT_LOOKS) as f64;
+        let slide = if place.is_blocked {
+            self.at.length()
+        } else {
+            0.0
+        };
+        let aside = leeway * (SETTLED_SHARE * self.target.length()).max(SLIDE_SHARE * slide);
+        miss.dot(place.normal).abs() <= near * leeway.min(EXACT_LOOKS as f64)
+            && self.context.horizontal(miss).length() <= aside + SETTLED * near
+    }
+
+    /// Goes to `place` for the next look. The tangent of a steep edge overshoots, so it stays down on that edge.
+    #[inline]
+    fn go_toward(&mut self, place: &Place) {
+        let (context, start) = (self.context, self.from.at);
+        let highest = match self.planes.get(place.on).map(|it| &it.source) {
+            Some(Source::Seen(near, Some(Touch::Rim))) => {
+                let point = context.exact_point(start + self.at, near);
+                self.resting_height(place.at, point) + context.mover.padding / 2.0
+            }
+            Some(Source::Seen(_, Some(Touch::Riser(top)))) => top - context.height(start),
             _ => f64::MAX,
         };
-        self.unless_tiny(place.at - self.up * (self.height(place.at) - highest).max(0.0))
+        let excess = (context.height(place.at) - highest).max(0.0);
+        self.at = self.unless_tiny(place.at - context.up * excess);
     }
 
     /// A blocked character must lie still, and not creep by the rounding of its planes.
     #[inline]
     fn unless_tiny(&self, motion: DVec3) -> DVec3 {
-        let tiny = SETTLED * SETTLED * SETTLED * self.mover.tolerance;
-        if motion.length_squared() <= 4.0 * tiny * tiny {
-            DVec3::ZERO
-        } else {
-            motion
-        }
+        let tiny = 2.0 * SOLVER_NOISE * self.context.mover.tolerance;
+        motion * f64::from(motion.length_squared() > tiny * tiny)
     }
 }

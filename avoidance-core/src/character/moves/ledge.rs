@@ -5,8 +5,7 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::planes::{Plane, Source};
-use super::stride::{Stance, Stride};
+use super::way::{Plane, Source, Way};
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::Support;
@@ -19,75 +18,52 @@ const OVERHANG: f64 = 0.25;
 /// One for each edge of a corner, and some to close in on a round one.
 const MAX_LEDGES: usize = 5;
 
-impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// A stride by `target` from `ground`, with a snap of `snap`, that stays off drops over `max_drop`.
+impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
+    /// Makes a stride from `ground` with a snap of `snap`, which stays off drops over `max_drop`. False if it is
+    /// long, and short strides must take its place.
     #[inline]
-    pub fn stride(
-        &self,
-        stride: &mut Stride<Id>,
-        stance: Stance<Id>,
-        ground: &Surface,
-        target: DVec3,
-        snap: f64,
-    ) {
-        match self.config.max_drop {
-            None => self.stride_on(stride, stance, ground, target, snap, &[]),
-            Some(_) => self.guarded_stride(stride, stance, ground, target, snap),
+    pub fn walk(&mut self, ground: &'a Surface, snap: f64) -> bool {
+        match self.context.config.max_drop {
+            None => self.walk_within(ground, snap, &[]),
+            Some(_) => !self.is_long() && self.walk_guarded(ground, snap),
         }
     }
 
     #[inline(never)]
-    fn guarded_stride(
-        &self,
-        stride: &mut Stride<Id>,
-        stance: Stance<Id>,
-        ground: &Surface,
-        target: DVec3,
-        snap: f64,
-    ) {
-        let mut ledges = List::<Plane<Id>, MAX_LEDGES>::new();
-        loop {
-            self.stride_on(stride, stance, ground, target, snap, &ledges);
-            // Along a sloping edge, each wall is only nearly right.
-            let leeway = if ledges.is_empty() {
-                0.0
-            } else {
-                self.mover.padding
-            };
-            let Some(ledge) = self.overstepped(stance.here.at, stride, ground, leeway) else {
-                return;
-            };
+    fn walk_guarded(&mut self, ground: &'a Surface, snap: f64) -> bool {
+        let (mut ledges, mut leeway) = (List::<Plane<Id>, MAX_LEDGES>::new(), 0.0);
+        while self.walk_within(ground, snap, &ledges)
+            && let Some(ledge) = self.overstepped(ground, leeway)
+        {
             if !ledges.push(ledge) {
-                return stride.stay(stance, target);
+                self.stay();
+                break;
             }
+            // Along a sloping edge, each wall is only nearly right.
+            leeway = self.context.mover.padding;
         }
+        true
     }
 
-    /// The wall that keeps a `stride` from `start` on `ground` off the drop that it has gone out over, if it has.
-    fn overstepped(
-        &self,
-        start: DVec3,
-        stride: &Stride<Id>,
-        ground: &Surface,
-        leeway: f64,
-    ) -> Option<Plane<Id>> {
-        let (feet, limit) = (stride.end.at, OVERHANG * self.mover.radius);
-        let edge = match stride.support {
+    /// The wall that keeps the stride off the drop that it has gone out over by more than `leeway`, if it has.
+    fn overstepped(&self, ground: &Surface, leeway: f64) -> Option<Plane<Id>> {
+        let (context, mut end) = (self.context, self.stride.end);
+        let (feet, limit) = (end.at, OVERHANG * context.mover.radius);
+        let edge = match self.stride.support {
             Support::Firm(_, it) if it.feature != GroundFeature::Edge => return None,
-            Support::Firm(_, it) => Some(it.point),
-            _ => self
-                .drop_onto(&mut stride.end.clone(), self.mover.radius)
-                .map(|it| it.point),
+            Support::Firm(_, it)
+                if context.horizontal(feet - it.point.as_dvec3()).length() <= limit + leeway =>
+            {
+                return None;
+            }
+            _ if context.is_safe_drop(feet, ground) => return None,
+            Support::Firm(_, it) => it.point,
+            _ => (context.drop_onto(&mut end, context.mover.radius))
+                .map_or(ground.point, |it| it.point),
         };
-        let edge = edge.unwrap_or(ground.point).as_dvec3();
-        let stands_within_limit = stride.support.surface().is_some()
-            && self.horizontal(feet - edge).length() <= limit + leeway;
-        if stands_within_limit || self.is_safe_drop(feet, ground) {
-            return None;
-        }
         // Across a gap or down a stair, it is the next floor that the foot must stay over.
-        let outward = self.outward(feet - edge);
-        let edge = match self
+        let (edge, outward) = (edge.as_dvec3(), context.outward(feet - edge.as_dvec3()));
+        let edge = match context
             .next_floor(feet, edge, ground)
             .map(|it| it.point.as_dvec3())
         {
@@ -95,17 +71,14 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             next => next.unwrap_or(edge),
         };
         // One that is too far out already may stay there.
-        let normal = self.outward(edge - feet);
-        let offset = (normal.dot(edge - start) - limit).min(0.0);
-        let ledge = Plane {
-            normal,
-            offset,
-            is_floor: false,
-            source: Source::Ledge,
-        };
-        (ledge.gap(feet - start) < -self.slack()).then_some(ledge)
+        let inward = context.outward(edge - feet);
+        let offset = (inward.dot(edge - self.from.at) - limit).min(0.0);
+        let ledge = Plane::new(inward, offset, false, Source::Ledge);
+        (ledge.gap(self.moved()) < -context.slack()).then_some(ledge)
     }
+}
 
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// Whether `feet` are over a floor that is within `max_drop` of `ground`, or over its very edge.
     pub fn is_safe_drop(&self, feet: DVec3, ground: &Surface) -> bool {
         let (foot, lowest) = (self.foot(feet), self.lowest_floor(feet, ground));

@@ -1,7 +1,9 @@
-//! Candidate moves, which the tick may still throw away.
+//! Candidate moves, which the tick may still throw away. Each file uses only those before it:
+//! `nearest`, `descend`, `way`, `planes`, `across`, `stride`, and then `flight`, `snap` and `ledge`.
 
 mod across;
 mod descend;
+mod flight;
 mod ledge;
 mod nearest;
 mod planes;
@@ -9,8 +11,8 @@ mod snap;
 mod step_height;
 mod stride;
 mod upright;
+mod way;
 
-pub(super) use across::STRIDE;
 pub(super) use descend::Descent;
-pub(super) use stride::{Stance, Stride};
 pub(super) use upright::Upright;
+pub(super) use way::{STRIDE, Stride, Way};

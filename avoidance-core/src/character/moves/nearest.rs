@@ -32,6 +32,16 @@ pub(super) struct Plane<Source> {
 
 impl<Source> Plane<Source> {
     #[inline]
+    pub fn new(normal: DVec3, offset: f64, is_floor: bool, source: Source) -> Self {
+        Self {
+            normal,
+            offset,
+            is_floor,
+            source,
+        }
+    }
+
+    #[inline]
     pub fn gap(&self, point: DVec3) -> f64 {
         self.normal.dot(point) - self.offset
     }
@@ -57,7 +67,7 @@ pub(super) struct Goal {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     pub at: DVec3,
-    /// The index of the floor that it rests on, or of one side of its crease.
+    /// The index of the floor that it rests on, or of the flatter side of its crease.
     pub on: usize,
     /// The normal of that floor or crease.
     pub normal: DVec3,
@@ -103,10 +113,10 @@ fn nearest_on_a_line<S>(
         } else {
             DVec3::ZERO
         };
-        for (index, b) in planes.iter().enumerate() {
+        for b in planes {
             let is_candidate = match a.is_floor {
                 true => b.gap(under_target) < -goal.noise,
-                false => index > on && !b.is_floor && goal.bears(a, b),
+                false => !b.is_floor && goal.bears(a, b),
             };
             let Some(at) = is_candidate
                 .then(|| goal.nearest_where_they_meet(a, b, planes, room))
@@ -149,7 +159,7 @@ impl Goal {
         planes.iter().all(|plane| plane.gap(point) >= -self.noise)
     }
 
-    /// Whether a fall presses on both of two walls.
+    /// Whether a fall presses on both of two walls, of which `a` is the flatter.
     #[inline]
     fn bears<S>(&self, a: &Plane<S>, b: &Plane<S>) -> bool {
         let (a_up, b_up, cos) = (
@@ -157,7 +167,7 @@ impl Goal {
             b.normal.dot(self.up),
             a.normal.dot(b.normal),
         );
-        a_up.max(b_up) > MIN_SUPPORT_UP_DOT && a_up > cos * b_up && b_up > cos * a_up
+        a_up > MIN_SUPPORT_UP_DOT && a_up >= b_up && a_up > cos * b_up && b_up > cos * a_up
     }
 
     /// The point of the line in which `a` and `b` meet that is nearest to the target, as far as the other

@@ -1,136 +1,115 @@
-//! Turning what the capsule touches into the planes that the solver works on.
+//! One look: turning what the capsule touches into the planes that the solver works on.
 
 use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::nearest;
+use super::way::{Plane, Source, Way};
 use crate::character::context::CharacterContext;
-use crate::character::ground::{Footing, Touch};
+use crate::character::ground::Touch;
 use crate::stages::NearContact;
-use crate::support::List;
 use crate::support::math::sqrt;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, VERTICAL, same_normal};
-
-/// A full contact set, and some walls of earlier looks.
-const MAX_PLANES: usize = 18;
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, SAME_SIDE_COS, VERTICAL, same_normal};
 
 /// A foot rests on an edge at most this share of the radius from its axis. Beyond, the tangent is vertical.
 const MAX_OFFSET: f64 = 1.0 - 1e-5;
 
 /// Two touches within this share of the radius are on one spot of an edge or a curve.
-const SAME_SPOT: f32 = 0.1;
+const SAME_SPOT: f64 = 0.1;
 
-/// What a plane stands for.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Source<Id> {
-    /// A touch of the latest look, and what it is. `None` if it is not in the way, and so not worth a probe.
-    Seen(NearContact<Id>, Option<Touch>),
-    /// A wall that an earlier look has met.
-    Met(NearContact<Id>),
-    /// The end of the ground, for the ledge guard.
-    Ledge,
-    /// A floor that holds nothing: the height at which the capsule moves where it finds no ground.
-    Air,
-}
+/// In this many looks a wall that is seen again replaces its earlier plane. After that both count, which ends
+/// any cycle.
+const FORGETFUL_LOOKS: usize = 5;
 
-pub(super) type Plane<Id> = nearest::Plane<Source<Id>>;
-pub(super) type Planes<Id> = List<Plane<Id>, MAX_PLANES, 5>;
-
-impl<Id: Copy> Source<Id> {
+impl<Id: Copy + Eq + Debug> Way<'_, Id> {
+    /// Measures the world from `at`, and makes planes of it. The walls of earlier looks stay.
     #[inline]
-    pub fn near(&self) -> Option<&NearContact<Id>> {
-        match self {
-            Self::Seen(near, _) | Self::Met(near) => Some(near),
-            Self::Ledge | Self::Air => None,
+    pub(super) fn look(&mut self) {
+        let end = &mut self.stride.end;
+        match self.at == DVec3::ZERO {
+            true => end.copy_from(self.from),
+            false => self.context.look_into(end, self.from.at + self.at),
+        }
+        self.looks += 1;
+        for plane in self.planes.iter_mut() {
+            if let Source::Seen(near, Some(Touch::Wall)) = plane.source {
+                plane.source = Source::Met(near);
+            }
+        }
+        (self.planes).retain(|it| matches!(it.source, Source::Met(_) | Source::Ledge));
+        for index in 0..self.stride.end.contacts.len() {
+            let near = self.stride.end.contacts[index];
+            let plane = self.plane_of(&near);
+            if !plane.is_floor && self.looks <= FORGETFUL_LOOKS {
+                let is_alike = |it: NearContact<Id>| it.normal.dot(near.normal) > SAME_SIDE_COS;
+                (self.planes).retain(|it| !matches!(it.source, Source::Met(it) if is_alike(it)));
+            }
+            self.planes.push(plane);
         }
     }
-}
 
-/// One look at the world, on a move from `footing` toward `target`.
-pub(super) struct Look<'a> {
-    pub footing: &'a Footing<'a>,
-    pub target: DVec3,
-    /// Where the feet are for it, from the start.
-    pub at: DVec3,
-    /// How far behind a plane the start may stay.
-    pub give: f64,
-    /// Whether it starts under a ceiling that it touches. Floors then give too.
-    pub is_squeezed: bool,
+    #[inline]
+    fn plane_of(&self, near: &NearContact<Id>) -> Plane<Id> {
+        let (context, feet, touch) = (self.context, self.from.at + self.at, self.judge(near));
+        let is_floor = !matches!(touch, None | Some(Touch::Wall));
+        let (normal, depth) = match touch {
+            Some(Touch::Riser(top)) => context.riser_tangent(near, feet, top),
+            _ if near.is_face || near.depth().abs() <= self.give => (near.normal(), near.depth()),
+            _ if is_floor => context.resting_tangent(feet, context.exact_point(feet, near)),
+            _ => context.level_tangent(near),
+        };
+        // Rounding must not push, as that of a platform's pose would, and a slot that fits exactly must not jam.
+        let is_overhead = |it: &NearContact<Id>| context.height(it.normal()) < -MIN_SUPPORT_UP_DOT;
+        let offset = depth + normal.dot(self.at);
+        let ignored = match is_floor {
+            true if context.motion_of(near.collider).is_some() => {
+                offset.clamp(-context.mover.rounding_along(normal), self.give)
+            }
+            true if offset <= 0.0 || !context.touching(self.from).any(is_overhead) => 0.0,
+            _ => offset.clamp(0.0, self.give),
+        };
+        Plane::new(
+            normal,
+            offset - ignored,
+            is_floor,
+            Source::Seen(*near, touch),
+        )
+    }
+
+    /// What `near` is, if that matters. A wall stays one for the whole stride, so that no verdict can flip.
+    #[inline]
+    fn judge(&self, near: &NearContact<Id>) -> Option<Touch> {
+        let (context, normal) = (self.context, near.normal());
+        if !context.is_walkable(&near.contact()) && !context.is_forbidden_floor(&near.contact()) {
+            let is_same = |it: &NearContact<Id>| match it.is_face && near.is_face {
+                true => same_normal(it.normal, normal, SAME_FACE),
+                false => {
+                    f64::from(it.point.distance(near.point)) <= SAME_SPOT * context.mover.radius
+                }
+            };
+            let was_met = |it: &Plane<Id>| matches!(&it.source, Source::Met(it) if is_same(it));
+            if context.is_sure_wall(near, &self.footing) || self.planes.iter().any(was_met) {
+                return Some(Touch::Wall);
+            }
+            let is_passed = context.height(normal) <= MIN_SUPPORT_UP_DOT
+                && near.depth() <= self.give + context.mover.noise()
+                && normal.dot(self.target) >= -SAME_FACE * self.target.length();
+            let left = context.horizontal(self.target - self.at);
+            if is_passed || -near.depth() > self.give.max(-normal.dot(left)) && self.has_floor() {
+                return None;
+            }
+        }
+        Some(context.classify(near, self.from.at + self.at, &self.footing))
+    }
+
+    /// Whether this look has found something to rest on.
+    #[inline]
+    pub(super) fn has_floor(&self) -> bool {
+        self.planes.iter().any(|it| it.is_floor)
+    }
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// The plane for `near`. A wall among the `known` planes is not probed again.
-    #[inline]
-    pub(super) fn plane_of(
-        &self,
-        near: &NearContact<Id>,
-        look: &Look,
-        known: &[Plane<Id>],
-    ) -> Plane<Id> {
-        let feet = look.footing.feet + look.at;
-        let touch = self.judge(near, look, known);
-        let is_near = near.depth().abs() <= look.give;
-        let (normal, depth) = match touch {
-            Some(Touch::Riser(top)) => self.riser_tangent(near, feet, top),
-            _ if near.is_face || is_near => (near.normal(), near.depth()),
-            Some(Touch::Floor | Touch::Rim) => {
-                self.resting_tangent(feet, self.exact_point(feet, near))
-            }
-            _ => self.level_tangent(near),
-        };
-        let (offset, is_floor) = (
-            depth + normal.dot(look.at),
-            !matches!(touch, None | Some(Touch::Wall)),
-        );
-        // Rounding must not push, as that of a platform's pose would, and a slot that fits exactly must not jam.
-        let (gap, give) = match is_floor {
-            true if self.motion_of(near.collider).is_some() => {
-                (self.mover.rounding_along(normal), look.give)
-            }
-            true if !look.is_squeezed => (0.0, 0.0),
-            _ => (0.0, look.give),
-        };
-        Plane {
-            normal,
-            offset: offset - offset.clamp(-gap, give),
-            is_floor,
-            source: Source::Seen(*near, touch),
-        }
-    }
-
-    #[inline]
-    fn judge(&self, near: &NearContact<Id>, look: &Look, known: &[Plane<Id>]) -> Option<Touch> {
-        let (normal, feet) = (near.normal(), look.footing.feet + look.at);
-        if !self.is_walkable(&near.contact()) && !self.is_forbidden_floor(&near.contact()) {
-            if self.is_sure_wall(near, look.footing) {
-                return Some(Touch::Wall);
-            }
-            let is_passed = self.height(normal) <= MIN_SUPPORT_UP_DOT
-                && near.depth() <= look.give + self.mover.noise()
-                && normal.dot(look.target) >= -SAME_FACE * look.target.length();
-            let is_apart = -near.depth() > look.give
-                && -near.depth() > -normal.dot(self.horizontal(look.target - look.at));
-            if is_passed || is_apart {
-                return None;
-            }
-            // A verdict stands for the whole stride, so that it cannot flip.
-            let is_same_wall = |wall: &Plane<Id>| {
-                let is_alike = |it: &NearContact<Id>| match it.is_face && near.is_face {
-                    true => same_normal(it.normal, normal, SAME_FACE),
-                    false => it.point.distance(near.point) <= SAME_SPOT * self.mover.radius as f32,
-                };
-                wall.source
-                    .near()
-                    .is_some_and(|it| it.collider == near.collider && is_alike(it))
-            };
-            if known.iter().any(is_same_wall) {
-                return Some(Touch::Wall);
-            }
-        }
-        Some(self.classify(near, feet, look.footing))
-    }
-
     /// The normal and depth of the tangent where the foot, moved straight up or down from `feet`, rests on `point`.
     /// From deep in an edge, the contact's own tangent would lift it far too high.
     pub(super) fn resting_tangent(&self, feet: DVec3, point: DVec3) -> (DVec3, f64) {

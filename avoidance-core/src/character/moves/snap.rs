@@ -1,17 +1,14 @@
 //! A stride on the ground: across, then straight down if the ground has fallen away, and then whether that
-//! ground holds. Going down never changes where the stride has got to.
+//! ground holds. Going down never changes where a free stride has got to.
 
 use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::across::Way;
-use super::planes::Plane;
-use super::stride::{Stance, Stride};
-use crate::character::context::CharacterContext;
+use super::way::{Plane, Way};
 use crate::character::data::{GroundFeature, Surface};
-use crate::character::ground::{Footing, Support};
-use crate::stages::NearContact;
+use crate::character::ground::Support;
+use crate::stages::{Contact, NearContact};
 use crate::tolerances::{SAME_FACE, SAME_PLANE, same_normal};
 
 /// A foot rolls off an edge once it sinks by this share of its stride. Else it walks along that edge.
@@ -20,212 +17,174 @@ const MIN_SINK: f64 = 0.01;
 /// The ball that looks for a floor under a leaning foot has this share of the radius, so that no crack hides one.
 const AXIS_BALL: f64 = 0.15;
 
-impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// A stride by `target` from `ground`, which follows the ground down by `snap`. Where nothing holds it, it
-    /// goes on at its height, with no support.
+impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
+    /// Makes a stride from `ground` within `ledges`, and follows the ground down by `snap`. Where nothing holds it,
+    /// it goes on at its height, with no support. False if it is long, and short strides must take its place.
     #[inline]
-    pub(super) fn stride_on(
-        &self,
-        stride: &mut Stride<Id>,
-        stance: Stance<Id>,
-        ground: &Surface,
-        target: DVec3,
+    pub(super) fn walk_within(
+        &mut self,
+        ground: &'a Surface,
         snap: f64,
         ledges: &[Plane<Id>],
-    ) {
-        let slope = self.expected_slope(ground);
-        let max_drop = snap + (slope.dot(target) / self.height(slope)).max(0.0) + self.slack();
-        let footing = Footing {
-            feet: stance.here.at,
-            ground: Some(ground),
-        };
-        let way = Way {
-            footing,
-            target,
-            slope,
-            max_drop,
-            rise: 0.0,
-            is_long: self.is_over_a_stride(target),
-            ledges,
-        };
-        self.stride_across(stride, stance, &way);
-        if way.is_long && !stride.is_plain {
-            return;
+    ) -> bool {
+        let (context, slope) = (self.context, self.expected_slope(ground));
+        (self.footing.ground, self.air) = (Some(ground), (slope, 0.0));
+        self.max_drop =
+            snap + context.slack() + (slope.dot(self.target) / context.height(slope)).max(0.0);
+        if !self.stride_across(ledges) {
+            return false;
         }
-        let is_sunk = |it: &Surface| self.config.flat_foot && it.feature == GroundFeature::Edge;
-        let stands = |it: &Surface| self.rests_at_walkable_angle(it) && !is_sunk(it);
-        if !stride.support.surface().is_some_and(stands) && !self.snap(stride, stance, &way, ground)
-        {
-            match way.is_long {
-                true => stride.is_plain = false,
-                false => self.level_stride(stride, stance, target, ledges),
-            }
+        let is_sunk = |it: &Surface| context.config.flat_foot && it.feature == GroundFeature::Edge;
+        let stands = |it: &Surface| context.rests_at_walkable_angle(it) && !is_sunk(it);
+        let is_held = self.stride.support.surface().is_some_and(stands) || self.snap(ground);
+        if self.is_long() {
+            return is_held && self.place.is_some();
         }
+        if !is_held {
+            self.fly_within(ledges);
+        }
+        true
     }
 
     /// The normal of the plane in which `ground` is likely to go on.
     #[inline]
     fn expected_slope(&self, ground: &Surface) -> DVec3 {
-        let level = if self.config.flat_foot {
-            SAME_FACE
-        } else {
-            SAME_PLANE
-        };
+        let (up, is_flat) = (self.context.up, self.context.config.flat_foot);
+        let is_level = same_normal(
+            ground.contact_normal,
+            up,
+            if is_flat { SAME_FACE } else { SAME_PLANE },
+        );
         match ground.feature {
-            GroundFeature::Face if !same_normal(ground.contact_normal, self.up, level) => {
-                ground.contact_normal.as_dvec3()
-            }
+            GroundFeature::Face if !is_level => ground.contact_normal.as_dvec3(),
             GroundFeature::Crease => ground.normal.as_dvec3(),
-            _ => self.up,
+            _ => up,
         }
     }
 
-    /// Finds the ground of a `stride` that has ended in the air or on something steep. False if there is none.
+    /// Finds the ground of a stride that has ended in the air or on something steep. False if there is none.
     #[inline(never)]
-    fn snap(
-        &self,
-        stride: &mut Stride<Id>,
-        stance: Stance<Id>,
-        way: &Way<Id>,
-        ground: &Surface,
-    ) -> bool {
-        let (start, top) = (stance.here.at, stride.end.at);
-        let sinks = self.height(top - start) < -MIN_SINK * way.target.length();
-        match stride.support {
-            Support::Firm(_, it) if sinks && it.feature != GroundFeature::Crease => {}
+    fn snap(&mut self, ground: &Surface) -> bool {
+        let (context, top) = (self.context, self.stride.end.at);
+        let sinks = self.rise() < -MIN_SINK * self.target.length();
+        let touch = match self.stride.support {
+            Support::Firm(id, it) if sinks && it.feature != GroundFeature::Crease => {
+                Contact::new(id, it.point, it.contact_normal)
+            }
             Support::Firm(..) | Support::Steep(_) => return true,
             Support::Nothing => {
-                if let Some((collider, edge)) = self.edge_under_flat_foot(top, ground) {
-                    stride.support = Support::Firm(collider, edge);
+                if let Some((collider, edge)) = context.edge_under_flat_foot(top, ground) {
+                    self.stride.support = Support::Firm(collider, edge);
                     return true;
                 }
-                let sink = if self.config.flat_foot {
-                    self.mover.radius
-                } else {
-                    0.0
-                };
-                let Some(hit) = self.drop_onto(
-                    &mut stride.end,
-                    self.height(top - start) + way.max_drop + sink,
-                ) else {
+                let sink = f64::from(context.config.flat_foot) * context.mover.radius;
+                let depth = self.rise() + self.max_drop + sink;
+                let Some(hit) = context.drop_onto(&mut self.stride.end, depth) else {
                     return false;
                 };
-                (stride.support, stride.corner) = (Support::Steep(hit.contact()), Some(top));
+                self.stride.corner = Some(top);
+                hit.contact()
             }
-        }
-        let holds = self.config.flat_foot && self.stand_level(stride, ground, start)
-            || self.lean(stride, way, ground);
-        let holds = holds && self.height(stride.end.at - start) >= -way.max_drop;
-        // It must not end on an edge that is out of reach, by a climb or because a wall has lifted it off its floor.
-        let (moved, reach) = (
-            stride.end.at - start,
-            ground.footing(self.up) + self.step_limit(),
-        );
-        let is_propped = |it: &Surface| {
-            it.above_footing > 0.0
-                && (self.height(moved) > self.mover.noise()
-                    && self.height(it.point.as_dvec3()) > reach
-                    || !stride.walls.is_empty()
-                        && moved.dot(way.target) < way.target.length_squared() / 2.0)
         };
-        if holds && stride.support.surface().is_some_and(is_propped) {
-            stride.stay(stance, way.target);
+        let holds =
+            context.config.flat_foot && self.stand_level(ground) || self.lean(&touch, ground);
+        let holds = holds && self.rise() >= -self.max_drop;
+        if holds && self.is_propped(ground) {
+            self.stay();
         }
         holds
     }
 
-    /// Whether what a `stride` has come down on holds it. Something steep does if a fall from there would land
-    /// within a step or the snap. To slide there would bend a free stride, and to fall would make the ground flicker.
-    fn lean(&self, stride: &mut Stride<Id>, way: &Way<Id>, ground: &Surface) -> bool {
-        let Some(touch) = stride.support.ground().contact() else {
-            return false;
-        };
-        let (start, feet) = (way.footing.feet, stride.end.at);
-        let stood = self
-            .height(touch.point.as_dvec3())
-            .min(ground.footing(self.up));
-        let under_touch = stood - self.step_limit().max(way.max_drop);
-        let lowest = under_touch.min(self.height(start) - way.max_drop);
-        let fall = self.descend(
-            &stride.end,
-            2.0 * (self.height(feet) - lowest).max(0.0),
-            Some(ground),
-        );
-        let landing = fall
-            .support
-            .surface()
-            .filter(|it| self.height(it.point.as_dvec3()) >= lowest);
-        let (slid, wished) = (fall.end.at - start, way.target);
-        let keeps_pace = self
-            .horizontal(slid)
-            .distance(wished)
-            .max(self.horizontal(slid).length())
-            <= wished.length();
-        let slides = fall.end.at == feet
-            || !stride.walls.is_empty() && keeps_pace && self.height(slid) >= -way.max_drop;
-        if let (Support::Firm(collider, mut surface), true) =
-            (fall.support, slides && landing.is_some())
-        {
-            let is_too_high =
-                self.height(surface.point.as_dvec3()) > ground.footing(self.up) + self.step_limit();
-            if is_too_high && surface.feature == GroundFeature::Edge {
-                surface = self.without_footing(surface, fall.end.at, Some(ground));
-            }
-            (stride.end, stride.support) = (fall.end, Support::Firm(collider, surface));
-            return true;
-        }
-        if let Support::Steep(_) = stride.support {
-            let surface = Surface::new(
-                GroundFeature::Edge,
-                &touch,
-                landing.unwrap_or(ground).normal,
-            );
-            stride.support = Support::Firm(
-                touch.collider,
-                self.without_footing(surface, feet, Some(ground)),
-            );
-        }
-        let has_floor = || {
-            self.floor_within(self.foot(feet), AXIS_BALL * self.mover.radius, lowest)
-                .is_some()
-        };
-        !self.is_character(&touch) && (landing.is_some() || has_floor())
+    /// Whether it has ended on what is no footing, by a climb out of reach or because a wall has lifted it there.
+    fn is_propped(&self, ground: &Surface) -> bool {
+        let (context, stride) = (self.context, &*self.stride);
+        let reach = ground.footing(context.up) + context.step_limit();
+        let is_held_back = self.moved().dot(self.target) < self.target.length_squared() / 2.0;
+        stride.support.surface().is_some_and(|it| {
+            let has_climbed =
+                self.rise() > context.mover.noise() && context.height(it.point.as_dvec3()) > reach;
+            it.above_footing > 0.0 && (has_climbed || is_held_back && !stride.walls.is_empty())
+        })
     }
 
-    /// Lifts a flat foot that has come down from `top` onto an edge, until it is level with that.
-    fn stand_level(&self, stride: &mut Stride<Id>, ground: &Surface, top: DVec3) -> bool {
-        let feet = stride.end.at;
-        let highest =
-            self.height(ground.point.as_dvec3()).max(self.height(top)) + self.mover.padding;
+    /// Whether `touch`, which it has come down on, holds it. Something steep does if a fall from there would land
+    /// within a step or the snap. To slide there would bend a free stride, and to fall would make the ground flicker.
+    fn lean(&mut self, touch: &Contact<Id>, ground: &Surface) -> bool {
+        let (context, feet) = (self.context, self.stride.end.at);
+        let height = |it: &Surface| context.height(it.point.as_dvec3());
+        let stood = context
+            .height(touch.point.as_dvec3())
+            .min(ground.footing(context.up));
+        let lowest = stood - context.step_limit().max(self.max_drop);
+        let lowest = lowest.min(context.height(self.from.at) - self.max_drop);
+        let fall = context.descend(
+            &self.stride.end,
+            2.0 * (context.height(feet) - lowest),
+            Some(ground),
+        );
+        let landing = fall.support.surface().filter(|it| height(it) >= lowest);
+        let slides = fall.end.at == feet || self.may_slide_to(fall.end.at);
+        if let Support::Firm(collider, mut it) = fall.support
+            && landing.is_some()
+            && slides
+        {
+            self.stride.end = fall.end;
+            if it.feature == GroundFeature::Edge
+                && height(&it) > ground.footing(context.up) + context.step_limit()
+            {
+                it = self.without_footing(it, f64::MIN);
+            }
+            self.stride.support = Support::Firm(collider, it);
+            return true;
+        }
+        if self.stride.support.surface().is_none() {
+            let edge = Surface::new(GroundFeature::Edge, touch, landing.unwrap_or(ground).normal);
+            self.stride.support =
+                Support::Firm(touch.collider, self.without_footing(edge, f64::MIN));
+        }
+        let floor =
+            || context.floor_within(context.foot(feet), AXIS_BALL * context.mover.radius, lowest);
+        !context.is_character(touch) && (landing.is_some() || floor().is_some())
+    }
+
+    /// Whether a stride may end at `feet` after a slide: it owes no straight way, and keeps a walk's pace.
+    fn may_slide_to(&self, feet: DVec3) -> bool {
+        let (way, wished) = (feet - self.from.at, self.target);
+        let level = self.context.horizontal(way);
+        !self.stride.walls.is_empty()
+            && level.distance(wished).max(level.length()) <= wished.length()
+            && self.context.height(way) >= -self.max_drop
+    }
+
+    /// Lifts a flat foot that has come down onto an edge, until it is level with that or as high as it was.
+    fn stand_level(&mut self, ground: &Surface) -> bool {
+        let (context, feet) = (self.context, self.stride.end.at);
+        let highest = context
+            .height(ground.point.as_dvec3())
+            .max(context.height(self.from.at));
         let is_edge = |near: &&NearContact<Id>| {
-            let (contact, point) = (near.contact(), self.exact_point(feet, near));
-            let rises_gently = self.is_walkable(&contact)
-                && self.is_along_one_edge(
-                    ground,
-                    &Surface::new(ground.feature, &contact, ground.normal),
-                );
-            !near.is_face
-                && (self.height(point) <= highest || rises_gently)
-                && self.has_tread(&contact, point)
+            let (contact, point) = (near.contact(), context.exact_point(feet, near));
+            let goes_on =
+                context.is_walkable(&contact) && context.is_along_one_edge(ground, &contact);
+            let is_low = context.height(point) <= highest + context.mover.padding;
+            !near.is_face && (is_low || goes_on) && context.has_tread(&contact, point)
         };
-        let Some(near) = self.underfoot(&stride.end).find(is_edge).copied() else {
+        let Some(&near) = context.underfoot(&self.stride.end).find(is_edge) else {
             return false;
         };
-        let mut edge = self.surface_at(&near, feet, Some(ground));
+        let mut edge = context.surface_at(&near, feet, Some(ground));
         if edge.feature != GroundFeature::Edge {
             return false;
         }
-        let lift = self
-            .height(self.exact_point(feet, &near) - feet)
-            .min(self.height(top - feet));
-        let end = self.mover.contacts_at(feet + self.up * lift.max(0.0));
-        if end.depth() <= self.mover.allowed_depth(stride.end.depth()) {
-            edge.contact_normal = (self.foot(end.at) - edge.point.as_dvec3())
-                .normalize_or(self.up)
-                .as_vec3();
-            stride.end = end;
+        let lift = context
+            .height(context.exact_point(feet, &near) - feet)
+            .min(-self.rise());
+        let end = context.mover.contacts_at(feet + context.up * lift.max(0.0));
+        if end.depth() <= context.mover.allowed_depth(self.stride.end.depth()) {
+            let arm = context.foot(end.at) - edge.point.as_dvec3();
+            (edge.contact_normal, self.stride.end) = (arm.normalize_or(context.up).as_vec3(), end);
         }
-        stride.support = Support::Firm(near.collider, edge);
+        self.stride.support = Support::Firm(near.collider, edge);
         true
     }
 }

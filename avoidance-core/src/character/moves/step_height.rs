@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
+use crate::stages::Contact;
 use crate::tolerances::{SAME_CONTACT, SAME_CURVE, SAME_FACE, same_normal};
 
 /// What is under this share of the radius high has no slope to speak of.
@@ -57,10 +58,11 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// How much of `moved`, which led from one edge to another and ended at `feet`, is a slope's rise.
     fn slope_rise_on_edges(&self, feet: DVec3, moved: DVec3, base: &Surface, end: &Surface) -> f64 {
         let (top, is_level) = (end.point.as_dvec3(), end.is_parallel_to(self.up.as_vec3()));
-        let along_edge = match self.is_along_one_edge(base, end) {
-            true => self.height(top - base.point.as_dvec3()),
-            false => 0.0,
-        };
+        let along_edge =
+            match self.is_along_one_edge(base, &Contact::new((), end.point, end.contact_normal)) {
+                true => self.height(top - base.point.as_dvec3()),
+                false => 0.0,
+            };
         // A flat foot stays level over a sloping edge.
         let noise = self.mover.noise_along(self.up);
         if is_level && along_edge.abs() <= noise || self.height(moved) == 0.0 {

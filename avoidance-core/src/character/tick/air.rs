@@ -24,11 +24,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Makes a flight by `stride` and `rise` in one go, if that meets at most walls and floors.
     #[inline]
     fn fly_plainly(&mut self, stride: DVec3, rise: f64) -> bool {
-        let (context, flight) = (self.context, &mut Stride::new());
+        let flight = &mut Stride::new();
         if self.walked_off.is_some() {
             return false;
         }
-        let is_plain = context.plain_flight(flight, self.stance(), stride, rise);
+        let is_plain = self.way(flight, stride).fly_plainly(rise);
         if is_plain {
             self.follow_stride(flight);
         }

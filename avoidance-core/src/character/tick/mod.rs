@@ -239,13 +239,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn reacquire_ground(&mut self, stood_on: &Surface) {
         let context = self.context;
         let stride = &mut Stride::new();
-        context.stride(
-            stride,
-            self.stance(),
-            stood_on,
-            DVec3::ZERO,
-            context.config.snap.into(),
-        );
+        self.way(stride, DVec3::ZERO)
+            .walk(stood_on, context.config.snap.into());
         if stride.support.surface().is_some() {
             let from = self.here.at;
             self.follow_stride(stride);

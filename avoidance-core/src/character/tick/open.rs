@@ -69,7 +69,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn walk_in_the_open(&mut self, ground: &Surface, wish: &Wish) -> Option<()> {
         let context = self.context;
         let stride = ground.along(wish.stride * context.pace(ground, wish.stride), context.up);
-        context.known_reach(&self.here, stride)?;
+        context.is_clear_between(&self.here, stride).then_some(())?;
         let at = self.start + stride;
         context.look_into(&mut self.here, at);
         let floor = self.only_floor(ground)?.contact();

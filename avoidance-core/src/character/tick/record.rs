@@ -7,7 +7,7 @@ use glam::DVec3;
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{CharacterState, GroundFeature, Stepped, Surface};
 use crate::character::ground::{PlatformMove, Support};
-use crate::character::moves::{Descent, Stance, Stride};
+use crate::character::moves::{Descent, Stride, Way};
 use crate::stages::{Contact, ContactSet, Observer, Slide, add_coplanar, clip_moving};
 
 /// A step under way.
@@ -76,12 +76,10 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         }
     }
 
-    #[inline]
-    pub fn stance(&self) -> Stance<'_, Id> {
-        Stance {
-            here: &self.here,
-            support: &self.support,
-        }
+    /// A way from here by `target`, which will end in `stride`.
+    #[inline(always)]
+    pub fn way<'w>(&'w self, stride: &'w mut Stride<Id>, target: DVec3) -> Way<'w, Id> {
+        Way::new(self.context, stride, (&self.here, &self.support), target)
     }
 
     /// Goes to the end of a move, unless the queries ran out during it.

@@ -292,13 +292,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         };
         let motion = context.horizontal(on_tread.motion());
         let stride = &mut Stride::new();
-        context.stride(
-            stride,
-            self.stance(),
-            base,
-            motion.clamp_length_max(context.mover.radius / 2.0),
-            context.config.snap.into(),
-        );
+        self.way(stride, motion.clamp_length_max(context.mover.radius / 2.0))
+            .walk(base, context.config.snap.into());
         let speed_squared = part.speed_squared_after(stride.end.at - start);
         if speed_squared < 0.0 {
             return None;

@@ -58,22 +58,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn walk_in_one_stride(&mut self, motion: DVec3) -> bool {
         let (context, from, stride) = (self.context, self.here.at, &mut Stride::new());
         let is_face = |it: &&Surface| it.feature == GroundFeature::Face;
-        let Some(&ground) = self
-            .support
-            .surface()
-            .filter(|it| is_face(it) && context.config.max_drop.is_none())
-        else {
+        let Some(&ground) = self.support.surface().filter(is_face) else {
             return false;
         };
         let target = motion * context.pace(&ground, motion);
-        context.stride(
-            stride,
-            self.stance(),
-            &ground,
-            target,
-            context.config.snap.into(),
-        );
-        let is_plain = stride.is_plain && stride.support.surface().is_some_and(|it| is_face(&it));
+        let is_plain = self
+            .way(stride, target)
+            .walk(&ground, context.config.snap.into())
+            && stride.support.surface().is_some_and(|it| is_face(&it));
         if is_plain {
             self.follow_stride(stride);
             self.count_step(from, &ground, false);
@@ -93,13 +85,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         for part in 0..MAX_PARTS {
             let from = self.here.at;
             let stride = &mut Stride::new();
-            context.stride(
-                stride,
-                self.stance(),
-                &ground,
-                target - context.horizontal(from - start),
-                snap,
-            );
+            self.way(stride, target - context.horizontal(from - start))
+                .walk(&ground, snap);
             let moved = context.horizontal(stride.end.at - start);
             if part > 0
                 && (stride.support.surface().is_none()
@@ -142,7 +129,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn fly(&mut self, motion: DVec3) -> f64 {
         let (context, target) = (self.context, self.dash(motion, None));
         let (from, stride) = (self.here.at, &mut Stride::new());
-        context.stride_in_air(stride, self.stance(), target);
+        self.way(stride, target).fly_level();
         let leaves_safe_drop = |left: &Surface| {
             !context.is_safe_drop(stride.end.at, left) && context.is_safe_drop(from, left)
         };
