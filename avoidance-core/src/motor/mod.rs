@@ -2,9 +2,13 @@
 
 mod controls;
 mod jump;
+#[cfg(feature = "serde")]
+mod migrations;
 mod run;
 mod settings;
 mod state;
+#[cfg(feature = "serde")]
+mod stored;
 
 use glam::{DVec3, Vec3};
 

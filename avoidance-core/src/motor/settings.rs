@@ -20,8 +20,6 @@ use crate::support::builders;
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(default))]
 #[non_exhaustive]
 #[doc(alias = "CharacterMotor", alias = "CharacterMovement")]
 pub struct Motor {

@@ -8,7 +8,6 @@ use crate::error::{self, Error};
 /// the same controls give the same bits. The velocity is the character's, so
 /// [`set_velocity`](crate::CharacterState::set_velocity) and ticks of other inputs carry over.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MotorState {
     /// The level velocity that the last tick asked for, which is its mean.
     pub(super) mean_velocity: Vec3,

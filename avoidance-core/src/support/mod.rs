@@ -3,6 +3,8 @@
 mod builders;
 mod list;
 pub(crate) mod math;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
 
 pub(crate) use builders::builders;
 pub(crate) use list::List;

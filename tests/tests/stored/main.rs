@@ -1,7 +1,7 @@
-//! What a game has stored must open in every later release, and be written the same way again.
+//! What a game has stored must open in every later release.
 //!
-//! `forms.txt` has a line for each value: its name, its postcard bytes in hex, and its JSON, as
-//! the first release that has the type writes them. Add lines; never change one.
+//! `forms.txt` has a line for each value: its name, its postcard bytes in hex, and its JSON. A later
+//! form of a value has a line of its own, whose name ends in its version. Add lines; never change one.
 
 mod action;
 #[cfg(feature = "avian")]
@@ -28,19 +28,28 @@ fn forms(name: &str) -> (Vec<u8>, &'static str) {
     ((0..hex.len()).step_by(2).map(byte).collect(), json)
 }
 
-/// Reads both forms, which must give the same value, and writes that back to the same forms.
+fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_slice(value, &mut [0; 1024]).unwrap().to_vec()
+}
+
+/// The value that both forms hold.
 ///
 /// postcard goes by position and JSON by name, so together they also catch two fields swapped.
 #[track_caller]
-fn open<T: Stored>(name: &str) -> T {
-    let (bytes, json) = forms(name);
-    let (value, unread) = postcard::take_from_bytes::<T>(&bytes).expect(name);
+fn read<T: Stored>(name: &str, bytes: &[u8], json: &str) -> T {
+    let (value, unread) = postcard::take_from_bytes::<T>(bytes).expect(name);
     assert!(unread.is_empty(), "{name} leaves {unread:?} unread");
     assert_eq!(serde_json::from_str::<T>(json).expect(name), value);
-    let mut buffer = [0; 512];
-    let written = postcard::to_slice(&value, &mut buffer).unwrap();
-    assert_eq!(written, bytes, "{name}");
-    assert_eq!(serde_json::to_string(&value).unwrap(), json, "{name}");
+    value
+}
+
+/// The value called `name`, which must also survive being stored again, in the latest form.
+#[track_caller]
+fn open<T: Stored>(name: &str) -> T {
+    let (bytes, json) = forms(name);
+    let value: T = read(name, &bytes, json);
+    let json = serde_json::to_string(&value).unwrap();
+    assert_eq!(read::<T>(name, &to_bytes(&value), &json), value, "{name}");
     value
 }
 

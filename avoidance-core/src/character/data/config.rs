@@ -13,8 +13,6 @@ use crate::support::builders;
 /// config.snap = 0.5;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(default))]
 #[non_exhaustive]
 pub struct CharacterConfig {
     /// The padding and tolerance of every move. Classic settings are refused.

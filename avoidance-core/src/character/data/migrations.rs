@@ -1,31 +1,42 @@
-//! The layouts and names of older stored states. They are read, and never written.
+//! The layouts and names of older stored states and settings. They are read, and never written.
 
 use glam::Vec3;
 use serde::Deserialize;
-use serde::de::{Error, SeqAccess};
+use serde::de::SeqAccess;
 
+use super::config::CharacterConfig;
 use super::state::CharacterState;
 use super::surface::{GroundFeature, Surface};
+use crate::stages::Config;
+use crate::support::stored::{Rest, layout};
 
-pub(super) const V1_FIELDS: &[&str] = &[
-    "position",
-    "velocity",
-    "inherited",
-    "up",
-    "height",
-    "ground",
-];
+pub(super) fn config_v1<'de, A: SeqAccess<'de>>(
+    mover: Config,
+    mut rest: Rest<A>,
+) -> Result<CharacterConfig, A::Error> {
+    Ok(CharacterConfig {
+        mover,
+        max_slope: rest.field()?,
+        max_step: rest.field()?,
+        snap: rest.field()?,
+        max_drop: rest.field()?,
+        flat_foot: rest.field()?,
+        constant_ground_speed: rest.field()?,
+        planar: rest.field()?,
+        inherit_platform_velocity: rest.field()?,
+    })
+}
 
-/// Version 1 by name, in which any field may be missing, or else a `Later` version.
-#[derive(Deserialize)]
-pub(super) struct V1Fields<Later> {
-    state: Option<Later>,
-    position: Option<Vec3>,
-    velocity: Option<Vec3>,
-    inherited: Option<Vec3>,
-    up: Option<Vec3>,
-    height: Option<f32>,
-    ground: Option<V1Ground>,
+layout! {
+    #[derive(Deserialize)]
+    pub(super) struct StateV1 {
+        position: Vec3,
+        velocity: Vec3,
+        inherited: Vec3,
+        up: Vec3,
+        height: f32,
+        ground: Option<V1Ground>,
+    }
 }
 
 /// Version 1 kept a fall and a crush as kinds of ground.
@@ -53,42 +64,29 @@ enum V1Hold {
     CrushedInAir,
 }
 
-impl<Later> V1Fields<Later> {
-    pub fn later_or_migrated<E: Error>(
-        self,
-        open: impl FnOnce(Later) -> CharacterState,
-    ) -> Result<CharacterState, E> {
-        if let Some(later) = self.state {
-            return Ok(open(later));
-        }
-        let required = |field: Option<Vec3>, name| field.ok_or_else(|| E::missing_field(name));
-        let height = self.height.ok_or_else(|| E::missing_field("height"))?;
-        let mut state = CharacterState::new(required(self.position, "position")?, height);
-        state.velocity = required(self.velocity, "velocity")?;
-        state.inherited = required(self.inherited, "inherited")?;
-        state.up = required(self.up, "up")?;
+impl StateV1 {
+    pub fn by_position<'de, A: SeqAccess<'de>>(
+        position: Vec3,
+        mut rest: Rest<A>,
+    ) -> Result<Self, A::Error> {
+        Ok(Self {
+            position,
+            velocity: rest.field()?,
+            inherited: rest.field()?,
+            up: rest.field()?,
+            height: rest.field()?,
+            ground: rest.field()?,
+        })
+    }
+
+    pub fn migrate(self) -> CharacterState {
+        let mut state = CharacterState::new(self.position, self.height);
+        (state.velocity, state.inherited, state.up) = (self.velocity, self.inherited, self.up);
         if let Some(ground) = self.ground {
             ground.store_in(&mut state);
         }
-        Ok(state)
+        state
     }
-}
-
-/// Reads the rest of a version 1 state from a format that goes by position.
-pub(super) fn v1_after_position<'de, A: SeqAccess<'de>>(
-    position: Vec3,
-    mut fields: A,
-) -> Result<CharacterState, A::Error> {
-    let named = V1Fields {
-        state: None,
-        position: Some(position),
-        velocity: fields.next_element()?,
-        inherited: fields.next_element()?,
-        up: fields.next_element()?,
-        height: fields.next_element()?,
-        ground: (fields.next_element()?).ok_or_else(|| A::Error::missing_field("ground"))?,
-    };
-    named.later_or_migrated(|state| state)
 }
 
 impl V1Ground {

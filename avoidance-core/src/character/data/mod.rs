@@ -8,6 +8,8 @@ mod response;
 mod state;
 mod stepped;
 #[cfg(feature = "serde")]
+mod stored_config;
+#[cfg(feature = "serde")]
 mod stored_input;
 #[cfg(feature = "serde")]
 mod stored_state;
