@@ -48,5 +48,10 @@ macro_rules! query_by_walk {
             let $this = self;
             $query.motion(collider)
         }
+
+        fn is_still(&self) -> bool {
+            let $this = self;
+            $query.is_still()
+        }
     };
 }

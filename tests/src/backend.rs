@@ -327,6 +327,10 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Indexed<'_, Id> {
         self.world.motion(self.id(index)?)
     }
 
+    fn is_still(&self) -> bool {
+        self.world.is_still()
+    }
+
     fn is_character(&self, index: usize) -> bool {
         self.id(index).is_some_and(|id| self.world.is_character(id))
     }

@@ -96,6 +96,11 @@ impl<W: PhysicsQuery> PhysicsQuery for Metered<'_, W> {
     }
 
     #[inline]
+    fn is_still(&self) -> bool {
+        self.world.is_still()
+    }
+
+    #[inline]
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         self.world.is_character(collider)
     }

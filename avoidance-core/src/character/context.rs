@@ -40,6 +40,8 @@ pub(super) struct CharacterContext<'a, Id> {
     pub rules: Option<&'a Rules<'a, Id>>,
     /// Questions between steps have none.
     pub budget: Option<&'a Budget>,
+    /// Whether the world has not moved on since the character's last step.
+    pub repeats_a_tick: bool,
 }
 
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
@@ -58,6 +60,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
             walkable_up_dot: cos * (1.0 - SLOPE_SLACK),
             rules: None,
             budget: None,
+            repeats_a_tick: false,
         }
     }
 

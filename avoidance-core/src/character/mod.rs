@@ -9,6 +9,7 @@
 //! - [`ground`]: questions about what is underfoot. They move nothing.
 //! - [`moves`]: candidate moves, which may still be thrown away. Each ends on a place that an overlap
 //!   query has verified.
+//! - [`ride`]: what the moving world does to the character.
 //! - [`tick`]: the order of one step, and the record of the moves that it keeps.
 //! - [`controller`]: [`Character`], which checks its input and runs a tick.
 
@@ -18,6 +19,7 @@ mod controller;
 mod data;
 mod ground;
 mod moves;
+mod ride;
 mod rules;
 mod tick;
 

@@ -79,6 +79,11 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for Filtered<W,
         self.world.motion(collider)
     }
 
+    #[inline]
+    fn is_still(&self) -> bool {
+        self.world.is_still()
+    }
+
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         self.world.is_character(collider)
     }

@@ -15,6 +15,7 @@ pub struct Motion {
     /// Marks a crowd's member that has not stepped in this tick yet. It travels here, and not by a
     /// method of the world, so that it passes through every wrapper.
     is_pending: bool,
+    stamp: Option<u32>,
 }
 
 impl Motion {
@@ -26,6 +27,7 @@ impl Motion {
             angular,
             pivot,
             is_pending: false,
+            stamp: None,
         }
     }
 
@@ -47,6 +49,21 @@ impl Motion {
         }
         let rate = |change: glam::DVec3| (change / f64::from(dt)).as_vec3();
         Some(Self::new(rate(travel), rate(angle), pivot))
+    }
+
+    /// The same motion with a number that names this one move, for a world that cannot tell when a tick ends.
+    ///
+    /// A character remembers a stamp from its last step. If it meets that again, the world has not moved
+    /// since, and all stamped motions count as rest.
+    #[must_use]
+    pub const fn with_stamp(mut self, stamp: u32) -> Self {
+        self.stamp = Some(stamp);
+        self
+    }
+
+    #[inline]
+    pub(crate) const fn stamp(&self) -> Option<u32> {
+        self.stamp
     }
 
     /// The mark of a crowd's member at `center` that has not stepped in this tick yet.

@@ -133,6 +133,12 @@ pub trait PhysicsQuery {
         None
     }
 
+    /// Whether no collider at all has a [`motion`](Self::motion). True spares each step one look-up in the broad
+    /// phase, for fast colliders that may have passed the character. The default is false, which is always safe.
+    fn is_still(&self) -> bool {
+        false
+    }
+
     /// Whether `collider` is another character, which is never ground and never a step.
     #[allow(unused_variables)]
     fn is_character(&self, collider: Self::ColliderId) -> bool {
@@ -201,6 +207,11 @@ impl<Q: PhysicsQuery + ?Sized> PhysicsQuery for &Q {
     #[inline]
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
         (**self).motion(collider)
+    }
+
+    #[inline]
+    fn is_still(&self) -> bool {
+        (**self).is_still()
     }
 
     #[inline]

@@ -145,6 +145,11 @@ impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
         }
     }
 
+    #[inline]
+    fn is_still(&self) -> bool {
+        self.world.is_still()
+    }
+
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         match collider {
             CrowdId::World(collider) => self.world.is_character(collider),

@@ -132,7 +132,7 @@ impl Mover {
         let anchor = (request.anchor.filter(|_| is_classic)).map(|anchor| anchor.as_dvec3());
         let mut start = ContactSet::unmeasured(context.start());
         start.measure(context, context.start(), context.padding);
-        moved.status = depenetrate(context, &TruePlanes, &mut start, anchor, None, observer);
+        moved.status = depenetrate(context, &TruePlanes, &mut start, anchor, observer);
         if moved.status.is_stuck() {
             return;
         }

@@ -124,7 +124,7 @@ fn next_surface<Id: Copy + Eq + Debug>(
 fn nearest_fit<Id: Copy + Eq + Debug>(context: &MoveContext<Id>, reach: f64) -> Option<DVec3> {
     let (wished, mut exit) = (context.start(), context.contacts_at(context.start()));
     let depth = exit.depth();
-    let is_stuck = depenetrate(context, &TruePlanes, &mut exit, None, None, &mut ()).is_stuck();
+    let is_stuck = depenetrate(context, &TruePlanes, &mut exit, None, &mut ()).is_stuck();
     let distance = |place: DVec3| place.distance(wished);
     let mut best = (!is_stuck).then_some(exit.at);
     // No way out is shorter than the depth.

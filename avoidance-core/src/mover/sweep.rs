@@ -58,7 +58,7 @@ pub(crate) fn free_and_sweep<Id: Copy + Eq + Debug>(
     motion: DVec3,
 ) -> (Swept<Id>, ContactSet<Id>) {
     let mut start = context.contacts_at(context.start());
-    let status = depenetrate(context, &TruePlanes, &mut start, None, None, &mut ());
+    let status = depenetrate(context, &TruePlanes, &mut start, None, &mut ());
     let (end, stopped_by) = match status.is_stuck() {
         true => (start, start.contacts.first().copied()),
         false => first_hit(context, &start, motion),

@@ -222,6 +222,11 @@ impl<W: PhysicsQuery, B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized> Phys
         (velocity != Vec3::ZERO).then(|| Motion::new(velocity, Vec3::ZERO, feet))
     }
 
+    #[inline]
+    fn is_still(&self) -> bool {
+        self.world.is_still()
+    }
+
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         self.world.is_character(collider)
     }

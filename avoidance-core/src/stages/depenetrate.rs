@@ -28,42 +28,6 @@ const WAY_QUERIES: usize = 6;
 const SEED_QUERIES: usize = 3 + SETTLE_ROUNDS + WAY_QUERIES;
 pub(crate) const DEPENETRATION_QUERIES: usize = (6 * RINGS + TIGHTENINGS + 3) * SEED_QUERIES;
 
-/// A crush by more moving colliders than this heeds only the deepest.
-pub(crate) const MAX_LIMITS: usize = 4;
-
-/// Rules out the ways out that lead back against some directions, as through a moving collider's trailing
-/// side.
-#[derive(Clone, Copy)]
-pub(crate) struct ExitLimit(List<(DVec3, f64), MAX_LIMITS>);
-
-impl ExitLimit {
-    /// It allows every way.
-    pub fn new() -> Self {
-        Self(List::new())
-    }
-
-    /// It allows no way, and keeps `direction` as its first.
-    pub fn closed(direction: DVec3) -> Self {
-        let mut limit = Self::new();
-        limit.add(direction, f64::NEG_INFINITY);
-        limit
-    }
-
-    /// A way out may go at most `max_back` against the unit `direction`.
-    pub fn add(&mut self, direction: DVec3, max_back: f64) {
-        self.0.push((direction, max_back));
-    }
-
-    /// The direction that was added first.
-    pub fn direction(&self) -> Option<DVec3> {
-        self.0.first().map(|&(direction, _)| direction)
-    }
-
-    fn allows(&self, way: DVec3) -> bool {
-        (self.0.iter()).all(|&(direction, max_back)| way.dot(direction) >= -max_back)
-    }
-}
-
 /// Makes `start` clear, unless the status says that it is stuck.
 ///
 /// `rules` steer the first attempt. `anchor` offers the classic fall-back as the last.
@@ -73,7 +37,6 @@ pub(crate) fn depenetrate<Id: Copy + Eq + Debug>(
     rules: &dyn PlaneRules<Id>,
     start: &mut ContactSet<Id>,
     anchor: Option<DVec3>,
-    limit: Option<ExitLimit>,
     observer: &mut (impl Observer<Id> + ?Sized),
 ) -> Status<Id> {
     let too_deep = |near: &&NearContact<Id>| near.depth() > context.depenetration_depth();
@@ -81,7 +44,6 @@ pub(crate) fn depenetrate<Id: Copy + Eq + Debug>(
         return Status::Clear;
     };
     let mut search = Search::new(context, start, deepest);
-    search.limit = limit;
     search.run(rules);
     let against = search.against.map(|near| near.collider);
     let exit = (search.best).or_else(|| exit_halfway_to(context, start, anchor?));
@@ -133,7 +95,6 @@ struct Search<'a, Id> {
     deepest: NearContact<Id>,
     /// The longest way out that would still be an improvement.
     reach: f64,
-    limit: Option<ExitLimit>,
     best: Option<ContactSet<Id>>,
     /// The other collider that most directly bars the way out.
     against: Option<NearContact<Id>>,
@@ -155,7 +116,6 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
             start,
             deepest,
             reach: reach + context.tolerance,
-            limit: None,
             best: None,
             against: None,
         }
@@ -253,8 +213,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
             };
             nearby.measure(context, slip.round(way), context.padding);
             if nearby.depth() <= context.allowed_depth(0.0) {
-                let is_allowed = self.limit.is_none_or(|limit| limit.allows(way));
-                if is_allowed && way_is_free(context, start, nearby.at) {
+                if way_is_free(context, start, nearby.at) {
                     self.reach = way.length() - context.tolerance;
                     self.best = Some(nearby);
                 }
@@ -278,7 +237,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
 ///
 /// A cast must leave out whole colliders that it starts in, and one mesh may be both the floor that
 /// the capsule is sunk in and a wall beside it. So the axis and the centre are cast too.
-fn way_is_free<Id: Copy + Eq + Debug>(
+pub(crate) fn way_is_free<Id: Copy + Eq + Debug>(
     context: &MoveContext<Id>,
     start: &ContactSet<Id>,
     exit: DVec3,

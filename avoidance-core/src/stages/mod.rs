@@ -25,7 +25,7 @@ pub use config::Config;
 pub(crate) use contact_set::{ContactSet, NearContact};
 pub(crate) use context::{MoveContext, focused};
 pub(crate) use coplanar::add_coplanar;
-pub(crate) use depenetrate::{DEPENETRATION_QUERIES, ExitLimit, MAX_LIMITS, depenetrate, push_out};
+pub(crate) use depenetrate::{DEPENETRATION_QUERIES, depenetrate, push_out, way_is_free};
 #[cfg(target_family = "wasm")]
 pub(crate) use observer::BorrowedObserver;
 pub use observer::Observer;
@@ -33,5 +33,5 @@ pub use outcome::{Contact, Status};
 pub(crate) use outcome::{Contacts, MAX_CONTACTS, clip, clip_moving};
 pub(crate) use single_plane::SINGLE_PLANE_QUERIES;
 pub(crate) use slide::{SLIDE_QUERIES, Slide};
-pub(crate) use slip::{PlaneRules, TruePlanes};
+pub(crate) use slip::{PlaneRules, SlipPlanes, TruePlanes};
 pub(crate) use sweep::sweep;

@@ -31,4 +31,9 @@ pub trait Colliders {
     fn motion(&self, collider: Self::Id) -> Option<Motion> {
         None
     }
+
+    /// The answer to [`PhysicsQuery::is_still`](avoidance_core::PhysicsQuery::is_still).
+    fn is_still(&self) -> bool {
+        false
+    }
 }

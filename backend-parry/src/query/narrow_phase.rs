@@ -63,6 +63,11 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
     fn motion(&self, collider: C::Id) -> Option<Motion> {
         self.0.motion(collider)
     }
+
+    #[inline]
+    fn is_still(&self) -> bool {
+        self.0.is_still()
+    }
 }
 
 /// A [`Walk`] whose ids also name the triangle, cell or part that was met.
@@ -107,5 +112,10 @@ impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
     #[inline]
     fn motion(&self, collider: PieceId<C::Id>) -> Option<Motion> {
         self.0.motion(collider.collider)
+    }
+
+    #[inline]
+    fn is_still(&self) -> bool {
+        self.0.is_still()
     }
 }

@@ -23,9 +23,33 @@ pub struct Collider {
     pub(super) angular_velocity: Vec3,
     /// What it turns about, if not its own position.
     pub(super) pivot: Option<Vec3>,
+    /// Its last [`move_to`](super::World::move_to), unless it was given a velocity since.
+    pub(super) last_move: Option<Move>,
     pub(super) layers: u32,
     pub(super) owner: Option<u64>,
     pub(super) is_sensor: bool,
+}
+
+/// A move that lasts for one tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub tick: u64,
+    pub stamp: u32,
+}
+
+impl Move {
+    /// The stamp comes from the poses alone, so that it is the same after a rollback and on another machine.
+    pub fn new(tick: u64, poses: [(Vec3, Quat); 2]) -> Self {
+        /// Odd, and with its bits well mixed: 2³² over the golden ratio.
+        const MIXER: u32 = 0x9E37_79B9;
+        let numbers = (poses.into_iter()).flat_map(|(position, rotation)| {
+            position.to_array().into_iter().chain(rotation.to_array())
+        });
+        let stamp = numbers.fold(0_u32, |hash, it| {
+            (hash ^ it.to_bits()).wrapping_mul(MIXER).rotate_left(15)
+        });
+        Self { tick, stamp }
+    }
 }
 
 impl Collider {
@@ -37,6 +61,7 @@ impl Collider {
             linear_velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
             pivot: None,
+            last_move: None,
             layers: 1,
             owner: None,
             is_sensor: false,
@@ -62,7 +87,7 @@ impl Collider {
     pub fn with_velocity(mut self, linear: Vec3, angular: Vec3) -> Self {
         self.linear_velocity = linear;
         self.angular_velocity = angular;
-        self.pivot = None;
+        (self.pivot, self.last_move) = (None, None);
         self
     }
 
@@ -102,11 +127,19 @@ impl Collider {
         self.pose.rotation
     }
 
-    /// How it is moving, or `None` if it stands still.
+    /// The motion that it was last given, or `None` if that was to stand still.
     pub fn motion(&self) -> Option<Motion> {
         let (linear, angular) = (self.linear_velocity, self.angular_velocity);
         (linear != Vec3::ZERO || angular != Vec3::ZERO)
             .then(|| Motion::new(linear, angular, self.pivot.unwrap_or(self.position())))
+    }
+
+    /// Its motion in the world's `tick`. A move of an earlier one is over.
+    pub(super) fn motion_in(&self, tick: u64) -> Option<Motion> {
+        let motion = self.motion()?;
+        (self.last_move).map_or(Some(motion), |it| {
+            (it.tick == tick).then(|| motion.with_stamp(it.stamp))
+        })
     }
 
     /// The layers that it is on.

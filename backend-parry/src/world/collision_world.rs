@@ -6,7 +6,7 @@ use parry3d::math::Pose;
 use parry3d::shape::SharedShape;
 
 use super::arena::{Arena, ColliderHandle};
-use super::collider::Collider;
+use super::collider::{Collider, Move};
 use super::tree::ColliderTree;
 use super::validate::{self, WorldError};
 
@@ -39,6 +39,10 @@ use super::validate::{self, WorldError};
 pub struct World {
     pub(super) colliders: Arena,
     pub(super) tree: ColliderTree,
+    /// Counts the ticks. A new one begins when a collider gets its second [`move_to`](Self::move_to).
+    pub(super) tick: u64,
+    /// How many colliders have a velocity.
+    pub(super) moving: usize,
 }
 
 impl World {
@@ -53,10 +57,15 @@ impl World {
     ///
     /// If its pose, velocity or shape is invalid, or it is a custom shape with no support map or parts.
     pub fn insert(&mut self, collider: impl Into<Collider>) -> Result<ColliderHandle, WorldError> {
-        let collider: Collider = collider.into();
+        let mut collider: Collider = collider.into();
         validate::pose(collider.position(), collider.rotation())?;
         validate::velocity(collider.linear_velocity, collider.angular_velocity)?;
         validate::shape(&*collider.shape)?;
+        // One that was taken out of a world has left its ticks behind.
+        if collider.last_move.is_some() {
+            collider = collider.with_velocity(Vec3::ZERO, Vec3::ZERO);
+        }
+        self.moving += usize::from(collider.motion().is_some());
         let (handle, collider) = self.colliders.insert(collider);
         self.tree.insert(handle.slot, collider);
         Ok(handle)
@@ -70,6 +79,7 @@ impl World {
     pub fn remove(&mut self, handle: ColliderHandle) -> Result<Collider, WorldError> {
         let removed = (self.colliders.remove(handle)).ok_or(WorldError::UnknownHandle(handle))?;
         self.tree.remove(handle.slot);
+        self.moving -= usize::from(removed.motion().is_some());
         Ok(removed)
     }
 
@@ -107,7 +117,10 @@ impl World {
     }
 
     /// Moves a platform to a pose in a tick of `dt` seconds, and sets the velocity that took it there.
-    /// Call it on every tick, also while the platform rests. With no `dt` above 0 it carries nothing.
+    /// With no `dt` above 0 it carries nothing.
+    ///
+    /// Call it once in each tick in which the platform moves. The move lasts for that tick: it carries each
+    /// character once, however often that steps, and then the platform is at rest.
     ///
     /// # Errors
     ///
@@ -125,7 +138,11 @@ impl World {
         let before = (collider.position(), collider.rotation());
         let motion = Motion::between(before, (position, rotation), position, dt);
         let [linear, angular] = motion.map_or([Vec3::ZERO; 2], |it| [it.linear, it.angular]);
+        let is_next_tick = collider.last_move.is_some_and(|it| it.tick == self.tick);
         self.set_velocity(handle, linear, angular)?;
+        self.tick += u64::from(is_next_tick);
+        find(&mut self.colliders, handle)?.last_move =
+            Some(Move::new(self.tick, [before, (position, rotation)]));
         self.set_pose(handle, position, rotation)
     }
 
@@ -154,7 +171,7 @@ impl World {
 
     /// Says how a collider moved over the tick that brought it to its pose, which is how it carries
     /// characters. `angular` is the axis of rotation through its position, scaled by radians a second.
-    /// The world never moves a collider by itself.
+    /// It holds until the next call. The world never moves a collider by itself.
     ///
     /// # Errors
     ///
@@ -167,8 +184,10 @@ impl World {
     ) -> Result<(), WorldError> {
         validate::velocity(linear, angular)?;
         let collider = find(&mut self.colliders, handle)?;
+        self.moving -= usize::from(collider.motion().is_some());
         (collider.linear_velocity, collider.angular_velocity) = (linear, angular);
-        collider.pivot = None;
+        (collider.pivot, collider.last_move) = (None, None);
+        self.moving += usize::from(collider.motion().is_some());
         Ok(())
     }
 

@@ -128,7 +128,12 @@ impl Colliders for BroadPhase<'_> {
     }
 
     fn motion(&self, collider: ColliderHandle) -> Option<Motion> {
-        self.0.world.get(collider)?.motion()
+        let world = self.0.world;
+        world.get(collider)?.motion_in(world.tick)
+    }
+
+    fn is_still(&self) -> bool {
+        self.0.world.moving == 0
     }
 }
 

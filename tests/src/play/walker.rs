@@ -368,5 +368,6 @@ fn character_config(scene: &Scene) -> CharacterConfig {
     settings.constant_ground_speed = scene.constant_ground_speed;
     settings.planar = scene.planar;
     settings.inherit_platform_velocity = scene.inherit_platform_velocity;
+    settings.stay_with_platform = scene.stay_with_platform;
     settings
 }

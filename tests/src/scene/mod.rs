@@ -125,6 +125,8 @@ pub struct Scene {
     pub planar: bool,
     /// It keeps a platform's velocity on leaving it.
     pub inherit_platform_velocity: bool,
+    /// In the air it brakes and turns with the platform that it has left.
+    pub stay_with_platform: bool,
     /// The character and its neighbours push each other aside, by mass.
     pub yielding: bool,
     /// In kilograms: that of the character, which counts in a yielding crowd.
@@ -191,6 +193,7 @@ impl Default for Scene {
             constant_ground_speed: false,
             planar: false,
             inherit_platform_velocity: CharacterConfig::default().inherit_platform_velocity,
+            stay_with_platform: false,
             yielding: false,
             mass: script::DEFAULT_MASS,
             motor: Motor::default(),

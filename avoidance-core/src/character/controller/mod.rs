@@ -12,6 +12,7 @@ use self::views::SolidParts;
 use super::budget::{Budget, MAX_QUERIES};
 use super::context::CharacterContext;
 use super::data::{CharacterConfig, CharacterState, ContactRules, Input, Stepped, Surface};
+use super::ride::Movers;
 use super::rules::Rules;
 use super::tick::Tick;
 use crate::contract::PhysicsQuery;
@@ -215,11 +216,16 @@ impl Character {
         // On the web, size counts: one copy of the tick then serves every type of observer.
         #[cfg(target_family = "wasm")]
         let observer: &mut dyn Observer<_> = &mut crate::stages::BorrowedObserver(observer);
+        let is_still = world.is_still();
         focused(world, &capsule, &self.config.mover, travel, &mut |world| {
             let mover = MoveContext::new(world, capsule, &self.config.mover);
             let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
             (context.rules, context.budget) = (rules, Some(budget));
-            Tick::new(&context, &mut stepped, observer, start.exact_position()).run(state, &input);
+            let mut movers = Movers::none(state, input.dt);
+            if !is_still {
+                context.find_movers(&mut movers, state);
+            }
+            Tick::new(&context, &mut stepped, observer, movers.start).run(state, &input, &movers);
         });
         // A platform or a way out can take it past the range, where the next step would refuse it.
         let in_range = (self.config.mover).check_range("the new position", state.position);

@@ -53,10 +53,15 @@ pub struct CharacterConfig {
     ///
     /// When on, every ramp and step is a wall.
     pub planar: bool,
-    /// Keeps a platform's velocity from leaving it until it lands. Default off.
+    /// Keeps a platform's velocity from leaving it until it lands. Default on.
     ///
     /// When off, a jump on a train lands farther back; when on, a fast lift throws it.
     pub inherit_platform_velocity: bool,
+    /// In the air over the platform that it has left, it brakes and turns with that. It needs
+    /// `inherit_platform_velocity`. Default off.
+    ///
+    /// When off, it flies straight on while the platform turns away under it.
+    pub stay_with_platform: bool,
 }
 
 impl Default for CharacterConfig {
@@ -70,7 +75,8 @@ impl Default for CharacterConfig {
             flat_foot: false,
             constant_ground_speed: false,
             planar: false,
-            inherit_platform_velocity: false,
+            inherit_platform_velocity: true,
+            stay_with_platform: false,
         }
     }
 }
@@ -86,6 +92,7 @@ impl CharacterConfig {
         with_constant_ground_speed => constant_ground_speed: bool,
         with_planar => planar: bool,
         with_inherit_platform_velocity => inherit_platform_velocity: bool,
+        with_stay_with_platform => stay_with_platform: bool,
     }
 
     /// Scales every length for a world with `units_per_metre`, such as 100 for centimetres.

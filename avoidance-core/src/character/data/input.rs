@@ -183,6 +183,14 @@ impl Input {
         self
     }
 
+    /// The same input for a character whose rise along `up` has just gained `speed`.
+    pub(crate) fn lifted(mut self, up: DVec3, speed: f64) -> Self {
+        if let Asked::UnderGravity { rise_speed, .. } = &mut self.motion {
+            *rise_speed += speed as f32;
+        }
+        self.map_momentum(|it| it + (up * speed).as_vec3())
+    }
+
     /// The same input, but with its snap if `state` stands in a crease. That is no crest, and without
     /// the snap a walk would creep up its side and fall back, for ever.
     #[inline]

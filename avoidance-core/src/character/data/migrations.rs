@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde::de::SeqAccess;
 
 use super::config::CharacterConfig;
+use super::crush::Crush;
 use super::state::CharacterState;
 use super::surface::{GroundFeature, Surface};
 use crate::stages::Config;
@@ -24,6 +25,7 @@ pub(super) fn config_v1<'de, A: SeqAccess<'de>>(
         constant_ground_speed: rest.field()?,
         planar: rest.field()?,
         inherit_platform_velocity: rest.field()?,
+        stay_with_platform: false,
     })
 }
 
@@ -82,6 +84,8 @@ impl StateV1 {
     pub fn migrate(self) -> CharacterState {
         let mut state = CharacterState::new(self.position, self.height);
         (state.velocity, state.inherited, state.up) = (self.velocity, self.inherited, self.up);
+        // One that is at rest in the air has just been spawned or teleported.
+        state.is_new = self.ground.is_none() && [self.velocity, self.inherited] == [Vec3::ZERO; 2];
         if let Some(ground) = self.ground {
             ground.store_in(&mut state);
         }
@@ -107,9 +111,9 @@ impl V1Ground {
             V1Hold::WalkedOff => state.walked_off = surface(GroundFeature::Edge, self.normal),
             V1Hold::Crushed => {
                 state.ground = surface(GroundFeature::Face, self.touch_normal);
-                state.crush = Some(self.normal);
+                state.crush = Some(Crush::new(self.normal));
             }
-            V1Hold::CrushedInAir => state.crush = Some(self.normal),
+            V1Hold::CrushedInAir => state.crush = Some(Crush::new(self.normal)),
         }
     }
 }

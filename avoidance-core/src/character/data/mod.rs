@@ -1,6 +1,7 @@
 //! The values that a game hands to a character and gets back.
 
 mod config;
+mod crush;
 mod input;
 #[cfg(feature = "serde")]
 mod migrations;
@@ -16,6 +17,7 @@ mod stored_state;
 mod surface;
 
 pub use config::CharacterConfig;
+pub(super) use crush::Crush;
 pub use input::{Gravity, Input};
 pub(super) use input::{Momentum, Wish};
 pub use response::{ContactRules, Response};

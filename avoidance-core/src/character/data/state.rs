@@ -1,5 +1,6 @@
 use glam::{DVec3, Vec3};
 
+use super::crush::Crush;
 use super::surface::Surface;
 use crate::error::{self, Error};
 use crate::stages::Config;
@@ -40,8 +41,14 @@ pub struct CharacterState {
     pub(crate) ground: Option<Surface>,
     /// The ground that it walked off, while it falls under the ledge guard.
     pub(crate) walked_off: Option<Surface>,
-    /// The direction in which what crushed it on the last step was moving.
-    pub(crate) crush: Option<Vec3>,
+    /// Where it left the vehicle that it stays with in the air.
+    pub(crate) take_off: Option<Surface>,
+    /// What crushed it on the last step.
+    pub(crate) crush: Option<Crush>,
+    /// The [stamp](crate::Motion::with_stamp) of a motion that the last step has had.
+    pub(crate) stamp: Option<u32>,
+    /// Whether it has made no step since it was spawned or teleported.
+    pub(crate) is_new: bool,
     /// Whether the last step ended with nothing near, but for a flat floor.
     pub(crate) is_in_the_open: bool,
 }
@@ -57,7 +64,10 @@ impl CharacterState {
             height,
             ground: None,
             walked_off: None,
+            take_off: None,
             crush: None,
+            stamp: None,
+            is_new: true,
             is_in_the_open: false,
         }
     }
@@ -78,7 +88,8 @@ impl CharacterState {
     }
 
     /// The velocity that was asked for, less what walls, ceilings and the ground took of it. On the
-    /// ground it is level, unless it [slides](crate::Input::slide). A platform's level motion is not part of it.
+    /// ground it is level, unless it [slides](crate::Input::slide). A platform's level motion is not part of it:
+    /// it is relative to [`inherited_velocity`](Self::inherited_velocity), and a landing converts it.
     pub const fn velocity(&self) -> Vec3 {
         self.velocity
     }
@@ -122,6 +133,7 @@ impl CharacterState {
             self.inherited = Vec3::ZERO;
         }
         (self.ground, self.walked_off, self.crush) = (None, None, None);
+        self.take_off = None;
     }
 
     /// Puts the feet at `position`, at rest and off the ground. The next step frees it if it is
@@ -159,7 +171,9 @@ impl CharacterState {
     }
 
     fn surfaces_mut(&mut self) -> impl Iterator<Item = &mut Surface> {
-        self.ground.iter_mut().chain(&mut self.walked_off)
+        [&mut self.ground, &mut self.walked_off, &mut self.take_off]
+            .into_iter()
+            .flatten()
     }
 
     /// Sets the velocity. [`Gravity`](crate::Gravity) goes on from its part along up, so this can
@@ -179,7 +193,8 @@ impl CharacterState {
         error::finite_vector("the state's velocity", self.velocity)?;
         error::finite_vector("the inherited velocity", self.inherited)?;
         error::unit("up", self.up)?;
-        (self.crush).map_or(Ok(()), |it| error::finite_vector("the crush", it))?;
+        (self.crush).map_or(Ok(()), Crush::validate)?;
+        (self.take_off.as_ref()).map_or(Ok(()), Surface::validate)?;
         (self.walked_off.as_ref()).map_or(Ok(()), Surface::validate)?;
         (self.ground.as_ref()).map_or(Ok(()), Surface::validate)
     }

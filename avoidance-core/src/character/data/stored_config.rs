@@ -27,6 +27,7 @@ layout! {
         constant_ground_speed: bool,
         planar: bool,
         inherit_platform_velocity: bool,
+        stay_with_platform: bool,
     }
 }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::de::SeqAccess;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::crush::Crush;
 use super::migrations::StateV1;
 use super::state::CharacterState;
 use super::surface::Surface;
@@ -26,7 +27,10 @@ struct V2 {
     height: f32,
     ground: Option<Surface>,
     walked_off: Option<Surface>,
-    crush: Option<Vec3>,
+    take_off: Option<Surface>,
+    crush: Option<Crush>,
+    stamp: Option<u32>,
+    is_new: bool,
     is_in_the_open: bool,
 }
 

@@ -1,13 +1,10 @@
 //! Questions about what is underfoot. Nothing here moves the character.
 
 mod flat_foot;
-mod platform;
 mod probe;
-mod riders;
 mod step;
 mod support;
 mod surface;
 
-pub(super) use platform::PlatformMove;
 pub(super) use step::{Footing, Touch};
 pub(super) use support::Support;

@@ -1,46 +1,93 @@
-//! Going along with a platform, or in the air with the velocity that one has handed on. The rest of
-//! the tick then happens in that frame, as if it stood still.
+//! What the world does to the character before its own move: it carries it, and then pushes it. The rest of the
+//! tick happens in the frame of that carry, as if it stood still.
 
-use core::cell::Cell;
 use core::fmt::Debug;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::record::Tick;
-use crate::character::ground::PlatformMove;
-use crate::character::moves::Upright;
-use crate::contract::Filtered;
-use crate::stages::{NearContact, Observer, Status};
+use crate::character::context::ContactKind;
+use crate::character::data::{CharacterState, GroundFeature, Input, Surface};
+use crate::character::ground::Support;
+use crate::character::moves::{Stride, Upright};
+use crate::character::ride::{Exit, Movers, Travel, belt_over_tick};
+use crate::contract::{Filtered, Overlap};
+use crate::stages::{Contact, Observer, Status, clip};
+use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    /// Moves with `platform` as far as still things allow, and enters its frame. A rider `is_grounded`.
+    /// What carries the character: its ground, or in the air the velocity that it has inherited.
+    #[inline]
+    pub fn carrier(&self, state: &CharacterState, movers: &Movers) -> Option<Travel> {
+        let inherited =
+            || (state.inherited != Vec3::ZERO).then(|| Travel::steady(state.inherited, self.dt));
+        let Some(ground) = &state.ground else {
+            return inherited();
+        };
+        let find = || (self.context).find_platform(movers, (self.start, ground), state.inherited);
+        let found = (!movers.shifts.is_empty()).then(find).flatten();
+        found.or_else(|| {
+            inherited().filter(|_| self.is_lifted_off(ground) || self.was_on_heads(ground))
+        })
+    }
+
+    /// What takes along a character in the air by other than the velocity that it has inherited: the deck that
+    /// it was put over, or the vehicle that it stays with.
     #[inline(never)]
-    pub fn carry(&mut self, platform: &PlatformMove, is_grounded: bool) {
-        let (context, start) = (self.context, self.here.at);
-        let shift = platform.shift(start + context.up * context.mover.radius);
-        let target = (start + shift).as_vec3();
-        if (context.config.mover.check_range("the platform", target)).is_err() {
+    pub fn escort(&self, state: &mut CharacterState, movers: &Movers) -> Option<Travel> {
+        if state.is_new {
+            return self.context.find_deck(movers);
+        }
+        let take_off = state.take_off.as_mut()?;
+        let (travel, is_over) = self.context.find_vehicle(movers, take_off, state.inherited);
+        *take_off = travel.moved(*take_off);
+        is_over.then_some(travel)
+    }
+
+    /// Whether the foot is farther from where it touched `ground` than a step can have left it, as when a resize
+    /// has pulled the feet up. It still has that ground's velocity, and can still jump from it.
+    fn is_lifted_off(&self, ground: &Surface) -> bool {
+        let (context, mover) = (self.context, &self.context.mover);
+        context.height(context.foot(self.here.at) - ground.point.as_dvec3())
+            > mover.radius + mover.padding
+    }
+
+    /// Whether `ground` was a wedge between other characters, which no still collider holds up.
+    fn was_on_heads(&self, ground: &Surface) -> bool {
+        let context = self.context;
+        ground.feature == GroundFeature::Crease
+            && context.touching(&self.here).all(|near| {
+                context.mover.world.is_character(near.collider)
+                    || context.height(near.normal()) < MIN_SUPPORT_UP_DOT
+                    || context.motion_of(near.collider).is_some()
+            })
+    }
+
+    /// Goes along with `travel` as far as still things allow, and enters its frame.
+    #[inline(never)]
+    pub fn carry(&mut self, travel: &Travel, state: &CharacterState) {
+        let is_grounded = state.is_grounded();
+        let (context, world) = (self.context, self.context.mover.world);
+        let shift = travel.shift(context.foot(self.start));
+        if (context
+            .config
+            .mover
+            .check_range("the platform", (self.start + shift).as_vec3()))
+        .is_err()
+        {
             return;
         }
-        // What goes along is already where the rider is going, and must not stand in its way. Nor must
-        // other characters, who may not have been carried yet.
-        let world = context.mover.world;
-        let passed = Cell::new(None);
-        let others = Filtered::new(world, |collider| {
-            !platform.carries(world.motion(collider), target)
-                && !world.is_character(collider)
-                && passed.get() != Some(collider)
+        let still = Filtered::new(world, |it| {
+            context.motion_of(it).is_none() && !world.is_character(it)
         });
-        let among_others = context.among(&others);
-        self.here = among_others.mover.contacts_at(start);
-        if let Some(collider) = self.moved_in_behind(shift) {
-            passed.set(Some(collider));
-            self.here = among_others.mover.contacts_at(start);
+        let among_still = context.among(&still);
+        self.here = among_still.mover.contacts_at(self.start);
+        if self.is_inside() && state.crush.is_none() {
+            self.leave(&among_still.shortest_way_out(&self.here));
         }
-        self.depenetrate(&among_others);
-        if !self.stepped.status.is_stuck() {
+        if self.here.depth() <= context.mover.tolerance {
             // By the rules of a walk, so that it is not carried up what is too steep.
-            let carried = Upright(&among_others).slide(&self.here, shift);
+            let carried = Upright(&among_still).slide(&self.here, shift);
             match is_grounded {
                 true => self.follow(&carried, true),
                 // In the air this is only a part of the way, and its own move finds what blocks it.
@@ -50,58 +97,214 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         self.shortfall = shift - self.carried;
         self.here = context.mover.contacts_at(self.here.at);
-        self.frame = platform
-            .motion
-            .velocity_at(self.here.at.as_vec3())
-            .as_dvec3();
+        self.frame = (travel.motion.velocity_at(self.here.at.as_vec3())).as_dvec3();
         if is_grounded {
             (self.stepped.carried, self.stepped.turn) =
-                (self.carried.as_vec3(), platform.turn.as_quat());
+                (self.carried.as_vec3(), travel.turn.as_quat());
         }
-    }
-
-    /// A push before the carry cannot see what goes along, and may lead into it. If there is no way out
-    /// of that, the tick starts again with no carry, from the old position and `crush`.
-    #[cold]
-    pub fn undo_push_if_stuck(&mut self, crush: Option<DVec3>) {
-        let (context, mover) = (self.context, &self.context.mover);
-        let Status::Stuck { collider, .. } = self.stepped.status else {
-            return;
-        };
-        if mover.world.is_character(collider) {
-            return;
-        }
-        self.shortfall += core::mem::take(&mut self.carried);
-        (self.stepped.carried, self.stepped.turn) = (Vec3::ZERO, Quat::IDENTITY);
-        self.crush = crush;
-        self.here.measure(mover, self.start, mover.padding);
-        self.observer.passed(self.here.at.as_vec3());
-        self.depenetrate(context);
-    }
-
-    /// The collider that has moved into the place that the rider is leaving by `shift`, and never reaches the
-    /// rider. Colliders move first, so it would else push.
-    fn moved_in_behind(&self, shift: DVec3) -> Option<Id> {
-        let (context, mover) = (self.context, &self.context.mover);
-        let is_deep = |near: &&NearContact<Id>| near.depth() > mover.depenetration_depth();
-        let near = self.here.contacts.first().filter(is_deep)?;
-        let travel = context
-            .motion_of(near.collider)?
-            .velocity_at(near.point)
-            .as_dvec3()
-            * self.dt;
-        // One that closes faster could have passed through the rider.
-        if travel.distance(shift) > mover.radius {
-            return None;
-        }
-        let end = mover.contacts_at(self.here.at + shift);
-        let reaches = (end.contacts.iter().filter(is_deep)).any(|it| it.collider == near.collider);
-        (!reaches).then_some(near.collider)
     }
 
     /// Whether something has blocked a part of the carry.
     pub fn has_shortfall(&self) -> bool {
-        let mover = &self.context.mover;
-        self.shortfall.length() > mover.noise()
+        self.shortfall.length() > self.context.mover.noise()
+    }
+
+    /// Whether it is too deep in anything to start a move.
+    #[inline]
+    pub fn is_inside(&self) -> bool {
+        self.here.depth() > self.context.mover.depenetration_depth()
+    }
+
+    /// Gets out of the way of the scenery, or is crushed. Characters have no say in that, or a wall would pass
+    /// over the one that they hold against it.
+    #[cold]
+    pub fn give_way(&mut self, state: &CharacterState, movers: &Movers) {
+        let crush = state.crush;
+        let (context, scenery) = (self.context, self.context.scenery());
+        let alone = context.among(&scenery);
+        let here = alone.mover.contacts_at(self.here.at);
+        if here.depth() <= context.mover.depenetration_depth() && !alone.is_swept(movers, here.at) {
+            return;
+        }
+        let exit = alone.give_way(movers, &here, crush);
+        let is_sunk = exit.status.is_stuck()
+            || context.height(exit.end.at - here.at) < -context.mover.padding;
+        let is_edited = exit
+            .cause
+            .is_some_and(|it| context.motion_of(it.collider).is_none());
+        let may_be_raised =
+            is_sunk && is_edited && crush.is_none() && !state.is_new && !context.config.planar;
+        let on_top = may_be_raised.then(|| alone.raised_ground(&here, state.is_grounded()));
+        self.leave(&on_top.flatten().unwrap_or(exit));
+        self.here = context.mover.contacts_at(self.here.at);
+        if let Some(it) = self
+            .stepped
+            .pushed_by
+            .filter(|_| !state.is_grounded() && !is_edited)
+        {
+            // What it has flown into takes the velocity that it has inherited, as a wall does.
+            let wall = context.horizontal(it.normal.as_dvec3());
+            self.clip_by(
+                [(Some(Contact::new(it.collider, it.point, it.normal)), wall)].into_iter(),
+            );
+        }
+    }
+
+    /// Gets out of the characters that it overlaps. With no way out it is stuck until they make room.
+    #[cold]
+    pub fn part_from_others(&mut self) {
+        let (context, pusher) = (self.context, self.stepped.pushed_by);
+        let mut exit = None;
+        // One that a collider pushes into others is in a crowd, and must not leap out of it.
+        let leap = |is_stuck| {
+            pusher
+                .is_none()
+                .then(|| context.leave_heap(&self.here, is_stuck))?
+        };
+        let way = leap(false).or_else(|| {
+            let found = exit.insert(context.shortest_way_out(&self.here));
+            found.status.is_stuck().then(|| leap(true))?
+        });
+        let cause = self.here.contacts.first().copied();
+        if let Some(way) = way {
+            self.pass(&way);
+            exit = Some(Exit {
+                end: way.end,
+                status: Status::Recovered,
+                cause,
+                crush: None,
+            });
+        }
+        exit.inspect(|exit| self.leave(exit));
+        if let Some(pusher) = pusher {
+            self.stepped.pushed_by = Some(pusher);
+            if let Status::Stuck { against, .. } = &mut self.stepped.status {
+                *against = Some(pusher.collider);
+            }
+        }
+    }
+
+    /// Takes `exit`, unless the queries ran out on the way to it. An earlier recovery is still reported.
+    fn leave(&mut self, exit: &Exit<Id>) {
+        let Some(cause) = exit.cause else {
+            return;
+        };
+        let (collider, mut status) = (cause.collider, exit.status);
+        if self.context.is_spent() {
+            status = Status::Stuck {
+                collider,
+                against: None,
+            };
+        } else if exit.end.at != self.here.at {
+            self.here = exit.end;
+            self.observer.passed(exit.end.at.as_vec3());
+        }
+        if status != Status::Clear {
+            self.observer.fail_safe(collider, cause.depth);
+            (self.stepped.status, self.crush) = (status, exit.crush);
+            self.stepped.pushed_by = Some(Overlap::new(
+                collider,
+                cause.depth,
+                cause.point,
+                cause.normal,
+            ));
+        }
+    }
+
+    /// The rest of the tick of a character that is stuck. One that is crushed may still walk.
+    #[cold]
+    pub fn act_stuck(
+        &mut self,
+        state: &mut CharacterState,
+        input: &Input,
+        stood_on: Option<&Surface>,
+    ) {
+        let (context, world) = (self.context, self.context.mover.world);
+        let stride = input.split(context.up, None, 0.0).stride;
+        if let Some(way) = (self.crush).and_then(|it| context.walk_crushed(&self.here, it, stride))
+        {
+            let moved = context.horizontal(way.end.at - self.here.at);
+            self.velocity = if self.dt > 0.0 {
+                moved / self.dt
+            } else {
+                DVec3::ZERO
+            };
+            self.follow(&way, true);
+        }
+        // What it is stuck in is no ground, and must not carry it.
+        let is_outside = |collider| context.deep(&self.here).all(|it| it.collider != collider);
+        let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
+        let among_others = context.among(&others);
+        let nearby = among_others.mover.contacts_at(self.here.at);
+        self.support = match stood_on {
+            Some(known) => among_others.support_as_before(&nearby, known),
+            None => among_others.support(&nearby, None),
+        };
+        if !self.expects_riders || !context.is_only_in_riders(self.here.at) {
+            return self.store_stuck(state);
+        }
+        // They may never come where it expects them. A collider that has pushed it there is still reported.
+        self.stepped
+            .pushed_by
+            .take_if(|it| world.is_character(it.collider));
+        self.stepped.status = self
+            .stepped
+            .pushed_by
+            .map_or(Status::Clear, |_| Status::Recovered);
+        // Held for a second tick, it must not hang there.
+        let was_held =
+            state.velocity == (context.up * context.height(state.inherited.as_dvec3())).as_vec3();
+        if self.support.surface().is_none() && was_held {
+            self.support = context.wedged_support(&self.here).unwrap_or(self.support);
+        }
+        self.store(state);
+    }
+
+    /// Enters the frame of the conveyor that it stands on, and gives that velocity, which may be zero.
+    #[inline]
+    pub fn ride_conveyor(&mut self) -> DVec3 {
+        let Support::Firm(collider, surface) = &self.support else {
+            return DVec3::ZERO;
+        };
+        let velocity = self.context.surface_velocity(*collider, surface);
+        self.frame += velocity;
+        velocity
+    }
+
+    /// How far conveyors take a walk by `stride` that starts on one of velocity `first`.
+    #[inline(never)]
+    pub fn conveyed(&self, first: DVec3, stride: DVec3) -> DVec3 {
+        let (context, Some(ground)) = (self.context, self.support.surface()) else {
+            return DVec3::ZERO;
+        };
+        let in_the_air = if context.config.inherit_platform_velocity {
+            first
+        } else {
+            DVec3::ZERO
+        };
+        let belt_after = |belt: DVec3, share: f64| {
+            let (trial, motion) = (&mut Stride::new(), (stride + belt * self.dt) * share);
+            let is_made = (self.way(trial, motion * context.pace(ground, motion)))
+                .walk(ground, context.config.snap.into());
+            match trial.support {
+                _ if !is_made => first,
+                Support::Firm(collider, surface) => context.surface_velocity(collider, &surface),
+                _ => in_the_air,
+            }
+        };
+        belt_over_tick(first, belt_after) * self.dt
+    }
+
+    /// Reports as carried what the walls have left of a conveyor's `shift`.
+    #[inline]
+    pub fn report_conveyed(&mut self, shift: DVec3) {
+        if shift == DVec3::ZERO {
+            return;
+        }
+        let context = self.context;
+        let walls = (self.stepped.contacts.iter())
+            .filter(|it| context.kind(it) != ContactKind::Walkable)
+            .map(|it| context.horizontal(it.normal.as_dvec3()));
+        self.stepped.carried += clip(shift, walls).as_vec3();
     }
 }

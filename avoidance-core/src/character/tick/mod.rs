@@ -1,11 +1,9 @@
-//! One step, in order: ride the platform, depenetrate, find the ground, then walk, jump, fall or slide.
+//! One step, in order: be carried, be pushed, find the ground, then walk, jump, fall or slide.
 
 mod air;
 mod carry;
-mod conveyor;
 mod crest;
 mod open;
-mod overlap;
 mod record;
 mod slide;
 mod walk;
@@ -15,67 +13,73 @@ use core::fmt::Debug;
 use glam::{DVec3, Vec3};
 
 pub(super) use self::record::Tick;
-use super::data::{CharacterState, GroundFeature, Input, Surface, Wish};
-use super::ground::{PlatformMove, Support};
+use super::data::{CharacterState, Input, Surface, Wish};
+use super::ground::Support;
 use super::moves::Stride;
+use super::ride::Movers;
 use crate::contract::PhysicsQuery;
 use crate::stages::{Observer, Status};
 use crate::support::math::sqrt;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, SETTLED};
+use crate::tolerances::SETTLED;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
-    pub fn run(&mut self, state: &mut CharacterState, input: &Input) {
-        let context = self.context;
-        (self.dt, self.crush) = (input.dt.into(), state.crush.map(|it| it.as_dvec3()));
-        if state.is_in_the_open && self.run_in_the_open(state, input) {
-            return self.store(state);
+    pub fn run(&mut self, state: &mut CharacterState, input: &Input, movers: &Movers) {
+        self.dt = movers.dt;
+        let is_still = movers.shifts.is_empty();
+        if is_still && state.is_in_the_open && self.run_in_the_open(state, input) {
+            self.store(state);
+        } else {
+            self.ride_and_act(state, *input, movers);
         }
+        (state.stamp, state.is_new) = (movers.stamp, false);
+    }
+
+    #[inline]
+    fn ride_and_act(&mut self, state: &mut CharacterState, mut input: Input, movers: &Movers) {
+        let (context, mut stood_on) = (self.context, state.ground);
         context.look_into(&mut self.here, self.start);
-        let stood_on = state.ground;
-        let Some(platform) = self.platform(state, stood_on.as_ref()) else {
-            if stood_on.is_none() && self.is_pushed() {
-                return self.act_when_pushed(state, input);
-            }
-            return self.act(state, input, stood_on.as_ref());
+        let in_others = || {
+            context
+                .deep(&self.here)
+                .filter(|it| context.is_character(&it.contact()))
         };
-        self.ride(platform, state, input, stood_on);
-    }
-
-    /// The step of a character in the air that a vehicle or its rider has moved into. The other riders
-    /// are about to be carried too, so the way out may lie where they stand now.
-    #[cold]
-    fn act_when_pushed(&mut self, state: &mut CharacterState, input: &Input) {
-        let context = self.context;
-        let reach = input.split(context.up, None, 0.0).stride.length();
-        let was_clear = !(self.deep_contacts()).any(|near| context.is_character(&near.contact()));
-        match &context.riders_below(self.here.at, reach, self.dt) {
-            Some(riders) => self.act_among(riders, was_clear, state, input, None),
-            None => self.act(state, input, None),
+        let was_in_another = in_others().next().is_some();
+        let was_in_a_rider = in_others().any(|it| context.is_pending(it.collider));
+        let may_be_escorted =
+            stood_on.is_none() && (!movers.shifts.is_empty() || state.inherited != Vec3::ZERO);
+        let escort = may_be_escorted
+            .then(|| self.escort(state, movers))
+            .flatten();
+        let carrier = escort.or_else(|| self.carrier(state, movers));
+        if let Some(travel) = &carrier {
+            self.carry(travel, state);
+            stood_on = stood_on.map(|it| travel.moved(it));
         }
-    }
-
-    /// Goes along with `platform`, and makes the rest of the step in its frame.
-    #[inline(never)]
-    fn ride(
-        &mut self,
-        platform: PlatformMove,
-        state: &mut CharacterState,
-        input: &Input,
-        mut stood_on: Option<Surface>,
-    ) {
-        let context = self.context;
-        let was_in_a_rider = self.is_in_a_rider();
-        self.carry(&platform, stood_on.is_some());
-        if let Some(surface) = &mut stood_on {
-            let point = surface.point.as_dvec3();
-            surface.point = (point + platform.shift(point)).as_vec3();
+        if escort.is_some() {
+            // Its rise is in the world's frame, and must change with that of its escort.
+            let before = core::mem::replace(&mut state.inherited, self.frame.as_vec3());
+            input = input.lifted(context.up, context.height(self.frame - before.as_dvec3()));
         }
-        let wish = input.split(context.up, None, context.height(self.frame));
-        match &context.riders(platform, self.here.at, wish.stride.length()) {
-            Some(riders) => {
-                self.act_among(riders, !was_in_a_rider, state, input, stood_on.as_ref())
-            }
-            None => self.act(state, input, stood_on.as_ref()),
+        if self.is_inside() || context.is_swept(movers, self.here.at) {
+            self.give_way(state, movers);
+        }
+        let reach = || input.split(context.up, None, 0.0).stride.length();
+        let is_pushed = was_in_another || self.stepped.pushed_by.is_some();
+        let (riders, was_clear) = match carrier {
+            Some(travel) => (
+                context.riders(travel, self.here.at, reach()),
+                !was_in_a_rider,
+            ),
+            // A vehicle or its rider may have moved into it. The way out may lie where the other riders stand now.
+            None if stood_on.is_none() && is_pushed && !movers.shifts.is_empty() => (
+                context.riders_below(self.here.at, reach(), self.dt),
+                !was_in_another,
+            ),
+            None => (None, false),
+        };
+        match &riders {
+            Some(riders) => self.act_among(riders, was_clear, state, &input, stood_on.as_ref()),
+            None => self.act(state, &input, stood_on.as_ref()),
         }
     }
 
@@ -102,63 +106,20 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         .act(state, input, stood_on);
     }
 
-    /// What carries the character on this tick: its ground, or in the air the velocity that it inherited.
-    #[inline]
-    fn platform(&self, state: &CharacterState, stood_on: Option<&Surface>) -> Option<PlatformMove> {
-        let inherited = || {
-            (state.inherited != Vec3::ZERO).then(|| PlatformMove::steady(state.inherited, self.dt))
-        };
-        let Some(surface) = stood_on else {
-            return inherited();
-        };
-        let expected = state.inherited.as_dvec3() * self.dt;
-        let found = (self.context).find_platform(&self.here, surface, expected, self.dt);
-        let found = found.or_else(|| inherited().filter(|_| self.is_lifted_off(surface)));
-        found.or_else(|| inherited().filter(|_| self.was_on_heads(surface)))
-    }
-
-    /// Whether `surface` was a wedge between other characters, which no still collider holds up.
-    fn was_on_heads(&self, surface: &Surface) -> bool {
-        let context = self.context;
-        surface.feature == GroundFeature::Crease
-            && context.touching(&self.here).all(|near| {
-                context.mover.world.is_character(near.collider)
-                    || context.height(near.normal()) < MIN_SUPPORT_UP_DOT
-                    || context.motion_of(near.collider).is_some()
-            })
-    }
-
     /// All of the tick after the carry.
     fn act(&mut self, state: &mut CharacterState, input: &Input, stood_on: Option<&Surface>) {
-        let (context, was_pushed) = (self.context, self.stepped.status == Status::Recovered);
-        let start = self.here.at;
-        self.depenetrate(context);
-        if was_pushed {
-            self.undo_push_if_stuck(state.crush.map(|it| it.as_dvec3()));
+        let context = self.context;
+        if self.is_inside() && !self.stepped.status.is_stuck() {
+            self.part_from_others();
         }
         if self.stepped.status.is_stuck() {
-            self.support = self.support_while_stuck(stood_on);
-            if self.is_stuck_in_expected_riders() {
-                // A collider that has pushed it there is still reported.
-                match was_pushed || self.here.at != start {
-                    true => self.stepped.status = Status::Recovered,
-                    false => (self.stepped.status, self.stepped.pushed_by) = (Status::Clear, None),
-                }
-                // Held for a second tick, it must not hang there.
-                if self.support.surface().is_none()
-                    && state.velocity
-                        == (context.up * context.height(state.inherited.as_dvec3())).as_vec3()
-                {
-                    self.support = context.wedged_support(&self.here).unwrap_or(self.support);
-                }
-                return self.store(state);
-            }
-            return self.store_stuck(state);
+            return self.act_stuck(state, input, stood_on);
         }
         self.support = match stood_on {
             Some(known) => context.support_as_before(&self.here, known),
             None => context.support(&self.here, None),
         };
+        let take_off = self.take_off(state);
         if context.config.planar {
             self.run_planar(input);
             self.frame = DVec3::ZERO;
@@ -172,6 +133,20 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.report_impact(state, input);
         }
         self.store(state);
+        state.take_off = take_off.filter(|_| !state.is_grounded());
+    }
+
+    /// The ground that it stays with, if this tick ends in the air. A conveyor's velocity is only inherited.
+    #[inline]
+    fn take_off(&self, state: &CharacterState) -> Option<Surface> {
+        let (context, config) = (self.context, self.context.config);
+        (config.stay_with_platform && config.inherit_platform_velocity).then_some(())?;
+        match self.support {
+            Support::Firm(collider, it) => {
+                (context.surface_velocity(collider, &it) == DVec3::ZERO).then_some(it)
+            }
+            _ => state.take_off,
+        }
     }
 
     /// The tick of a character that goes where it wishes.
@@ -181,12 +156,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if let Some(stood_on) = stood_on.filter(|_| !self.is_seated()) {
             self.reacquire_ground(stood_on);
         }
+        let flown_in = self.frame;
         let on_ground = self.wish_on_ground(input, stood_on.is_some());
         let mut wish = on_ground.unwrap_or_else(|| self.wish_in_air(state, input, stood_on));
         let conveyor = on_ground.map_or(DVec3::ZERO, |_| self.ride_conveyor());
-        let conveyed = conveyor * self.dt;
+        let conveyed = match conveyor == DVec3::ZERO || wish.rises() {
+            true => conveyor * self.dt,
+            false => self.conveyed(conveyor, wish.stride),
+        };
         wish.stride += conveyed;
         self.perform(&wish);
+        if stood_on.is_none() {
+            self.land(on_ground.map(|_| flown_in));
+        }
         self.report_conveyed(conveyed);
         if !input.snaps() && self.keeps_momentum(&wish) {
             self.launch_from_slope(stood_on, conveyor);
@@ -199,6 +181,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         {
             self.frame = DVec3::ZERO;
         }
+    }
+
+    /// Makes its velocity relative to the ground that it has come to, if any. One that began the tick in touch
+    /// with that has already left the frame that it had `flown_in`.
+    fn land(&mut self, flown_in: Option<DVec3>) {
+        let context = self.context;
+        let ground = match self.support {
+            Support::Firm(collider, it) if !context.mover.world.is_character(collider) => {
+                context.ground_velocity(collider, &it, self.here.at)
+            }
+            _ => self.frame,
+        };
+        self.velocity += context.horizontal(flown_in.unwrap_or(self.frame) - ground);
     }
 
     /// Reports the speed at which a character that began the tick in the air, as `before`, has met
@@ -246,14 +241,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.follow_stride(stride);
             self.count_step(from, stood_on, false);
         }
-    }
-
-    /// Whether the foot is farther from where it touched `ground` than a step can have left it, as when a resize
-    /// has pulled the feet up. It still has that ground's velocity, and can still jump from it.
-    fn is_lifted_off(&self, ground: &Surface) -> bool {
-        let (context, mover) = (self.context, &self.context.mover);
-        context.height(context.foot(self.here.at) - ground.point.as_dvec3())
-            > mover.radius + mover.padding
     }
 
     /// The tick of planar mode, for top-down games: one horizontal move. The ground is only reported.

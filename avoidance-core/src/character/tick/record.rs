@@ -5,9 +5,10 @@ use core::fmt::Debug;
 use glam::DVec3;
 
 use crate::character::context::{CharacterContext, ContactKind};
-use crate::character::data::{CharacterState, GroundFeature, Stepped, Surface};
-use crate::character::ground::{PlatformMove, Support};
+use crate::character::data::{CharacterState, Crush, GroundFeature, Stepped, Surface};
+use crate::character::ground::Support;
 use crate::character::moves::{Descent, Stride, Way};
+use crate::character::ride::Travel;
 use crate::stages::{Contact, ContactSet, Observer, Slide, add_coplanar, clip_moving};
 
 /// A step under way.
@@ -28,8 +29,8 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     /// How far that frame has carried it on this tick, and how much farther it would have.
     pub carried: DVec3,
     pub shortfall: DVec3,
-    /// The direction in which what crushes it was moving.
-    pub crush: Option<DVec3>,
+    /// What crushes it.
+    pub crush: Option<Crush>,
     /// Whether its world shows fellow riders where they are about to be carried, and it began clear of them.
     pub expects_riders: bool,
     /// Whether it keeps its rise on the ground too.
@@ -162,7 +163,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         };
         if self.support.surface().is_none() && self.frame != DVec3::ZERO {
             // Other characters may be riding along. A wall that goes along, such as a door in a train, only pushes.
-            let ride = PlatformMove::steady(self.frame.as_vec3(), 0.0);
+            let ride = Travel::steady(self.frame.as_vec3(), 0.0);
             let goes_along = |it: Contact<Id>| {
                 context.kind(&it) == ContactKind::Character
                     || ride.carries(context.motion_of(it.collider), it.point)
@@ -242,6 +243,6 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             self.frame
         };
         self.store(state);
-        state.crush = self.crush.map(DVec3::as_vec3);
+        state.crush = self.crush;
     }
 }

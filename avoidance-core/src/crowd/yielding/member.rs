@@ -81,7 +81,10 @@ impl CrowdMember {
             // A push only moves it. Kept as velocity, it would add up once a tick in a game that
             // accelerates from there, and so grow with the tick rate.
             let rise = state.velocity.project_onto(state.up);
-            state.velocity = (body.clip(body.wish) / body.dt + rise)
+            let has_landed = stepped.as_ref().is_ok_and(Stepped::landed) && !self.state.is_new;
+            let old_frame = (self.state.inherited - state.inherited).reject_from(state.up);
+            let converted = if has_landed { old_frame } else { Vec3::ZERO };
+            state.velocity = (body.clip(body.wish) / body.dt + rise + converted)
                 .clamp_length_max(self.character.config().mover.max_speed() as f32);
         }
         Outcome { state, stepped }
@@ -151,6 +154,7 @@ impl CrowdMember {
             config.constant_ground_speed,
             config.planar,
             config.inherit_platform_velocity,
+            config.stay_with_platform,
         ];
         let vectors = vectors.map(|vector| vector.to_array().map(f32::to_bits));
         (vectors, numbers.map(f32::to_bits), flags)

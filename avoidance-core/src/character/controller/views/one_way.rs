@@ -325,6 +325,11 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> PhysicsQuery for OneWay
         self.world.motion(collider)
     }
 
+    #[inline]
+    fn is_still(&self) -> bool {
+        self.world.is_still()
+    }
+
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         self.world.is_character(collider)
     }

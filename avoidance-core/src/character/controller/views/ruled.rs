@@ -118,6 +118,11 @@ impl<W: PhysicsQuery, R: ContactRules<W::ColliderId>> PhysicsQuery for SolidPart
         self.world.motion(collider)
     }
 
+    #[inline]
+    fn is_still(&self) -> bool {
+        self.world.is_still()
+    }
+
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         self.notes.has(collider, Solidity::Character) || self.world.is_character(collider)
     }

@@ -6,7 +6,7 @@ use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
 
-use super::platform::PlatformMove;
+use super::travel::Travel;
 use crate::character::context::CharacterContext;
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
@@ -24,7 +24,7 @@ const STANDING_RANGE: f64 = 0.5;
 
 pub(crate) struct Riders<'a, Id> {
     world: &'a dyn PhysicsQuery<ColliderId = Id>,
-    platform: PlatformMove,
+    platform: Travel,
     /// Members that have not stepped yet, and do not ride the platform.
     bystanders: List<Id, MAX_NEIGHBOURS>,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Riders<'a, Id> {
 impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// The view for a character that `platform` has carried to `at`, and that moves at most `reach` from
     /// there. `None` if nobody near it is a tick behind.
-    pub fn riders(&self, platform: PlatformMove, at: DVec3, reach: f64) -> Option<Riders<'a, Id>> {
+    pub fn riders(&self, platform: Travel, at: DVec3, reach: f64) -> Option<Riders<'a, Id>> {
         self.riders_within(RIDING_RANGE, platform, at, reach)
     }
 
@@ -42,7 +42,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     pub fn riders_below(&self, at: DVec3, reach: f64, dt: f64) -> Option<Riders<'a, Id>> {
         let center = self.mover.capsule_at(at, self.mover.radius).exact_center();
         let motion = self.motion_of(self.hit_below(center, RIDING_RANGE)?.collider)?;
-        self.riders_within(STANDING_RANGE, PlatformMove::new(motion, dt), at, reach)
+        self.riders_within(STANDING_RANGE, Travel::new(motion, dt), at, reach)
     }
 
     /// The view in which all ride that are at most `range` heights over the platform.
@@ -50,7 +50,7 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     fn riders_within(
         &self,
         range: f64,
-        platform: PlatformMove,
+        platform: Travel,
         at: DVec3,
         reach: f64,
     ) -> Option<Riders<'a, Id>> {
@@ -98,23 +98,36 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     }
 
     /// Whether a member whose centre is still at `center` will be over the platform once carried.
-    fn rides(&self, platform: &PlatformMove, center: DVec3, range: f64) -> bool {
+    fn rides(&self, platform: &Travel, center: DVec3, range: f64) -> bool {
         (self.hit_below(center + platform.shift(center), range))
             .is_some_and(|hit| platform.carries(self.motion_of(hit.collider), hit.point))
     }
 
     /// What is at most `range` heights below a member's `center`.
     fn hit_below(&self, center: DVec3, range: f64) -> Option<Contact<Id>> {
-        let half_height = self.mover.radius + f64::from(self.mover.capsule.half_axis().length());
-        self.drop_ball(center, self.mover.radius / 2.0, 2.0 * range * half_height)
+        self.drop_ball(center, self.mover.radius / 2.0, range * self.stature())
+    }
+
+    /// Whether `collider` is a crowd member that has yet to step.
+    pub fn is_pending(&self, collider: Id) -> bool {
+        (self.mover.world.motion(collider)).is_some_and(|it| it.pending_center().is_some())
+    }
+
+    /// Whether all that the character `at` overlaps are such members. It asks the world, since in a contact set
+    /// one of them can hide one that has stepped.
+    pub fn is_only_in_riders(&self, at: DVec3) -> bool {
+        let (mover, mut are_all_pending) = (&self.mover, true);
+        let core = mover.capsule_at(at, mover.radius - mover.tolerance);
+        (mover.world).overlap_capsule(&core, &mut |it| {
+            are_all_pending &= self.is_pending(it.collider)
+        });
+        are_all_pending
     }
 }
 
 impl<Id: Copy + Eq + Debug> Riders<'_, Id> {
     fn is_behind(&self, collider: Id) -> bool {
-        self.world
-            .motion(collider)
-            .is_some_and(|motion| motion.pending_center().is_some())
+        (self.world.motion(collider)).is_some_and(|it| it.pending_center().is_some())
             && !self.bystanders.contains(&collider)
     }
 

@@ -1,0 +1,215 @@
+//! Getting out of an overlap: as a push if motion explains it, and else by the shortest way.
+
+use core::f64::consts::TAU;
+use core::fmt::Debug;
+
+use glam::DVec3;
+
+use super::movers::Movers;
+use super::sweep::Sweep;
+use crate::character::context::CharacterContext;
+use crate::character::data::Crush;
+use crate::character::moves::Upright;
+use crate::contract::{Filtered, PhysicsQuery};
+use crate::stages::{
+    ContactSet, NearContact, PlaneRules, Slide, Status, TruePlanes, depenetrate, push_out,
+};
+use crate::support::math::{sin_cos, sqrt};
+
+/// With this many characters deep in it, there is no way out close by.
+const HEAP: usize = 3;
+
+/// The places round a heap lie on a sunflower's spiral, whose turn keeps them evenly apart.
+const GOLDEN_ANGLE: f64 = TAU * 0.381_966_011_250_105_1;
+
+/// The spiral's scale in radii. Its places are then over a diameter apart.
+const SPIRAL_SCALE: f64 = 1.3;
+
+/// How many places are tried. Each is a quarter farther along the spiral.
+const SPIRAL_TRIES: usize = 16;
+
+/// No place is tried that is farther than this many heights, or this many times the first one's distance.
+const MAX_LEAP: f64 = 1.5;
+
+/// With no floor within this many heights below it, a character that is pushed down falls for good.
+const ABYSS: f64 = 4.0;
+
+/// How an overlap ends.
+pub(crate) struct Exit<Id> {
+    pub end: ContactSet<Id>,
+    pub status: Status<Id>,
+    /// What it was in, and how deep.
+    pub cause: Option<NearContact<Id>>,
+    pub crush: Option<Crush>,
+}
+
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
+    /// The world without other characters.
+    pub fn scenery(&self) -> impl PhysicsQuery<ColliderId = Id> {
+        let world = self.mover.world;
+        Filtered::new(world, move |collider| !world.is_character(collider))
+    }
+
+    /// Where a character goes that was carried `here`, and had this `crush` a tick ago.
+    #[cold]
+    pub fn give_way(
+        &self,
+        movers: &Movers,
+        here: &ContactSet<Id>,
+        crush: Option<Crush>,
+    ) -> Exit<Id> {
+        let (mover, mut sweep) = (&self.mover, Sweep::new(self, movers, here));
+        let stale = self
+            .deep(here)
+            .find(|it| !sweep.is_fresh(it, mover.tolerance));
+        if let Some((crush, &stale)) = crush.zip(stale) {
+            let crush = self.crush_now(&sweep, crush);
+            let cause = *self
+                .deep(here)
+                .find(|it| sweep.is_pushing(it))
+                .unwrap_or(&stale);
+            return self.pushed(here, self.leave_crush(&sweep, crush), cause, crush);
+        }
+        let end = (!movers.shifts.is_empty()).then(|| sweep.run()).flatten();
+        match sweep.pusher {
+            Some(it) if end.is_some() || self.was_clear(movers) => {
+                self.pushed(here, end, it, Crush::new(it.normal))
+            }
+            _ => self.shortest_way_out(here),
+        }
+    }
+
+    /// The exit of a character that `cause` has pushed from `here` to `end`, or else crushes.
+    fn pushed(
+        &self,
+        here: &ContactSet<Id>,
+        end: Option<ContactSet<Id>>,
+        cause: NearContact<Id>,
+        crush: Crush,
+    ) -> Exit<Id> {
+        let is_crushed = end.is_none() && here.depth() > self.mover.tolerance;
+        let status = match is_crushed {
+            true => self.crushed_by(cause.collider, crush.first(), here),
+            false if cause.depth().max(here.depth()) > self.mover.tolerance => Status::Recovered,
+            false => Status::Clear,
+        };
+        Exit {
+            end: end.unwrap_or(*here),
+            status,
+            cause: Some(cause),
+            crush: is_crushed.then_some(crush),
+        }
+    }
+
+    /// Whether it was clear of all that moves a tick ago, and was not put there. A tilt makes that uncertain.
+    fn was_clear(&self, movers: &Movers) -> bool {
+        let (mover, mut was_clear) = (&self.mover, true);
+        for &shift in movers.shifts.iter() {
+            let capsule = mover.capsule_at(
+                movers.start + shift.as_dvec3(),
+                mover.radius - mover.padding,
+            );
+            let has_shift = |it| self.shift_of(it, movers) == shift;
+            mover
+                .world
+                .deepest_overlaps(&capsule, &has_shift, &mut |it| {
+                    let turn = self.travel_of(it.collider, movers.dt).map(|it| it.turn);
+                    let tilt = turn.map_or(0.0, |it| (it * self.up).distance(self.up));
+                    was_clear &= f64::from(it.depth) <= tilt * self.stature();
+                    0.0
+                });
+        }
+        was_clear
+    }
+
+    /// The way out of what a character `here` was put into, or what was put into it.
+    pub fn shortest_way_out(&self, here: &ContactSet<Id>) -> Exit<Id> {
+        let (mover, planar, mut end) = (&self.mover, Upright(self), *here);
+        let rules: &dyn PlaneRules<Id> = if self.config.planar {
+            &planar
+        } else {
+            &TruePlanes
+        };
+        let mut status = Status::Clear;
+        if here.depth() > mover.tolerance {
+            status = depenetrate(mover, rules, &mut end, None, &mut ());
+        } else if let Some(at) = push_out(mover, rules, here, mover.padding) {
+            // Rounding has wedged it, which is no reason to go far.
+            end = mover.contacts_at(at);
+        }
+        Exit {
+            end,
+            status,
+            cause: here.contacts.first().copied(),
+            crush: None,
+        }
+    }
+
+    /// The top of ground that was raised through a character `here`, if it has no other floor. Only under the
+    /// axis of one that `stood` can that be told from a ceiling at its head.
+    pub fn raised_ground(&self, here: &ContactSet<Id>, stood: bool) -> Option<Exit<Id>> {
+        let (mover, feet, stature) = (&self.mover, self.height(here.at), self.stature());
+        let top = if stood {
+            stature
+        } else {
+            stature - mover.radius
+        };
+        let ground = self.floor_under(here.at + self.up * top, feet + mover.radius)?;
+        let floor = self.drop_ball(
+            here.at + self.up * mover.padding,
+            mover.padding / 2.0,
+            ABYSS * stature,
+        );
+        floor
+            .is_none_or(|it| it.normal == glam::Vec3::ZERO)
+            .then_some(())?;
+        let rise = self.height(ground.point.as_dvec3()) - feet;
+        let on_top = mover.contacts_at(here.at + self.up * rise);
+        let end = match on_top.depth() > mover.depenetration_depth() {
+            true => mover.contacts_at(push_out(mover, &Upright(self), &on_top, mover.radius)?),
+            false => on_top,
+        };
+        Some(Exit {
+            end,
+            status: Status::Recovered,
+            cause: here.contacts.first().copied(),
+            crush: None,
+        })
+    }
+
+    /// The walk from `here` through the characters on its spot to a free place round them, if there are so many,
+    /// or if it `is_stuck` in fewer. Each that leaves counts one fewer, and so finds a place of its own at once.
+    #[inline(never)]
+    pub fn leave_heap(&self, here: &ContactSet<Id>, is_stuck: bool) -> Option<Slide<Id>> {
+        let (mover, up, radius, mut count) = (&self.mover, self.up, self.mover.radius, 0);
+        (here.depth() > radius / 2.0).then_some(())?;
+        mover
+            .world
+            .overlap_capsule(&mover.capsule_at(here.at, radius / 2.0), &mut |it| {
+                count += usize::from(mover.world.is_character(it.collider));
+            });
+        (count > 0 && (count < HEAP) == is_stuck).then_some(())?;
+        let scenery = self.scenery();
+        let alone = self.among(&scenery);
+        let start = alone.mover.contacts_at(here.at);
+        let has_floor = |feet: DVec3| {
+            (alone.floor_under(self.foot(feet), self.height(feet) - 2.0 * radius)).is_some()
+        };
+        let (needs_floor, (side, front)) = (has_floor(start.at), up.any_orthonormal_pair());
+        let distance = |place: usize| SPIRAL_SCALE * radius * sqrt(place as f64);
+        let reach = MAX_LEAP * self.stature().max(distance(count + HEAP));
+        let places =
+            core::iter::successors(Some(count + HEAP), |place| Some(place + place / 4 + 1));
+        (places
+            .take(SPIRAL_TRIES)
+            .take_while(|&place| distance(place) <= reach))
+        .find_map(|place| {
+            let (sin, cos) = sin_cos(place as f64 * GOLDEN_ANGLE);
+            let mut way =
+                Upright(&alone).slide(&start, (side * cos + front * sin) * distance(place));
+            way.end = mover.contacts_at(way.end.at);
+            let is_clear = way.end.depth() <= mover.allowed_depth(start.depth());
+            (is_clear && (!needs_floor || has_floor(way.end.at))).then_some(way)
+        })
+    }
+}

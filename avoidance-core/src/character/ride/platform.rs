@@ -1,0 +1,161 @@
+//! Finding what carries the character. The state holds no id, so a platform is known by its fit: moved along
+//! with it, the old footprint lies on its surface again.
+
+use core::fmt::Debug;
+
+use glam::{DVec3, Vec3};
+
+use super::movers::Movers;
+use super::travel::Travel;
+use crate::character::context::CharacterContext;
+use crate::character::data::Surface;
+use crate::contract::Overlap;
+use crate::geometry::answers::compare_vectors;
+
+/// A new character rides what is at most this many heights under its feet.
+const BOARDING_RANGE: f64 = 0.5;
+
+/// One that stays with its vehicle does so up to this many heights over it, which covers any jump.
+const STAYING_RANGE: f64 = 8.0;
+
+/// A collider that may be the platform.
+#[derive(Clone, Copy)]
+struct Candidate {
+    /// How far the character is from resting on it, once moved along with it.
+    mismatch: f64,
+    shift: Vec3,
+    /// `None` if it stands still.
+    travel: Option<Travel>,
+}
+
+impl Candidate {
+    /// The better of two, whichever came first.
+    fn or_better(best: Option<Self>, other: Self) -> Option<Self> {
+        let beats = |best: &Self| {
+            let by_shift = compare_vectors(other.shift, best.shift);
+            (other.mismatch.total_cmp(&best.mismatch).then(by_shift)).is_lt()
+        };
+        best.filter(|best| !beats(best)).or(Some(other))
+    }
+}
+
+impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
+    /// What has become of `surface`, on which its `feet` were a tick ago. It is looked for where `velocity` leads,
+    /// and then where each other motion does.
+    pub fn find_platform(
+        &self,
+        movers: &Movers,
+        (feet, surface): (DVec3, &Surface),
+        velocity: Vec3,
+    ) -> Option<Travel> {
+        let fit = |shift: DVec3| self.best_fit(feet, surface, shift, movers.dt);
+        let fits = |it: &Candidate| it.mismatch <= self.mover.padding;
+        let mut found = fit(velocity.as_dvec3() * movers.dt);
+        if velocity != Vec3::ZERO && !found.as_ref().is_some_and(fits) {
+            found = fit(DVec3::ZERO)
+                .into_iter()
+                .fold(found, Candidate::or_better);
+        }
+        let others = movers.shifts.iter().filter_map(|it| fit(it.as_dvec3()));
+        found
+            .or_else(|| others.filter(fits).fold(None, Candidate::or_better))?
+            .travel
+    }
+
+    /// The best fit among what lies round the `feet` after a shift by `seen_after`.
+    fn best_fit(
+        &self,
+        feet: DVec3,
+        surface: &Surface,
+        seen_after: DVec3,
+        dt: f64,
+    ) -> Option<Candidate> {
+        let (mover, mut best) = (&self.mover, None);
+        let wide = mover.capsule_at(feet + seen_after, 2.0 * mover.radius);
+        mover.world.overlap_capsule(&wide, &mut |overlap| {
+            let travel = self.travel_of(overlap.collider, dt);
+            let shift = travel.map_or(DVec3::ZERO, |it| it.shift(surface.point.as_dvec3()));
+            if let Some(mismatch) = self.mismatch(&overlap, surface, shift, shift - seen_after) {
+                let shift = shift.as_vec3();
+                best = Candidate::or_better(
+                    best,
+                    Candidate {
+                        mismatch,
+                        shift,
+                        travel,
+                    },
+                );
+            }
+        });
+        best
+    }
+
+    /// How far the character would be from touching this piece after a `shift`, of which it has yet to
+    /// make the `rest`, if the piece can be the one that it stood on.
+    fn mismatch(
+        &self,
+        overlap: &Overlap<Id>,
+        surface: &Surface,
+        shift: DVec3,
+        rest: DVec3,
+    ) -> Option<f64> {
+        let (normal, radius) = (overlap.normal.as_dvec3(), self.mover.radius);
+        let footprint = surface.point.as_dvec3() + shift;
+        let off_plane = (footprint - overlap.point.as_dvec3()).dot(normal).abs();
+        // Seen from another place, an edge or a curve shows another plane.
+        let mut doubt = self.mover.padding + rest.length_squared() / radius;
+        // A flat foot that is held level can be nearer to another part of a piece than to its footprint.
+        if self.config.flat_foot && shift != DVec3::ZERO && rest.length() <= self.mover.padding {
+            doubt += radius;
+        }
+        let gap = radius - f64::from(overlap.depth) + rest.dot(normal);
+        let can_be = off_plane <= doubt && self.height(normal) > 0.0;
+        (can_be && !self.mover.world.is_character(overlap.collider))
+            .then_some(gap.abs() + off_plane)
+    }
+
+    /// The deck that a new character was put on or just over, before the world moved.
+    pub fn find_deck(&self, movers: &Movers) -> Option<Travel> {
+        let (mover, range) = (&self.mover, BOARDING_RANGE * self.stature());
+        let drop = |&shift: &Vec3| {
+            let center = self.foot(movers.start) + shift.as_dvec3();
+            let ball = mover.sphere_at(center, mover.radius / 2.0);
+            let has_shift =
+                |it| !mover.world.is_character(it) && self.shift_of(it, movers) == shift;
+            let depth = (range + mover.radius / 2.0) as f32;
+            let hit = (mover.world).capsule_cast(&ball, -self.up.as_vec3(), depth, &has_shift)?;
+            let (mismatch, travel) = (hit.distance.into(), self.travel_of(hit.collider, movers.dt));
+            (mismatch > 0.0).then_some(Candidate {
+                mismatch,
+                shift,
+                travel,
+            })
+        };
+        let decks = movers.shifts.iter().chain(&[Vec3::ZERO]).filter_map(drop);
+        decks.fold(None, Candidate::or_better)?.travel
+    }
+
+    /// What the vehicle has done that the character left at `take_off`, and whether it is still over that.
+    pub fn find_vehicle(
+        &self,
+        movers: &Movers,
+        take_off: &Surface,
+        velocity: Vec3,
+    ) -> (Travel, bool) {
+        let to_feet = (take_off.contact_normal.as_dvec3() - self.up) * self.mover.radius;
+        let found = self.find_platform(
+            movers,
+            (take_off.point.as_dvec3() + to_feet, take_off),
+            velocity,
+        );
+        let travel = found.unwrap_or(Travel::steady(Vec3::ZERO, movers.dt));
+        let foot = self.foot(movers.start);
+        let range = STAYING_RANGE * self.stature();
+        let below = self.drop_ball(foot + travel.shift(foot), self.mover.radius / 2.0, range);
+        let is_over = below.is_some_and(|hit| match self.motion_of(hit.collider) {
+            None => found.is_none(),
+            motion => found.is_some() && travel.carries(motion, hit.point),
+        });
+        (travel, is_over)
+    }
+}
