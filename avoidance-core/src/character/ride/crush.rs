@@ -11,56 +11,78 @@ use crate::character::context::CharacterContext;
 use crate::character::data::Crush;
 use crate::character::moves::{STRIDE, Upright};
 use crate::contract::Filtered;
+use crate::geometry::answers::compare_vectors;
 use crate::stages::{
     ContactSet, NearContact, Slide, Status, TruePlanes, clip, push_out, way_is_free,
 };
-use crate::tolerances::{NO_WALL, SAME_SIDE_COS};
+use crate::support::List;
+use crate::tolerances::NO_WALL;
 
 /// Room has opened in front of a crusher if the way out is within 45° of its push.
 const AHEAD_COS: f64 = FRAC_1_SQRT_2;
 
-impl<Id: Copy + Eq + Debug> Sweep<'_, Id> {
-    /// Whether the motion of this one tick explains all of the overlap at `near`.
-    pub fn is_fresh(&self, near: &NearContact<Id>, slack: f64) -> bool {
-        near.depth() <= self.approach(near).map_or(0.0, |it| it.dot(near.normal())) + slack
-    }
-}
+/// A crusher that draws back shows a side within 60° of the one that it came with.
+const ENTRY_COS: f64 = 0.5;
+
+/// The colliders that a character is in, each with its deepest contact, and the deepest first.
+pub(crate) type Holders<Id> = List<NearContact<Id>, 8>;
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// The contacts of `nearby` that are past the tolerance.
-    pub fn deep<'n>(
-        &self,
-        nearby: &'n ContactSet<Id>,
-    ) -> impl Iterator<Item = &'n NearContact<Id>> + Clone + use<'n, Id> {
-        let tolerance = self.mover.tolerance;
-        (nearby.contacts.iter()).filter(move |near| near.depth() > tolerance)
+    /// What the character `at` is in, past the tolerance. In a contact set, one of them can hide another.
+    pub fn holders(&self, at: DVec3) -> Holders<Id> {
+        let (mover, mut holders) = (&self.mover, Holders::new());
+        let precedes = |a: &NearContact<Id>, b: &NearContact<Id>| {
+            (b.depth
+                .total_cmp(&a.depth)
+                .then(compare_vectors(a.normal, b.normal)))
+            .then(compare_vectors(a.point, b.point))
+            .is_lt()
+        };
+        let core = mover.capsule_at(at, mover.radius - mover.tolerance);
+        mover.world.overlap_capsule(&core, &mut |overlap| {
+            let near = NearContact::new(&overlap, -mover.tolerance as f32);
+            match holders.iter().position(|it| it.collider == near.collider) {
+                None => holders.insert_sorted(near, precedes),
+                Some(index) if precedes(&near, &holders[index]) => {
+                    holders.replace_sorted(index, near, precedes)
+                }
+                Some(_) => {}
+            }
+        });
+        holders
     }
 
-    /// `crush`, with the sides of the crushers that have come since. One that turns, as a door does, goes on
-    /// from another side than it came from.
-    pub(super) fn crush_now(&self, sweep: &Sweep<Id>, mut crush: Crush) -> Crush {
-        for near in self.deep(sweep.target) {
-            let Some(approach) = sweep.approach(near).and_then(DVec3::try_normalize) else {
-                continue;
-            };
-            if sweep.is_fresh(near, self.mover.tolerance) {
-                crush.add(near.normal);
-            } else if crush.sides().all(|side| side.dot(approach) > 0.0)
-                && approach.dot(near.normal()).abs() > AHEAD_COS
-            {
-                crush.add(approach.as_vec3());
+    /// `crush`, with the direction in which each of the `holders` moves now, unless that is drawing back.
+    pub(super) fn crush_now(
+        &self,
+        sweep: &Sweep<Id>,
+        holders: &Holders<Id>,
+        mut crush: Crush,
+    ) -> Crush {
+        let known = crush;
+        for near in holders.iter() {
+            let shows_entry = known
+                .sides()
+                .any(|side| side.dot(near.normal()) > ENTRY_COS);
+            let approach = sweep
+                .approach(near)
+                .filter(|it| it.length() > self.mover.noise() + self.mover.f32_ulp.length());
+            if let Some(approach) = approach.filter(|_| sweep.is_pushing(near) || !shows_entry) {
+                crush.add(approach.normalize().as_vec3());
             }
         }
         crush
     }
 
     /// The way out of a crush: ahead of the crusher, or else no faster than a push.
-    pub(super) fn leave_crush(&self, sweep: &Sweep<Id>, crush: Crush) -> Option<ContactSet<Id>> {
+    pub(super) fn leave_crush(
+        &self,
+        sweep: &Sweep<Id>,
+        holders: &Holders<Id>,
+        crush: Crush,
+    ) -> Option<ContactSet<Id>> {
         let (mover, here) = (&self.mover, sweep.target);
-        let closing = self
-            .deep(here)
-            .filter_map(|it| sweep.approach(it))
-            .map(DVec3::length);
+        let closing = (holders.iter().filter_map(|it| sweep.approach(it))).map(DVec3::length);
         let pushed = LEVERAGE * closing.fold(0.0, f64::max) + mover.padding;
         let is_allowed = |end: &DVec3| {
             let way = *end - here.at;
@@ -104,32 +126,32 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         crush: Crush,
         stride: DVec3,
     ) -> Option<Slide<Id>> {
-        let (mover, deep) = (&self.mover, self.deep(here));
-        let sides = crush.sides().chain(deep.clone().map(NearContact::normal));
+        let (mover, holders) = (&self.mover, self.holders(here.at));
+        let sides = crush.sides().chain(holders.iter().map(NearContact::normal));
         let walls = sides
             .map(|it| self.horizontal(it))
             .filter(|it| it.length() > NO_WALL);
         let stride = clip(stride, walls).clamp_length_max(STRIDE * mover.radius);
         (stride.length() > mover.noise()).then_some(())?;
         let others = Filtered::new(mover.world, |collider| {
-            deep.clone().all(|it| it.collider != collider)
+            holders.iter().all(|it| it.collider != collider)
         });
         let among_others = self.among(&others);
         let start = among_others.mover.contacts_at(here.at);
         (start.depth() <= mover.tolerance).then_some(())?;
         let mut slide = Upright(&among_others).slide(&start, stride);
         slide.end = mover.contacts_at(slide.end.at);
-        // A crusher's other parts are walls too. With the axis inside, its nearest side changes as it walks.
-        let is_known = |near: &NearContact<Id>| {
-            deep.clone().any(|old| {
-                let is_same_side =
-                    old.normal.dot(near.normal) > SAME_SIDE_COS || near.depth() >= mover.radius;
-                old.collider == near.collider
-                    && is_same_side
-                    && near.depth() <= old.depth() + mover.noise()
-            })
+        // A crusher's other parts are walls too.
+        let (way, no_deeper) = (slide.end.at - here.at, mover.noise());
+        let faces_it = |it: &NearContact<Id>| {
+            it.depth() > mover.tolerance && it.normal().dot(way) < -no_deeper
         };
-        (self.deep(&slide.end).all(is_known) && way_is_free(mover, here, slide.end.at))
-            .then_some(slide)
+        let is_no_deeper = |near: &NearContact<Id>| {
+            (holders.iter())
+                .any(|old| old.collider == near.collider && near.depth() <= old.depth() + no_deeper)
+        };
+        let is_allowed = !slide.end.contacts.iter().any(faces_it)
+            && self.holders(slide.end.at).iter().all(is_no_deeper);
+        (is_allowed && way_is_free(mover, here, slide.end.at)).then_some(slide)
     }
 }

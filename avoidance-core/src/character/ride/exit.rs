@@ -58,23 +58,28 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         here: &ContactSet<Id>,
         crush: Option<Crush>,
     ) -> Exit<Id> {
-        let (mover, mut sweep) = (&self.mover, Sweep::new(self, movers, here));
-        let stale = self
-            .deep(here)
-            .find(|it| !sweep.is_fresh(it, mover.tolerance));
-        if let Some((crush, &stale)) = crush.zip(stale) {
-            let crush = self.crush_now(&sweep, crush);
-            let cause = *self
-                .deep(here)
+        let (holders, mut sweep) = (self.holders(here.at), Sweep::new(self, movers, here));
+        if let Some(crush) = crush.filter(|_| !holders.iter().all(|it| sweep.is_fresh(it))) {
+            let crush = self.crush_now(&sweep, &holders, crush);
+            let cause = holders
+                .iter()
                 .find(|it| sweep.is_pushing(it))
-                .unwrap_or(&stale);
-            return self.pushed(here, self.leave_crush(&sweep, crush), cause, crush);
+                .unwrap_or(&holders[0]);
+            return self.pushed(
+                here,
+                self.leave_crush(&sweep, &holders, crush),
+                *cause,
+                crush,
+            );
         }
         let end = (!movers.shifts.is_empty()).then(|| sweep.run()).flatten();
         match sweep.pusher {
-            Some(it) if end.is_some() || self.was_clear(movers) => {
-                self.pushed(here, end, it, Crush::new(it.normal))
-            }
+            Some(it) if end.is_some() || self.was_clear(movers) => self.pushed(
+                here,
+                end,
+                it,
+                self.crush_now(&sweep, &holders, Crush::new(it.normal)),
+            ),
             _ => self.shortest_way_out(here),
         }
     }

@@ -112,17 +112,6 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     pub fn is_pending(&self, collider: Id) -> bool {
         (self.mover.world.motion(collider)).is_some_and(|it| it.pending_center().is_some())
     }
-
-    /// Whether all that the character `at` overlaps are such members. It asks the world, since in a contact set
-    /// one of them can hide one that has stepped.
-    pub fn is_only_in_riders(&self, at: DVec3) -> bool {
-        let (mover, mut are_all_pending) = (&self.mover, true);
-        let core = mover.capsule_at(at, mover.radius - mover.tolerance);
-        (mover.world).overlap_capsule(&core, &mut |it| {
-            are_all_pending &= self.is_pending(it.collider)
-        });
-        are_all_pending
-    }
 }
 
 impl<Id: Copy + Eq + Debug> Riders<'_, Id> {

@@ -97,6 +97,12 @@ impl<'a, Id: Copy + Eq + Debug> Sweep<'a, Id> {
         Some(-travel.shift_back(near.point.as_dvec3()) - (self.target.at - self.movers.start))
     }
 
+    /// Whether the motion of this one tick explains all of the overlap at `near`.
+    pub fn is_fresh(&self, near: &NearContact<Id>) -> bool {
+        let moved_in = self.approach(near).map_or(0.0, |it| it.dot(near.normal()));
+        near.depth() <= moved_in + self.context.mover.tolerance
+    }
+
     /// Whether the surface at `near` has moved toward the character, by more than rounding.
     pub fn is_pushing(&self, near: &NearContact<Id>) -> bool {
         let noise = self.context.mover.noise();

@@ -16,6 +16,13 @@ use crate::stages::{Contact, Observer, Status, clip};
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
+    /// Whether the tick needs no look at its start. A fast collider can pass there, and leave no trace at the end.
+    #[inline]
+    pub fn is_left_alone(&self, state: &CharacterState, movers: &Movers) -> bool {
+        let may_be_carried = state.take_off.is_some() || state.inherited != Vec3::ZERO;
+        movers.shifts.is_empty() || !may_be_carried && !self.context.is_swept(movers, self.start)
+    }
+
     /// What carries the character: its ground, or in the air the velocity that it has inherited.
     #[inline]
     pub fn carrier(&self, state: &CharacterState, movers: &Movers) -> Option<Travel> {
@@ -178,8 +185,18 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         exit.inspect(|exit| self.leave(exit));
         if let Some(pusher) = pusher {
             self.stepped.pushed_by = Some(pusher);
-            if let Status::Stuck { against, .. } = &mut self.stepped.status {
-                *against = Some(pusher.collider);
+            // Even an overlap within the tolerance moves the other, so it is reported.
+            let holder = self
+                .here
+                .contacts
+                .first()
+                .map(|it| it.collider)
+                .filter(|_| self.is_inside());
+            if let Some(collider) = holder.filter(|&it| {
+                self.stepped.status.is_stuck() || !self.expects_riders || !context.is_pending(it)
+            }) {
+                let against = Some(pusher.collider);
+                self.stepped.status = Status::Stuck { collider, against };
             }
         }
     }
@@ -232,7 +249,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.follow(&way, true);
         }
         // What it is stuck in is no ground, and must not carry it.
-        let is_outside = |collider| context.deep(&self.here).all(|it| it.collider != collider);
+        let holders = context.holders(self.here.at);
+        let is_outside = |collider| holders.iter().all(|it| it.collider != collider);
         let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
         let among_others = context.among(&others);
         let nearby = among_others.mover.contacts_at(self.here.at);
@@ -240,7 +258,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             Some(known) => among_others.support_as_before(&nearby, known),
             None => among_others.support(&nearby, None),
         };
-        if !self.expects_riders || !context.is_only_in_riders(self.here.at) {
+        if !self.expects_riders || !holders.iter().all(|it| context.is_pending(it.collider)) {
             return self.store_stuck(state);
         }
         // They may never come where it expects them. A collider that has pushed it there is still reported.

@@ -25,8 +25,10 @@ use crate::tolerances::SETTLED;
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     pub fn run(&mut self, state: &mut CharacterState, input: &Input, movers: &Movers) {
         self.dt = movers.dt;
-        let is_still = movers.shifts.is_empty();
-        if is_still && state.is_in_the_open && self.run_in_the_open(state, input) {
+        if state.is_in_the_open
+            && self.is_left_alone(state, movers)
+            && self.run_in_the_open(state, input)
+        {
             self.store(state);
         } else {
             self.ride_and_act(state, *input, movers);
@@ -38,13 +40,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn ride_and_act(&mut self, state: &mut CharacterState, mut input: Input, movers: &Movers) {
         let (context, mut stood_on) = (self.context, state.ground);
         context.look_into(&mut self.here, self.start);
-        let in_others = || {
-            context
-                .deep(&self.here)
-                .filter(|it| context.is_character(&it.contact()))
-        };
-        let was_in_another = in_others().next().is_some();
-        let was_in_a_rider = in_others().any(|it| context.is_pending(it.collider));
+        let mut in_others = (self.here.contacts.iter()).filter(|it| {
+            it.depth() > context.mover.tolerance && context.is_character(&it.contact())
+        });
+        let was_in_another = in_others.clone().next().is_some();
+        let was_in_a_rider = in_others.any(|it| context.is_pending(it.collider));
         let may_be_escorted =
             stood_on.is_none() && (!movers.shifts.is_empty() || state.inherited != Vec3::ZERO);
         let escort = may_be_escorted

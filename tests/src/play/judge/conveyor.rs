@@ -39,7 +39,8 @@ impl Judge<'_> {
             self.conveyed[step.who].speed
         };
         if is_walking {
-            conveyed.asked += self.carrying(step, &shifts, stood_on).as_vec3();
+            let first = self.carrying(step, &shifts, stood_on);
+            conveyed.asked += self.across_a_seam(step, &shifts).unwrap_or(first).as_vec3();
             // A walk against the belt at its own speed leaves only the rounding of the two.
             let rest = conveyed.level_asked();
             if rest.length() <= CANCELLED * step.level_asked().length() {
@@ -83,6 +84,41 @@ impl Judge<'_> {
             .or(shifts.iter().find(|it| Some(it.0) == stood_on))
             .or(nearest)
             .map_or(DVec3::ZERO, |it| it.1)
+    }
+
+    /// A walk that reaches other ground is carried by each for a part of the tick. This gives the blend of two that
+    /// is nearest to its motion, if one of the `shifts` takes it to another.
+    fn across_a_seam(&self, step: &Step, shifts: &[(usize, DVec3)]) -> Option<DVec3> {
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        let point = step.from.position.as_dvec3();
+        let blends = |&(collider, first): &(usize, DVec3)| {
+            let carry = self.movers.shift(collider).at(point);
+            let rest = step.level_motion() - step.level_asked() - ground.horizontal(carry);
+            let end = (step.from.pill).translated(carry + step.level_asked() + first);
+            let touches = self.oracle.overlaps(&end, ground.resting);
+            let ends_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
+            let under = touches
+                .iter()
+                .filter(|it| ground.is_walkable(it.face()) || Some(it.collider) == ends_on);
+            let mut next: Vec<_> = under.map(|it| self.shift_of(it.collider, step)).collect();
+            if next.is_empty() && !self.scene.inherit_platform_velocity {
+                next.push(DVec3::ZERO);
+            }
+            next.retain(|&it| it != first && first != DVec3::ZERO);
+            next.into_iter().map(move |next| {
+                let share = (rest - first).dot(next - first) / first.distance_squared(next);
+                let blend = first.lerp(next, share.clamp(0.0, 1.0));
+                (blend.distance(rest), blend)
+            })
+        };
+        let nearest = shifts
+            .iter()
+            .flat_map(blends)
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        // A walk that still ground explains as well has met no belt.
+        let is_still = |it: &(usize, DVec3)| it.1 == DVec3::ZERO;
+        let on_still = step.level_motion().distance(step.level_asked());
+        (on_still > nearest.0 || !shifts.iter().any(is_still)).then_some(nearest.1)
     }
 
     /// How far each surface that may hold the capsule at the step's start carries it in a tick.

@@ -87,6 +87,11 @@ impl Frame {
     }
 }
 
+/// The centre of the foot at the start of the step.
+fn foot(step: &Step) -> DVec3 {
+    step.from.position.as_dvec3() + step.from.up.as_dvec3() * step.from.pill.radius
+}
+
 /// The step with its start moved on by `offset`.
 pub(super) fn carried(step: &Step, offset: DVec3) -> Step {
     let mut step = step.clone();
@@ -107,9 +112,11 @@ impl Judge<'_> {
         }
         let rider = self.rider(step);
         let up = step.from.up.as_dvec3();
-        let point = step.from.position.as_dvec3() + up * step.from.pill.radius;
+        let point = foot(step);
         let platform = rider.platform.map(|it| self.movers.shift(it));
-        let carry = (platform.filter(|_| rider.is_aboard)).unwrap_or(Shift::by(rider.inherited));
+        let is_escorted = self.stays_with_platform() || self.deck(step).is_some();
+        let carry = (platform.filter(|_| rider.is_aboard || is_escorted))
+            .unwrap_or(Shift::by(rider.inherited));
         let reach = self.reach(step, carry.at(point));
         let movers = self.movers_near(step, point, reach);
         let shift = match movers[..] {
@@ -135,6 +142,46 @@ impl Judge<'_> {
         }
     }
 
+    fn stays_with_platform(&self) -> bool {
+        self.scene.stay_with_platform && self.scene.inherit_platform_velocity
+    }
+
+    /// The moving collider that a character was spawned or teleported within half its height over.
+    fn deck(&self, step: &Step) -> Option<usize> {
+        let is_new = step.tick == 1
+            || self.riders[step.who].end != step.from.position && step.resized_from.is_none();
+        step.gait
+            .filter(|it| self.can_move && is_new && !it.was_grounded)?;
+        let (pill, up) = (step.from.pill, step.from.up.as_dvec3());
+        let way = -up * (pill.half_axis.length() + 1.5 * pill.radius);
+        let drop = |shift: DVec3, counts: &dyn Fn(usize) -> bool| {
+            let ball = Pill {
+                center: foot(step) + shift,
+                half_axis: DVec3::ZERO,
+                radius: pill.radius / 2.0,
+            };
+            self.oracle.cast(&ball, way, counts).map(|it| it.distance)
+        };
+        let floor = drop(DVec3::ZERO, &|it| !self.movers.contains(it));
+        let decks = (self.movers.iter()).filter_map(|(deck, shift)| {
+            Some((deck, drop(shift.at(foot(step)), &|it| it == deck)?))
+        });
+        let (deck, distance) = decks.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        floor.is_none_or(|floor| distance < floor).then_some(deck)
+    }
+
+    /// The step of a character that starts to ride on it, with the rise that it then has in the world.
+    pub(super) fn boarded<'s>(&self, step: &'s Step) -> Cow<'s, Step> {
+        let Some(deck) = self.deck(step) else {
+            return Cow::Borrowed(step);
+        };
+        let (mut step, up) = (step.clone(), step.from.up);
+        let lift = self.movers.shift(deck).at(foot(&step)).as_vec3().dot(up) / step.dt;
+        step.rise_speed += lift;
+        step.slide = step.slide.map(|it| it + up * lift);
+        Cow::Owned(step)
+    }
+
     /// Nothing farther from the capsule than this can have had a part in its move.
     pub(super) fn reach(&self, step: &Step, offset: DVec3) -> f64 {
         let settings = f64::from((self.scene.max_step + self.scene.snap) * self.scene.frame.scale);
@@ -146,6 +193,13 @@ impl Judge<'_> {
     fn rider(&self, step: &Step) -> Rider {
         let rider = self.riders[step.who];
         let is_teleported = step.tick > 1 && rider.end != step.from.position;
+        if let Some(deck) = self.deck(step) {
+            return Rider {
+                platform: Some(deck),
+                inherited: self.movers.shift(deck).at(foot(step)),
+                ..Rider::default()
+            };
+        }
         let has_inherited = rider.inherited != DVec3::ZERO;
         Rider {
             is_aboard: rider.is_aboard && step.gait.is_some_and(|gait| gait.was_grounded),
@@ -239,8 +293,10 @@ impl Judge<'_> {
         for shift in touches.iter().map(|it| self.movers.shift(it.collider)) {
             let closing = shift.at(frame.point).distance(carry.at(frame.point));
             rider.is_deflected |= !shift.is_same(&carry, frame.point);
-            rider.is_lost |= closing > step.to.pill.radius;
+            rider.is_lost |= closing > step.to.pill.radius && !rider.is_aboard;
         }
+        // It stays with its platform only while it is over that, and its rise changes with the platform's.
+        rider.is_deflected |= self.stays_with_platform() && !rider.is_aboard;
         rider.end = step.to.position;
         self.riders[step.who] = rider;
     }

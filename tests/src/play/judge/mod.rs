@@ -108,6 +108,8 @@ struct End {
     /// How deep in any collider.
     depth: f64,
     is_crushed: bool,
+    /// The collider that it stands on or last stood on.
+    ground: Option<usize>,
 }
 
 /// One step with all that was round it.
@@ -183,6 +185,7 @@ impl<'a> Judge<'a> {
         if step.refusal.is_some() {
             return Verdict::default();
         }
+        let step = &*self.boarded(step);
         let step = &*self.conveyed(step);
         let (frame, last) = (&self.frame(step), self.ends[step.who]);
         let (relative, offset) = (&*frame.relative(step), frame.offset());
@@ -211,6 +214,7 @@ impl<'a> Judge<'a> {
             place: Some((step.to.pill, self.edits)),
             depth: touches[1].iter().map(|it| it.depth).fold(0.0, f64::max),
             is_crushed: may_be_crushed && step.status == Standing::Stuck,
+            ground: (step.gait.and_then(|it| it.ground).map(|it| it.collider)).or(last.ground),
         };
         verdict
     }
@@ -258,7 +262,7 @@ impl<'a> Judge<'a> {
         };
         let failures = [
             self.inside(seen).or_else(|| self.grew_inside(seen)),
-            (self.through(step, seen.last_depth))
+            (self.through(step, seen.last_depth, self.raised_ground(seen)))
                 .or_else(|| self.through_movers(seen))
                 .or_else(walled_off),
             self.detour(seen),

@@ -29,6 +29,22 @@ impl Judge<'_> {
         self.without_cause(seen).or_else(|| self.too_far_out(seen))
     }
 
+    /// The ground that an edit has raised into the character, if it stands on that again. It has come back to
+    /// the side that it was on, so it has crossed nothing.
+    pub(super) fn raised_ground(&self, seen: &Seen) -> Option<usize> {
+        let (step, last) = (seen.step, self.ends[seen.step.who]);
+        let ground = step
+            .gait?
+            .ground
+            .map(|it| it.collider)
+            .filter(|&it| Some(it) == last.ground)?;
+        let is_edited = last
+            .place
+            .is_some_and(|(pill, edits)| pill == step.from.pill && edits != self.edits);
+        let is_in_it = seen.start.collider == ground && seen.start.depth > self.max_depth(step);
+        (is_edited && is_in_it && step.motion().dot(step.to.up.as_dvec3()) > 0.0).then_some(ground)
+    }
+
     fn without_cause(&self, seen: &Seen) -> Option<Failure> {
         let step = seen.step;
         // A carry is rounded, and so is a start that the mover knows more exactly than it reports.
@@ -42,7 +58,9 @@ impl Judge<'_> {
 
     /// With the way out as its carry, the tick is bound like a clear one.
     fn too_far_out(&self, seen: &Seen) -> Option<Failure> {
-        let is_plain = seen.frame.movers.is_empty() && !self.scene.planar;
+        let is_plain = seen.frame.movers.is_empty()
+            && !self.scene.planar
+            && self.raised_ground(seen).is_none();
         let way = is_plain.then(|| self.way_out(&seen.step.from.pill))??;
         let step = &Step {
             status: Standing::Clear,

@@ -16,8 +16,14 @@ const MAX_POINTS: usize = 300_000;
 
 impl Judge<'_> {
     /// The reported path is the true one as seen from the colliders that stand still.
-    pub(super) fn through(&self, step: &Step, depth: f64) -> Option<Failure> {
-        let collider = self.crossed_on_path(step, depth, |it| !self.movers.contains(it))?;
+    pub(super) fn through(
+        &self,
+        step: &Step,
+        depth: f64,
+        raised: Option<usize>,
+    ) -> Option<Failure> {
+        let counts = |it| !self.movers.contains(it) && Some(it) != raised;
+        let collider = self.crossed_on_path(step, depth, counts)?;
         let name = self.scene.label(collider);
         let actual = format!("the axis through {name}, from {}", step.from.position);
         let expected = "to cross no surface";

@@ -14,6 +14,9 @@ use crate::play::{Clause, Failure};
 /// Normals whose dot product is under this are on opposite sides of a collider.
 const OPPOSITE: f64 = -0.5;
 
+/// The promise: nothing up to this many metres a second passes through a character that has room.
+const TOP_SPEED: f64 = 100.0;
+
 /// A moving collider that a capsule is inside.
 #[derive(Clone, Copy)]
 pub(super) struct Crusher {
@@ -25,7 +28,8 @@ pub(super) struct Crusher {
 impl Judge<'_> {
     pub(super) fn through_movers(&self, seen: &Seen) -> Option<Failure> {
         let (step, frame) = (seen.step, seen.frame);
-        let is_slow = |shift: &Shift| frame.is_within_limit(shift, step);
+        let is_slow =
+            |shift: &Shift| frame.is_within_limit(shift, step) || self.has_room(seen, shift);
         // A hit beyond the promise's limit can stop or throw it in front of any other collider.
         let mut touched = seen.touches[1].iter();
         if frame.movers.is_empty()
@@ -50,6 +54,28 @@ impl Judge<'_> {
         let actual = format!("{actual}, from {}", step.from.position);
         let expected = "to cross no surface";
         Some(Failure::new(Clause::Through, step.tick, expected, actual))
+    }
+
+    /// Whether a character could go along with this motion for the whole tick, and meet nothing else.
+    fn has_room(&self, seen: &Seen, shift: &Shift) -> bool {
+        let (step, frame, unit) = (seen.step, seen.frame, self.oracle.unit());
+        let carry = frame.carry.at(frame.point);
+        let closing = shift.at(frame.point) - carry;
+        let thin = step
+            .from
+            .pill
+            .with_radius(step.from.pill.radius - RESTING_GAP * unit);
+        let is_other = |it| !self.movers.shift(it).is_same(shift, frame.point);
+        step.gait.is_some()
+            && frame.is_sure
+            && seen.last_depth <= self.max_depth(step)
+            && (frame.movers.iter())
+                .all(|it| it.is_same(shift, frame.point) || it.is_same(&frame.carry, frame.point))
+            && closing.length() <= TOP_SPEED * unit * f64::from(step.dt)
+            && self
+                .oracle
+                .cast(&thin.translated(carry), closing, is_other)
+                .is_none()
     }
 
     /// A collider with this motion that the capsule crosses, as seen from that collider.

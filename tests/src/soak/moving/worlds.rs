@@ -13,7 +13,7 @@ use crate::soak::driver::{JUMP_SPEED, heading};
 
 /// The name of all that travels together.
 pub(super) const VEHICLE: &str = "vehicle";
-/// A vehicle sets off on this tick, since its riders find the floor in their first.
+/// A vehicle sets off on this tick, under riders that have found its floor.
 pub(super) const DEPARTURE: u32 = 2;
 /// Metres a second: the promise for a steady vehicle whose velocity is inherited.
 const TOP_SPEED: f32 = 100.0;
@@ -42,6 +42,7 @@ pub(in crate::soak) fn populate(
     scene.up = Vec3::Y;
     scene.yielding = kind == GeneratedWorld::Yielding;
     scene.inherit_platform_velocity = random.chance(0.6);
+    scene.stay_with_platform = scene.inherit_platform_velocity && random.chance(0.1);
     let mut builder = Builder::new(scene, count, speed, random);
     builder.room();
     builder.props();
@@ -203,7 +204,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Rams that run at a wall and presses that come down, in a still room or in a vehicle.
+    /// Rams that run at a wall and presses that come down, in a still room or in a vehicle. One may be very fast.
     fn pistons(&mut self) {
         for _ in 0..self.random.usize(1..=3) {
             let size = self.random.vector(0.1, 2.5);
@@ -214,6 +215,12 @@ impl<'a> Builder<'a> {
             };
             let place = self.spot().with_y(height);
             self.add_swaying(Collider::cuboid(size).at(place), direction, stroke);
+        }
+        if self.random.chance(0.25) {
+            let speed = self.random.between(0.1, 1.0) * TOP_SPEED;
+            if let Some(ram) = self.scene.colliders.last_mut() {
+                ram.period = TAU * ram.sway.length() / speed;
+            }
         }
         if self.scene.inherit_platform_velocity && self.random.chance(0.3) {
             let own = self.scene.colliders.clone();

@@ -6,7 +6,7 @@ use super::Shrinker;
 use crate::scene::{Collider, Scene, Shape};
 
 /// Each gives one setting of a scene the value that it has in another.
-const SETTINGS: [fn(&mut Scene, &Scene); 13] = [
+const SETTINGS: [fn(&mut Scene, &Scene); 14] = [
     |scene, plain| scene.frame.offset = plain.frame.offset,
     |scene, plain| scene.frame.rotation = plain.frame.rotation,
     |scene, plain| *scene = scene.at_tick_rate(plain.tick_rate),
@@ -17,6 +17,7 @@ const SETTINGS: [fn(&mut Scene, &Scene); 13] = [
     |scene, plain| scene.max_step = plain.max_step,
     |scene, plain| scene.snap = plain.snap,
     |scene, plain| scene.max_drop = plain.max_drop,
+    |scene, plain| scene.stay_with_platform = plain.stay_with_platform,
     |scene, plain| scene.flat_foot = plain.flat_foot,
     |scene, plain| scene.constant_ground_speed = plain.constant_ground_speed,
     |scene, _| scene.colliders.iter_mut().for_each(|it| it.one_way = false),

@@ -201,16 +201,19 @@ fn being_stuck_is_no_way_out_of_a_carriage() {
 }
 
 #[test]
-fn a_collider_is_judged_up_to_one_radius_a_tick() {
-    let is_through = |travel: f32, x| {
-        let scene = world([moving(thin_wall(-0.41), [travel, 0.0])]);
+fn a_collider_is_judged_up_to_the_top_speed_where_there_is_room() {
+    let is_through = |travel: f32, x, wall: f32| {
+        let scene = world([moving(thin_wall(-0.41), [travel, 0.0]), thin_wall(wall)]);
         let mut ride = Ride::new(&scene, [0.0, 0.0]);
         let failed = ride.step(0.0, [x, 0.0], status(Standing::Recovered));
         failed.contains(&Clause::Through)
     };
-    assert!(!is_through(0.39, 0.39));
-    assert!(is_through(0.39, -0.43));
-    assert!(!is_through(0.9, 0.0));
+    assert!(!is_through(0.39, 0.39, 9.0));
+    assert!(is_through(0.39, -0.43, 9.0));
+    assert!(!is_through(1.6, 1.6, 9.0));
+    assert!(is_through(1.6, 0.0, 9.0));
+    assert!(!is_through(1.6, 0.0, 1.0));
+    assert!(!is_through(1.8, 0.0, 9.0));
 }
 
 #[test]
