@@ -20,6 +20,14 @@ pub(crate) fn random_direction(random: &mut Rng) -> DVec3 {
 }
 
 impl TestWorld {
+    /// A floor at the height 0, with `boxes` on it.
+    pub fn with(boxes: &[Cuboid]) -> Self {
+        Self {
+            floor: HalfSpace::new(Vec3::ZERO, Vec3::Y),
+            boxes: boxes.to_vec(),
+        }
+    }
+
     /// A capsule that stands along `up` on a floor, with its feet as its origin. Boxes lie within a
     /// few metres, clear of it.
     pub fn resting(up: DVec3, random: &mut Rng) -> (Self, Capsule) {

@@ -19,6 +19,8 @@ mod data;
 mod ground;
 mod moves;
 mod rules;
+#[cfg(test)]
+mod test_scene;
 mod tick;
 
 pub use controller::{Anchor, Character, Fit, GroundBelow};

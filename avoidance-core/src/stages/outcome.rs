@@ -91,6 +91,12 @@ impl<Id> core::ops::Deref for Contacts<Id> {
     }
 }
 
+impl<Id> core::ops::DerefMut for Contacts<Id> {
+    fn deref_mut(&mut self) -> &mut [Contact<Id>] {
+        &mut self.0
+    }
+}
+
 /// What is left of `velocity` when it may enter none of the surfaces with these `normals`.
 pub(crate) fn clip(velocity: DVec3, normals: impl Iterator<Item = DVec3>) -> DVec3 {
     clip_moving(velocity, normals.map(|normal| (normal, 0.0)))

@@ -7,6 +7,8 @@ mod riders;
 mod step;
 mod support;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub(super) use platform::PlatformMove;
 pub(super) use step::{Footing, Touch};

@@ -10,19 +10,24 @@ use crate::stages::Contact;
 use crate::tolerances::{FACE_RANGE, PROBE_RADIUS};
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
-    /// What a ball of `radius` lands on when it drops from `from` by at most `depth`. Other characters are
-    /// left out. The normal is zero if it starts in touch.
-    pub fn drop_ball(&self, from: DVec3, radius: f64, depth: f64) -> Option<Contact<Id>> {
+    /// What a ball of `radius` hits on its way from `from` by `motion`. Other characters are left out. The normal
+    /// is zero if it starts in touch.
+    pub fn cast_ball(&self, from: DVec3, radius: f64, motion: DVec3) -> Option<Contact<Id>> {
         let (ball, world) = (self.mover.sphere_at(from, radius), self.mover.world);
+        let (direction, length) = motion.normalize_and_length();
         let is_scenery = |collider| !world.is_character(collider);
-        let cast = || world.capsule_cast(&ball, -self.up.as_vec3(), depth as f32, &is_scenery);
-        let hit = (depth > 0.0).then(cast)??;
+        let hit = world.capsule_cast(&ball, direction.as_vec3(), length as f32, &is_scenery)?;
         let normal = if hit.distance > 0.0 {
             hit.normal
         } else {
             Vec3::ZERO
         };
         Some(Contact::new(hit.collider, hit.point, normal))
+    }
+
+    /// What such a ball lands on within `depth`.
+    pub fn drop_ball(&self, from: DVec3, radius: f64, depth: f64) -> Option<Contact<Id>> {
+        (depth > 0.0).then(|| self.cast_ball(from, radius, -self.up * depth))?
     }
 
     /// The same, if that is no lower than the height `lowest`.

@@ -229,15 +229,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             let Some(top) = self.drop_ball_to(center, radius, from) else {
                 return Some(reach);
             };
-            let (height, falls_away) = (
-                self.height(top.point.as_dvec3()),
-                top.normal.as_dvec3().dot(self.horizontal(normal)) < 0.0,
-            );
-            if height > reach {
-                return None;
+            let (height, landing) = (self.height(top.point.as_dvec3()), top.normal.as_dvec3());
+            if self.is_walkable(&top) || height > reach {
+                return (height <= reach).then_some(height);
             }
-            if falls_away || self.is_walkable(&top) {
-                return Some(if falls_away { reach } else { height });
+            // The far side of a ridge, or another obstacle behind it.
+            if landing.dot(self.horizontal(normal)) < 0.0
+                || landing.dot(point - top.point.as_dvec3()) > self.slack()
+            {
+                return Some(reach);
             }
             (face, point) = (top, top.point.as_dvec3());
         }

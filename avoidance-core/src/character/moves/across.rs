@@ -104,7 +104,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
             }
         }
         let place = self.solve_in_air(0.0);
-        self.at = place.map_or(DVec3::ZERO, |it| self.unless_tiny(it.at));
+        self.at = place.map_or(DVec3::ZERO, |it| self.unless_tiny(&it));
         // Round an edge it goes down, and up only if that edge is a footing.
         let Some(edge) = ground.filter(|it| it.feature == GroundFeature::Edge) else {
             return;
@@ -231,13 +231,13 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
             _ => f64::MAX,
         };
         let excess = (context.height(place.at) - highest).max(0.0);
-        self.at = self.unless_tiny(place.at - context.up * excess);
+        self.at = self.unless_tiny(place) - context.up * excess;
     }
 
     /// A blocked character must lie still, and not creep by the rounding of its planes.
     #[inline]
-    fn unless_tiny(&self, motion: DVec3) -> DVec3 {
+    fn unless_tiny(&self, place: &Place) -> DVec3 {
         let tiny = 2.0 * SOLVER_NOISE * self.context.mover.tolerance;
-        motion * f64::from(motion.length_squared() > tiny * tiny)
+        place.at * f64::from(!place.is_blocked || place.at.length_squared() > tiny * tiny)
     }
 }

@@ -32,8 +32,13 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
     #[inline(never)]
     fn walk_guarded(&mut self, ground: &'a Surface, snap: f64) -> bool {
         let (mut ledges, mut leeway) = (List::<Plane<Id>, MAX_LEDGES>::new(), 0.0);
+        // A flat foot may be held under an edge that rises, and drops from where it is.
+        let stood = match self.context.config.flat_foot && ground.feature == GroundFeature::Edge {
+            true => ground.with_footing_under(self.context.height(self.from.at), self.context.up),
+            false => *ground,
+        };
         while self.walk_within(ground, snap, &ledges)
-            && let Some(ledge) = self.overstepped(ground, leeway)
+            && let Some(ledge) = self.overstepped(&stood, leeway)
         {
             if !ledges.push(ledge) {
                 self.stay();

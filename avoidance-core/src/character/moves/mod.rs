@@ -10,6 +10,8 @@ mod planes;
 mod snap;
 mod step_height;
 mod stride;
+#[cfg(test)]
+mod tests;
 mod upright;
 mod way;
 

@@ -147,10 +147,9 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
     /// Takes the stride back to its start, from where all of its way is blocked.
     pub(super) fn stay(&mut self) {
         let stride = &mut *self.stride;
-        if stride.walls.is_empty() || stride.end.at != self.from.at {
-            stride.walls.push((None, -self.target));
-            self.place = None;
-        }
+        self.place = self.place.filter(|_| stride.end.at == self.from.at);
+        stride.walls.truncate(MAX_WALLS - 1);
+        stride.walls.push((None, -self.target));
         stride.end.copy_from(self.from);
         (stride.support, stride.corner) = (*self.support, None);
         (stride.stop, stride.has_stepped) = (DVec3::ZERO, false);

@@ -8,6 +8,8 @@ mod open;
 mod overlap;
 mod record;
 mod slide;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use core::fmt::Debug;

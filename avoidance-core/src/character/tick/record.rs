@@ -84,7 +84,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
 
     /// Goes to the end of a move, unless the queries ran out during it.
     #[inline]
-    fn arrive(&mut self, end: &ContactSet<Id>, support: Support<Id>) {
+    pub fn arrive(&mut self, end: &ContactSet<Id>, support: Support<Id>) {
         if !self.context.is_spent() {
             self.here.copy_from(end);
             self.support = support;
@@ -167,7 +167,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
                 context.kind(&it) == ContactKind::Character
                     || ride.carries(context.motion_of(it.collider), it.point)
             };
-            let others = walls.clone().filter(|it| !it.0.is_some_and(goes_along));
+            let others = walls.clone().filter(|it| !it.0.is_none_or(goes_along));
             self.frame = clip_moving(self.frame, others.map(|it| plane(it, DVec3::ZERO)));
         }
         self.velocity = clip_moving(self.velocity, walls.map(|it| plane(it, self.frame)));

@@ -11,9 +11,11 @@ use crate::character::context::ContactKind;
 use crate::character::data::{CharacterState, GroundFeature, Momentum, Surface};
 use crate::character::ground::Support;
 use crate::character::moves::Stride;
-use crate::stages::{Contact, Observer, Slide, clip, clip_moving};
+use crate::stages::{Contact, Observer, Slide, clip, clip_moving, sweep};
 use crate::support::math::sqrt;
-use crate::tolerances::{NOISE_SPEED, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_normal};
+use crate::tolerances::{
+    NOISE_SPEED, PROBE_RADIUS, SAME_CONTACT, SAME_CURVE, SAME_FACE, SAME_SIDE_COS, same_normal,
+};
 
 /// The cosine of 16°. Faces that meet at less stand for a smooth curve, and turn the velocity at no
 /// loss. That covers a quarter pipe of six faces, which clipping would rob of a third of the energy.
@@ -22,6 +24,12 @@ const SMOOTH_BEND_COS: f64 = 0.961;
 /// The sine of 5°. It runs along a near face that its velocity is within this of. On a fine mesh it has
 /// been turned by the last face, and touches the next. Clipping at this angle would take only 0.4%.
 const RUNS_ALONG: f64 = 0.087;
+
+/// The cosine of 20°, at which the foot meets a lip of 6% of its radius.
+const SEAM_COS: f64 = 0.94;
+
+/// The face behind a seam is looked for this share of the radius ahead.
+const SEAM_REACH: f64 = 0.25;
 
 /// A part of the tick in which it leaves a surface or meets a step is halved this often, to find where.
 const HALVINGS: u32 = 2;
@@ -105,12 +113,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);
         }
         let mut velocity = self.enter_frame(part.velocity, start);
-        // The next tick would take a level velocity on a slope for a walk's, and add the slope's rise.
-        if context.height(velocity).abs() <= NOISE_SPEED * context.mover.tolerance {
-            let slope = self.support.surface().filter(|it| !it.is_tangent(velocity));
-            let floor = slope.map(|it| it.normal.as_dvec3());
-            velocity = clip(velocity, floor.into_iter());
-        }
+        // A flight can end on a face with no contact. And the next tick would take a level velocity on a slope
+        // for a walk's, and add the slope's rise.
+        let is_level = context.height(velocity).abs() <= NOISE_SPEED * context.mover.tolerance;
+        let is_slope = |it: &&Surface| {
+            self.stepped.contacts.is_empty() && it.normal == it.contact_normal
+                || is_level && !it.is_tangent(velocity)
+        };
+        let floor = self
+            .support
+            .surface()
+            .filter(is_slope)
+            .map(|it| it.normal.as_dvec3());
+        velocity = clip(velocity, floor.into_iter());
         (self.velocity, self.rise_speed) = (context.horizontal(velocity), context.height(velocity));
         self.is_sliding = true;
     }
@@ -180,7 +195,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline(never)]
     fn slide_whole(&mut self, part: Part, may_refuse: bool) -> Option<DVec3> {
         let context = self.context;
-        let slide = context.slide(&self.here, part.motion());
+        let mut slide = context.slide(&self.here, part.motion());
+        let has_left = !slide.contacts.is_empty() && context.touching(&slide.end).next().is_none();
+        let is_on_edge = self
+            .support
+            .surface()
+            .is_some_and(|it| it.feature == GroundFeature::Edge);
+        let seam = (!is_on_edge)
+            .then(|| self.look_past_seams(&part, &mut slide))
+            .flatten();
         let base = self.support.surface().copied();
         if let Some(base) = base.filter(|base| self.meets_step(&part, base, &slide)) {
             // A step takes the whole part at the near slope's acceleration, which a long part would show.
@@ -191,14 +214,24 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 return Some(velocity);
             }
         }
-        let has_left = !slide.contacts.is_empty() && context.touching(&slide.end).next().is_none();
-        if has_left && may_refuse {
+        if (has_left || seam.is_some()) && may_refuse {
             return None;
         }
         let velocity = self.velocity_after(&part, &slide);
         self.stepped.hit_ceiling |= context.height(part.velocity) > 0.0
             && (slide.contacts.iter()).any(|it| context.kind(it) == ContactKind::Ceiling);
         self.follow(&slide, true);
+        if let Some(face) = seam.filter(|_| has_left) {
+            // The seam's edge has lifted it off the face behind.
+            let back = sweep(
+                &context.mover,
+                &self.here,
+                -face * SEAM_REACH * context.mover.radius,
+            );
+            if let Some(back) = back.filter(|it| it.stopped_by.is_some()) {
+                self.arrive(&back.end, self.support);
+            }
+        }
         // An edge that it sinks past must be judged anew, or it would hold all the way down a wall.
         let has_sunk = context.height(slide.start - slide.end.at) > context.mover.noise();
         self.support = match base.filter(|it| it.feature == GroundFeature::Edge && !has_sunk) {
@@ -206,6 +239,41 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             None => context.support(&self.here, base.as_ref()),
         };
         Some(velocity)
+    }
+
+    /// Where `slide` was turned, gives each contact the normal of the face just ahead, if that falls away a little.
+    /// So the edge of a lip, or a face that it is about to leave, launches nothing. Gives the last such normal.
+    fn look_past_seams(&self, part: &Part, slide: &mut Slide<Id>) -> Option<DVec3> {
+        let (context, reach, mut seam) =
+            (self.context, SEAM_REACH * self.context.mover.radius, None);
+        if slide
+            .contacts
+            .iter()
+            .all(|it| part.incidence(it.normal) >= -SAME_FACE)
+        {
+            return None;
+        }
+        let foot = context.foot(slide.end.at);
+        for contact in slide.contacts.iter_mut() {
+            let normal = contact.normal.as_dvec3();
+            let ahead = part
+                .velocity
+                .reject_from_normalized(normal)
+                .normalize_or_zero();
+            let point = contact.point.as_dvec3();
+            let passed = ahead.dot(foot - point).max(0.0);
+            let from = point + ahead * (passed + reach) + normal * (reach / 2.0);
+            let face =
+                context.cast_ball(from, PROBE_RADIUS * context.mover.padding, -normal * reach);
+            if let Some(face) = face.map(|it| it.normal)
+                && f64::from(face.dot(contact.normal)) >= SEAM_COS
+                && part.incidence(face) > part.incidence(contact.normal) + SAME_CONTACT
+                && part.incidence(face) >= -RUNS_ALONG
+            {
+                (contact.normal, seam) = (face, Some(face.as_dvec3()));
+            }
+        }
+        seam
     }
 
     /// What the surfaces that `slide` met leave of the velocity.
