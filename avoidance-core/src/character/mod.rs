@@ -21,6 +21,8 @@ mod ground;
 mod moves;
 mod ride;
 mod rules;
+#[cfg(test)]
+mod test_scene;
 mod tick;
 
 pub use controller::{Anchor, Character, Fit, GroundBelow};

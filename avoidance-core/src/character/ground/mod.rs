@@ -5,6 +5,8 @@ mod probe;
 mod step;
 mod support;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub(super) use step::{Footing, Touch};
 pub(super) use support::Support;

@@ -6,6 +6,8 @@ mod crest;
 mod open;
 mod record;
 mod slide;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use core::fmt::Debug;
