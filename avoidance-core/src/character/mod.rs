@@ -22,6 +22,7 @@ mod rules;
 mod tick;
 
 pub use controller::{Anchor, Character, Fit, GroundBelow};
+pub(crate) use data::Interlude;
 pub use data::{
     CharacterConfig, CharacterState, ContactRules, Gravity, Ground, Input, Response, Stepped,
 };
