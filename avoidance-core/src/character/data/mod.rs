@@ -3,6 +3,7 @@
 mod config;
 mod crush;
 mod input;
+mod interlude;
 #[cfg(feature = "serde")]
 mod migrations;
 mod response;
@@ -20,6 +21,7 @@ pub use config::CharacterConfig;
 pub(super) use crush::Crush;
 pub use input::{Gravity, Input};
 pub(super) use input::{Momentum, Wish};
+pub(crate) use interlude::Interlude;
 pub use response::{ContactRules, Response};
 pub(super) use response::{SlopeLimit, Solidity};
 pub use state::CharacterState;

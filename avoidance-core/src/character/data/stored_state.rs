@@ -5,6 +5,7 @@ use serde::de::SeqAccess;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::crush::Crush;
+use super::interlude::Interlude;
 use super::migrations::StateV1;
 use super::state::CharacterState;
 use super::surface::Surface;
@@ -25,6 +26,7 @@ struct V2 {
     inherited: Vec3,
     up: Vec3,
     height: f32,
+    interlude: Option<Interlude>,
     ground: Option<Surface>,
     walked_off: Option<Surface>,
     take_off: Option<Surface>,
