@@ -33,13 +33,13 @@ pub struct Collider {
 /// A move that lasts for one tick.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Move {
-    pub tick: u64,
+    pub number: u64,
     pub stamp: u32,
 }
 
 impl Move {
     /// The stamp comes from the poses alone, so that it is the same after a rollback and on another machine.
-    pub fn new(tick: u64, poses: [(Vec3, Quat); 2]) -> Self {
+    pub fn new(number: u64, poses: [(Vec3, Quat); 2]) -> Self {
         /// Odd, and with its bits well mixed: 2³² over the golden ratio.
         const MIXER: u32 = 0x9E37_79B9;
         let numbers = (poses.into_iter()).flat_map(|(position, rotation)| {
@@ -48,7 +48,7 @@ impl Move {
         let stamp = numbers.fold(0_u32, |hash, it| {
             (hash ^ it.to_bits()).wrapping_mul(MIXER).rotate_left(15)
         });
-        Self { tick, stamp }
+        Self { number, stamp }
     }
 }
 
@@ -134,11 +134,11 @@ impl Collider {
             .then(|| Motion::new(linear, angular, self.pivot.unwrap_or(self.position())))
     }
 
-    /// Its motion in the world's `tick`. A move of an earlier one is over.
-    pub(super) fn motion_in(&self, tick: u64) -> Option<Motion> {
+    /// Its motion, unless that is a move from before the `outdated` one.
+    pub(super) fn motion_after(&self, outdated: u64) -> Option<Motion> {
         let motion = self.motion()?;
         (self.last_move).map_or(Some(motion), |it| {
-            (it.tick == tick).then(|| motion.with_stamp(it.stamp))
+            (it.number > outdated).then(|| motion.with_stamp(it.stamp))
         })
     }
 

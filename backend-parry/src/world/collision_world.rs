@@ -39,8 +39,10 @@ use super::validate::{self, WorldError};
 pub struct World {
     pub(super) colliders: Arena,
     pub(super) tree: ColliderTree,
-    /// Counts the ticks. A new one begins when a collider gets its second [`move_to`](Self::move_to).
-    pub(super) tick: u64,
+    /// How many calls of [`move_to`](Self::move_to) there have been, which numbers them.
+    pub(super) moves: u64,
+    /// The latest move whose collider has been moved again. Those before it are of an earlier tick.
+    pub(super) outdated: u64,
     /// How many colliders have a velocity.
     pub(super) moving: usize,
 }
@@ -61,7 +63,7 @@ impl World {
         validate::pose(collider.position(), collider.rotation())?;
         validate::velocity(collider.linear_velocity, collider.angular_velocity)?;
         validate::shape(&*collider.shape)?;
-        // One that was taken out of a world has left its ticks behind.
+        // One that was taken out of a world has left its move behind.
         if collider.last_move.is_some() {
             collider = collider.with_velocity(Vec3::ZERO, Vec3::ZERO);
         }
@@ -138,11 +140,14 @@ impl World {
         let before = (collider.position(), collider.rotation());
         let motion = Motion::between(before, (position, rotation), position, dt);
         let [linear, angular] = motion.map_or([Vec3::ZERO; 2], |it| [it.linear, it.angular]);
-        let is_next_tick = collider.last_move.is_some_and(|it| it.tick == self.tick);
+        let last = collider.last_move;
         self.set_velocity(handle, linear, angular)?;
-        self.tick += u64::from(is_next_tick);
-        find(&mut self.colliders, handle)?.last_move =
-            Some(Move::new(self.tick, [before, (position, rotation)]));
+        if dt > 0.0 {
+            self.moves += 1;
+            self.outdated = self.outdated.max(last.map_or(0, |it| it.number));
+            let this = Move::new(self.moves, [before, (position, rotation)]);
+            find(&mut self.colliders, handle)?.last_move = Some(this);
+        }
         self.set_pose(handle, position, rotation)
     }
 

@@ -129,7 +129,7 @@ impl Colliders for BroadPhase<'_> {
 
     fn motion(&self, collider: ColliderHandle) -> Option<Motion> {
         let world = self.0.world;
-        world.get(collider)?.motion_in(world.tick)
+        world.get(collider)?.motion_after(world.outdated)
     }
 
     fn is_still(&self) -> bool {

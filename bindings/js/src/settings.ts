@@ -25,7 +25,7 @@ export interface Settings {
   constantGroundSpeed: boolean;
   /** For top-down games: it keeps its height, and needs no floor. Default false. */
   planar: boolean;
-  /** Keeps a platform's velocity from leaving it until it lands. Default false. */
+  /** Keeps a platform's velocity from leaving it until it lands. Default true. */
   inheritPlatformVelocity: boolean;
 
   /** The level speed at full stick. Default 6. */

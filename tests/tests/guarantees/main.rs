@@ -41,6 +41,7 @@ mod extremes;
 mod faults;
 mod listing;
 mod moving_worlds;
+mod parry_platforms;
 mod promise;
 mod query_counts;
 mod replay;

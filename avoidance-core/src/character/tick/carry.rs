@@ -111,6 +111,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
     }
 
+    /// The stamp by which its next step tells whether the world has moved on. Its ground's matters most.
+    #[inline]
+    pub fn stamp(&self, movers: &Movers) -> Option<u32> {
+        let any = movers.stamp?;
+        let ground = (self.stepped.ground.contact())
+            .and_then(|it| self.context.mover.world.motion(it.collider));
+        Some(ground.and_then(|it| it.stamp()).unwrap_or(any))
+    }
+
     /// Whether something has blocked a part of the carry.
     pub fn has_shortfall(&self) -> bool {
         self.shortfall.length() > self.context.mover.noise()

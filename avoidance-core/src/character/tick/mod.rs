@@ -35,7 +35,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         } else {
             self.ride_and_act(state, *input, movers);
         }
-        (state.stamp, state.is_new) = (movers.stamp, false);
+        (state.stamp, state.is_new) = (self.stamp(movers), false);
     }
 
     #[inline]

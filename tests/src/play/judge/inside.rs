@@ -16,7 +16,7 @@ const PROMISED_RANGE: f64 = 8192.0;
 /// The deepest overlap of a capsule.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sunk {
-    collider: usize,
+    pub collider: usize,
     pub depth: f64,
 }
 
