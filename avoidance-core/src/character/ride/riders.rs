@@ -108,6 +108,14 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         self.drop_ball(center, self.mover.radius / 2.0, range * self.stature())
     }
 
+    /// Whether the character `at` is in any other, and whether in one that has yet to step.
+    #[cold]
+    pub fn is_in_others(&self, at: DVec3) -> (bool, bool) {
+        let holders = self.holders(at);
+        let mut others = holders.iter().filter(|it| self.is_character(&it.contact()));
+        (others.clone().next().is_some(), others.any(|it| self.is_pending(it.collider)))
+    }
+
     /// Whether `collider` is a crowd member that has yet to step.
     pub fn is_pending(&self, collider: Id) -> bool {
         (self.mover.world.motion(collider)).is_some_and(|it| it.pending_center().is_some())

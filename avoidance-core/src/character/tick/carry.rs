@@ -1,6 +1,7 @@
 //! What the world does to the character before its own move: it carries it, and then pushes it. The rest of the
 //! tick happens in the frame of that carry, as if it stood still.
 
+use core::cell::Cell;
 use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
@@ -72,7 +73,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// Goes along with `travel` as far as still things allow, and enters its frame.
     #[inline(never)]
-    pub fn carry(&mut self, travel: &Travel, state: &CharacterState) {
+    pub fn carry(&mut self, travel: &Travel, state: &CharacterState, movers: &Movers) {
         let is_grounded = state.is_grounded();
         let (context, world) = (self.context, self.context.mover.world);
         let shift = travel.shift(context.foot(self.start));
@@ -82,6 +83,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .check_range("the platform", (self.start + shift).as_vec3()))
         .is_err()
         {
+            return;
+        }
+        if !is_grounded && movers.shifts.is_empty() && context.height(shift).abs() <= context.mover.noise() {
+            // With nothing to keep up with, a flight is one move. In two, a slope could lift it on each tick.
+            (self.shortfall, self.frame) = (shift, travel.motion.linear.as_dvec3());
             return;
         }
         let still = Filtered::new(world, |it| {
@@ -309,17 +315,20 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         } else {
             DVec3::ZERO
         };
+        let meets_a_wall = Cell::new(false);
         let belt_after = |belt: DVec3, share: f64| {
             let (trial, motion) = (&mut Stride::new(), (stride + belt * self.dt) * share);
-            let is_made = (self.way(trial, motion * context.pace(ground, motion)))
-                .walk(ground, context.config.snap.into());
+            let is_made = (self.way(trial, motion * context.pace(ground, motion))).walk(ground, context.config.snap.into());
+            meets_a_wall.set(meets_a_wall.get() || !is_made || !trial.walls.is_empty());
             match trial.support {
-                _ if !is_made => first,
+                _ if meets_a_wall.get() => first,
                 Support::Firm(collider, surface) => context.surface_velocity(collider, &surface),
                 _ => in_the_air,
             }
         };
-        belt_over_tick(first, belt_after) * self.dt
+        // Along a wall, a share of the way is not that share of the tick.
+        let mean = belt_over_tick(first, belt_after);
+        self.dt * if meets_a_wall.get() { first } else { mean }
     }
 
     /// Reports as carried what the walls have left of a conveyor's `shift`.

@@ -42,11 +42,10 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn ride_and_act(&mut self, state: &mut CharacterState, mut input: Input, movers: &Movers) {
         let (context, mut stood_on) = (self.context, state.ground);
         context.look_into(&mut self.here, self.start);
-        let mut in_others = (self.here.contacts.iter()).filter(|it| {
-            it.depth() > context.mover.tolerance && context.is_character(&it.contact())
-        });
-        let was_in_another = in_others.clone().next().is_some();
-        let was_in_a_rider = in_others.any(|it| context.is_pending(it.collider));
+        let (was_in_another, was_in_a_rider) = match self.is_inside() {
+            true => context.is_in_others(self.start),
+            false => (false, false),
+        };
         let may_be_escorted =
             stood_on.is_none() && (!movers.shifts.is_empty() || state.inherited != Vec3::ZERO);
         let escort = may_be_escorted
@@ -54,7 +53,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .flatten();
         let carrier = escort.or_else(|| self.carrier(state, movers));
         if let Some(travel) = &carrier {
-            self.carry(travel, state);
+            self.carry(travel, state, movers);
             stood_on = stood_on.map(|it| travel.moved(it));
         }
         if escort.is_some() {
@@ -168,7 +167,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         };
         wish.stride += conveyed;
         self.perform(&wish);
-        if stood_on.is_none() {
+        if stood_on.is_none() && !state.is_new {
             self.land(on_ground.map(|_| flown_in));
         }
         self.report_conveyed(conveyed);

@@ -86,39 +86,40 @@ impl Judge<'_> {
             .map_or(DVec3::ZERO, |it| it.1)
     }
 
-    /// A walk that reaches other ground is carried by each for a part of the tick. This gives the blend of two that
-    /// is nearest to its motion, if one of the `shifts` takes it to another.
+    /// A free walk that reaches other ground is carried by each for a part of the tick. This gives the blend of two
+    /// that explains its motion, if one of the `shifts` takes it to another.
     fn across_a_seam(&self, step: &Step, shifts: &[(usize, DVec3)]) -> Option<DVec3> {
         let ground = Ground::new(self.scene, &self.oracle, step);
-        let point = step.from.position.as_dvec3();
+        let (point, asked) = (step.from.position.as_dvec3(), step.level_asked());
         let blends = |&(collider, first): &(usize, DVec3)| {
             let carry = self.movers.shift(collider).at(point);
-            let rest = step.level_motion() - step.level_asked() - ground.horizontal(carry);
-            let end = (step.from.pill).translated(carry + step.level_asked() + first);
-            let touches = self.oracle.overlaps(&end, ground.resting);
-            let ends_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
-            let under = touches
-                .iter()
-                .filter(|it| ground.is_walkable(it.face()) || Some(it.collider) == ends_on);
-            let mut next: Vec<_> = under.map(|it| self.shift_of(it.collider, step)).collect();
-            if next.is_empty() && !self.scene.inherit_platform_velocity {
-                next.push(DVec3::ZERO);
-            }
-            next.retain(|&it| it != first && first != DVec3::ZERO);
-            next.into_iter().map(move |next| {
-                let share = (rest - first).dot(next - first) / first.distance_squared(next);
+            let motion = step.level_motion() - ground.horizontal(carry);
+            let next = self.shifts_after(step, carry, asked + first).into_iter();
+            next.filter(move |&it| it != first && first != DVec3::ZERO).map(move |next| {
+                let share = (motion - asked - first).dot(next - first) / first.distance_squared(next);
                 let blend = first.lerp(next, share.clamp(0.0, 1.0));
-                (blend.distance(rest), blend)
+                (motion.distance(asked + blend), blend)
             })
         };
-        let nearest = shifts
-            .iter()
-            .flat_map(blends)
-            .min_by(|a, b| a.0.total_cmp(&b.0))?;
-        // A walk that still ground explains as well has met no belt.
-        let is_still = |it: &(usize, DVec3)| it.1 == DVec3::ZERO;
-        let on_still = step.level_motion().distance(step.level_asked());
-        (on_still > nearest.0 || !shifts.iter().any(is_still)).then_some(nearest.1)
+        let (miss, blend) = shifts.iter().flat_map(blends).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let pace = if self.scene.constant_ground_speed { ground.max_slope.cos() } else { 1.0 };
+        let is_explained = miss <= STILL * self.oracle.unit() + ground.rounding + (1.0 - pace) * (asked + blend).length();
+        let is_no_better = |it: &(usize, DVec3)| step.level_motion().distance(asked + it.1) <= miss + ground.rounding;
+        (is_explained && !shifts.iter().any(is_no_better)).then_some(blend)
+    }
+
+    /// How far each surface that it may reach by `way`, after its `carry`, carries it in a tick.
+    fn shifts_after(&self, step: &Step, carry: DVec3, way: DVec3) -> Vec<DVec3> {
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        let end = step.from.pill.translated(carry + way);
+        let touches = self.oracle.overlaps(&end, ground.resting + way.length());
+        let under = touches.iter().filter(|it| it.normal.dot(ground.up) > MIN_UP_DOT);
+        let ends_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
+        let below = ground.lower(&end, ground.radius.max(ground.snap)).map(|it| it.1.collider);
+        let is_over_a_face = touches.iter().any(|it| ground.is_level(it.normal));
+        let colliders = under.map(|it| it.collider).chain(ends_on).chain(below);
+        let in_the_air = (!self.scene.inherit_platform_velocity && !is_over_a_face).then_some(DVec3::ZERO);
+        (colliders.map(|it| self.shift_of(it, step)).chain(in_the_air)).collect()
     }
 
     /// How far each surface that may hold the capsule at the step's start carries it in a tick.
