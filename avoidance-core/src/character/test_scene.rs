@@ -47,7 +47,11 @@ pub(super) fn among<T>(
 ) -> T {
     let (world, radius) = (TestWorld::with(boxes), RADIUS as f32);
     let capsule = Capsule::new(feet.as_vec3(), Vec3::Y * (HEIGHT / 2.0 - radius), radius);
-    let mover = MoveContext::new(&world, capsule.translated(Vec3::Y * HEIGHT / 2.0), &config.mover);
+    let mover = MoveContext::new(
+        &world,
+        capsule.translated(Vec3::Y * HEIGHT / 2.0),
+        &config.mover,
+    );
     let context = CharacterContext::new(mover, DVec3::Y, &config, config.max_slope.cos().into());
     test(&context, &context.mover.contacts_at(feet))
 }
@@ -55,5 +59,8 @@ pub(super) fn among<T>(
 #[track_caller]
 pub(super) fn assert_close(found: DVec3, expected: impl Into<DVec3>) {
     let expected = expected.into();
-    assert!(found.distance(expected) <= CLOSE, "{found} is not {expected}");
+    assert!(
+        found.distance(expected) <= CLOSE,
+        "{found} is not {expected}"
+    );
 }

@@ -253,6 +253,7 @@ fn break_tie<Id: Copy + Eq + core::fmt::Debug>(
     (b.depth.total_cmp(&a.depth))
         .then_with(|| compare_vectors(a.normal, b.normal))
         .then_with(|| compare_vectors(a.point, b.point))
+        .then(b.is_face.cmp(&a.is_face))
         .then_with(|| match a.collider == b.collider {
             true => Ordering::Equal,
             false => compare_vectors(velocity(a), velocity(b)),

@@ -69,7 +69,14 @@ pub fn overlaps(query: Query, capsule: &Capsule) -> Vec<Overlap<()>> {
     query.overlap_capsule(capsule, &mut |overlap| {
         found.push(overlap.with_collider(()))
     });
-    let key = |it: &Overlap<()>| (-it.depth, it.normal.to_array(), it.point.to_array());
+    let key = |it: &Overlap<()>| {
+        (
+            -it.depth,
+            it.normal.to_array(),
+            it.point.to_array(),
+            it.is_face,
+        )
+    };
     found.sort_by(|a, b| key(a).partial_cmp(&key(b)).unwrap());
     found
 }

@@ -152,7 +152,9 @@ impl CharacterState {
     #[doc(alias = "floating_origin", alias = "rebase")]
     pub fn shift_origin(&mut self, origin: impl Into<[f32; 3]>) {
         let origin = Vec3::from(origin.into());
-        self.set_exact_position(self.exact_position() - origin.as_dvec3());
+        let exact = self.exact_position() - origin.as_dvec3();
+        self.position -= origin;
+        self.remainder = (exact - self.position.as_dvec3()).as_vec3();
         for ground in self.surfaces_mut() {
             ground.point -= origin;
         }

@@ -10,7 +10,7 @@ use super::way::{Plane, STRIDE, Source, Way};
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::GroundFeature;
 use crate::character::ground::Touch;
-use crate::stages::{ContactSet, NearContact, PathSegment, block};
+use crate::stages::{ContactSet, NearContact, PathSegment, block, clip};
 use crate::tolerances::{SAME_FACE, SETTLED, SOLVER_NOISE, same_normal};
 
 /// A plane takes one look, an edge two or three. The rest serve corners in rubble.
@@ -43,11 +43,45 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
     /// one that does not settle has no end.
     #[inline]
     pub(super) fn across(&mut self, ledges: &[Plane<Id>]) {
+        if let Some(fallback) = self.settle(ledges) {
+            self.settle_along_walls(ledges, fallback);
+        }
+    }
+
+    /// Where a wall leans over a step, each bit of the climb costs more way sideways than it gains, and no answer
+    /// settles. The target is then first turned along the walls. Failing that, it ends at the clear `fallback`.
+    #[cold]
+    fn settle_along_walls(&mut self, ledges: &[Plane<Id>], fallback: DVec3) {
+        let (context, target) = (self.context, self.target);
+        let walls = self.planes.iter().filter(|it| !it.is_floor);
+        self.target = clip(target, walls.map(|it| context.outward(it.normal)));
+        let has_settled = self.target != target && self.settle(ledges).is_none();
+        (self.target, self.looks) = (target, LOOKS);
+        match self
+            .place
+            .filter(|it| has_settled && self.miss(it.at) < self.miss(fallback))
+        {
+            Some(place) => {
+                self.place = Some(Place {
+                    is_blocked: true,
+                    ..place
+                })
+            }
+            None => {
+                (self.place, self.at) = (None, fallback);
+                self.look();
+            }
+        }
+    }
+
+    /// Looks and solves in turn. If a short stride does not settle, this gives the best clear place that it saw.
+    #[inline(never)]
+    fn settle(&mut self, ledges: &[Plane<Id>]) -> Option<DVec3> {
         let (mover, is_long) = (&self.context.mover, self.is_long());
         self.guess(ledges);
         let (guess, mut fallback) = (self.at, DVec3::ZERO);
         if is_long && !self.context.is_clear_between(self.from, guess) {
-            return;
+            return None;
         }
         while self.looks < LOOKS && !(is_long && self.at.distance(guess) > STRIDE * mover.radius) {
             self.look();
@@ -55,7 +89,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
             let place = self.solve(is_clear);
             if is_clear && place.is_some_and(|it| self.has_settled(&it)) {
                 self.place = place;
-                return;
+                return None;
             }
             let is_nearer = self.miss(self.at) < self.miss(fallback);
             if is_clear && is_nearer && self.at.dot(self.air.0) <= mover.noise() {
@@ -68,10 +102,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
                 None => self.restart(ledges),
             }
         }
-        if !is_long {
-            self.at = fallback;
-            self.look();
-        }
+        (!is_long).then_some(fallback)
     }
 
     fn restart(&mut self, ledges: &[Plane<Id>]) {
@@ -97,7 +128,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
                 kind => kind != ContactKind::Walkable && near.is_face,
             };
             if !is_ground && -near.depth() <= SETTLED * context.mover.tolerance && is_wall() {
-                let offset = near.depth() - near.depth().clamp(0.0, self.give);
+                let offset = near.depth() - near.depth().min(self.give).max(0.0);
                 let source = Source::Seen(*near, None);
                 self.planes
                     .push(Plane::new(near.normal(), offset, false, source));

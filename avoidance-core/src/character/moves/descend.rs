@@ -9,7 +9,7 @@ use crate::character::data::Surface;
 use crate::character::ground::Support;
 use crate::stages::{Contact, ContactSet, NearContact, clip, sweep};
 use crate::support::List;
-use crate::tolerances::{DEAD_END, SAME_CURVE, same_normal};
+use crate::tolerances::{DEAD_END, SAME_CURVE, VERTICAL, same_normal};
 
 /// Straight down, along a face, along a crease, and some for rough ground.
 const ROUNDS: usize = 6;
@@ -73,7 +73,14 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// Moves `place` straight down onto what is within `depth`, and gives that. With nothing there, it stays.
     pub fn drop_onto(&self, place: &mut ContactSet<Id>, depth: f64) -> Option<NearContact<Id>> {
-        let (end, hit) = self.sweep_onto(place, -self.up * depth.max(self.mover.noise()))?;
+        let Some((end, hit)) = self.sweep_onto(place, -self.up * depth.max(self.mover.noise()))
+        else {
+            // A sweep cannot tell where it meets a wall that is all but vertical.
+            return self
+                .touching(place)
+                .find(|it| self.height(it.normal()) > VERTICAL)
+                .copied();
+        };
         hit.inspect(|_| *place = end)
     }
 

@@ -62,11 +62,11 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         let is_overhead = |it: &NearContact<Id>| context.height(it.normal()) < -MIN_SUPPORT_UP_DOT;
         let offset = depth + normal.dot(self.at);
         let ignored = match is_floor {
-            true if context.motion_of(near.collider).is_some() => {
-                offset.clamp(-context.mover.rounding_along(normal), self.give)
-            }
+            true if context.motion_of(near.collider).is_some() => offset
+                .min(self.give)
+                .max(-context.mover.rounding_along(normal)),
             true if offset <= 0.0 || !context.touching(self.from).any(is_overhead) => 0.0,
-            _ => offset.clamp(0.0, self.give),
+            _ => offset.min(self.give).max(0.0),
         };
         Plane::new(
             normal,

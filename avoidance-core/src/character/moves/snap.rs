@@ -14,6 +14,9 @@ use crate::tolerances::{SAME_FACE, SAME_PLANE, same_normal};
 /// A foot rolls off an edge once it sinks by this share of its stride. Else it walks along that edge.
 const MIN_SINK: f64 = 0.01;
 
+/// A free stride may slip aside by this share of its length, which no eye can tell from straight.
+const FREE_SLIP: f64 = 0.004;
+
 /// The ball that looks for a floor under a leaning foot has this share of the radius, so that no crack hides one.
 const AXIS_BALL: f64 = 0.15;
 
@@ -99,7 +102,8 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
     fn is_propped(&self, ground: &Surface) -> bool {
         let (context, stride) = (self.context, &*self.stride);
         let reach = ground.footing(context.up) + context.step_limit();
-        let is_held_back = self.moved().dot(self.target) < self.target.length_squared() / 2.0;
+        let is_held_back = self.moved().dot(self.target) < self.target.length_squared() / 2.0
+            && self.rise() >= -context.mover.noise();
         stride.support.surface().is_some_and(|it| {
             let has_climbed =
                 self.rise() > context.mover.noise() && context.height(it.point.as_dvec3()) > reach;
@@ -138,6 +142,7 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
             return true;
         }
         if self.stride.support.surface().is_none() {
+            let touch = &self.slip_down_face(touch).unwrap_or(*touch);
             let edge = Surface::new(GroundFeature::Edge, touch, landing.unwrap_or(ground).normal);
             self.stride.support =
                 Support::Firm(touch.collider, self.without_footing(edge, f64::MIN));
@@ -145,6 +150,37 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
         let floor =
             || context.floor_within(context.foot(feet), AXIS_BALL * context.mover.radius, lowest);
         !context.is_character(touch) && (landing.is_some() || floor().is_some())
+    }
+
+    /// A stride along a steep face slips down it as far as its pace allows, or it would keep its height there.
+    /// Gives the new touch.
+    fn slip_down_face(&mut self, touch: &Contact<Id>) -> Option<Contact<Id>> {
+        let (context, normal, wished) =
+            (self.context, touch.normal.as_dvec3(), self.target.length());
+        let is_face = |it: &NearContact<Id>| it.is_face && it.normal == touch.normal;
+        if self.rise() < -MIN_SINK * wished || !self.stride.end.contacts.iter().any(is_face) {
+            return None;
+        }
+        let level = context.horizontal(self.moved());
+        let spare = (wished - level.length()).max(FREE_SLIP * wished);
+        let aside = spare.min(wished - level.distance(self.target)).max(0.0);
+        let fall = aside / (context.height(normal) * context.horizontal(normal).length());
+        let down = context.descend(
+            &self.stride.end,
+            fall.min(self.max_drop + self.rise()),
+            None,
+        );
+        let Support::Steep(touch) = down.support else {
+            return None;
+        };
+        let is_near = context
+            .horizontal(down.end.at - self.stride.end.at)
+            .length()
+            <= aside + context.mover.noise();
+        is_near.then(|| {
+            self.stride.end = down.end;
+            touch
+        })
     }
 
     /// Whether a stride may end at `feet` after a slide: it owes no straight way, and keeps a walk's pace.

@@ -134,11 +134,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// The sine of the slope that it slides down, or 1.
     fn sine_of_steep_support(&self) -> f64 {
-        let (context, Support::Steep(_)) = (self.context, self.support) else {
+        let (context, None) = (self.context, self.support.surface()) else {
             return 1.0;
         };
-        let sides =
-            (context.touching(&self.here)).filter(|it| !context.is_character(&it.contact()));
+        // Round an edge it is out of touch on some ticks, so all that is near counts.
+        let sides = (self.here.contacts.iter())
+            .filter(|it| context.kind(&it.contact()) == ContactKind::Steep);
         clip(-context.up, sides.map(|it| it.normal()))
             .length()
             .max(DEAD_END)

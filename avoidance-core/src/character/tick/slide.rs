@@ -295,7 +295,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             let settled = |it: &Contact<Id>| {
                 let is_alike = |normal: &Vec3| f64::from(normal.dot(it.normal)) >= SMOOTH_BEND_COS;
                 let mut normals = slide.end.contacts.iter().map(|near| near.normal);
-                normals.find(is_alike).unwrap_or(it.normal).as_dvec3()
+                let turns_less =
+                    |normal: &Vec3| part.incidence(*normal) > part.incidence(it.normal);
+                (normals
+                    .find(is_alike)
+                    .filter(turns_less)
+                    .unwrap_or(it.normal))
+                .as_dvec3()
             };
             let turned = clip(part.free_velocity(), slide.contacts.iter().map(settled));
             return turned.normalize_or_zero() * sqrt(kept.max(0.0));

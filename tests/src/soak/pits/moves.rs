@@ -81,7 +81,7 @@ pub(super) struct Player<'a> {
     level: &'a Scene,
     world: &'a SceneQuery<'a>,
     fresh: Walker,
-    /// The last start, and the character after a tick there, which finds its ground.
+    /// The last start, and the character once it has found its ground there.
     standing: Option<(Vec3, Walker)>,
     speed: f32,
     jump: f32,
@@ -188,7 +188,15 @@ impl<'a> Player<'a> {
         }
         let mut walker = self.fresh;
         walker.teleport(position);
-        self.step(&mut walker, &Input::new(1, Vec3::ZERO));
+        // A foot that leant on a rim as it walked slips off that when it is only put there.
+        for _ in 0..ticks_in(self.level, REST_SECONDS) {
+            if self
+                .step(&mut walker, &Input::new(1, Vec3::ZERO))
+                .is_grounded()
+            {
+                break;
+            }
+        }
         self.standing = Some((position, walker));
         walker
     }
