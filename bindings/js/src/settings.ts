@@ -27,6 +27,8 @@ export interface Settings {
   planar: boolean;
   /** Keeps a platform's velocity from leaving it until it lands. Default true. */
   inheritPlatformVelocity: boolean;
+  /** In the air over the platform that it has left, it brakes and turns with that. Default false. */
+  stayWithPlatform: boolean;
 
   /** The level speed at full stick. Default 6. */
   speed: number;
@@ -115,7 +117,14 @@ const NUMBERS = [
   "slopeJumpShare",
   "mass",
 ] as const;
-const FLAGS = ["flatFoot", "constantGroundSpeed", "planar", "inheritPlatformVelocity", "debugLines"] as const;
+const FLAGS = [
+  "flatFoot",
+  "constantGroundSpeed",
+  "planar",
+  "inheritPlatformVelocity",
+  "stayWithPlatform",
+  "debugLines",
+] as const;
 
 /** @internal */
 export const SETTING_NAMES: readonly (keyof Settings)[] = [
@@ -136,7 +145,7 @@ export function defaultSettings(): Settings {
     write_default_numbers();
     const entries = [
       ...NUMBERS.map((name) => [name, shortest(numbers[advance(1)])]),
-      ...FLAGS.map((name) => [name, false]),
+      ...FLAGS.map((name) => [name, name === "inheritPlatformVelocity"]),
     ];
     defaults = { ...Object.fromEntries(entries), maxDrop: null, maxPerch: null, airJumps: 0, mask: 0xffffffff };
   }

@@ -3,7 +3,8 @@
 use avoidance_parry::glam::{Quat, Vec3};
 use avoidance_parry::parry3d::shape::SharedShape;
 use avoidance_parry::{
-    Character, CharacterConfig, CharacterState, Collider, ColliderHandle, Gravity, PhysicsQuery, World,
+    Character, CharacterConfig, CharacterState, Collider, ColliderHandle, Gravity, PhysicsQuery,
+    World,
 };
 
 const DT: f32 = 1.0 / 60.0;
@@ -23,7 +24,12 @@ impl Yard {
         let decks = [0.0, 20.0].map(|z| world.insert(deck(z)).unwrap());
         let character = Character::new(0.4, 1.8, CharacterConfig::default()).unwrap();
         let rider = character.spawn(Vec3::Y * 0.5);
-        Self { world, decks, character, rider }
+        Self {
+            world,
+            decks,
+            character,
+            rider,
+        }
     }
 
     /// Moves each of these decks on by 0.1, in this order.
@@ -31,7 +37,9 @@ impl Yard {
         for &deck in decks {
             let handle = self.decks[deck];
             let position = self.world.get(handle).unwrap().position() + Vec3::X * 0.1;
-            self.world.move_to(handle, position, Quat::IDENTITY, DT).unwrap();
+            self.world
+                .move_to(handle, position, Quat::IDENTITY, DT)
+                .unwrap();
         }
     }
 
@@ -39,10 +47,15 @@ impl Yard {
     #[track_caller]
     fn step(&mut self) {
         let input = Gravity::new(20.0).input(&self.rider, Vec3::ZERO, None, DT);
-        self.character.step(&self.world, &mut self.rider, input).unwrap();
+        self.character
+            .step(&self.world, &mut self.rider, input)
+            .unwrap();
         let middle = self.world.get(self.decks[0]).unwrap().position() + Vec3::Y * 0.5;
         let position = self.rider.position();
-        assert!(position.distance(middle) < 1e-4, "{position} is not {middle}");
+        assert!(
+            position.distance(middle) < 1e-4,
+            "{position} is not {middle}"
+        );
     }
 }
 
@@ -86,20 +99,27 @@ fn a_step_that_is_made_again_from_a_snapshot_is_carried_again() {
 fn a_teleport_ends_no_tick() {
     let mut yard = Yard::new();
     yard.advance(&[0, 1]);
-    (yard.world.move_to(yard.decks[1], Vec3::Z * 40.0, Quat::IDENTITY, 0.0)).unwrap();
+    (yard
+        .world
+        .move_to(yard.decks[1], Vec3::Z * 40.0, Quat::IDENTITY, 0.0))
+    .unwrap();
     yard.step();
     assert!(yard.rider.position().x > 0.09);
 }
 
 #[test]
 fn a_world_is_still_until_a_collider_has_a_velocity() {
-    let Yard { mut world, decks, .. } = Yard::new();
+    let Yard {
+        mut world, decks, ..
+    } = Yard::new();
     assert!(world.is_still());
     for deck in decks {
         world.set_velocity(deck, Vec3::X, Vec3::ZERO).unwrap();
     }
     world.remove(decks[0]).unwrap();
     assert!(!world.view().is_still());
-    world.set_velocity(decks[1], Vec3::ZERO, Vec3::ZERO).unwrap();
+    world
+        .set_velocity(decks[1], Vec3::ZERO, Vec3::ZERO)
+        .unwrap();
     assert!(world.is_still());
 }

@@ -113,7 +113,10 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     pub fn is_in_others(&self, at: DVec3) -> (bool, bool) {
         let holders = self.holders(at);
         let mut others = holders.iter().filter(|it| self.is_character(&it.contact()));
-        (others.clone().next().is_some(), others.any(|it| self.is_pending(it.collider)))
+        (
+            others.clone().next().is_some(),
+            others.any(|it| self.is_pending(it.collider)),
+        )
     }
 
     /// Whether `collider` is a crowd member that has yet to step.

@@ -113,6 +113,7 @@ impl<'a, Id: Copy + Eq + Debug> Sweep<'a, Id> {
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// Whether anything that moves has come a padding deep into a character that was carried to `target`.
+    #[inline]
     pub fn is_swept(&self, movers: &Movers, target: DVec3) -> bool {
         let hit = |&shift: &Vec3| {
             self.cast_in_frame(movers, shift, movers.start + shift.as_dvec3(), target)

@@ -20,8 +20,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Whether the tick needs no look at its start. A fast collider can pass there, and leave no trace at the end.
     #[inline]
     pub fn is_left_alone(&self, state: &CharacterState, movers: &Movers) -> bool {
-        let may_be_carried = state.take_off.is_some() || state.inherited != Vec3::ZERO;
-        movers.shifts.is_empty() || !may_be_carried && !self.context.is_swept(movers, self.start)
+        state.take_off.is_none()
+            && state.inherited == Vec3::ZERO
+            && !self.context.is_swept(movers, self.start)
     }
 
     /// What carries the character: its ground, or in the air the velocity that it has inherited.
@@ -43,7 +44,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// it was put over, or the vehicle that it stays with.
     #[inline(never)]
     pub fn escort(&self, state: &mut CharacterState, movers: &Movers) -> Option<Travel> {
-        if state.is_new {
+        if state.is_new && !movers.shifts.is_empty() {
             return self.context.find_deck(movers);
         }
         let take_off = state.take_off.as_mut()?;
@@ -85,9 +86,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         {
             return;
         }
-        if !is_grounded && movers.shifts.is_empty() && context.height(shift).abs() <= context.mover.noise() {
+        let is_level = context.height(shift).abs() <= context.mover.noise();
+        let velocity_at = |at: DVec3| travel.motion.velocity_at(at.as_vec3()).as_dvec3();
+        if !is_grounded && is_level && movers.shifts.is_empty() {
             // With nothing to keep up with, a flight is one move. In two, a slope could lift it on each tick.
-            (self.shortfall, self.frame) = (shift, travel.motion.linear.as_dvec3());
+            (self.shortfall, self.frame) = (shift, velocity_at(self.start + shift));
             return;
         }
         let still = Filtered::new(world, |it| {
@@ -110,7 +113,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
         self.shortfall = shift - self.carried;
         self.here = context.mover.contacts_at(self.here.at);
-        self.frame = (travel.motion.velocity_at(self.here.at.as_vec3())).as_dvec3();
+        self.frame = velocity_at(self.here.at);
         if is_grounded {
             (self.stepped.carried, self.stepped.turn) =
                 (self.carried.as_vec3(), travel.turn.as_quat());
@@ -318,7 +321,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let meets_a_wall = Cell::new(false);
         let belt_after = |belt: DVec3, share: f64| {
             let (trial, motion) = (&mut Stride::new(), (stride + belt * self.dt) * share);
-            let is_made = (self.way(trial, motion * context.pace(ground, motion))).walk(ground, context.config.snap.into());
+            let is_made = (self.way(trial, motion * context.pace(ground, motion)))
+                .walk(ground, context.config.snap.into());
             meets_a_wall.set(meets_a_wall.get() || !is_made || !trial.walls.is_empty());
             match trial.support {
                 _ if meets_a_wall.get() => first,

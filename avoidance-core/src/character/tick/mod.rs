@@ -35,7 +35,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         } else {
             self.ride_and_act(state, *input, movers);
         }
-        (state.stamp, state.is_new) = (self.stamp(movers), false);
+        // A step that takes no time has used up no motion.
+        if self.dt > 0.0 {
+            state.stamp = self.stamp(movers);
+        }
+        state.is_new = false;
     }
 
     #[inline]
@@ -46,8 +50,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             true => context.is_in_others(self.start),
             false => (false, false),
         };
-        let may_be_escorted =
-            stood_on.is_none() && (!movers.shifts.is_empty() || state.inherited != Vec3::ZERO);
+        let may_be_escorted = stood_on.is_none() && (state.is_new || state.take_off.is_some());
         let escort = may_be_escorted
             .then(|| self.escort(state, movers))
             .flatten();

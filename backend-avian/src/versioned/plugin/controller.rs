@@ -80,8 +80,10 @@ pub struct CharacterController {
     pub constant_ground_speed: bool,
     /// Never changes height, for top-down games. Off by default.
     pub planar: bool,
-    /// Keeps a platform's velocity on leaving it. Off by default.
+    /// Keeps a platform's velocity on leaving it. On by default.
     pub inherit_platform_velocity: bool,
+    /// In the air over the platform that it has left, it brakes and turns with that. Off by default.
+    pub stay_with_platform: bool,
     /// The most force with which it pushes a dynamic body, in newtons; 500 by default. At 0 it
     /// moves none.
     pub push_force: f32,
@@ -135,6 +137,7 @@ impl Default for CharacterController {
             constant_ground_speed: config.constant_ground_speed,
             planar: config.planar,
             inherit_platform_velocity: config.inherit_platform_velocity,
+            stay_with_platform: config.stay_with_platform,
             push_force: 500.0,
             padding: config.mover.padding,
             tolerance: config.mover.tolerance,
@@ -183,6 +186,7 @@ impl CharacterController {
         with_constant_ground_speed sets constant_ground_speed: bool,
         with_planar sets planar: bool,
         with_inherit_platform_velocity sets inherit_platform_velocity: bool,
+        with_stay_with_platform sets stay_with_platform: bool,
         with_push_force sets push_force: f32,
         with_padding sets padding: f32,
         with_tolerance sets tolerance: f32,
@@ -220,6 +224,7 @@ impl CharacterController {
         config.constant_ground_speed = self.constant_ground_speed;
         config.planar = self.planar;
         config.inherit_platform_velocity = self.inherit_platform_velocity;
+        config.stay_with_platform = self.stay_with_platform;
         config.with_length_unit(length_unit)
     }
 

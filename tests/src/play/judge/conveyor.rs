@@ -91,20 +91,46 @@ impl Judge<'_> {
     fn across_a_seam(&self, step: &Step, shifts: &[(usize, DVec3)]) -> Option<DVec3> {
         let ground = Ground::new(self.scene, &self.oracle, step);
         let (point, asked) = (step.from.position.as_dvec3(), step.level_asked());
-        let blends = |&(collider, first): &(usize, DVec3)| {
-            let carry = self.movers.shift(collider).at(point);
-            let motion = step.level_motion() - ground.horizontal(carry);
-            let next = self.shifts_after(step, carry, asked + first).into_iter();
-            next.filter(move |&it| it != first && first != DVec3::ZERO).map(move |next| {
-                let share = (motion - asked - first).dot(next - first) / first.distance_squared(next);
-                let blend = first.lerp(next, share.clamp(0.0, 1.0));
-                (motion.distance(asked + blend), blend)
-            })
+        let pace = if self.scene.constant_ground_speed {
+            ground.max_slope.cos()
+        } else {
+            1.0
         };
-        let (miss, blend) = shifts.iter().flat_map(blends).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let pace = if self.scene.constant_ground_speed { ground.max_slope.cos() } else { 1.0 };
-        let is_explained = miss <= STILL * self.oracle.unit() + ground.rounding + (1.0 - pace) * (asked + blend).length();
-        let is_no_better = |it: &(usize, DVec3)| step.level_motion().distance(asked + it.1) <= miss + ground.rounding;
+        let motion = |collider| {
+            step.level_motion() - ground.horizontal(self.movers.shift(collider).at(point))
+        };
+        // A slope may shorten the way, down to `pace`.
+        let miss = |collider, shift: DVec3| {
+            let (way, motion) = (asked + shift, motion(collider));
+            let share = motion.dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
+            motion.distance(way * share.clamp(pace, 1.0))
+        };
+        let blends = |&(collider, first): &(usize, DVec3)| {
+            let (carry, motion) = (self.movers.shift(collider).at(point), motion(collider));
+            let next = self.shifts_after(step, carry, asked + first).into_iter();
+            let nearest = move |next: DVec3, off: DVec3, span: DVec3| {
+                first.lerp(
+                    next,
+                    (off.dot(span) / span.length_squared()).clamp(0.0, 1.0),
+                )
+            };
+            let (off, heading) = (motion - asked - first, motion.normalize_or_zero());
+            let across = move |it: DVec3| it - heading * it.dot(heading);
+            let both = move |next| {
+                [
+                    nearest(next, off, next - first),
+                    nearest(next, across(off), across(next - first)),
+                ]
+            };
+            (next
+                .filter(move |&it| it != first && first != DVec3::ZERO)
+                .flat_map(both))
+            .filter(|it| it.is_finite())
+            .map(move |blend| (miss(collider, blend), blend))
+        };
+        let (least, blend) = (shifts.iter().flat_map(blends)).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let is_no_better = |it: &(usize, DVec3)| miss(it.0, it.1) <= least + ground.rounding;
+        let is_explained = least <= STILL * self.oracle.unit() + ground.rounding;
         (is_explained && !shifts.iter().any(is_no_better)).then_some(blend)
     }
 
@@ -113,13 +139,21 @@ impl Judge<'_> {
         let ground = Ground::new(self.scene, &self.oracle, step);
         let end = step.from.pill.translated(carry + way);
         let touches = self.oracle.overlaps(&end, ground.resting + way.length());
-        let under = touches.iter().filter(|it| it.normal.dot(ground.up) > MIN_UP_DOT);
+        let under = touches
+            .iter()
+            .filter(|it| it.normal.dot(ground.up) > MIN_UP_DOT);
         let ends_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
-        let below = ground.lower(&end, ground.radius.max(ground.snap)).map(|it| it.1.collider);
+        let below = ground
+            .lower(&end, ground.radius.max(ground.snap))
+            .map(|it| it.1.collider);
         let is_over_a_face = touches.iter().any(|it| ground.is_level(it.normal));
         let colliders = under.map(|it| it.collider).chain(ends_on).chain(below);
-        let in_the_air = (!self.scene.inherit_platform_velocity && !is_over_a_face).then_some(DVec3::ZERO);
-        (colliders.map(|it| self.shift_of(it, step)).chain(in_the_air)).collect()
+        let in_the_air =
+            (!self.scene.inherit_platform_velocity && !is_over_a_face).then_some(DVec3::ZERO);
+        (colliders
+            .map(|it| self.shift_of(it, step))
+            .chain(in_the_air))
+        .collect()
     }
 
     /// How far each surface that may hold the capsule at the step's start carries it in a tick.

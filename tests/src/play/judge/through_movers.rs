@@ -143,7 +143,7 @@ impl Judge<'_> {
                 let known = known.iter().find(|it| it.collider == collider);
                 let turned = |it: &Crusher| self.movers.shift(collider).turned(it.entry);
                 let entry = known.map(turned).or_else(|| self.side_met(step, collider));
-let entry = entry.unwrap_or(touch.normal);
+                let entry = entry.unwrap_or(touch.normal);
                 crushers.push(Crusher { collider, entry });
             }
         }
@@ -152,8 +152,14 @@ let entry = entry.unwrap_or(touch.normal);
 
     /// The side of `collider` that has met the capsule, if it is so fast that another may be nearest by now.
     fn side_met(&self, step: &Step, collider: usize) -> Option<DVec3> {
-        let (pill, shift) = (step.from.pill, self.movers.shift(collider).at(step.from.pill.center));
-        let (start, way) = (pill.with_radius(pill.radius / 2.0).translated(shift), step.motion() - shift);
+        let (pill, shift) = (
+            step.from.pill,
+            self.movers.shift(collider).at(step.from.pill.center),
+        );
+        let (start, way) = (
+            pill.with_radius(pill.radius / 2.0).translated(shift),
+            step.motion() - shift,
+        );
         let strike = self.oracle.cast(&start, way, |it| it == collider)?;
         (strike.distance > 0.0).then_some(strike.normal)
     }

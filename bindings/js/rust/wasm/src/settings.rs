@@ -58,6 +58,7 @@ impl Settings {
         config.constant_ground_speed = reader.flag();
         config.planar = reader.flag();
         config.inherit_platform_velocity = reader.flag();
+        config.stay_with_platform = reader.flag();
         let has_debug_lines = reader.flag();
         config.max_drop = reader.optional(Reader::number);
         config.max_perch = reader.optional(Reader::number);
