@@ -73,7 +73,13 @@ impl Motor {
 
     /// The mean gravity over a tick that starts at `rise_speed`. It is stronger down to the speed
     /// `cut_until`, is scaled by `fall_scale` from the top on, and ends at the top falling speed.
-    pub(super) fn mean_gravity(&self, rise_speed: f64, cut_until: Option<f32>, fall_scale: f32, dt: f64) -> f64 {
+    pub(super) fn mean_gravity(
+        &self,
+        rise_speed: f64,
+        cut_until: Option<f32>,
+        fall_scale: f32,
+        dt: f64,
+    ) -> f64 {
         let gravity = f64::from(self.gravity);
         if dt == 0.0 || gravity == 0.0 {
             return gravity;

@@ -93,7 +93,11 @@ impl Motor {
         let run = goal.approach(start.level, f64::from(state.stun), seconds);
         let cut_until = state.cut_until.filter(|_| !controls.jump);
         // A slide would gain energy from each dip.
-        let fall_scale = if controls.slide { 1.0 } else { self.fall_gravity_scale };
+        let fall_scale = if controls.slide {
+            1.0
+        } else {
+            self.fall_gravity_scale
+        };
         let gravity = self.mean_gravity(start.rise, cut_until, fall_scale, seconds);
         let rise = start.rise + lift_speed(character, up);
         state.pass_time(dt);
@@ -117,7 +121,14 @@ impl Motor {
     }
 
     /// Takes up the velocity that the last tick left, or that of a knock-back.
-    fn start(&self, state: &mut MotorState, character: &CharacterState, controls: &Controls, up: DVec3, dt: f64) -> Start {
+    fn start(
+        &self,
+        state: &mut MotorState,
+        character: &CharacterState,
+        controls: &Controls,
+        up: DVec3,
+        dt: f64,
+    ) -> Start {
         let velocity = character.velocity.as_dvec3();
         let rise = velocity.dot(up) - lift_speed(character, up);
         // Gravity takes this before it lifts the character, so rounding is no launch.
@@ -134,7 +145,11 @@ impl Motor {
         };
         if let Some(ground) = character.ground {
             // A slide's rise is momentum. Downhill, a jump that went with the slope would not seem to rise.
-            let share = if controls.slide { 1.0 } else { self.slope_jump_share };
+            let share = if controls.slide {
+                1.0
+            } else {
+                self.slope_jump_share
+            };
             state.slope_speed = share * (-ground.rise_over(start.level, up) as f32).max(0.0) + 0.0;
             (state.since_ground, state.air_jumps_used, state.cut_until) = (Some(0.0), 0, None);
             // After a slide, the velocity has the slope's rise in it.
@@ -145,7 +160,12 @@ impl Motor {
             }
         }
         if let Some(knock) = knock {
-            start.throw(state, knock.dot(up), knock.length(), character.is_grounded());
+            start.throw(
+                state,
+                knock.dot(up),
+                knock.length(),
+                character.is_grounded(),
+            );
         }
         start
     }

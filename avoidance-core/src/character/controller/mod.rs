@@ -11,7 +11,9 @@ pub use self::resize::{Anchor, Fit};
 use self::views::SolidParts;
 use super::budget::{Budget, MAX_QUERIES};
 use super::context::CharacterContext;
-use super::data::{Interlude, CharacterConfig, CharacterState, ContactRules, Input, Stepped, Surface};
+use super::data::{
+    CharacterConfig, CharacterState, ContactRules, Input, Interlude, Stepped, Surface,
+};
 use super::rules::Rules;
 use super::tick::Tick;
 use crate::contract::PhysicsQuery;

@@ -41,11 +41,11 @@ pub struct CharacterConfig {
     /// How far its axis may be past a ledge while it still stands there. A length; default `None`.
     ///
     /// It only shortens the foot's own reach: the radius times the sine of `max_slope`, or with
-    /// `flat_foot` the radius. Stairs are no ledges.
+    /// `flat_foot` the radius. Stairs are no ledges. With `max_drop` it is at least 0.35 radii.
     #[doc(alias = "perch_radius", alias = "max_stable_distance_from_ledge")]
     pub max_perch: Option<f32>,
-    /// A flight gets onto a ledge that is up to this far above its feet. A length up to `max_step`;
-    /// default 0.
+    /// A flight gets onto a ledge that is up to this far above its feet. A length, of which up to
+    /// `max_step` counts; default 0.
     ///
     /// The round foot alone gets onto one that it meets within the slope limit: 0.29 radii at 45°.
     #[doc(alias = "ledge_assist", alias = "corner_correction")]
@@ -133,8 +133,7 @@ impl CharacterConfig {
         let is_step = (0.0..height).contains(&self.max_step);
         let expected = "from 0 to under the height";
         error::require("max_step", self.max_step, is_step, expected)?;
-        let (is_lip, expected) = ((0.0..=self.max_step).contains(&self.max_lip), "from 0 to max_step");
-        error::require("max_lip", self.max_lip, is_lip, expected)?;
+        error::not_negative("max_lip", self.max_lip)?;
         error::not_negative("max_perch", self.max_perch.unwrap_or(0.0))?;
         error::not_negative("steep_friction", self.steep_friction)?;
         let drops = [

@@ -91,7 +91,8 @@ impl From<StoredInput> for Input {
                 },
                 true,
             ),
-            StoredMotion::WithOptions { motion, snaps } | StoredMotion::FromMotor { motion, snaps } => (motion, snaps),
+            StoredMotion::WithOptions { motion, snaps }
+            | StoredMotion::FromMotor { motion, snaps } => (motion, snaps),
         };
         Self {
             motion,

@@ -1,12 +1,15 @@
 //! Questions about what is underfoot. Nothing here moves the character.
 
 mod flat_foot;
+mod perch;
 mod platform;
 mod probe;
 mod riders;
 mod step;
 mod support;
 mod surface;
+#[cfg(test)]
+mod tests;
 
 pub(super) use platform::PlatformMove;
 pub(super) use step::{Footing, Touch};

@@ -253,13 +253,16 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         {
             return None;
         }
+        let foot = context.foot(slide.end.at);
         for contact in slide.contacts.iter_mut() {
             let normal = contact.normal.as_dvec3();
             let ahead = part
                 .velocity
                 .reject_from_normalized(normal)
                 .normalize_or_zero();
-            let from = contact.point.as_dvec3() + (ahead + normal / 2.0) * reach;
+            let point = contact.point.as_dvec3();
+            let passed = ahead.dot(foot - point).max(0.0);
+            let from = point + ahead * (passed + reach) + normal * (reach / 2.0);
             let face =
                 context.cast_ball(from, PROBE_RADIUS * context.mover.padding, -normal * reach);
             if let Some(face) = face.map(|it| it.normal)
