@@ -500,9 +500,17 @@ fn the_state_of_one_at_rest_stays_the_same() {
 
 #[test]
 fn a_rounded_velocity_changes_the_path_by_as_little() {
+    // A turn in the air takes some of the error for speed, and turns that too.
+    assert_rounding_grows_by(1.5, &Scene::of([floor()]));
+    // The error also blurs how much of the last tick a wall has blocked, and in which direction.
+    assert_rounding_grows_by(3.0, &Scene::of([floor(), wall(1.2)]));
+}
+
+/// On any tick, an error of 1 cm/s changes the next 0.1 s by at most `factor` times its own way.
+fn assert_rounding_grows_by(factor: f32, scene: &Scene) {
     let diagonal = Controls::new(Vec3::new(1.0, 0.0, 1.0));
     let back = Controls::new(Vec3::NEG_X);
-    // It starts, turns, reverses, stops, jumps and runs along a wall.
+    // It starts, turns, reverses, stops and jumps.
     let script = [
         RUN,
         diagonal,
@@ -515,7 +523,7 @@ fn a_rounded_velocity_changes_the_path_by_as_little() {
         diagonal,
         IDLE,
     ];
-    each_rate(&Scene::of([floor(), wall(1.2)]), |player| {
+    each_rate(scene, |player| {
         let (ticks, seconds) = (player.rig.ticks(0.2), 0.1);
         for controls in script
             .into_iter()
@@ -532,8 +540,11 @@ fn a_rounded_velocity_changes_the_path_by_as_little() {
             {
                 (player.rig.state, player.state) = before;
                 player.rig.state.set_velocity(before.0.velocity() + error);
-                // The error's own way is 1 mm, and a tick's mean may double it.
-                assert_at(player.hold(controls, seconds), exact, 2.0 * 0.01 * seconds);
+                assert_at(
+                    player.hold(controls, seconds),
+                    exact,
+                    factor * 0.01 * seconds,
+                );
             }
             (player.rig.state, player.state) = before;
             player.tick(controls);
