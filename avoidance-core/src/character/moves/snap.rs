@@ -162,8 +162,8 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
             return None;
         }
         let level = context.horizontal(self.moved());
-        let spare = wished - level.length().max(level.distance(self.target));
-        let aside = spare.max(FREE_SLIP * wished) * f64::from(wished > 0.0);
+        let spare = (wished - level.length()).max(FREE_SLIP * wished);
+        let aside = spare.min(wished - level.distance(self.target)).max(0.0);
         let fall = aside / (context.height(normal) * context.horizontal(normal).length());
         let down = context.descend(
             &self.stride.end,
