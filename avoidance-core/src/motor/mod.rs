@@ -138,7 +138,15 @@ impl Motor {
         }
         let knock = state.knock.take().map(|it| it.as_dvec3());
         let mut start = Start {
-            level: knock.map_or_else(|| state.resume(level(velocity, up)), |it| level(it, up)),
+            level: knock.map_or_else(
+                || {
+                    state.resume(
+                        level(velocity, up),
+                        level(character.inherited.as_dvec3(), up),
+                    )
+                },
+                |it| level(it, up),
+            ),
             rise,
             along_ground: 0.0,
             takes_off: false,
