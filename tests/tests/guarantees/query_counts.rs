@@ -56,6 +56,10 @@ impl PhysicsQuery for Counting<'_> {
     fn motion(&self, collider: Id) -> Option<Motion> {
         self.0.motion(collider)
     }
+
+    fn is_still(&self) -> bool {
+        self.0.is_still()
+    }
 }
 
 fn count(scene: &Scene, world: &Query, walker: &mut Walker, input: Input) -> Count {

@@ -323,16 +323,16 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             let (trial, motion) = (&mut Stride::new(), (stride + belt * self.dt) * share);
             let is_made = (self.way(trial, motion * context.pace(ground, motion)))
                 .walk(ground, context.config.snap.into());
-            meets_a_wall.set(meets_a_wall.get() || !is_made || !trial.walls.is_empty());
+            meets_a_wall.set(meets_a_wall.get() || !trial.walls.is_empty());
             match trial.support {
-                _ if meets_a_wall.get() => first,
+                _ if !is_made => first,
                 Support::Firm(collider, surface) => context.surface_velocity(collider, &surface),
                 _ => in_the_air,
             }
         };
-        // Along a wall, a share of the way is not that share of the tick.
-        let mean = belt_over_tick(first, belt_after);
-        self.dt * if meets_a_wall.get() { first } else { mean }
+        // Along a wall, a share of the way is not that share of the tick. A seam must hold it all the same.
+        let (mean, is_held) = belt_over_tick(first, belt_after);
+        self.dt * if is_held || !meets_a_wall.get() { mean } else { first }
     }
 
     /// Reports as carried what the walls have left of a conveyor's `shift`.

@@ -12,7 +12,7 @@ mod walk;
 
 use core::fmt::Debug;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 pub(super) use self::record::Tick;
 use super::data::{CharacterState, Input, Surface, Wish};

@@ -22,6 +22,37 @@ pub(super) struct Conveyed {
     speed: f64,
 }
 
+/// What a walk has made of its way.
+struct Walk {
+    motion: DVec3,
+    /// The level normals of what it ends on.
+    walls: Vec<DVec3>,
+    /// The least share of the way that a slope may have left.
+    pace: f64,
+}
+
+impl Walk {
+    /// How far it is from a walk by `way`, freely or along one wall.
+    fn miss(&self, way: DVec3) -> f64 {
+        let along = self.walls.iter().map(|&wall| way - wall * way.dot(wall).min(0.0));
+        let miss = |way: DVec3| {
+            let share = self.motion.dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
+            self.motion.distance(way * share.clamp(self.pace, 1.0))
+        };
+        along.map(miss).fold(miss(way), f64::min)
+    }
+
+    /// The shares of `span` that may complete `way`: to its end, to its heading, or along a wall.
+    fn shares(&self, way: DVec3, span: DVec3) -> impl Iterator<Item = f64> {
+        let ignored = [DVec3::ZERO, self.motion.normalize_or_zero()].into_iter().chain(self.walls.iter().copied());
+        let share = move |axis: DVec3| {
+            let span = span - axis * span.dot(axis);
+            (self.motion - way).dot(span) / span.length_squared()
+        };
+        (ignored.map(share).filter(|it| it.is_finite())).map(|it| it.clamp(0.0, 1.0))
+    }
+}
+
 impl Judge<'_> {
     /// The step with a conveyor's part in it.
     pub(super) fn conveyed<'s>(&mut self, step: &'s Step) -> Cow<'s, Step> {
@@ -86,52 +117,34 @@ impl Judge<'_> {
             .map_or(DVec3::ZERO, |it| it.1)
     }
 
-    /// A free walk that reaches other ground is carried by each for a part of the tick. This gives the blend of two
-    /// that explains its motion, if one of the `shifts` takes it to another.
+    /// A walk that reaches other ground is carried by each for a part of the tick. This gives the blend of two that
+    /// explains its motion, if one of the `shifts` takes it to another and none explains that alone.
     fn across_a_seam(&self, step: &Step, shifts: &[(usize, DVec3)]) -> Option<DVec3> {
         let ground = Ground::new(self.scene, &self.oracle, step);
         let (point, asked) = (step.from.position.as_dvec3(), step.level_asked());
-        let pace = if self.scene.constant_ground_speed {
-            ground.max_slope.cos()
-        } else {
-            1.0
-        };
-        let motion = |collider| {
-            step.level_motion() - ground.horizontal(self.movers.shift(collider).at(point))
-        };
-        // A slope may shorten the way, down to `pace`.
-        let miss = |collider, shift: DVec3| {
-            let (way, motion) = (asked + shift, motion(collider));
-            let share = motion.dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
-            motion.distance(way * share.clamp(pace, 1.0))
-        };
-        let blends = |&(collider, first): &(usize, DVec3)| {
-            let (carry, motion) = (self.movers.shift(collider).at(point), motion(collider));
-            let next = self.shifts_after(step, carry, asked + first).into_iter();
-            let nearest = move |next: DVec3, off: DVec3, span: DVec3| {
-                first.lerp(
-                    next,
-                    (off.dot(span) / span.length_squared()).clamp(0.0, 1.0),
-                )
-            };
-            let (off, heading) = (motion - asked - first, motion.normalize_or_zero());
-            let across = move |it: DVec3| it - heading * it.dot(heading);
-            let both = move |next| {
-                [
-                    nearest(next, off, next - first),
-                    nearest(next, across(off), across(next - first)),
-                ]
-            };
-            (next
-                .filter(move |&it| it != first && first != DVec3::ZERO)
-                .flat_map(both))
-            .filter(|it| it.is_finite())
-            .map(move |blend| (miss(collider, blend), blend))
-        };
-        let (least, blend) = (shifts.iter().flat_map(blends)).min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let is_no_better = |it: &(usize, DVec3)| miss(it.0, it.1) <= least + ground.rounding;
-        let is_explained = least <= STILL * self.oracle.unit() + ground.rounding;
-        (is_explained && !shifts.iter().any(is_no_better)).then_some(blend)
+        let error = STILL * self.oracle.unit() + ground.rounding;
+        let (mut alone, mut blends) = (f64::MAX, Vec::new());
+        for &(collider, first) in shifts {
+            let carry = self.movers.shift(collider).at(point);
+            let walk = self.walk(step, step.level_motion() - ground.horizontal(carry));
+            alone = alone.min(walk.miss(asked + first));
+            let next = (first != DVec3::ZERO).then(|| self.shifts_after(step, carry, asked + first));
+            for next in next.into_iter().flatten().filter(|&it| it != first) {
+                let shares = walk.shares(asked + first, next - first);
+                blends.extend(shares.map(|it| first.lerp(next, it)).map(|it| (walk.miss(asked + it), it)));
+            }
+        }
+        let (miss, blend) = blends.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (miss <= error && alone > miss + error / 2.0).then_some(blend)
+    }
+
+    fn walk(&self, step: &Step, motion: DVec3) -> Walk {
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        let touches = [step.from.pill, step.to.pill].map(|it| self.oracle.overlaps(&it, ground.resting));
+        let up_dots = touches.iter().flatten().map(|it| ground.height(it.normal));
+        let slopes = up_dots.filter(|&it| it > MIN_UP_DOT && self.scene.constant_ground_speed);
+        let walls = touches[1].iter().filter_map(|it| ground.horizontal(it.normal).try_normalize());
+        Walk { motion, walls: walls.collect(), pace: slopes.fold(1.0, f64::min).max(ground.max_slope.cos()) }
     }
 
     /// How far each surface that it may reach by `way`, after its `carry`, carries it in a tick.
