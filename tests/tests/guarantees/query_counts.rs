@@ -11,8 +11,7 @@ use avoidance_core::{Capsule, Character, Hit, Motion, Mover, Overlap, PhysicsQue
 use crate::twisted::{Id, Query};
 use crate::walk::{MODES, Walker, buried_starts, in_world, plain_worlds, ticks};
 
-/// Budgets for a character's worst tick, about half again what it needs. Its documented cap is far
-/// too high to catch anything.
+/// Budgets for a character's worst tick. Its cap is for worlds far worse than these.
 const CHARACTER_IN_CLUTTER: usize = 110;
 const BURIED_CHARACTER: usize = 130;
 const _: () = assert!(BURIED_CHARACTER <= Character::MAX_QUERIES);

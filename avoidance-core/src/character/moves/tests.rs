@@ -117,10 +117,10 @@ fn a_stride_rolls_up_the_edge_of_a_step_at_full_pace() {
         &[block(1.0, 0.25)],
         CharacterConfig::default(),
         feet,
-        DVec3::X * 0.1,
+        DVec3::X * 0.05,
     );
-    assert!((stride.end.at.x - feet.x - 0.1).abs() <= CLOSE);
-    assert!((stride.end.at.y - on_edge(0.25, 0.9 - feet.x)).abs() <= 1e-3);
+    assert!((stride.end.at.x - feet.x - 0.05).abs() <= CLOSE);
+    assert!((stride.end.at.y - on_edge(0.25, 0.95 - feet.x)).abs() <= 1e-3);
     assert!(stride.has_stepped && stride.walls.is_empty());
 }
 

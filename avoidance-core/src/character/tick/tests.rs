@@ -3,7 +3,6 @@ use glam::{DVec3, Vec3};
 use super::Tick;
 use super::walk::stride_count;
 use crate::character::budget::{Budget, MAX_QUERIES};
-use crate::character::context::CharacterContext;
 use crate::character::data::{CharacterConfig, CharacterState, Gravity, Input, Stepped};
 use crate::character::test_scene::*;
 use crate::contract::PhysicsQuery;
@@ -158,10 +157,8 @@ fn a_tick_that_runs_out_of_queries_stays_at_its_last_verified_place() {
                 let world = budget.meter(context.mover.world);
                 let far_away = context.mover.sphere_at(DVec3::Y * 100.0, 1.0);
                 (left..MAX_QUERIES).for_each(|_| world.overlap_capsule(&far_away, &mut |_| {}));
-                let metered = CharacterContext {
-                    budget: Some(&budget),
-                    ..context.among(&world)
-                };
+                let mut metered = context.among(&world);
+                metered.budget = Some(&budget);
                 let mut state = start;
                 tick(&metered, &mut state, Input::displacement(Vec3::X * 2.0, DT));
                 assert!(
