@@ -14,9 +14,6 @@ const WALKS: usize = 150;
 /// A walk, a run and a dash, in metres a second.
 const SPEEDS: [f32; 3] = [1.5, 5.0, 30.0];
 
-/// An ordinary step does more than the release's did, and may be this much slower for it.
-const LEAST_SPEEDUP: f64 = 0.85;
-
 /// A walk has two legs of this many steps.
 const LEG: usize = 30;
 
@@ -102,7 +99,6 @@ fn scene(name: &str, colliders: Vec<Placed>, spot: impl Fn(&mut Rng) -> Vec3) ->
             .map(walk)
             .collect(),
         is_stuck: None,
-        least_speedup: LEAST_SPEEDUP,
     }
 }
 

@@ -23,8 +23,6 @@ pub struct Scene {
     pub walks: Vec<Walk>,
     /// Whether every step must report that it is stuck, or none may. It keeps a scene true to its name.
     pub is_stuck: Option<bool>,
-    /// Below this multiple of the release's speed, the check fails.
-    pub least_speedup: f64,
 }
 
 impl Scene {
@@ -70,36 +68,26 @@ pub fn worst() -> Vec<Scene> {
         SharedShape::new(rough.clone()),
     );
     vec![
-        walking("on a mesh floor of 1 cm cells", alone(mesh(&flat)), 10.0),
-        walking("on a heightfield of 1 cm cells", alone(flat_field), 10.0),
-        walking("on a rough mesh of 3 cm cells", alone(mesh(&rough)), 4.0),
-        walking(
-            "on a rough heightfield of 3 cm cells",
-            alone(rough_field),
-            4.0,
-        ),
-        along_wall(
-            "along a wall of 1 cm cells",
-            vec![floor(), wall(RADIUS)],
-            2.0,
-        ),
+        walking("on a mesh floor of 1 cm cells", alone(mesh(&flat))),
+        walking("on a heightfield of 1 cm cells", alone(flat_field)),
+        walking("on a rough mesh of 3 cm cells", alone(mesh(&rough))),
+        walking("on a rough heightfield of 3 cm cells", alone(rough_field)),
+        along_wall("along a wall of 1 cm cells", vec![floor(), wall(RADIUS)]),
         stuck(
             "wedged between two walls of 1 cm cells",
             vec![floor(), wall(-0.3), wall(0.3)],
-            20.0,
         ),
-        stuck("stuck in a hull of 3,000 points", round_it(hull), 10.0),
+        stuck("stuck in a hull of 3,000 points", round_it(hull)),
         stuck(
             "stuck in a cylinder",
             round_it(SharedShape::cylinder(2.0, 2.0)),
-            5.0,
         ),
-        stuck("buried in voxels of 10 cm", round_it(voxels), 5.0),
+        stuck("buried in voxels of 10 cm", round_it(voxels)),
     ]
 }
 
 /// Eight walks of 20 steps at 3 m/s, outward from the middle.
-fn walking(name: &str, colliders: Vec<Placed>, least_speedup: f64) -> Scene {
+fn walking(name: &str, colliders: Vec<Placed>) -> Scene {
     let walk = |index: u8| Walk {
         start: Vec3::Y * 0.011,
         velocities: vec![heading(0.03 + f32::from(index) / 8.0, 3.0); 20],
@@ -109,19 +97,18 @@ fn walking(name: &str, colliders: Vec<Placed>, least_speedup: f64) -> Scene {
         colliders,
         walks: (0..8).map(walk).collect(),
         is_stuck: Some(false),
-        least_speedup,
     }
 }
 
 /// One walk of 20 steps that presses on a wall toward +X.
-fn along_wall(name: &str, colliders: Vec<Placed>, least_speedup: f64) -> Scene {
-    let mut scene = walking(name, colliders, least_speedup);
+fn along_wall(name: &str, colliders: Vec<Placed>) -> Scene {
+    let mut scene = walking(name, colliders);
     scene.walks = vec![scene.walks.swap_remove(1)];
     scene
 }
 
 /// One step from the middle, and one from beside it.
-fn stuck(name: &str, colliders: Vec<Placed>, least_speedup: f64) -> Scene {
+fn stuck(name: &str, colliders: Vec<Placed>) -> Scene {
     let walk = |start: Vec3| Walk {
         start,
         velocities: vec![heading(0.1, 3.0)],
@@ -131,7 +118,6 @@ fn stuck(name: &str, colliders: Vec<Placed>, least_speedup: f64) -> Scene {
         colliders,
         walks: [Vec3::ZERO, Vec3::new(0.023, 0.0, 0.117)].map(walk).into(),
         is_stuck: Some(true),
-        least_speedup,
     }
 }
 

@@ -101,7 +101,6 @@ fn rubble() -> Scene {
         colliders,
         walks: (0..120).map(walk).collect(),
         is_stuck: None,
-        least_speedup: 0.0,
     }
 }
 
