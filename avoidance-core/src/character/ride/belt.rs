@@ -9,7 +9,10 @@ const HALVINGS: usize = 12;
 /// one that the walk would end on, if carried at some velocity for a share of the tick.
 ///
 /// Where the next ground would send it back, it stays at the seam, on a blend of the two. The flag tells that.
-pub(crate) fn belt_over_tick(first: DVec3, belt_after: impl Fn(DVec3, f64) -> DVec3) -> (DVec3, bool) {
+pub(crate) fn belt_over_tick(
+    first: DVec3,
+    belt_after: impl Fn(DVec3, f64) -> DVec3,
+) -> (DVec3, bool) {
     let next = belt_after(first, 1.0);
     if next == first {
         return (first, false);

@@ -332,7 +332,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         };
         // Along a wall, a share of the way is not that share of the tick. A seam must hold it all the same.
         let (mean, is_held) = belt_over_tick(first, belt_after);
-        self.dt * if is_held || !meets_a_wall.get() { mean } else { first }
+        self.dt
+            * if is_held || !meets_a_wall.get() {
+                mean
+            } else {
+                first
+            }
     }
 
     /// Reports as carried what the walls have left of a conveyor's `shift`.

@@ -34,7 +34,10 @@ struct Walk {
 impl Walk {
     /// How far it is from a walk by `way`, freely or along one wall.
     fn miss(&self, way: DVec3) -> f64 {
-        let along = self.walls.iter().map(|&wall| way - wall * way.dot(wall).min(0.0));
+        let along = self
+            .walls
+            .iter()
+            .map(|&wall| way - wall * way.dot(wall).min(0.0));
         let miss = |way: DVec3| {
             let share = self.motion.dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
             self.motion.distance(way * share.clamp(self.pace, 1.0))
@@ -44,7 +47,9 @@ impl Walk {
 
     /// The shares of `span` that may complete `way`: to its end, to its heading, or along a wall.
     fn shares(&self, way: DVec3, span: DVec3) -> impl Iterator<Item = f64> {
-        let ignored = [DVec3::ZERO, self.motion.normalize_or_zero()].into_iter().chain(self.walls.iter().copied());
+        let ignored = [DVec3::ZERO, self.motion.normalize_or_zero()]
+            .into_iter()
+            .chain(self.walls.iter().copied());
         let share = move |axis: DVec3| {
             let span = span - axis * span.dot(axis);
             (self.motion - way).dot(span) / span.length_squared()
@@ -128,10 +133,15 @@ impl Judge<'_> {
             let carry = self.movers.shift(collider).at(point);
             let walk = self.walk(step, step.level_motion() - ground.horizontal(carry));
             alone = alone.min(walk.miss(asked + first));
-            let next = (first != DVec3::ZERO).then(|| self.shifts_after(step, carry, asked + first));
+            let next =
+                (first != DVec3::ZERO).then(|| self.shifts_after(step, carry, asked + first));
             for next in next.into_iter().flatten().filter(|&it| it != first) {
                 let shares = walk.shares(asked + first, next - first);
-                blends.extend(shares.map(|it| first.lerp(next, it)).map(|it| (walk.miss(asked + it), it)));
+                blends.extend(
+                    shares
+                        .map(|it| first.lerp(next, it))
+                        .map(|it| (walk.miss(asked + it), it)),
+                );
             }
         }
         let (miss, blend) = blends.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
@@ -140,11 +150,18 @@ impl Judge<'_> {
 
     fn walk(&self, step: &Step, motion: DVec3) -> Walk {
         let ground = Ground::new(self.scene, &self.oracle, step);
-        let touches = [step.from.pill, step.to.pill].map(|it| self.oracle.overlaps(&it, ground.resting));
+        let touches =
+            [step.from.pill, step.to.pill].map(|it| self.oracle.overlaps(&it, ground.resting));
         let up_dots = touches.iter().flatten().map(|it| ground.height(it.normal));
         let slopes = up_dots.filter(|&it| it > MIN_UP_DOT && self.scene.constant_ground_speed);
-        let walls = touches[1].iter().filter_map(|it| ground.horizontal(it.normal).try_normalize());
-        Walk { motion, walls: walls.collect(), pace: slopes.fold(1.0, f64::min).max(ground.max_slope.cos()) }
+        let walls = touches[1]
+            .iter()
+            .filter_map(|it| ground.horizontal(it.normal).try_normalize());
+        Walk {
+            motion,
+            walls: walls.collect(),
+            pace: slopes.fold(1.0, f64::min).max(ground.max_slope.cos()),
+        }
     }
 
     /// How far each surface that it may reach by `way`, after its `carry`, carries it in a tick.
