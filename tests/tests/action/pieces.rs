@@ -161,7 +161,9 @@ fn rides_and_falls_through<Id: Copy + Eq + std::fmt::Debug>(
         Piece::Triangle(_) => Response::IGNORED,
         _ => Response::SOLID,
     };
-    let character = character();
+    // It falls straight from the end of the belt.
+    let config = character().config().with_inherit_platform_velocity(false);
+    let character = Character::new(character().radius(), character().height(), config).unwrap();
     let mut state = character.spawn(Vec3::new(0.5, 0.0, 0.5));
     for _ in 0..180 {
         let input = Gravity::new(20.0).input(&state, Vec3::ZERO, None, 1.0 / 60.0);

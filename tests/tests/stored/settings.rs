@@ -15,7 +15,7 @@ fn walker() -> CharacterConfig {
     let mut config = CharacterConfig::default();
     config.mover = tuned(Config::default());
     (config.max_slope, config.max_step, config.snap) = (0.75, 0.25, 0.5);
-    config.max_drop = Some(1.5);
+    (config.max_drop, config.inherit_platform_velocity) = (Some(1.5), false);
     (config.flat_foot, config.constant_ground_speed) = (true, true);
     config
 }
@@ -48,8 +48,9 @@ fn a_characters_settings() {
 
 #[test]
 fn a_characters_latest_settings() {
-    let config =
-        (walker().with_max_perch(Some(0.125)).with_max_lip(0.1875)).with_steep_friction(0.625);
+    let config = (walker().with_max_perch(Some(0.125)).with_max_lip(0.1875))
+        .with_steep_friction(0.625)
+        .with_stay_with_platform(true);
     assert_written("walker_config_v2", config);
     assert_written("character_v2", Character::new(0.5, 2.0, config).unwrap());
 }
