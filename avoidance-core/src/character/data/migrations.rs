@@ -84,8 +84,8 @@ impl StateV1 {
     pub fn migrate(self) -> CharacterState {
         let mut state = CharacterState::new(self.position, self.height);
         (state.velocity, state.inherited, state.up) = (self.velocity, self.inherited, self.up);
-        // One that is at rest in the air has just been spawned or teleported.
-        state.is_new = self.ground.is_none() && [self.velocity, self.inherited] == [Vec3::ZERO; 2];
+        // Version 1 cannot tell a new character from one that flies with nothing inherited.
+        state.is_new = self.ground.is_none() && self.inherited == Vec3::ZERO;
         if let Some(ground) = self.ground {
             ground.store_in(&mut state);
         }

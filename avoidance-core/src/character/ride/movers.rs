@@ -1,6 +1,5 @@
 //! The distinct motions round a character, each as the shift that it would have given it.
 
-use core::cell::Cell;
 use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
@@ -41,6 +40,13 @@ impl Movers {
             stamp: None,
         }
     }
+
+    /// Those that have gone at most `reach`.
+    pub fn within(&self, reach: f64) -> Self {
+        let mut shifts = self.shifts;
+        shifts.retain(|it| f64::from(it.length()) <= reach);
+        Self { shifts, ..*self }
+    }
 }
 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
@@ -62,15 +68,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let radius = mover.radius + reach.min(MAX_SEARCH * mover.radius);
         let wide = mover.capsule_at(movers.start + expected, radius);
         let moves = |collider| self.motion_of(collider).is_some();
-        // A cast that accepts nothing costs only the broad phase, and most often there is no more to do.
-        let (may_have_any, mut is_repeat) = (Cell::new(false), false);
-        (mover.world).capsule_cast(&wide, self.up.as_vec3(), mover.padding as f32, &|it| {
-            may_have_any.set(may_have_any.get() || moves(it));
-            false
-        });
-        if !may_have_any.get() {
-            return false;
-        }
+        let mut is_repeat = false;
         let is_faster = |a: &Vec3, b: &Vec3| {
             let [of_a, of_b] = [a, b].map(|it| it.as_dvec3().distance_squared(expected));
             of_b.total_cmp(&of_a).then(compare_vectors(*a, *b)).is_lt()

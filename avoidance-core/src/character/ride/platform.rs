@@ -114,15 +114,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .then_some(gap.abs() + off_plane)
     }
 
-    /// The deck that a new character was put on or just over, before the world moved.
+    /// The deck that a new character was put on or just over. That was before the world moved, unless it is over
+    /// the deck as it is, and the carry would take it through a wall.
     pub fn find_deck(&self, movers: &Movers) -> Option<Travel> {
-        let (mover, range) = (&self.mover, BOARDING_RANGE * self.stature());
-        let drop = |&shift: &Vec3| {
-            let center = self.foot(movers.start) + shift.as_dvec3();
-            let ball = mover.sphere_at(center, mover.radius / 2.0);
+        let (mover, start) = (&self.mover, movers.start);
+        let depth = (BOARDING_RANGE * self.stature() + mover.radius / 2.0) as f32;
+        let drop = |shift: Vec3, feet: DVec3| {
+            let ball = mover.sphere_at(self.foot(feet), mover.radius / 2.0);
             let has_shift =
                 |it| !mover.world.is_character(it) && self.shift_of(it, movers) == shift;
-            let depth = (range + mover.radius / 2.0) as f32;
             let hit = (mover.world).capsule_cast(&ball, -self.up.as_vec3(), depth, &has_shift)?;
             let (mismatch, travel) = (hit.distance.into(), self.travel_of(hit.collider, movers.dt));
             (mismatch > 0.0).then_some(Candidate {
@@ -131,7 +131,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 travel,
             })
         };
-        let decks = movers.shifts.iter().chain(&[Vec3::ZERO]).filter_map(drop);
+        let ride = |&shift: &Vec3| {
+            let end = start + shift.as_dvec3();
+            let aboard = self
+                .cast_in_frame(movers, shift, start, end)
+                .and_then(|_| drop(shift, start));
+            let stays = |it: Candidate| Candidate {
+                travel: it.travel.map(Travel::already_made),
+                ..it
+            };
+            aboard.map(stays).or_else(|| drop(shift, end))
+        };
+        let decks = movers.shifts.iter().chain(&[Vec3::ZERO]).filter_map(ride);
         decks.fold(None, Candidate::or_better)?.travel
     }
 

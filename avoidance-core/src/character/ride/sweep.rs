@@ -123,7 +123,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// The first collider with this `shift` on the way `from` a place that is clear of them `to` another, and
     /// where the feet are then. The cast is a padding thinner, so what the capsule only rests on is no hit.
-    fn cast_in_frame(
+    pub(super) fn cast_in_frame(
         &self,
         movers: &Movers,
         shift: Vec3,

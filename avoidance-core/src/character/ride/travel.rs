@@ -35,6 +35,11 @@ impl Travel {
         Self::new(Motion::new(velocity, Vec3::ZERO, Vec3::ZERO), dt)
     }
 
+    /// The same velocity, with no way left to go in this tick.
+    pub(super) fn already_made(self) -> Self {
+        Self::new(self.motion, 0.0)
+    }
+
     /// How far the point that was at `point` has moved, along its arc.
     pub fn shift(&self, point: DVec3) -> DVec3 {
         let arm = point - (self.motion.pivot.as_dvec3() - self.linear);

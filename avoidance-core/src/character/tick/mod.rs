@@ -64,6 +64,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             let before = core::mem::replace(&mut state.inherited, self.frame.as_vec3());
             input = input.lifted(context.up, context.height(self.frame - before.as_dvec3()));
         }
+        // A new character may have been put behind something fast that had already passed.
+        let slow = state.is_new.then(|| movers.within(context.mover.radius));
+        let movers = slow.as_ref().unwrap_or(movers);
         if self.is_inside() || context.is_swept(movers, self.here.at) {
             self.give_way(state, movers);
         }
