@@ -50,7 +50,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             true => context.is_in_others(self.start),
             false => (false, false),
         };
-        let may_be_escorted = stood_on.is_none() && (state.is_new || state.take_off.is_some());
+        let may_be_escorted = state.is_new && stood_on.is_none() || state.take_off.is_some();
         let escort = may_be_escorted
             .then(|| self.escort(state, movers))
             .flatten();
@@ -59,7 +59,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.carry(travel, state, movers);
             stood_on = stood_on.map(|it| travel.moved(it));
         }
-        if escort.is_some() {
+        if escort.is_some() && stood_on.is_none() {
             // Its rise is in the world's frame, and must change with that of its escort.
             let before = core::mem::replace(&mut state.inherited, self.frame.as_vec3());
             input = input.lifted(context.up, context.height(self.frame - before.as_dvec3()));
@@ -140,7 +140,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.report_impact(state, input);
         }
         self.store(state);
-        state.take_off = take_off.filter(|_| !state.is_grounded());
+        state.take_off = take_off.filter(|_| !self.is_on_scenery());
+    }
+
+    /// Whether it stands, and not on heads, which report no motion.
+    fn is_on_scenery(&self) -> bool {
+        matches!(self.support, Support::Firm(collider, _) if !self.context.mover.world.is_character(collider))
     }
 
     /// The ground that it stays with, if this tick ends in the air. A conveyor's velocity is only inherited.
@@ -149,7 +154,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let (context, config) = (self.context, self.context.config);
         (config.stay_with_platform && config.inherit_platform_velocity).then_some(())?;
         match self.support {
-            Support::Firm(collider, it) => {
+            Support::Firm(collider, it) if self.is_on_scenery() => {
                 (context.surface_velocity(collider, &it) == DVec3::ZERO).then_some(it)
             }
             _ => state.take_off,
@@ -195,7 +200,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn land(&mut self, flown_in: Option<DVec3>) {
         let context = self.context;
         let ground = match self.support {
-            Support::Firm(collider, it) if !context.mover.world.is_character(collider) => {
+            Support::Firm(collider, it) if self.is_on_scenery() => {
                 context.ground_velocity(collider, &it, self.here.at)
             }
             _ => self.frame,

@@ -7,6 +7,7 @@ use avoidance_core::glam::DVec3;
 
 use super::Judge;
 use super::ground::{Ground, MIN_UP_DOT};
+use crate::oracle::Touch;
 use crate::play::measure::STILL;
 use crate::play::step::Step;
 
@@ -154,8 +155,11 @@ impl Judge<'_> {
             [step.from.pill, step.to.pill].map(|it| self.oracle.overlaps(&it, ground.resting));
         let up_dots = touches.iter().flatten().map(|it| ground.height(it.normal));
         let slopes = up_dots.filter(|&it| it > MIN_UP_DOT && self.scene.constant_ground_speed);
-        let walls = touches[1]
-            .iter()
+        let stands_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
+        let is_wall = |it: &&Touch| {
+            ground.is_steep(it.face()) && (Some(it.collider) != stands_on || touches[1].len() > 1)
+        };
+        let walls = (touches[1].iter().filter(is_wall))
             .filter_map(|it| ground.horizontal(it.normal).try_normalize());
         Walk {
             motion,
