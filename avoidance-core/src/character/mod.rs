@@ -24,6 +24,7 @@ mod test_scene;
 mod tick;
 
 pub use controller::{Anchor, Character, Fit, GroundBelow};
+pub(crate) use data::Interlude;
 pub use data::{
     CharacterConfig, CharacterState, ContactRules, Gravity, Ground, Input, Response, Stepped,
 };

@@ -1,6 +1,7 @@
 //! Jumps and gravity. Speeds of rise are relative to the lift that the character stands on or left.
 
 use super::{Motor, MotorState};
+use crate::character::Interlude;
 use crate::support::math::sqrt;
 
 /// A timer with under this share of a tick left has run out. Rounding would else add a tick to it.
@@ -17,14 +18,13 @@ impl MotorState {
         self.since_ground = self.since_ground.filter(|&age| age <= motor.coyote_time);
     }
 
-    /// Spends a waiting press if it can jump, and gives how fast the slope under that jump rises.
+    /// Spends a waiting press if it can jump, and gives the speed that the slope adds to that jump.
     pub(super) fn try_jump(&mut self, motor: &Motor) -> Option<f32> {
         if self.since_press.is_none() || self.is_knocked_back() {
             return None;
         }
-        // Downhill, a jump that went with the slope would not seem to rise at all.
         let slope_speed = match self.since_ground.take() {
-            Some(_) => self.slope_speed.max(0.0),
+            Some(_) => self.slope_speed,
             None if self.air_jumps_used < motor.air_jumps => {
                 self.air_jumps_used += 1;
                 0.0
@@ -35,10 +35,26 @@ impl MotorState {
         Some(slope_speed)
     }
 
+    /// Takes in the ticks that other inputs drove, after which the character `is_rising` or not.
+    pub(super) fn catch_up(&mut self, interlude: Interlude, is_rising: bool) {
+        let stun = self.stun;
+        self.pass_time(interlude.seconds);
+        if self.knock.is_some() {
+            self.stun = stun;
+        }
+        if interlude.since_ground.is_some() {
+            (self.since_ground, self.air_jumps_used) = (interlude.since_ground, 0);
+        }
+        // The other input has spent the ground's jump.
+        self.since_ground = self.since_ground.filter(|_| !is_rising);
+        [self.mean_velocity, self.end_velocity] = Default::default();
+        (self.slope_speed, self.cut_until) = (0.0, None);
+    }
+
     pub(super) fn pass_time(&mut self, dt: f32) {
         let timers = [&mut self.since_press, &mut self.since_ground];
         for age in timers.into_iter().flatten() {
-            *age += dt;
+            *age = (*age + dt).min(f32::MAX);
         }
         let left = self.stun - dt;
         self.stun = if left > TIMER_ROUNDING * dt {
@@ -56,18 +72,31 @@ impl Motor {
     }
 
     /// The mean gravity over a tick that starts at `rise_speed`. It is stronger down to the speed
-    /// `cut_until`, and ends at the top falling speed.
-    pub(super) fn mean_gravity(&self, rise_speed: f64, cut_until: Option<f32>, dt: f64) -> f64 {
+    /// `cut_until`, is scaled by `fall_scale` from the top on, and ends at the top falling speed.
+    pub(super) fn mean_gravity(
+        &self,
+        rise_speed: f64,
+        cut_until: Option<f32>,
+        fall_scale: f32,
+        dt: f64,
+    ) -> f64 {
         let gravity = f64::from(self.gravity);
         if dt == 0.0 || gravity == 0.0 {
             return gravity;
         }
         let stronger = f64::from(self.jump_height) / f64::from(self.min_jump_height);
-        let cut_gravity = gravity * stronger.max(1.0);
-        let to_cut = cut_until.map_or(0.0, |until| (rise_speed - f64::from(until)).max(0.0));
-        let cut_time = (to_cut / cut_gravity).min(dt);
-        let loss = cut_gravity * cut_time + gravity * (dt - cut_time);
-        let to_top_speed = (rise_speed + f64::from(self.max_fall_speed)).max(0.0);
-        loss.min(to_top_speed) / dt
+        // Each pull lasts down to its speed.
+        let stages = [
+            (stronger.max(1.0), cut_until.map_or(rise_speed, f64::from)),
+            (1.0, 0.0),
+            (fall_scale.into(), (-self.max_fall_speed).into()),
+        ];
+        let (mut loss, mut left) = (0.0, dt);
+        for (scale, until) in stages.into_iter().filter(|&(scale, _)| scale > 0.0) {
+            let pull = gravity * scale;
+            let time = ((rise_speed - loss - until) / pull).max(0.0).min(left);
+            (loss, left) = (loss + pull * time, left - time);
+        }
+        loss / dt
     }
 }

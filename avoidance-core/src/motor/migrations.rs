@@ -4,7 +4,6 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::SeqAccess;
 
-use super::state::Phase;
 use super::{Motor, MotorState};
 use crate::support::stored::{Rest, layout};
 
@@ -26,11 +25,13 @@ pub(super) fn motor_v1<'de, A: SeqAccess<'de>>(
         air_jumps: rest.field()?,
         coyote_time: rest.field()?,
         jump_buffer: rest.field()?,
+        ..Motor::default()
     })
 }
 
 layout! {
     #[derive(Deserialize)]
+    #[allow(dead_code, reason = "the speed of a lift is now the character's alone")]
     pub(super) struct StateV1 {
         mean_velocity: Vec3,
         end_velocity: Vec3,
@@ -46,6 +47,13 @@ layout! {
         stun: f32,
         jumped: bool,
     }
+}
+
+#[derive(Deserialize)]
+enum Phase {
+    Walking,
+    TakingOff,
+    Flying,
 }
 
 impl StateV1 {
@@ -78,9 +86,7 @@ impl StateV1 {
             since_press: self.since_press,
             since_ground: self.since_ground,
             air_jumps_used: self.air_jumps_used,
-            lift_speed: self.lift_speed,
             slope_speed: self.slope_speed,
-            phase: self.phase,
             cut_until: self.cut_until,
             knock: self.knock,
             stun: self.stun,

@@ -13,10 +13,8 @@ mod stored;
 use glam::{DVec3, Vec3};
 
 pub use self::controls::Controls;
-use self::run::approach;
 pub use self::settings::Motor;
 pub use self::state::MotorState;
-use self::state::Phase;
 use crate::character::{CharacterState, Gravity, Input};
 use crate::error::{self, Error};
 use crate::tolerances::NO_RISE;
@@ -39,8 +37,8 @@ impl Motor {
     /// The input for the next tick of `character`, which lasts `dt` seconds. It moves `state` on by
     /// that tick, so step the character with it once.
     ///
-    /// A jump adds to the speed at which the ground lifts the character, so it clears a rising slope
-    /// and the floor of a lift as it does level ground.
+    /// A jump peaks `jump_height` above its take-off. It keeps a lift's speed if the character does, by
+    /// [`inherit_platform_velocity`](crate::CharacterConfig::inherit_platform_velocity).
     ///
     /// # Errors
     ///
@@ -57,8 +55,10 @@ impl Motor {
         controls.validate()?;
         error::not_negative("dt", dt)?;
         error::unit("up", character.up)?;
+        character.interlude.unwrap_or_default().validate()?;
         let mut next = *state;
-        let input = self.drive(&mut next, character, &controls, dt);
+        let mut input = self.drive(&mut next, character, &controls, dt);
+        input.is_from_motor = true;
         // This refuses a character's velocity that is not finite, and values that overflow together.
         input.validate()?;
         next.validate()?;
@@ -74,7 +74,7 @@ impl Motor {
         dt: f32,
     ) -> Input {
         let (up, seconds) = (character.up.as_dvec3().normalize(), f64::from(dt));
-        let mut start = state.start(character, up);
+        let mut start = self.start(state, character, controls, up, seconds);
         state.read_button(self, controls.jump);
         let jump = state.try_jump(self);
         if let Some(slope_speed) = jump {
@@ -82,18 +82,24 @@ impl Motor {
             // Of 0 and -0, `max` may give either. Adding 0 makes the stored bits the same everywhere.
             state.cut_until = Some(slope_speed.max(start.rise as f32) + 0.0);
             start.rise = (self.jump_speed() + f64::from(slope_speed)).max(start.rise);
-            state.take_off(&mut start, character);
+            start.takes_off = character.is_grounded();
         }
         state.jumped = jump.is_some();
         state.cut_until = (state.cut_until).filter(|&until| start.rise > f64::from(until));
 
         let is_grounded = character.is_grounded() && start.rise <= 0.0;
         let stick = level(controls.stick.as_dvec3(), up);
-        let goal = self.goal(start.level, stick, controls, is_grounded);
-        let run = approach(start.level, goal, f64::from(state.stun), seconds);
+        let goal = self.goal(start.level, stick, controls, character, is_grounded);
+        let run = goal.approach(start.level, f64::from(state.stun), seconds);
         let cut_until = state.cut_until.filter(|_| !controls.jump);
-        let gravity = self.mean_gravity(start.rise, cut_until, seconds);
-        let rise = start.rise + state.frame_speed(character, up);
+        // A slide would gain energy from each dip.
+        let fall_scale = if controls.slide {
+            1.0
+        } else {
+            self.fall_gravity_scale
+        };
+        let gravity = self.mean_gravity(start.rise, cut_until, fall_scale, seconds);
+        let rise = start.rise + lift_speed(character, up);
         state.pass_time(dt);
 
         if controls.slide {
@@ -113,71 +119,77 @@ impl Motor {
         rising.set_velocity((up * rise).as_vec3());
         Gravity::new(gravity as f32).input(&rising, state.mean_velocity, jump, dt)
     }
-}
 
-impl MotorState {
     /// Takes up the velocity that the last tick left, or that of a knock-back.
-    fn start(&mut self, character: &CharacterState, up: DVec3) -> Start {
-        let (velocity, knock) = (character.velocity.as_dvec3(), self.knock.take());
-        let inherited = character.inherited.as_dvec3().dot(up);
+    fn start(
+        &self,
+        state: &mut MotorState,
+        character: &CharacterState,
+        controls: &Controls,
+        up: DVec3,
+        dt: f64,
+    ) -> Start {
+        let velocity = character.velocity.as_dvec3();
+        let rise = velocity.dot(up) - lift_speed(character, up);
+        // Gravity takes this before it lifts the character, so rounding is no launch.
+        let no_rise = f64::from(self.gravity) * dt / 2.0;
+        if let Some(interlude) = character.interlude.filter(|it| it.seconds > 0.0) {
+            state.catch_up(interlude, rise > no_rise);
+        }
+        let knock = state.knock.take().map(|it| it.as_dvec3());
         let mut start = Start {
-            level: match knock {
-                Some(knock) => level(knock.as_dvec3(), up),
-                None => self.resume(level(velocity, up)),
-            },
-            rise: velocity.dot(up),
+            level: knock.map_or_else(|| state.resume(level(velocity, up)), |it| level(it, up)),
+            rise,
             along_ground: 0.0,
             takes_off: false,
         };
         if let Some(ground) = character.ground {
-            let slope_speed = -ground.rise_over(start.level, up);
-            (self.lift_speed, self.slope_speed) = (inherited as f32, slope_speed as f32);
-            (self.phase, self.air_jumps_used, self.cut_until) = (Phase::Walking, 0, None);
+            // A slide's rise is momentum. Downhill, a jump that went with the slope would not seem to rise.
+            let share = if controls.slide {
+                1.0
+            } else {
+                self.slope_jump_share
+            };
+            state.slope_speed = share * (-ground.rise_over(start.level, up) as f32).max(0.0) + 0.0;
+            (state.since_ground, state.air_jumps_used, state.cut_until) = (Some(0.0), 0, None);
             // After a slide, the velocity has the slope's rise in it.
             let off_ground = |normal: Vec3| velocity.dot(normal.as_dvec3());
             let leaving = off_ground(ground.normal).min(off_ground(ground.contact_normal));
-            if start.rise <= 0.0 || leaving <= ALONG_GROUND * velocity.length() {
+            if rise <= no_rise || leaving <= no_rise.max(ALONG_GROUND * velocity.length()) {
                 start.along_ground = core::mem::take(&mut start.rise);
             }
-            self.since_ground = Some(0.0);
-        } else {
-            // Without `inherit_platform_velocity` the character has dropped the lift's speed.
-            if self.phase == Phase::TakingOff {
-                start.rise += f64::from(self.lift_speed) - inherited;
-                self.phase = Phase::Flying;
-            }
-            start.rise -= self.frame_speed(character, up);
         }
-        if let Some(knock) = knock.map(|knock| knock.as_dvec3()) {
-            (start.rise, start.along_ground, self.cut_until) = (knock.dot(up), 0.0, None);
-            if start.rise > NO_RISE * knock.length() {
-                if character.is_grounded() {
-                    start.rise += f64::from(self.slope_speed.max(0.0));
-                }
-                self.since_ground = None;
-                self.take_off(&mut start, character);
-            } else if character.is_grounded() {
-                start.rise = 0.0;
-            }
+        if let Some(knock) = knock {
+            start.throw(
+                state,
+                knock.dot(up),
+                knock.length(),
+                character.is_grounded(),
+            );
         }
         start
     }
+}
 
-    fn take_off(&mut self, start: &mut Start, character: &CharacterState) {
-        start.takes_off = character.is_grounded();
-        self.phase = match start.takes_off {
-            true => Phase::TakingOff,
-            false => Phase::Flying,
+impl Start {
+    /// Takes the `rise` of a knock-back at `speed`.
+    fn throw(&mut self, state: &mut MotorState, rise: f64, speed: f64, is_grounded: bool) {
+        let lifts = rise > NO_RISE * speed;
+        self.rise = match (is_grounded, lifts) {
+            (true, true) => rise + f64::from(state.slope_speed),
+            (true, false) => 0.0,
+            (false, _) => rise,
         };
+        (self.along_ground, self.takes_off) = (0.0, is_grounded && lifts);
+        (state.cut_until, state.since_ground) = (None, state.since_ground.filter(|_| !lifts));
     }
+}
 
-    /// What must be added to a speed of rise to give the character's own.
-    fn frame_speed(&self, character: &CharacterState, up: DVec3) -> f64 {
-        match self.phase {
-            _ if character.is_grounded() => 0.0,
-            Phase::Flying => self.lift_speed.into(),
-            _ => character.inherited.as_dvec3().dot(up),
-        }
+/// The rise of the lift that `character` has left, which is part of its velocity.
+fn lift_speed(character: &CharacterState, up: DVec3) -> f64 {
+    match character.is_grounded() {
+        true => 0.0,
+        false => character.inherited.as_dvec3().dot(up),
     }
 }
 

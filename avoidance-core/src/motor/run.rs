@@ -1,9 +1,14 @@
-//! The level velocity. It is integrated exactly, so the way covered is the same at any tick rate.
+//! The level velocity. Along a straight line, and in any turn on the ground, it is integrated exactly,
+//! so the way covered is the same at any tick rate.
 
 use glam::DVec3;
 
 use super::{Controls, Motor, MotorState};
+use crate::character::CharacterState;
 use crate::tolerances::SAME_MOTION;
+
+/// A tick from rest ends at twice its mean speed. A blocked one may gain twice that share.
+const MAX_GAIN_AT_A_WALL: f64 = 2.0;
 
 /// The level velocity over one tick.
 pub(super) struct Run {
@@ -11,66 +16,126 @@ pub(super) struct Run {
     pub end: DVec3,
 }
 
+/// Where the controls take the level velocity.
+pub(super) struct Goal {
+    velocity: DVec3,
+    acceleration: f64,
+    /// The least by which the speed changes in a second. The straight way to a turned velocity cuts the
+    /// corner, and without this it would brake.
+    least_gain: Option<f64>,
+}
+
 impl MotorState {
     /// The level velocity at the last tick's end. The character `kept` what walls left of that tick's
     /// mean, so this adds the rest of its acceleration, but for the part that was blocked.
+    ///
+    /// Each correction fades in, so a velocity that a network has rounded changes the result by as little.
     pub(super) fn resume(&self, kept: DVec3) -> DVec3 {
         let (mean, end) = (self.mean_velocity.as_dvec3(), self.end_velocity.as_dvec3());
-        let lost = mean - kept;
+        let (lost, rest) = (mean - kept, end - mean);
         if lost.length() <= f64::from(SAME_MOTION) * mean.length() {
             return end;
         }
-        // A wall only takes away. Anything else is the game's own velocity.
-        let is_clipped = kept != DVec3::ZERO && lost.dot(kept) >= -lost.length_squared() / 2.0;
-        match is_clipped {
-            true => kept + (end - mean).reject_from(lost),
-            false => kept,
+        if rest == DVec3::ZERO {
+            return kept;
         }
+        let weight = |change: f64| (change * change / rest.length_squared()).min(1.0);
+        let blocked = weight(lost.length());
+        // A wall only takes away. More speed, or none at all, is the game's own velocity.
+        let replaced = weight((kept.length() - mean.length()).max(0.0));
+        let longest = MAX_GAIN_AT_A_WALL * kept.length() + (1.0 - blocked) * rest.length();
+        let free = rest - rest.project_onto(lost) * blocked;
+        kept + (free * (1.0 - replaced)).clamp_length_max(longest)
     }
 }
 
 impl Motor {
-    /// The velocity that `stick` leads to from `velocity`, and the acceleration toward it.
+    /// What the level `stick` makes of `velocity`.
     pub(super) fn goal(
         &self,
         velocity: DVec3,
         stick: DVec3,
         controls: &Controls,
+        character: &CharacterState,
         is_grounded: bool,
-    ) -> (DVec3, f64) {
+    ) -> Goal {
         let (acceleration, friction) = match (controls.slide, is_grounded) {
             (true, _) => (self.slide_acceleration, 0.0),
             (_, true) => (self.acceleration, self.friction),
             (_, false) => (self.air_acceleration, self.air_friction),
         };
-        let grip = if is_grounded { controls.grip } else { 1.0 };
+        let grip = f64::from(if is_grounded { controls.grip } else { 1.0 });
         let Some(heading) = stick.try_normalize() else {
-            return (DVec3::ZERO, f64::from(friction) * f64::from(grip));
+            return Goal::straight_to(DVec3::ZERO, f64::from(friction) * grip);
         };
-        let mut speed = f64::from(self.speed) * stick.length().min(1.0);
-        if controls.slide || !is_grounded {
-            speed = speed.max(velocity.dot(heading));
+        let (tilt, acceleration) = (stick.length().min(1.0), f64::from(acceleration) * grip);
+        let speed = f64::from(self.speed) * tilt;
+        if is_grounded && !controls.slide {
+            let speed = speed * self.pace(character, heading);
+            return Goal::straight_to(heading * speed, acceleration);
         }
-        (heading * speed, f64::from(acceleration) * f64::from(grip))
+        let strafe = f64::from(if is_grounded { 0.0 } else { self.air_strafe });
+        // A light stick has little say in a flight that is faster than it asks for.
+        let say = match velocity.length() > speed {
+            true => tilt.max(speed / velocity.length()),
+            false => 1.0,
+        };
+        let course = velocity.normalize_or_zero();
+        let braking = acceleration * (-course.dot(heading)).max(0.0);
+        Goal {
+            velocity: heading * speed.max(velocity.length()),
+            acceleration: acceleration * say,
+            least_gain: Some((strafe * course.cross(heading).length() - braking) * say),
+        }
+    }
+
+    /// The share of `speed` at which `character` walks along `heading`.
+    fn pace(&self, character: &CharacterState, heading: DVec3) -> f64 {
+        let up = character.up.as_dvec3().normalize();
+        let gradient = (character.ground).map_or(0.0, |it| -it.rise_over(heading, up));
+        let at_45_degrees = match gradient > 0.0 {
+            true => self.uphill_speed_scale,
+            false => self.downhill_speed_scale,
+        };
+        let on_slope = 1.0 + (f64::from(at_45_degrees) - 1.0) * gradient.abs().min(1.0);
+        match character.height < self.crouch_height {
+            true => on_slope * f64::from(self.crouch_speed_scale),
+            false => on_slope,
+        }
     }
 }
 
-/// Keeps `velocity` for `delay` seconds of a tick of `dt`, and then moves it toward `goal` at `rate`.
-pub(super) fn approach(velocity: DVec3, (goal, rate): (DVec3, f64), delay: f64, dt: f64) -> Run {
-    let (change, time) = (goal - velocity, dt - delay);
-    if time <= 0.0 || rate == 0.0 || change == DVec3::ZERO {
-        return Run {
-            mean: velocity,
-            end: velocity,
-        };
+impl Goal {
+    fn straight_to(velocity: DVec3, acceleration: f64) -> Self {
+        Self {
+            velocity,
+            acceleration,
+            least_gain: None,
+        }
     }
-    let needed = change.length() / rate;
-    let (end, ramp) = match needed <= time {
-        true => (goal, needed),
-        false => (velocity + change * (time / needed), time),
-    };
-    Run {
-        mean: velocity + (end - velocity) * ((time - ramp / 2.0) / dt),
-        end,
+
+    /// Keeps `velocity` for `delay` seconds of a tick of `dt`, and then moves it toward the goal.
+    pub fn approach(&self, velocity: DVec3, delay: f64, dt: f64) -> Run {
+        let (change, time) = (self.velocity - velocity, dt - delay);
+        if time <= 0.0 || self.acceleration == 0.0 || change == DVec3::ZERO {
+            return Run {
+                mean: velocity,
+                end: velocity,
+            };
+        }
+        let needed = change.length() / self.acceleration;
+        let (mut end, ramp) = match needed <= time {
+            true => (self.velocity, needed),
+            false => (velocity + change * (time / needed), time),
+        };
+        if let Some(least) = self.least_gain.map(|gain| velocity.length() + gain * time)
+            && end.length() < least
+        {
+            end = end.normalize_or_zero() * least;
+        }
+        Run {
+            mean: velocity + (end - velocity) * ((time - ramp / 2.0) / dt),
+            end,
+        }
     }
 }

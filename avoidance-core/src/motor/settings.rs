@@ -25,31 +25,52 @@ use crate::support::builders;
 pub struct Motor {
     /// The level speed at full stick. Lengths a second; default 6.
     pub speed: f32,
+    /// Scales `speed` straight up a slope of 45°, and in proportion on a lesser gradient. Default 1.
+    pub uphill_speed_scale: f32,
+    /// The same, down a slope. Default 1.
+    pub downhill_speed_scale: f32,
+    /// Scales `speed` on the ground while the character is under `crouch_height`. Default 1.
+    #[doc(alias = "crouch_speed", alias = "max_walk_speed_crouched")]
+    pub crouch_speed_scale: f32,
+    /// A character that is less tall than this is crouched. A length; default 1.5.
+    pub crouch_height: f32,
     /// How fast it reaches the stick's velocity on the ground. Lengths a second squared; default 50.
     pub acceleration: f32,
     /// How fast it stops on the ground with the stick at rest. Lengths a second squared; default 40.
     pub friction: f32,
     /// The same as `acceleration`, in the air. Default 20.
     ///
-    /// In the air the stick never brakes a faster flight in its own direction.
+    /// In the air the stick turns the flight, and brakes it only as far as it points backward.
     #[doc(alias = "air_control")]
     pub air_acceleration: f32,
     /// The same as `friction`, in the air. Default 4.
     pub air_friction: f32,
+    /// How fast a flight gains speed, past `speed` too, while the stick turns it from the side.
+    /// Lengths a second squared; default 0.
+    #[doc(alias = "bunny_hop", alias = "strafe_jump")]
+    pub air_strafe: f32,
     /// How hard the stick steers a slide, and pushes it up to `speed`. Default 8.
     pub slide_acceleration: f32,
     /// The pull against up. Lengths a second squared; default 25.
     pub gravity: f32,
+    /// Scales `gravity` on the way down, unless it slides. Default 1; 2 makes a jump feel heavy.
+    #[doc(alias = "fall_multiplier", alias = "fall_extra_gravity")]
+    pub fall_gravity_scale: f32,
     /// Gravity does not speed a fall up past this. Lengths a second; default 50.
     #[doc(alias = "terminal_velocity")]
     pub max_fall_speed: f32,
-    /// The height of a jump while the button is held. A length; default 1.2.
+    /// How far a jump peaks above its take-off while the button is held. A length; default 1.2.
     pub jump_height: f32,
     /// The height that a jump nears as the press gets shorter. A length above 0; default 0.4.
     ///
     /// At `jump_height` or more, every jump is full.
     #[doc(alias = "variable_jump", alias = "jump_cut")]
     pub min_jump_height: f32,
+    /// The share of a walk's rise up a slope that a jump or a knock-back adds to its own. Default 0.
+    ///
+    /// At 0 a steep slope soon catches a running jump. At 1 that flies as long as on the level, but the
+    /// least facet underfoot can throw it much higher.
+    pub slope_jump_share: f32,
     /// How often it can jump again before it lands. Default 0.
     #[doc(alias = "double_jump")]
     pub air_jumps: u8,
@@ -63,15 +84,22 @@ impl Default for Motor {
     fn default() -> Self {
         Self {
             speed: 6.0,
+            uphill_speed_scale: 1.0,
+            downhill_speed_scale: 1.0,
+            crouch_speed_scale: 1.0,
+            crouch_height: 1.5,
             acceleration: 50.0,
             friction: 40.0,
             air_acceleration: 20.0,
             air_friction: 4.0,
+            air_strafe: 0.0,
             slide_acceleration: 8.0,
             gravity: 25.0,
+            fall_gravity_scale: 1.0,
             max_fall_speed: 50.0,
             jump_height: 1.2,
             min_jump_height: 0.4,
+            slope_jump_share: 0.0,
             air_jumps: 0,
             coyote_time: 0.1,
             jump_buffer: 0.12,
@@ -82,15 +110,22 @@ impl Default for Motor {
 impl Motor {
     builders! {
         with_speed => speed: f32,
+        with_uphill_speed_scale => uphill_speed_scale: f32,
+        with_downhill_speed_scale => downhill_speed_scale: f32,
+        with_crouch_speed_scale => crouch_speed_scale: f32,
+        with_crouch_height => crouch_height: f32,
         with_acceleration => acceleration: f32,
         with_friction => friction: f32,
         with_air_acceleration => air_acceleration: f32,
         with_air_friction => air_friction: f32,
+        with_air_strafe => air_strafe: f32,
         with_slide_acceleration => slide_acceleration: f32,
         with_gravity => gravity: f32,
+        with_fall_gravity_scale => fall_gravity_scale: f32,
         with_max_fall_speed => max_fall_speed: f32,
         with_jump_height => jump_height: f32,
         with_min_jump_height => min_jump_height: f32,
+        with_slope_jump_share => slope_jump_share: f32,
         with_air_jumps => air_jumps: u8,
         with_coyote_time => coyote_time: f32,
         with_jump_buffer => jump_buffer: f32,
@@ -106,9 +141,11 @@ impl Motor {
     }
 
     /// The settings that scale with the world's unit, by name.
-    fn lengths(&mut self) -> [(&'static str, &mut f32); 10] {
+    fn lengths(&mut self) -> [(&'static str, &mut f32); 12] {
         [
             ("speed", &mut self.speed),
+            ("crouch_height", &mut self.crouch_height),
+            ("air_strafe", &mut self.air_strafe),
             ("acceleration", &mut self.acceleration),
             ("friction", &mut self.friction),
             ("air_acceleration", &mut self.air_acceleration),
@@ -126,7 +163,15 @@ impl Motor {
             error::not_negative(name, *length)?;
         }
         error::positive("min_jump_height", self.min_jump_height)?;
-        error::not_negative("coyote_time", self.coyote_time)?;
-        error::not_negative("jump_buffer", self.jump_buffer)
+        let others = [
+            ("uphill_speed_scale", self.uphill_speed_scale),
+            ("downhill_speed_scale", self.downhill_speed_scale),
+            ("crouch_speed_scale", self.crouch_speed_scale),
+            ("fall_gravity_scale", self.fall_gravity_scale),
+            ("slope_jump_share", self.slope_jump_share),
+            ("coyote_time", self.coyote_time),
+            ("jump_buffer", self.jump_buffer),
+        ];
+        (others.into_iter()).try_for_each(|(name, value)| error::not_negative(name, value))
     }
 }

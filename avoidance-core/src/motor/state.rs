@@ -6,7 +6,8 @@ use crate::error::{self, Error};
 ///
 /// It is a plain value: store and restore it with the [`CharacterState`](crate::CharacterState), and
 /// the same controls give the same bits. The velocity is the character's, so
-/// [`set_velocity`](crate::CharacterState::set_velocity) and ticks of other inputs carry over.
+/// [`set_velocity`](crate::CharacterState::set_velocity) and ticks of other inputs carry over. Its
+/// timers run during those too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MotorState {
     /// The level velocity that the last tick asked for, which is its mean.
@@ -19,11 +20,8 @@ pub struct MotorState {
     /// The seconds since it stood, unless it has jumped or been thrown since.
     pub(super) since_ground: Option<f32>,
     pub(super) air_jumps_used: u8,
-    /// How fast its last ground rose by its own motion.
-    pub(super) lift_speed: f32,
-    /// How fast that ground's slope lifted it.
+    /// How much of the rise that its last ground's slope gave it goes into a jump.
     pub(super) slope_speed: f32,
-    pub(super) phase: Phase,
     /// While a jump can still be cut short: the speed of rise at which the jump's own part is spent.
     pub(super) cut_until: Option<f32>,
     /// The velocity of a knock-back that the next tick starts with.
@@ -31,19 +29,6 @@ pub struct MotorState {
     /// The seconds for which the controls are still ignored.
     pub(super) stun: f32,
     pub(super) jumped: bool,
-}
-
-/// Whether a flight has the speed of the lift that it left.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Phase {
-    /// It stands, or has walked off.
-    #[default]
-    Walking,
-    /// It took off on the last tick, during which the lift still carried it.
-    TakingOff,
-    /// It flies in the lift's frame.
-    Flying,
 }
 
 impl MotorState {
@@ -82,7 +67,7 @@ impl MotorState {
         let vectors = [self.mean_velocity, self.end_velocity].map(|it| it.to_array());
         (options.into_iter().flatten())
             .chain(vectors.into_iter().flatten())
-            .chain([self.lift_speed, self.slope_speed])
+            .chain([self.slope_speed])
             .try_for_each(|value| error::finite("the motor's state", value))
     }
 }

@@ -5,7 +5,6 @@ use serde::de::SeqAccess;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::migrations::{StateV1, motor_v1};
-use super::state::Phase;
 use super::{Motor, MotorState};
 use crate::support::stored::{Rest, Stored, impl_serde, layout};
 
@@ -20,15 +19,22 @@ layout! {
     #[serde(remote = "Motor", rename = "Motor", default = "Motor::default")]
     struct MotorV2 {
         speed: f32,
+        uphill_speed_scale: f32,
+        downhill_speed_scale: f32,
+        crouch_speed_scale: f32,
+        crouch_height: f32,
         acceleration: f32,
         friction: f32,
         air_acceleration: f32,
         air_friction: f32,
+        air_strafe: f32,
         slide_acceleration: f32,
         gravity: f32,
+        fall_gravity_scale: f32,
         max_fall_speed: f32,
         jump_height: f32,
         min_jump_height: f32,
+        slope_jump_share: f32,
         air_jumps: u8,
         coyote_time: f32,
         jump_buffer: f32,
@@ -78,9 +84,7 @@ struct StateV2 {
     since_press: Option<f32>,
     since_ground: Option<f32>,
     air_jumps_used: u8,
-    lift_speed: f32,
     slope_speed: f32,
-    phase: Phase,
     cut_until: Option<f32>,
     knock: Option<Vec3>,
     stun: f32,

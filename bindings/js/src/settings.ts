@@ -13,6 +13,12 @@ export interface Settings {
   snap: number;
   /** It does not walk off a drop higher than this, but may jump off. Default null, for any drop. */
   maxDrop: number | null;
+  /** How far its axis may be past a ledge while it stands there. Default null, for the foot's own reach. */
+  maxPerch: number | null;
+  /** A flight gets onto a ledge that is up to this far above its feet. Default 0. */
+  maxLip: number;
+  /** The coefficient of friction on slopes that are too steep to stand on. Default 0. */
+  steepFriction: number;
   /** Stands level on an edge until its whole width is past it. Default false. */
   flatFoot: boolean;
   /** Measures its speed along a slope, and not along the level. Default false. */
@@ -24,6 +30,14 @@ export interface Settings {
 
   /** The level speed at full stick. Default 6. */
   speed: number;
+  /** Scales `speed` up a slope of 45°, and in proportion on a lesser gradient. Default 1. */
+  uphillSpeedScale: number;
+  /** The same, down a slope. Default 1. */
+  downhillSpeedScale: number;
+  /** Scales `speed` on the ground while it is under `crouchHeight`. Default 1. */
+  crouchSpeedScale: number;
+  /** It is crouched while it is less tall than this. Default 1.5. */
+  crouchHeight: number;
   /** How fast it reaches the stick's velocity on the ground. Default 50. */
   acceleration: number;
   /** How fast it stops on the ground with the stick at rest. Default 40. */
@@ -32,16 +46,22 @@ export interface Settings {
   airAcceleration: number;
   /** The same as `friction`, in the air. Default 4. */
   airFriction: number;
+  /** How fast a flight gains speed while the stick turns it from the side. Default 0. */
+  airStrafe: number;
   /** How hard the stick steers a slide. Default 8. */
   slideAcceleration: number;
   /** The pull against up; 0 or more. Default 25. */
   gravity: number;
+  /** Scales `gravity` on the way down. Default 1. */
+  fallGravityScale: number;
   /** Gravity does not speed a fall up past this. Default 50. */
   maxFallSpeed: number;
   /** The height of a jump while the button is held. Default 1.2. */
   jumpHeight: number;
   /** The height of a jump at the shortest press. Default 0.4. */
   minJumpHeight: number;
+  /** The share of a walk's rise up a slope that a jump adds to its own. Default 0. */
+  slopeJumpShare: number;
   /** How often it can jump again before it lands. Default 0. */
   airJumps: number;
   /** How long after walking off the ground it can still jump. Default 0.1. */
@@ -72,6 +92,8 @@ const NUMBERS = [
   "maxSlope",
   "maxStep",
   "snap",
+  "maxLip",
+  "steepFriction",
   "speed",
   "acceleration",
   "friction",
@@ -84,6 +106,13 @@ const NUMBERS = [
   "minJumpHeight",
   "coyoteTime",
   "jumpBuffer",
+  "uphillSpeedScale",
+  "downhillSpeedScale",
+  "crouchSpeedScale",
+  "crouchHeight",
+  "airStrafe",
+  "fallGravityScale",
+  "slopeJumpShare",
   "mass",
 ] as const;
 const FLAGS = ["flatFoot", "constantGroundSpeed", "planar", "inheritPlatformVelocity", "debugLines"] as const;
@@ -93,6 +122,7 @@ export const SETTING_NAMES: readonly (keyof Settings)[] = [
   ...NUMBERS,
   ...FLAGS,
   "maxDrop",
+  "maxPerch",
   "airJumps",
   "mask",
 ];
@@ -108,7 +138,7 @@ export function defaultSettings(): Settings {
       ...NUMBERS.map((name) => [name, shortest(numbers[advance(1)])]),
       ...FLAGS.map((name) => [name, false]),
     ];
-    defaults = { ...Object.fromEntries(entries), maxDrop: null, airJumps: 0, mask: 0xffffffff };
+    defaults = { ...Object.fromEntries(entries), maxDrop: null, maxPerch: null, airJumps: 0, mask: 0xffffffff };
   }
   return defaults as Settings;
 }
@@ -139,6 +169,7 @@ export function writeSettings(radius: number, height: number, settings: Settings
     writeFlag(settings[name]);
   }
   if (writeFlag(settings.maxDrop !== null)) writeNumber("maxDrop", settings.maxDrop as number);
+  if (writeFlag(settings.maxPerch !== null)) writeNumber("maxPerch", settings.maxPerch as number);
   checkInteger("airJumps", settings.airJumps, 0, 255);
   writeNumber("airJumps", settings.airJumps);
   numbers[advance(1)] = toBits("mask", settings.mask);

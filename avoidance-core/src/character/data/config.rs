@@ -38,6 +38,23 @@ pub struct CharacterConfig {
     /// Under the rise of a stair, it refuses to go downstairs.
     #[doc(alias = "ledge_guard")]
     pub max_drop: Option<f32>,
+    /// How far its axis may be past a ledge while it still stands there. A length; default `None`.
+    ///
+    /// It only shortens the foot's own reach: the radius times the sine of `max_slope`, or with
+    /// `flat_foot` the radius. Stairs are no ledges. With `max_drop` it is at least 0.35 radii.
+    #[doc(alias = "perch_radius", alias = "max_stable_distance_from_ledge")]
+    pub max_perch: Option<f32>,
+    /// A flight gets onto a ledge that is up to this far above its feet. A length, of which up to
+    /// `max_step` counts; default 0.
+    ///
+    /// The round foot alone gets onto one that it meets within the slope limit: 0.29 radii at 45°.
+    #[doc(alias = "ledge_assist", alias = "corner_correction")]
+    pub max_lip: f32,
+    /// The coefficient of friction on slopes that are too steep to stand on. Default 0.
+    ///
+    /// It takes at most nine tenths of the pull, so nothing sticks. It needs an input with gravity, from
+    /// [`Gravity`](crate::Gravity) or a [`Motor`](crate::Motor), and does not slow a slide.
+    pub steep_friction: f32,
     /// Stands level on an edge until its whole width is past it, where the round foot would sink and
     /// roll off. Default off.
     ///
@@ -67,6 +84,9 @@ impl Default for CharacterConfig {
             max_step: 0.3,
             snap: 0.3,
             max_drop: None,
+            max_perch: None,
+            max_lip: 0.0,
+            steep_friction: 0.0,
             flat_foot: false,
             constant_ground_speed: false,
             planar: false,
@@ -82,6 +102,9 @@ impl CharacterConfig {
         with_max_step => max_step: f32,
         with_snap => snap: f32,
         with_max_drop => max_drop: Option<f32>,
+        with_max_perch => max_perch: Option<f32>,
+        with_max_lip => max_lip: f32,
+        with_steep_friction => steep_friction: f32,
         with_flat_foot => flat_foot: bool,
         with_constant_ground_speed => constant_ground_speed: bool,
         with_planar => planar: bool,
@@ -95,6 +118,8 @@ impl CharacterConfig {
         self.max_step *= units_per_metre;
         self.snap *= units_per_metre;
         self.max_drop = self.max_drop.map(|drop| drop * units_per_metre);
+        self.max_perch = self.max_perch.map(|perch| perch * units_per_metre);
+        self.max_lip *= units_per_metre;
         self
     }
 
@@ -108,6 +133,9 @@ impl CharacterConfig {
         let is_step = (0.0..height).contains(&self.max_step);
         let expected = "from 0 to under the height";
         error::require("max_step", self.max_step, is_step, expected)?;
+        error::not_negative("max_lip", self.max_lip)?;
+        error::not_negative("max_perch", self.max_perch.unwrap_or(0.0))?;
+        error::not_negative("steep_friction", self.steep_friction)?;
         let drops = [
             ("snap", self.snap),
             ("max_drop", self.max_drop.unwrap_or(0.0)),

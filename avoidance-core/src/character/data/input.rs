@@ -28,6 +28,7 @@ pub struct Input {
     pub(crate) dt: f32,
     pub(super) up: Option<Vec3>,
     pub(super) snaps: bool,
+    pub(crate) is_from_motor: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -109,6 +110,7 @@ impl Input {
             dt,
             up: None,
             snaps: true,
+            is_from_motor: false,
         }
     }
 

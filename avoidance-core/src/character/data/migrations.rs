@@ -24,6 +24,7 @@ pub(super) fn config_v1<'de, A: SeqAccess<'de>>(
         constant_ground_speed: rest.field()?,
         planar: rest.field()?,
         inherit_platform_velocity: rest.field()?,
+        ..CharacterConfig::default()
     })
 }
 

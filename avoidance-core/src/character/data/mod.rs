@@ -2,6 +2,7 @@
 
 mod config;
 mod input;
+mod interlude;
 #[cfg(feature = "serde")]
 mod migrations;
 mod response;
@@ -18,6 +19,7 @@ mod surface;
 pub use config::CharacterConfig;
 pub use input::{Gravity, Input};
 pub(super) use input::{Momentum, Wish};
+pub(crate) use interlude::Interlude;
 pub use response::{ContactRules, Response};
 pub(super) use response::{SlopeLimit, Solidity};
 pub use state::CharacterState;

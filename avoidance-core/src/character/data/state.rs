@@ -1,5 +1,6 @@
 use glam::{DVec3, Vec3};
 
+use super::interlude::Interlude;
 use super::surface::Surface;
 use crate::error::{self, Error};
 use crate::stages::Config;
@@ -36,6 +37,8 @@ pub struct CharacterState {
     pub(crate) inherited: Vec3,
     pub(crate) up: Vec3,
     pub(crate) height: f32,
+    /// `None` until a motor has driven it.
+    pub(crate) interlude: Option<Interlude>,
     /// What the last step ended on.
     pub(crate) ground: Option<Surface>,
     /// The ground that it walked off, while it falls under the ledge guard.
@@ -55,6 +58,7 @@ impl CharacterState {
             inherited: Vec3::ZERO,
             up: Vec3::Y,
             height,
+            interlude: None,
             ground: None,
             walked_off: None,
             crush: None,
@@ -127,9 +131,9 @@ impl CharacterState {
     /// Puts the feet at `position`, at rest and off the ground. The next step frees it if it is
     /// inside something.
     pub const fn teleport(&mut self, position: Vec3) {
-        let up = self.up;
+        let (up, interlude) = (self.up, self.interlude);
         *self = Self::new(position, self.height);
-        self.up = up;
+        (self.up, self.interlude) = (up, interlude);
     }
 
     /// Puts the feet at `position`, and keeps the velocity and the ground. This is for a server's

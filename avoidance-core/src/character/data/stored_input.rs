@@ -1,5 +1,5 @@
 //! The stored form of an [`Input`]. Formats such as postcard go by position, so it has no room for new
-//! fields, and they go in its last variant.
+//! fields, and they go in variants at its end.
 
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -41,18 +41,17 @@ enum StoredMotion {
         motion: Asked,
         snaps: bool,
     },
+    FromMotor {
+        motion: Asked,
+        snaps: bool,
+    },
 }
 
 impl From<Input> for StoredInput {
-    fn from(
-        Input {
-            motion,
-            dt,
-            up,
-            snaps,
-        }: Input,
-    ) -> Self {
-        let motion = match motion {
+    fn from(input: Input) -> Self {
+        let Input { dt, up, snaps, .. } = input;
+        let motion = match input.motion {
+            motion if input.is_from_motor => StoredMotion::FromMotor { motion, snaps },
             Asked::Velocity(velocity) if snaps => StoredMotion::Velocity(velocity),
             Asked::Displacement(way) if snaps => StoredMotion::Displacement(way),
             Asked::UnderGravity {
@@ -74,6 +73,7 @@ impl From<Input> for StoredInput {
 
 impl From<StoredInput> for Input {
     fn from(StoredInput { motion, dt, up }: StoredInput) -> Self {
+        let is_from_motor = matches!(motion, StoredMotion::FromMotor { .. });
         let (motion, snaps) = match motion {
             StoredMotion::Velocity(velocity) => (Asked::Velocity(velocity), true),
             StoredMotion::Displacement(way) => (Asked::Displacement(way), true),
@@ -91,13 +91,15 @@ impl From<StoredInput> for Input {
                 },
                 true,
             ),
-            StoredMotion::WithOptions { motion, snaps } => (motion, snaps),
+            StoredMotion::WithOptions { motion, snaps }
+            | StoredMotion::FromMotor { motion, snaps } => (motion, snaps),
         };
         Self {
             motion,
             dt,
             up,
             snaps,
+            is_from_motor,
         }
     }
 }

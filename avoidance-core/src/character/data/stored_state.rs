@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::de::SeqAccess;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::interlude::Interlude;
 use super::migrations::StateV1;
 use super::state::CharacterState;
 use super::surface::Surface;
@@ -24,6 +25,7 @@ struct V2 {
     inherited: Vec3,
     up: Vec3,
     height: f32,
+    interlude: Option<Interlude>,
     ground: Option<Surface>,
     walked_off: Option<Surface>,
     crush: Option<Vec3>,

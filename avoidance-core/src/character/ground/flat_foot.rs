@@ -40,7 +40,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         edges.iter().find_map(|(_, edge)| {
             let (point, outward) = (edge.point.as_dvec3(), self.outward(edge.normal.as_dvec3()));
             // Over a crest the foot follows the slope.
-            let holds = self.has_tread(edge, point) && self.face_beside(point, outward).is_none();
+            let holds = self.has_tread(edge, point)
+                && self.face_beside(point, outward).is_none()
+                && !self.is_past_perch(edge, feet);
             let normal = holds.then(|| {
                 self.face_beside(point, -outward)
                     .unwrap_or(self.up.as_vec3())

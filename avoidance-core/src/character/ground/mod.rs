@@ -1,6 +1,7 @@
 //! Questions about what is underfoot. Nothing here moves the character.
 
 mod flat_foot;
+mod perch;
 mod platform;
 mod probe;
 mod riders;

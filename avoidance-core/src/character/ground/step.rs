@@ -55,7 +55,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             ContactKind::Walkable => self.classify_high_floor(near, feet, footing),
             ContactKind::Steep if self.is_forbidden_floor(&contact) => Touch::Floor,
             ContactKind::Steep if !self.is_out_of_reach(&contact, point, footing) => {
-                self.classify_steep(near, point, footing)
+                self.classify_steep(near, feet, footing)
             }
             _ => Touch::Wall,
         }
@@ -159,12 +159,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// A step is measured from the footing, or else from the floor before it.
     #[inline(never)]
-    fn classify_steep(&self, near: &NearContact<Id>, point: DVec3, footing: &Footing) -> Touch {
-        let contact = near.contact();
+    fn classify_steep(&self, near: &NearContact<Id>, feet: DVec3, footing: &Footing) -> Touch {
+        let (contact, point) = (near.contact(), self.exact_point(feet, near));
         let from = |base: f64| self.step_under(near, point, base + self.step_limit_at(&contact));
         let from_floor = || from(self.floor_before(&contact, point, footing)?);
         let step = match footing.ground {
-            None => from_floor(),
+            None => from_floor()
+                .or_else(|| self.step_under(near, point, self.lip_reach(&contact, feet, footing)?)),
             Some(ground) => {
                 let base = ground.footing(self.up);
                 let rises =

@@ -48,7 +48,9 @@ impl<Id: Copy> Support<Id> {
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// What holds a character that has the contacts `nearby`, and stood on `last` before it came there.
     pub fn support(&self, nearby: &ContactSet<Id>, last: Option<&Surface>) -> Support<Id> {
-        let holds = |near: &&NearContact<Id>| self.is_walkable(&near.contact());
+        let holds = |near: &&NearContact<Id>| {
+            self.is_walkable(&near.contact()) && !self.is_past_perch(&near.contact(), nearby.at)
+        };
         if let Some(floor) = self.flattest(self.underfoot(nearby).filter(holds)) {
             return Support::Firm(floor.collider, self.surface_at(floor, nearby.at, last));
         }

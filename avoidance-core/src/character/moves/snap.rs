@@ -203,7 +203,10 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
             let goes_on =
                 context.is_walkable(&contact) && context.is_along_one_edge(ground, &contact);
             let is_low = context.height(point) <= highest + context.mover.padding;
-            !near.is_face && (is_low || goes_on) && context.has_tread(&contact, point)
+            !near.is_face
+                && (is_low || goes_on)
+                && context.has_tread(&contact, point)
+                && !context.is_past_perch(&contact, feet)
         };
         let Some(&near) = context.underfoot(&self.stride.end).find(is_edge) else {
             return false;

@@ -85,6 +85,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         let is_floor = |it: &NearContact<Id>| context.is_walkable(&it.contact());
         if is_step && context.underfoot(end).any(is_floor)
             || context.is_forbidden_floor(&near.contact())
+            || touch == Some(Touch::Floor) && context.is_past_perch(&near.contact(), end.at)
         {
             return (context.support(end, last), is_step);
         }

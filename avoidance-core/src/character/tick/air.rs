@@ -20,6 +20,9 @@ const MIN_RISE_SHARE: f64 = 0.5;
 /// A character that moves by under this share of its fall is held up.
 const MAX_HELD_SHARE: f64 = 0.02;
 
+/// Friction leaves some of the pull. A character that stuck to a steep slope could neither walk nor jump.
+const MAX_FRICTION_SHARE: f64 = 0.9;
+
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Makes a flight by `stride` and `rise` in one go, if that meets at most walls and floors.
     #[inline]
@@ -118,6 +121,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return;
         }
         self.slope_sine = self.sine_of_steep_support();
+        let depth = self.slowed_by_friction(depth);
         if stride != DVec3::ZERO {
             self.move_across(stride, true);
         }
@@ -130,6 +134,18 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
             self.rise_speed *= (self.slope_sine / self.sine_of_steep_support()).min(1.0);
         }
+    }
+
+    /// What `steep_friction` leaves of a fall by `depth`. It takes as much from the speed of that fall.
+    fn slowed_by_friction(&mut self, depth: f64) -> f64 {
+        let (friction, sine) = (self.context.config.steep_friction, self.slope_sine);
+        if friction == 0.0 || self.rise_speed >= 0.0 {
+            return depth;
+        }
+        let share = f64::from(friction) * sqrt((1.0 - sine * sine).max(0.0)) / sine;
+        let loss = (share.min(MAX_FRICTION_SHARE) * self.gravity * self.dt).min(-self.rise_speed);
+        self.rise_speed += loss;
+        (depth - loss * self.dt / 2.0).max(0.0)
     }
 
     /// The sine of the slope that it slides down, or 1.

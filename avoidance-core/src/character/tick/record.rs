@@ -154,10 +154,17 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
     /// Takes from its velocities what `walls` do. A wall that recedes leaves as much as it takes to follow it.
     pub fn clip_by(&mut self, walls: impl Iterator<Item = (Option<Contact<Id>>, DVec3)> + Clone) {
         let context = self.context;
+        // A ledge or a dead end has no contact. It stays where it is while a conveyor runs.
+        let conveyor = match &self.support {
+            Support::Firm(collider, ground) => context.surface_velocity(*collider, ground),
+            _ => DVec3::ZERO,
+        };
         let plane = |(contact, wall): (Option<Contact<Id>>, DVec3), frame| {
             (
                 wall,
-                contact.map_or(0.0, |it| context.receding_speed(&it, wall, frame)),
+                contact.map_or((-wall.dot(conveyor)).min(0.0), |it| {
+                    context.receding_speed(&it, wall, frame)
+                }),
             )
         };
         if self.support.surface().is_none() && self.frame != DVec3::ZERO {

@@ -140,6 +140,9 @@ impl CrowdMember {
             config.max_step,
             config.snap,
             config.max_drop.unwrap_or(-1.0),
+            config.max_perch.unwrap_or(-1.0),
+            config.max_lip,
+            config.steep_friction,
             config.mover.padding,
             config.mover.tolerance,
         ];

@@ -67,6 +67,13 @@ pub struct CharacterController {
     pub snap: f32,
     /// The deepest drop that it walks off. `None`, the default, walks off any.
     pub max_drop: Option<f32>,
+    /// How far its axis may be past a ledge while it stands there. `None`, the default, leaves that to
+    /// the foot.
+    pub max_perch: Option<f32>,
+    /// A flight gets onto a ledge that is up to this far above its feet; 0 by default.
+    pub max_lip: f32,
+    /// The coefficient of friction on slopes that are too steep to stand on; 0 by default.
+    pub steep_friction: f32,
     /// Stands on an edge at the ledge's height, where a round foot would roll off. Off by default.
     pub flat_foot: bool,
     /// Keeps the wished speed along a slope, and not horizontally. Off by default.
@@ -121,6 +128,9 @@ impl Default for CharacterController {
             max_step: config.max_step,
             snap: config.snap,
             max_drop: config.max_drop,
+            max_perch: config.max_perch,
+            max_lip: config.max_lip,
+            steep_friction: config.steep_friction,
             flat_foot: config.flat_foot,
             constant_ground_speed: config.constant_ground_speed,
             planar: config.planar,
@@ -166,6 +176,9 @@ impl CharacterController {
         with_max_step sets max_step: f32,
         with_snap sets snap: f32,
         with_max_drop sets max_drop: Option<f32>,
+        with_max_perch sets max_perch: Option<f32>,
+        with_max_lip sets max_lip: f32,
+        with_steep_friction sets steep_friction: f32,
         with_flat_foot sets flat_foot: bool,
         with_constant_ground_speed sets constant_ground_speed: bool,
         with_planar sets planar: bool,
@@ -200,6 +213,9 @@ impl CharacterController {
         config.max_step = self.max_step;
         config.snap = self.snap;
         config.max_drop = self.max_drop;
+        config.max_perch = self.max_perch;
+        config.max_lip = self.max_lip;
+        config.steep_friction = self.steep_friction;
         config.flat_foot = self.flat_foot;
         config.constant_ground_speed = self.constant_ground_speed;
         config.planar = self.planar;

@@ -17,11 +17,13 @@ pub struct Settings {
 }
 
 /// The settings that are plain numbers.
-fn numbers<'a>(config: &'a mut CharacterConfig, motor: &'a mut Motor) -> [&'a mut f32; 15] {
+fn numbers<'a>(config: &'a mut CharacterConfig, motor: &'a mut Motor) -> [&'a mut f32; 24] {
     [
         &mut config.max_slope,
         &mut config.max_step,
         &mut config.snap,
+        &mut config.max_lip,
+        &mut config.steep_friction,
         &mut motor.speed,
         &mut motor.acceleration,
         &mut motor.friction,
@@ -34,6 +36,13 @@ fn numbers<'a>(config: &'a mut CharacterConfig, motor: &'a mut Motor) -> [&'a mu
         &mut motor.min_jump_height,
         &mut motor.coyote_time,
         &mut motor.jump_buffer,
+        &mut motor.uphill_speed_scale,
+        &mut motor.downhill_speed_scale,
+        &mut motor.crouch_speed_scale,
+        &mut motor.crouch_height,
+        &mut motor.air_strafe,
+        &mut motor.fall_gravity_scale,
+        &mut motor.slope_jump_share,
     ]
 }
 
@@ -51,6 +60,7 @@ impl Settings {
         config.inherit_platform_velocity = reader.flag();
         let has_debug_lines = reader.flag();
         config.max_drop = reader.optional(Reader::number);
+        config.max_perch = reader.optional(Reader::number);
         motor.air_jumps = reader.integer() as u8;
         let mask = reader.integer();
 
