@@ -4,7 +4,8 @@ use avoidance_conformance::Scene;
 use avoidance_conformance::scene::{Action, Collider, Edit};
 use avoidance_core::glam::Vec3;
 use avoidance_core::{
-    Controls, CrowdMember, Error, Gravity, Motor, MotorState, Stepped, YieldingCrowd,
+    Controls, CrowdMember, Error, Gravity, Motor, MotorState, Stepped,
+    YieldingCrowd,
 };
 
 use crate::engines::ENGINES;
@@ -186,42 +187,55 @@ fn assert_full_flight(player: &mut Player, controls: Controls) {
 }
 
 #[test]
-fn a_jump_up_a_slope_lasts_as_long_as_on_the_level() {
+fn with_all_of_the_slopes_rise_a_jump_lasts_as_long_as_on_the_level() {
     let mut scene = Scene::of([slope(44.0)]);
     scene.start = Vec3::Y;
     each_rate(&scene, |player| {
+        player.motor.slope_jump_share = 1.0;
         player.hold(RUN, 0.5);
         assert_full_flight(player, RUN);
     });
 }
 
+fn lift(speed: f32, inherits: bool) -> Scene {
+    let deck = Collider::cuboid([9.0, 1.0, 9.0]).at([0.0, -0.5, 0.0]);
+    let mut scene = Scene::of([deck.named("lift")]);
+    scene.inherit_platform_velocity = inherits;
+    scene.edits.push(Edit::new(2, "lift", Action::Move));
+    scene.edits[0].velocity = Some(Vec3::Y * speed);
+    scene
+}
+
 #[test]
 fn a_jump_in_a_lift_is_as_high_over_its_floor() {
-    for (speed, inherits) in [
-        (5.0, false),
-        (-5.0, false),
-        (12.0, false),
-        (9.0, true),
-        (-70.0, true),
-    ] {
-        let mut scene = Scene::of([Collider::cuboid([9.0, 1.0, 9.0])
-            .at([0.0, -0.5, 0.0])
-            .named("lift")]);
-        scene.inherit_platform_velocity = inherits;
-        scene.edits.push(Edit::new(2, "lift", Action::Move));
-        scene.edits[0].velocity = Some(Vec3::Y * speed);
-        each_rate(&scene, |player| {
+    for speed in [5.0, -5.0, 9.0, 12.0, -70.0] {
+        each_rate(&lift(speed, true), |player| {
             let start = player.hold(IDLE, 0.2).y;
             let height = player.hold(JUMP, 0.3).y - start - speed * 0.3;
-            let gain = height - (60.0_f32.sqrt() * 0.3 - 12.5 * 0.09);
-            // The world moves first. A lift that outruns the jump pushes a character that has not
-            // inherited its velocity, by under one tick of its travel.
-            if speed > 60.0_f32.sqrt() && !inherits {
-                return assert!((0.0..speed * player.rig.dt).contains(&gain), "{gain}");
-            }
-            assert_near(gain, 0.0, 0.002);
+            assert_near(height, 60.0_f32.sqrt() * 0.3 - 12.5 * 0.09, 0.002);
             player.hold(IDLE, 1.0);
             assert_full_flight(player, IDLE);
+        });
+    }
+}
+
+#[test]
+fn in_a_lift_it_jumps_as_gravity_does() {
+    for (speed, inherits) in [3.0, -3.0, 12.0]
+        .into_iter()
+        .flat_map(|it| [(it, true), (it, false)])
+    {
+        each_rate(&lift(speed, inherits), |player| {
+            player.hold(IDLE, 0.2);
+            let (mut twin, dt) = (player.rig.state, player.rig.dt);
+            for tick in 0..player.rig.ticks(1.0) {
+                player.tick(JUMP);
+                let jump = (tick == 0).then_some(60.0_f32.sqrt());
+                let input = Gravity::new(25.0).input(&twin, Vec3::ZERO, jump, dt);
+                (player.rig)
+                    .ask(|world, character, _| character.step(world, &mut twin, input).unwrap());
+                assert_at(twin.position(), player.rig.position(), 0.001);
+            }
         });
     }
 }
@@ -286,7 +300,7 @@ fn a_stored_state_replays_to_the_bit() {
             if random.u8(..8) == 0 {
                 player.state.knock_back(-stick * 5.0 + Vec3::Y, 0.1);
             }
-            let mut buffer = [0; 256];
+            let mut buffer = [0; 512];
             let all = (player.motor, player.state, player.rig.state, controls);
             let bytes = postcard::to_slice(&all, &mut buffer).unwrap();
             player.hold(controls, 0.1);
