@@ -3,7 +3,7 @@
 use avoidance_core::glam::{Vec3, vec3};
 use avoidance_core::{Anchor, Controls, Input, MassState, Motor, MotorState};
 
-use crate::{assert_stored, open};
+use crate::{assert_stored, assert_written, open};
 
 #[test]
 fn a_motor_and_its_controls() {
@@ -20,6 +20,15 @@ fn a_motor_and_its_controls() {
         .with_coyote_time(0.125)
         .with_jump_buffer(0.25);
     assert_stored("motor", motor);
+    let motor = (motor
+        .with_uphill_speed_scale(0.75)
+        .with_downhill_speed_scale(1.25))
+    .with_crouch_speed_scale(0.375)
+    .with_crouch_height(1.125)
+    .with_air_strafe(9.0)
+    .with_fall_gravity_scale(2.5)
+    .with_slope_jump_share(0.625);
+    assert_written("motor_v2", motor);
     let controls = Controls::new(vec3(1.0, 0.0, -0.5));
     assert_stored("controls", controls.with_jump(true).with_grip(0.25));
     assert_stored("anchors", [Anchor::Feet, Anchor::Center, Anchor::Head]);
@@ -32,6 +41,36 @@ fn a_motors_states() {
     let state: MotorState = open("motor_state");
     assert_eq!(state.air_jumps_used(), 2);
     assert!(state.is_knocked_back() && !state.jumped());
+    assert_written("motor_state_v2", state);
+}
+
+#[test]
+fn a_motors_settings_that_are_left_out_take_their_defaults() {
+    let motor: Motor = toml::from_str("air_strafe = 3\nspeed = 4\nunknown = 1").unwrap();
+    assert_eq!(motor, Motor::default().with_speed(4.0).with_air_strafe(3.0));
+}
+
+#[test]
+fn a_motor_can_be_flattened_into_a_games_settings() {
+    #[derive(serde::Deserialize)]
+    struct Hero {
+        lives: u8,
+        #[serde(flatten)]
+        motor: Motor,
+    }
+    let hero: Hero = serde_json::from_str(r#"{"air_strafe":3,"lives":2}"#).unwrap();
+    assert_eq!(
+        (hero.lives, hero.motor),
+        (2, Motor::default().with_air_strafe(3.0))
+    );
+}
+
+#[test]
+fn a_motors_input() {
+    let (state, controls) = (open("spawned_state"), Controls::default());
+    let motor = Motor::default().with_air_friction(0.0).with_gravity(8.0);
+    let input = motor.input(&mut MotorState::default(), &state, controls, 0.25);
+    assert_written("motor_input", input.unwrap());
 }
 
 #[test]

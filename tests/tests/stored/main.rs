@@ -57,3 +57,16 @@ fn open<T: Stored>(name: &str) -> T {
 fn assert_stored<T: Stored>(name: &str, value: T) {
     assert_eq!(open::<T>(name), value, "{name}");
 }
+
+/// `value` is written as the line `name`, which holds the latest form.
+#[track_caller]
+fn assert_written<T: Stored>(name: &str, value: T) {
+    let hex: String = to_bytes(&value)
+        .iter()
+        .map(|it| format!("{it:02x}"))
+        .collect();
+    let line = format!("{name} {hex} {}", serde_json::to_string(&value).unwrap());
+    let is_known = include_str!("forms.txt").lines().any(|it| it == line);
+    assert!(is_known, "forms.txt lacks this line:\n{line}");
+    assert_stored(name, value);
+}

@@ -3,7 +3,7 @@
 use avoidance_core::glam::{Vec3, vec3};
 use avoidance_core::{CapsuleShape, Character, CharacterConfig, Config, Gravity, Input};
 
-use crate::{assert_stored, forms};
+use crate::{assert_stored, assert_written, forms};
 
 fn tuned(mut config: Config) -> Config {
     (config.padding, config.tolerance, config.min_slip) = (0.02, 0.002, 0.03);
@@ -44,6 +44,14 @@ fn a_characters_settings() {
     assert_stored("rider_config", rider);
     assert_stored("character", Character::new(0.5, 2.0, walker()).unwrap());
     assert_stored("gravity", Gravity::new(9.5));
+}
+
+#[test]
+fn a_characters_latest_settings() {
+    let config =
+        (walker().with_max_perch(Some(0.125)).with_max_lip(0.1875)).with_steep_friction(0.625);
+    assert_written("walker_config_v2", config);
+    assert_written("character_v2", Character::new(0.5, 2.0, config).unwrap());
 }
 
 #[test]
