@@ -364,6 +364,9 @@ fn character_config(scene: &Scene) -> CharacterConfig {
     settings.max_step = scene.max_step * scale;
     settings.snap = scene.snap * scale;
     settings.max_drop = scene.max_drop.map(|drop| drop * scale);
+    settings.max_perch = scene.max_perch.map(|perch| perch * scale);
+    settings.max_lip = scene.max_lip * scale;
+    settings.steep_friction = scene.steep_friction;
     settings.flat_foot = scene.flat_foot;
     settings.constant_ground_speed = scene.constant_ground_speed;
     settings.planar = scene.planar;

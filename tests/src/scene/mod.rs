@@ -117,6 +117,12 @@ pub struct Scene {
     pub snap: f32,
     /// It does not walk off drops higher than this.
     pub max_drop: Option<f32>,
+    /// Its axis stands at most this far past a ledge.
+    pub max_perch: Option<f32>,
+    /// A flight gets onto a ledge that is this far above its feet.
+    pub max_lip: f32,
+    /// The coefficient of friction on slopes that are too steep.
+    pub steep_friction: f32,
     /// It does not roll off edges.
     pub flat_foot: bool,
     /// It keeps its speed along a slope, and not along the level.
@@ -187,6 +193,9 @@ impl Default for Scene {
             max_step: 0.3,
             snap: 0.3,
             max_drop: None,
+            max_perch: None,
+            max_lip: 0.0,
+            steep_friction: 0.0,
             flat_foot: false,
             constant_ground_speed: false,
             planar: false,

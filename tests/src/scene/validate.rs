@@ -176,6 +176,9 @@ fn settings(scene: &Scene) -> Checked {
     not_negative("max_step", scene.max_step)?;
     not_negative("snap", scene.snap)?;
     not_negative("max_drop", scene.max_drop.unwrap_or_default())?;
+    not_negative("max_perch", scene.max_perch.unwrap_or_default())?;
+    not_negative("max_lip", scene.max_lip)?;
+    not_negative("steep_friction", scene.steep_friction)?;
     not_negative("min_slip", scene.min_slip.unwrap_or_default())?;
     positive("padding", scene.padding.unwrap_or(1.0))?;
     direction("up", Some(scene.up))?;

@@ -4,7 +4,7 @@ use avoidance_conformance::Scene;
 use avoidance_conformance::scene::{Action, Collider, Edit};
 use avoidance_core::glam::Vec3;
 use avoidance_core::{
-    Controls, CrowdMember, Error, Gravity, Motor, MotorState, Stepped,
+    Character, CharacterConfig, Controls, CrowdMember, Error, Gravity, Motor, MotorState, Stepped,
     YieldingCrowd,
 };
 
@@ -425,5 +425,197 @@ fn with_no_snap_it_leaves_a_crest_wherever_the_ticks_fall() {
             1.0 + 3.5 * 3.5 / (2.0 * GRAVITY),
             0.12,
         );
+    }
+}
+
+impl Player<'_> {
+    /// Lets another input drive it.
+    fn walk(&mut self, wish: Vec3, seconds: f32) {
+        for _ in 0..self.rig.ticks(seconds) {
+            self.rig.walk(wish);
+        }
+    }
+}
+
+#[test]
+fn a_knock_back_wears_off_under_another_input() {
+    on_a_floor(|player| {
+        player.state.knock_back(Vec3::X, 0.5);
+        player.hold(IDLE, 0.1);
+        player.walk(Vec3::ZERO, 0.2);
+        player.hold(IDLE, 0.1);
+        assert!(player.state.is_knocked_back());
+        player.hold(IDLE, 0.1);
+        assert!(!player.state.is_knocked_back());
+
+        // One that has yet to begin loses no time.
+        player.walk(Vec3::ZERO, 1.0);
+        player.state.knock_back(Vec3::X, 0.5);
+        player.hold(IDLE, 0.4);
+        assert!(player.state.is_knocked_back());
+    });
+}
+
+#[test]
+fn a_landing_under_another_input_gives_the_air_jumps_back() {
+    each_rate(&cliff(), |player| {
+        player.motor.air_jumps = 1;
+        for controls in [JUMP, IDLE, JUMP, IDLE] {
+            player.hold(controls, 0.1);
+        }
+        assert_eq!(player.state.air_jumps_used(), 1);
+        player.walk(Vec3::X * 2.0, 2.2);
+        assert!(player.rig.position().y < -1.0);
+        player.tick(JUMP);
+        assert_eq!((player.jumps, player.state.air_jumps_used()), (3, 1));
+    });
+}
+
+#[test]
+fn another_inputs_jump_or_a_fall_after_a_teleport_leaves_no_coyote_jump() {
+    on_a_floor(|player| {
+        player.tick(IDLE);
+        player.rig.step(player.rig.walking(Vec3::ZERO, Some(5.0)));
+        player.tick(JUMP);
+        player.hold(IDLE, 1.0);
+        player.rig.state.teleport(Vec3::Y * 9.0);
+        player.walk(Vec3::ZERO, 0.3);
+        player.tick(JUMP);
+        assert_eq!(player.jumps, 0);
+    });
+}
+
+#[test]
+fn the_state_of_one_at_rest_stays_the_same() {
+    on_a_floor(|player| {
+        let rest = player.rig.state;
+        player.walk(Vec3::ZERO, 0.1);
+        assert_eq!(player.rig.state, rest);
+        player.tick(IDLE);
+        let rest = (player.rig.state, player.state);
+        player.hold(IDLE, 0.1);
+        assert_eq!((player.rig.state, player.state), rest);
+    });
+}
+
+#[test]
+fn a_rounded_velocity_changes_the_path_by_as_little() {
+    // A turn in the air takes some of the error for speed, and turns that too.
+    assert_rounding_grows_by(1.5, &Scene::of([floor()]));
+    // The error also blurs how much of the last tick a wall has blocked, and in which direction.
+    assert_rounding_grows_by(3.0, &Scene::of([floor(), wall(1.2)]));
+}
+
+/// On any tick, an error of 1 cm/s changes the next 0.1 s by at most `factor` times its own way.
+fn assert_rounding_grows_by(factor: f32, scene: &Scene) {
+    let diagonal = Controls::new(Vec3::new(1.0, 0.0, 1.0));
+    let back = Controls::new(Vec3::NEG_X);
+    // It starts, turns, reverses, stops and jumps.
+    let script = [
+        RUN,
+        diagonal,
+        back,
+        IDLE,
+        diagonal.with_jump(true),
+        back,
+        RUN,
+        diagonal,
+        diagonal,
+        IDLE,
+    ];
+    each_rate(scene, |player| {
+        let (ticks, seconds) = (player.rig.ticks(0.2), 0.1);
+        for controls in script
+            .into_iter()
+            .flat_map(|it| std::iter::repeat_n(it, ticks))
+        {
+            let before = (player.rig.state, player.state);
+            let exact = player.hold(controls, seconds);
+            // In the air, the least error along up can decide on which of two ticks it lands.
+            let is_fair = |it: &Vec3| it.y == 0.0 || before.0.is_grounded();
+            for error in Vec3::AXES
+                .into_iter()
+                .filter(is_fair)
+                .flat_map(|it| [it * 0.01, it * -0.01])
+            {
+                (player.rig.state, player.state) = before;
+                player.rig.state.set_velocity(before.0.velocity() + error);
+                assert_at(
+                    player.hold(controls, seconds),
+                    exact,
+                    factor * 0.01 * seconds,
+                );
+            }
+            (player.rig.state, player.state) = before;
+            player.tick(controls);
+        }
+    });
+}
+
+#[test]
+fn a_velocity_that_the_game_sets_in_a_turn_is_taken_as_it_is() {
+    for velocity in [Vec3::ZERO, Vec3::X * 15.0] {
+        on_a_floor(|player| {
+            player.hold(RUN, 0.5);
+            player.tick(Controls::new(Vec3::Z));
+            player.rig.state.set_velocity(velocity);
+            player.tick(IDLE.with_grip(0.0));
+            assert_at(player.rig.state.velocity(), velocity, 1e-5);
+        });
+    }
+}
+
+#[test]
+fn the_stick_steers_a_slide_at_its_speed() {
+    on_a_floor(|player| {
+        player.rig.state.set_velocity(Vec3::X * 20.0);
+        player.hold(Controls::new(Vec3::Z).with_slide(true), 1.0);
+        let velocity = player.rig.state.velocity();
+        assert_near(velocity.length(), 20.0, 0.01);
+        // The turn is at 8 m/s² × cos(θ / 2), where θ is still to go: 17.4° in a second.
+        assert_near(velocity.z, 5.97, 0.05);
+    });
+}
+
+#[test]
+fn each_bad_setting_is_named() {
+    let (motor, config) = (Motor::default(), CharacterConfig::default());
+    let state = Character::new(0.4, 1.8, config).unwrap().spawn(Vec3::ZERO);
+    let of_motor = |it: Motor| {
+        it.input(&mut MotorState::default(), &state, IDLE, 0.1)
+            .err()
+    };
+    let of_config = |it| Character::new(0.4, 1.8, it).err();
+    for bad in [-1.0, f32::NAN, f32::INFINITY] {
+        let errors = [
+            (
+                "uphill_speed_scale",
+                of_motor(motor.with_uphill_speed_scale(bad)),
+            ),
+            (
+                "downhill_speed_scale",
+                of_motor(motor.with_downhill_speed_scale(bad)),
+            ),
+            (
+                "crouch_speed_scale",
+                of_motor(motor.with_crouch_speed_scale(bad)),
+            ),
+            ("crouch_height", of_motor(motor.with_crouch_height(bad))),
+            ("air_strafe", of_motor(motor.with_air_strafe(bad))),
+            (
+                "fall_gravity_scale",
+                of_motor(motor.with_fall_gravity_scale(bad)),
+            ),
+            (
+                "slope_jump_share",
+                of_motor(motor.with_slope_jump_share(bad)),
+            ),
+            ("max_perch", of_config(config.with_max_perch(Some(bad)))),
+            ("max_lip", of_config(config.with_max_lip(bad))),
+            ("steep_friction", of_config(config.with_steep_friction(bad))),
+        ];
+        for (name, error) in errors {
+            assert!(error.expect(name).to_string().starts_with(name), "{name}");
+        }
     }
 }

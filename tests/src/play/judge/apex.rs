@@ -68,6 +68,9 @@ impl Leap {
         let lift = ground.height(frame.carry.at(frame.point));
         // Whether it keeps a lift's speed is a setting.
         let is_known = ground.scene.inherit_platform_velocity || lift.abs() <= ground.rounding;
+        // So is a share of the slope's rise.
+        let is_known =
+            is_known && (step.driven.is_none() || ground.scene.motor.slope_jump_share == 0.0);
         let owed = match step.driven {
             Some(_) => ground.scene.world_motor().jump_height,
             None => take_off * take_off / (2.0 * gravity),

@@ -15,8 +15,10 @@ pub(super) fn edge_under(ground: &Ground, pill: &Pill, lowest: f64) -> Option<Su
     ground.scene.flat_foot.then_some(())?;
     let (_, edge) = ground.lower(pill, feet - lowest + ground.radius)?;
     let height = ground.height(edge.point);
+    let perch =
+        (ground.scene.max_perch).map_or(f64::MAX, |it| (it * ground.scene.frame.scale).into());
     let is_under = (lowest..=feet + ground.error).contains(&height)
-        && ground.overhang(&edge) <= SURELY_UNDER * ground.radius;
+        && ground.overhang(&edge) <= perch.min(SURELY_UNDER * ground.radius);
     (is_under && is_level_edge(ground, &edge)).then_some(edge)
 }
 

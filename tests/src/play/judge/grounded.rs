@@ -58,7 +58,7 @@ fn is_in_reach(tick: &Tick, support: &Support) -> bool {
 /// `lowest` and within `snap` of the tread. Any other edge may be a cliff's.
 fn is_ground(tick: &Tick, support: &Support, lowest: f64) -> bool {
     let ground = &tick.ground;
-    if ground.is_walkable(support.face()) {
+    if ground.is_walkable(support.face()) && !is_past_perch(tick, support) {
         return true;
     }
     let (edge, foot) = (
@@ -73,6 +73,15 @@ fn is_ground(tick: &Tick, support: &Support, lowest: f64) -> bool {
     let aside = ground.inward(support) * CRACK * ground.radius;
     ground.tread(support, edge + ground.resting).is_some()
         && (has_floor(foot) || has_floor(foot + aside))
+}
+
+/// Whether the tick ends farther from an edge than `max_perch` allows.
+pub(super) fn is_past_perch(tick: &Tick, support: &Support) -> bool {
+    let (ground, scene) = (&tick.ground, tick.ground.scene);
+    scene.max_perch.is_some_and(|perch| {
+        let out = ground.horizontal(ground.foot_center(&tick.to.pill) - support.point);
+        out.length() > f64::from(perch * scene.frame.scale) && !ground.is_face(support)
+    })
 }
 
 /// No character stands on an unwalkable floor alone.
@@ -126,6 +135,7 @@ fn rests_in_the_air(tick: &Tick) -> bool {
         touch.depth.abs() <= ground.error
             && ground.is_walkable(touch.face())
             && !is_rim(touch)
+            && !is_past_perch(tick, &touch.into())
             && (!needs_face(touch) || ground.is_face(&touch.into()))
     };
     // A slide never snaps, so it may fly just over a floor.

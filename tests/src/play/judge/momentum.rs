@@ -3,6 +3,7 @@
 use avoidance_core::glam::DVec3;
 
 use super::Seen;
+use super::grounded::is_past_perch;
 use super::pace::MAX_GAIN;
 use super::tick::Tick;
 use crate::play::step::Surface;
@@ -72,7 +73,7 @@ fn most_change(tick: &Tick, last: &Pace, pace: &Pace) -> Option<f64> {
             let rates = [
                 motor.acceleration,
                 motor.friction,
-                motor.air_acceleration,
+                motor.air_acceleration + motor.air_strafe,
                 motor.air_friction,
             ];
             f64::from(rates.into_iter().fold(0.0, f32::max)) * (last.dt + pace.dt) / 2.0
@@ -106,5 +107,5 @@ fn is_undisturbed(tick: &Tick, seen: &Seen) -> bool {
         && seen.frame.is_sure
         && seen.company.is_empty()
         && step.contacts.iter().all(is_floor)
-        && touches.all(|it| ground.is_walkable(it.face()))
+        && touches.all(|it| ground.is_walkable(it.face()) && !is_past_perch(tick, &it.into()))
 }
