@@ -26,8 +26,8 @@ pub(super) fn left_ground(tick: &Tick) -> Option<Failure> {
     let round = (ground.lower(pill, reach))
         .filter(|(_, it)| is_in_reach(tick, it) && is_ground(tick, it, lowest));
     let flat = || {
-        let edge = flat_foot::edge_under(ground, pill, lowest)
-            .filter(|it| is_in_reach(tick, it) && !is_past_perch(tick, it))?;
+        let edge =
+            flat_foot::edge_under(ground, pill, lowest).filter(|it| is_in_reach(tick, it))?;
         Some(ground.feet(pill) - ground.height(edge.point))
     };
     let drop = round.map(|(drop, _)| drop).or_else(flat)?;
