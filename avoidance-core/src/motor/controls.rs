@@ -26,6 +26,8 @@ pub struct Controls {
     /// Whether to [slide](crate::Input::slide) in place of walking.
     pub slide: bool,
     /// Scales the acceleration and friction on the ground. Default 1; ice is about 0.1.
+    ///
+    /// The grip that is missing lets gravity pull it down a slope. At 0.1 it slides on more than 10°.
     #[doc(alias = "traction", alias = "ice")]
     pub grip: f32,
 }

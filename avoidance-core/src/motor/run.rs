@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::{Controls, Motor, MotorState};
 use crate::character::CharacterState;
+use crate::support::math::sqrt;
 use crate::tolerances::SAME_MOTION;
 
 /// A tick from rest ends at twice its mean speed. A blocked one may gain twice that share.
@@ -23,6 +24,8 @@ pub(super) struct Goal {
     /// The least by which the speed changes in a second. The straight way to a turned velocity cuts the
     /// corner, and without this it would brake.
     least_gain: Option<f64>,
+    /// The level acceleration down a slippery slope, which `acceleration` works against.
+    pull: DVec3,
 }
 
 impl MotorState {
@@ -65,14 +68,15 @@ impl Motor {
             (_, false) => (self.air_acceleration, self.air_friction),
         };
         let grip = f64::from(if is_grounded { controls.grip } else { 1.0 });
+        let pull = self.downhill(character) * (1.0 - grip).max(0.0) * f64::from(!controls.slide);
         let Some(heading) = stick.try_normalize() else {
-            return Goal::straight_to(DVec3::ZERO, f64::from(friction) * grip);
+            return Goal::straight_to(DVec3::ZERO, f64::from(friction) * grip, pull);
         };
         let (tilt, acceleration) = (stick.length().min(1.0), f64::from(acceleration) * grip);
         let speed = f64::from(self.speed) * tilt;
         if is_grounded && !controls.slide {
             let speed = speed * self.pace(character, heading);
-            return Goal::straight_to(heading * speed, acceleration);
+            return Goal::straight_to(heading * speed, acceleration, pull);
         }
         let strafe = f64::from(if is_grounded { 0.0 } else { self.air_strafe });
         // A light stick has little say in a flight that is faster than it asks for.
@@ -86,7 +90,15 @@ impl Motor {
             velocity: heading * speed.max(velocity.length()),
             acceleration: acceleration * say,
             least_gain: Some((strafe * course.cross(heading).length() - braking) * say),
+            pull,
         }
+    }
+
+    /// The level part of gravity's pull along the ground: g sin θ cos θ.
+    fn downhill(&self, character: &CharacterState) -> DVec3 {
+        let up = character.up.as_dvec3().normalize();
+        let normal = character.ground.map_or(up, |it| it.normal.as_dvec3());
+        normal.reject_from_normalized(up) * normal.dot(up) * f64::from(self.gravity)
     }
 
     /// The share of `speed` at which `character` walks along `heading`.
@@ -106,24 +118,29 @@ impl Motor {
 }
 
 impl Goal {
-    fn straight_to(velocity: DVec3, acceleration: f64) -> Self {
+    fn straight_to(velocity: DVec3, acceleration: f64, pull: DVec3) -> Self {
         Self {
             velocity,
             acceleration,
             least_gain: None,
+            pull,
         }
     }
 
     /// Keeps `velocity` for `delay` seconds of a tick of `dt`, and then moves it toward the goal.
     pub fn approach(&self, velocity: DVec3, delay: f64, dt: f64) -> Run {
         let (change, time) = (self.velocity - velocity, dt - delay);
-        if time <= 0.0 || self.acceleration == 0.0 || change == DVec3::ZERO {
+        if self.pull.length() > self.acceleration {
+            return self.slip(velocity, time.max(0.0), dt);
+        }
+        let acceleration = self.acceleration_along(change.normalize_or_zero());
+        if time <= 0.0 || acceleration <= 0.0 || change == DVec3::ZERO {
             return Run {
                 mean: velocity,
                 end: velocity,
             };
         }
-        let needed = change.length() / self.acceleration;
+        let needed = change.length() / acceleration;
         let (mut end, ramp) = match needed <= time {
             true => (self.velocity, needed),
             false => (velocity + change * (time / needed), time),
@@ -137,5 +154,19 @@ impl Goal {
             mean: velocity + (end - velocity) * ((time - ramp / 2.0) / dt),
             end,
         }
+    }
+
+    /// What is left for going along `direction` once the feet have held against the pull.
+    fn acceleration_along(&self, direction: DVec3) -> f64 {
+        let (help, across) = (self.pull.dot(direction), self.pull.cross(direction));
+        help + sqrt((self.acceleration * self.acceleration - across.length_squared()).max(0.0))
+    }
+
+    /// A tick on which the pull is stronger than the feet, which work against it for `time`.
+    fn slip(&self, velocity: DVec3, time: f64, dt: f64) -> Run {
+        let free = velocity + self.pull * dt;
+        let end = free + (self.velocity - free).clamp_length_max(self.acceleration * time);
+        let mean = velocity.midpoint(end);
+        Run { mean, end }
     }
 }

@@ -22,7 +22,9 @@ impl Pilot {
         step: &mut Step,
     ) -> Result<Input, Error> {
         let (motor, up) = (scene.world_motor(), character.up());
-        let controls = Controls::new(driven.stick).with_jump(driven.is_button_down);
+        let controls = Controls::new(driven.stick)
+            .with_jump(driven.is_button_down)
+            .with_grip(driven.grip.unwrap_or(1.0));
         let input = motor.input(&mut self.state, character, controls, step.dt)?;
         let is_pressed = driven.is_button_down && !self.was_button_down;
         self.was_button_down = driven.is_button_down;

@@ -259,6 +259,7 @@ impl Strider {
         let driven = input.stick.map(|stick| Driven {
             stick: placed(stick) / frame.scale,
             is_button_down: input.jump_button,
+            grip: input.grip,
         });
         let mut asked = match (input.displacement, driven) {
             (Some(_), _) => avoidance_core::Input::displacement(step.asked, dt),

@@ -40,6 +40,8 @@ pub struct Input {
     /// With `stick`: whether the jump button is down on these ticks.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub jump_button: bool,
+    /// With `stick`: the grip of the ground on these ticks, if not 1.
+    pub grip: Option<f32>,
 }
 
 /// The part of a character that stays put when its height changes.

@@ -257,6 +257,12 @@ fn stick(scene: &Scene, input: &Input) -> Checked {
         && !input.slide;
     let cause = "cannot stand beside `velocity`, `displacement`, `jump` or `slide`";
     require(input.stick.is_none() || is_alone, "stick", cause)?;
+    let is_grip = |it: f32| it >= 0.0 && it.is_finite() && input.stick.is_some();
+    require(
+        input.grip.is_none_or(is_grip),
+        "grip",
+        "needs a `stick`, and must be 0 or more",
+    )?;
     require(
         !input.jump_button || input.stick.is_some(),
         "jump_button",

@@ -10,6 +10,7 @@ fn driven(is_button_down: bool) -> Option<Driven> {
     Some(Driven {
         stick,
         is_button_down,
+        grip: None,
     })
 }
 
