@@ -21,13 +21,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         (self.config.max_perch).is_some_and(|it| self.overhangs(contact, feet, it.into()))
     }
 
-    /// Whether the axis is over `limit` from `contact`, and has neither a slope nor a stair under it.
+    /// Whether `contact` is an edge that the axis is over `limit` past, with neither a slope nor a stair below.
     #[inline(never)]
     fn overhangs(&self, contact: &Contact<Id>, feet: DVec3, limit: f64) -> bool {
         let (point, radius) = (contact.point.as_dvec3(), self.mover.radius);
         let least = (self.config.max_drop).map_or(0.0, |_| MIN_GUARDED_PERCH * radius);
         let (outward, distance) = self.horizontal(feet - point).normalize_and_length();
-        if distance <= limit.max(least) + self.mover.padding / 2.0 {
+        if distance <= limit.max(least) + self.mover.padding / 2.0
+            || self.face_beside(point, outward).is_some()
+        {
             return false;
         }
         let (ball, step) = (
