@@ -42,7 +42,7 @@ pub(in crate::soak) fn populate(
     scene.up = Vec3::Y;
     scene.yielding = kind == GeneratedWorld::Yielding;
     scene.inherit_platform_velocity = random.chance(0.6);
-    scene.stay_with_platform = scene.inherit_platform_velocity && random.chance(0.1);
+    scene.stay_with_platform = scene.inherit_platform_velocity && aside(random).chance(0.1);
     let mut builder = Builder::new(scene, count, speed, random);
     builder.room();
     builder.props();
@@ -57,6 +57,11 @@ pub(in crate::soak) fn populate(
         _ => {}
     }
     builder.riders(count);
+}
+
+/// Dice for a variation, which leave the rest of a seed's world as it is without that.
+fn aside(random: &Rng) -> Rng {
+    Rng::with_seed(!random.get_seed())
 }
 
 struct Builder<'a> {
@@ -216,8 +221,9 @@ impl<'a> Builder<'a> {
             let place = self.spot().with_y(height);
             self.add_swaying(Collider::cuboid(size).at(place), direction, stroke);
         }
-        if self.random.chance(0.25) {
-            let speed = self.random.between(0.1, 1.0) * TOP_SPEED;
+        let mut dice = aside(self.random);
+        if dice.chance(0.25) {
+            let speed = dice.between(0.1, 1.0) * TOP_SPEED;
             if let Some(ram) = self.scene.colliders.last_mut() {
                 ram.period = TAU * ram.sway.length() / speed;
             }
