@@ -21,6 +21,7 @@ pub(crate) struct Seen<'a, Id> {
 
 /// All state of a capsule between ticks.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a replay copies it whole")]
 pub(crate) enum Walker {
     Free(Slider),
     Character(Strider),

@@ -16,7 +16,7 @@ use crate::stages::{
     ContactSet, NearContact, Slide, Status, TruePlanes, clip, push_out, way_is_free,
 };
 use crate::support::List;
-use crate::tolerances::NO_WALL;
+use crate::tolerances::{GRAZING, NO_WALL};
 
 /// Room has opened in front of a crusher if the way out is within 45° of its push.
 const AHEAD_COS: f64 = FRAC_1_SQRT_2;
@@ -125,8 +125,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         here: &ContactSet<Id>,
         crush: Crush,
         stride: DVec3,
+        frame: DVec3,
     ) -> Option<Slide<Id>> {
         let (mover, holders) = (&self.mover, self.holders(here.at));
+        // One that shows its trailing side is about to leave by itself, and every way out is behind it.
+        let is_passing = |it: &NearContact<Id>| {
+            let velocity = (self.velocity_of(it.collider, it.point) - frame).normalize_or_zero();
+            velocity.dot(it.normal()) < -f64::from(GRAZING)
+                && crush.first().dot(it.normal()) < ENTRY_COS
+        };
+        (!holders.iter().any(is_passing)).then_some(())?;
         let sides = crush.sides().chain(holders.iter().map(NearContact::normal));
         let walls = sides
             .map(|it| self.horizontal(it))

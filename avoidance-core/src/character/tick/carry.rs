@@ -256,7 +256,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     ) {
         let (context, world) = (self.context, self.context.mover.world);
         let stride = input.split(context.up, None, 0.0).stride;
-        if let Some(way) = (self.crush).and_then(|it| context.walk_crushed(&self.here, it, stride))
+        if let Some(way) =
+            (self.crush).and_then(|it| context.walk_crushed(&self.here, it, stride, self.frame))
         {
             let moved = context.horizontal(way.end.at - self.here.at);
             self.velocity = if self.dt > 0.0 {
