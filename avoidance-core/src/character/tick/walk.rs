@@ -151,7 +151,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline]
     fn dash(&mut self, motion: DVec3, ground: Option<&Surface>) -> DVec3 {
         let (context, longest) = (self.context, STRIDE * self.context.mover.radius);
-        if motion.length_squared() <= longest * longest {
+        let allowed = longest + context.mover.padding;
+        if motion.length_squared() <= allowed * allowed {
             return motion;
         }
         let rest = motion.normalize() * longest;
