@@ -33,7 +33,7 @@ impl MotorState {
     /// mean, so this adds the rest of its acceleration, but for the part that was blocked.
     ///
     /// Each correction fades in, so a velocity that a network has rounded changes the result by as little.
-    pub(super) fn resume(&self, kept: DVec3) -> DVec3 {
+    pub(super) fn resume(&self, kept: DVec3, carried: DVec3) -> DVec3 {
         let (mean, end) = (self.mean_velocity.as_dvec3(), self.end_velocity.as_dvec3());
         let (lost, rest) = (mean - kept, end - mean);
         if lost.length() <= f64::from(SAME_MOTION) * mean.length() {
@@ -46,7 +46,9 @@ impl MotorState {
         let blocked = weight(lost.length());
         // A wall only takes away. More speed, or none at all, is the game's own velocity.
         let replaced = weight((kept.length() - mean.length()).max(0.0));
-        let longest = MAX_GAIN_AT_A_WALL * kept.length() + (1.0 - blocked) * rest.length();
+        // In a corner, a conveyor leaves it the speed that only holds it there.
+        let speed = kept.length().min((kept + carried).length());
+        let longest = MAX_GAIN_AT_A_WALL * speed + (1.0 - blocked) * rest.length();
         let free = rest - rest.project_onto(lost) * blocked;
         kept + (free * (1.0 - replaced)).clamp_length_max(longest)
     }

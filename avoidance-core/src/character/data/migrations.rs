@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde::de::SeqAccess;
 
 use super::config::CharacterConfig;
+use super::crush::Crush;
 use super::state::CharacterState;
 use super::surface::{GroundFeature, Surface};
 use crate::stages::Config;
@@ -83,6 +84,8 @@ impl StateV1 {
     pub fn migrate(self) -> CharacterState {
         let mut state = CharacterState::new(self.position, self.height);
         (state.velocity, state.inherited, state.up) = (self.velocity, self.inherited, self.up);
+        // Version 1 cannot tell a new character from one that flies with nothing inherited.
+        state.is_new = self.ground.is_none() && self.inherited == Vec3::ZERO;
         if let Some(ground) = self.ground {
             ground.store_in(&mut state);
         }
@@ -108,9 +111,9 @@ impl V1Ground {
             V1Hold::WalkedOff => state.walked_off = surface(GroundFeature::Edge, self.normal),
             V1Hold::Crushed => {
                 state.ground = surface(GroundFeature::Face, self.touch_normal);
-                state.crush = Some(self.normal);
+                state.crush = Some(Crush::new(self.normal));
             }
-            V1Hold::CrushedInAir => state.crush = Some(self.normal),
+            V1Hold::CrushedInAir => state.crush = Some(Crush::new(self.normal)),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The values that a game hands to a character and gets back.
 
 mod config;
+mod crush;
 mod input;
 mod interlude;
 #[cfg(feature = "serde")]
@@ -17,6 +18,7 @@ mod stored_state;
 mod surface;
 
 pub use config::CharacterConfig;
+pub(super) use crush::Crush;
 pub use input::{Gravity, Input};
 pub(super) use input::{Momentum, Wish};
 pub(crate) use interlude::Interlude;

@@ -2,15 +2,12 @@
 
 mod flat_foot;
 mod perch;
-mod platform;
 mod probe;
-mod riders;
 mod step;
 mod support;
 mod surface;
 #[cfg(test)]
 mod tests;
 
-pub(super) use platform::PlatformMove;
 pub(super) use step::{Footing, Touch};
 pub(super) use support::Support;

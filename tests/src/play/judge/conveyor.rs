@@ -7,6 +7,7 @@ use avoidance_core::glam::DVec3;
 
 use super::Judge;
 use super::ground::{Ground, MIN_UP_DOT};
+use crate::oracle::Touch;
 use crate::play::measure::STILL;
 use crate::play::step::Step;
 
@@ -20,6 +21,42 @@ pub(super) struct Conveyed {
     ground: Option<usize>,
     /// The speed that it may have kept from a conveyor.
     speed: f64,
+}
+
+/// What a walk has made of its way.
+struct Walk {
+    motion: DVec3,
+    /// The level normals of what it ends on.
+    walls: Vec<DVec3>,
+    /// The least share of the way that a slope may have left.
+    pace: f64,
+}
+
+impl Walk {
+    /// How far it is from a walk by `way`, freely or along one wall.
+    fn miss(&self, way: DVec3) -> f64 {
+        let along = self
+            .walls
+            .iter()
+            .map(|&wall| way - wall * way.dot(wall).min(0.0));
+        let miss = |way: DVec3| {
+            let share = self.motion.dot(way) / way.length_squared().max(f64::MIN_POSITIVE);
+            self.motion.distance(way * share.clamp(self.pace, 1.0))
+        };
+        along.map(miss).fold(miss(way), f64::min)
+    }
+
+    /// The shares of `span` that may complete `way`: to its end, to its heading, or along a wall.
+    fn shares(&self, way: DVec3, span: DVec3) -> impl Iterator<Item = f64> {
+        let ignored = [DVec3::ZERO, self.motion.normalize_or_zero()]
+            .into_iter()
+            .chain(self.walls.iter().copied());
+        let share = move |axis: DVec3| {
+            let span = span - axis * span.dot(axis);
+            (self.motion - way).dot(span) / span.length_squared()
+        };
+        (ignored.map(share).filter(|it| it.is_finite())).map(|it| it.clamp(0.0, 1.0))
+    }
 }
 
 impl Judge<'_> {
@@ -39,7 +76,8 @@ impl Judge<'_> {
             self.conveyed[step.who].speed
         };
         if is_walking {
-            conveyed.asked += self.carrying(step, &shifts, stood_on).as_vec3();
+            let first = self.carrying(step, &shifts, stood_on);
+            conveyed.asked += self.across_a_seam(step, &shifts).unwrap_or(first).as_vec3();
             // A walk against the belt at its own speed leaves only the rounding of the two.
             let rest = conveyed.level_asked();
             if rest.length() <= CANCELLED * step.level_asked().length() {
@@ -83,6 +121,73 @@ impl Judge<'_> {
             .or(shifts.iter().find(|it| Some(it.0) == stood_on))
             .or(nearest)
             .map_or(DVec3::ZERO, |it| it.1)
+    }
+
+    /// A walk that reaches other ground is carried by each for a part of the tick. This gives the blend of two that
+    /// explains its motion, if one of the `shifts` takes it to another and none explains that alone.
+    fn across_a_seam(&self, step: &Step, shifts: &[(usize, DVec3)]) -> Option<DVec3> {
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        let (point, asked) = (step.from.position.as_dvec3(), step.level_asked());
+        let error = STILL * self.oracle.unit() + ground.rounding;
+        let (mut alone, mut blends) = (f64::MAX, Vec::new());
+        for &(collider, first) in shifts {
+            let carry = self.movers.shift(collider).at(point);
+            let walk = self.walk(step, step.level_motion() - ground.horizontal(carry));
+            alone = alone.min(walk.miss(asked + first));
+            let next =
+                (first != DVec3::ZERO).then(|| self.shifts_after(step, carry, asked + first));
+            for next in next.into_iter().flatten().filter(|&it| it != first) {
+                let shares = walk.shares(asked + first, next - first);
+                blends.extend(
+                    shares
+                        .map(|it| first.lerp(next, it))
+                        .map(|it| (walk.miss(asked + it), it)),
+                );
+            }
+        }
+        let (miss, blend) = blends.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (miss <= error && alone > miss + error / 2.0).then_some(blend)
+    }
+
+    fn walk(&self, step: &Step, motion: DVec3) -> Walk {
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        let touches =
+            [step.from.pill, step.to.pill].map(|it| self.oracle.overlaps(&it, ground.resting));
+        let up_dots = touches.iter().flatten().map(|it| ground.height(it.normal));
+        let slopes = up_dots.filter(|&it| it > MIN_UP_DOT && self.scene.constant_ground_speed);
+        let stands_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
+        let is_wall = |it: &&Touch| {
+            ground.is_steep(it.face()) && (Some(it.collider) != stands_on || touches[1].len() > 1)
+        };
+        let walls = (touches[1].iter().filter(is_wall))
+            .filter_map(|it| ground.horizontal(it.normal).try_normalize());
+        Walk {
+            motion,
+            walls: walls.collect(),
+            pace: slopes.fold(1.0, f64::min).max(ground.max_slope.cos()),
+        }
+    }
+
+    /// How far each surface that it may reach by `way`, after its `carry`, carries it in a tick.
+    fn shifts_after(&self, step: &Step, carry: DVec3, way: DVec3) -> Vec<DVec3> {
+        let ground = Ground::new(self.scene, &self.oracle, step);
+        let end = step.from.pill.translated(carry + way);
+        let touches = self.oracle.overlaps(&end, ground.resting + way.length());
+        let under = touches
+            .iter()
+            .filter(|it| it.normal.dot(ground.up) > MIN_UP_DOT);
+        let ends_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
+        let below = ground
+            .lower(&end, ground.radius.max(ground.snap))
+            .map(|it| it.1.collider);
+        let is_over_a_face = touches.iter().any(|it| ground.is_level(it.normal));
+        let colliders = under.map(|it| it.collider).chain(ends_on).chain(below);
+        let in_the_air =
+            (!self.scene.inherit_platform_velocity && !is_over_a_face).then_some(DVec3::ZERO);
+        (colliders
+            .map(|it| self.shift_of(it, step))
+            .chain(in_the_air))
+        .collect()
     }
 
     /// How far each surface that may hold the capsule at the step's start carries it in a tick.
