@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Character;
+use super::definition::Character;
 use crate::character::context::CharacterContext;
 use crate::character::data::{CharacterState, Ground};
 use crate::contract::PhysicsQuery;

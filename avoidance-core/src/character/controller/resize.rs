@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::Character;
+use super::definition::Character;
 use crate::character::context::CharacterContext;
 use crate::character::data::CharacterState;
 use crate::character::moves::Upright;
