@@ -4,6 +4,7 @@ use super::Tick;
 use super::walk::stride_count;
 use crate::character::budget::{Budget, MAX_QUERIES};
 use crate::character::data::{CharacterConfig, CharacterState, Gravity, Input, Stepped};
+use crate::character::ride::Movers;
 use crate::character::test_scene::*;
 use crate::contract::PhysicsQuery;
 use crate::geometry::Cuboid;
@@ -14,7 +15,8 @@ const GRAVITY: f32 = 20.0;
 
 fn tick(context: &Context, state: &mut CharacterState, input: Input) -> Stepped<usize> {
     let mut stepped = Stepped::new(state.is_grounded());
-    Tick::new(context, &mut stepped, &mut (), state.exact_position()).run(state, &input);
+    let movers = Movers::none(state, DT);
+    Tick::new(context, &mut stepped, &mut (), movers.start).run(state, &input, &movers);
     stepped
 }
 
