@@ -246,10 +246,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn look_past_seams(&self, part: &Part, slide: &mut Slide<Id>) -> Option<DVec3> {
         let (context, reach, mut seam) =
             (self.context, SEAM_REACH * self.context.mover.radius, None);
-        if slide
-            .contacts
-            .iter()
-            .all(|it| part.incidence(it.normal) >= -SAME_FACE)
+        // Nothing launches a slide that is nearly at rest, and it must follow what really holds it.
+        if part.changes_speed_much()
+            || slide
+                .contacts
+                .iter()
+                .all(|it| part.incidence(it.normal) >= -SAME_FACE)
         {
             return None;
         }
