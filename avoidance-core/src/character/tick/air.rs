@@ -84,6 +84,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if context.height(self.here.at - start) < MIN_RISE_SHARE * wish.rise {
             // A ceiling has held it down.
             self.support = context.support(&self.here, None);
+            if self.stepped.pushed_by.is_some() {
+                // What has pushed it onto the ground would do so on each tick, and a held jump would never land.
+                let height = context.height(self.here.at - start) + context.slack();
+                self.follow_down(&context.fall_straight(&self.here, height, None));
+            }
             return true;
         }
         // Ground that rises faster than the character takes it back. A take-off always leaves it, and

@@ -14,7 +14,7 @@ use crate::character::moves::{Stride, Upright};
 use crate::character::ride::{Exit, Movers, Travel, belt_over_tick};
 use crate::contract::{Filtered, Overlap};
 use crate::stages::{Contact, Observer, Status, clip};
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, NOISE_SPEED};
+use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Whether the tick needs no look at its start. A fast collider can pass there, and leave no trace at the end.
@@ -289,10 +289,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .pushed_by
             .map_or(Status::Clear, |_| Status::Recovered);
         // Held for a second tick, it must not hang there.
-        let was_held = context
-            .height((state.velocity - state.inherited).as_dvec3())
-            .abs()
-            <= NOISE_SPEED * context.mover.tolerance;
+        let was_held =
+            state.velocity == (context.up * context.height(state.inherited.as_dvec3())).as_vec3();
         if self.support.surface().is_none() && was_held {
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);
         }
