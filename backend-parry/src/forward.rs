@@ -49,9 +49,13 @@ macro_rules! query_by_walk {
             $query.motion(collider)
         }
 
-        fn is_still(&self) -> bool {
+        fn moving_colliders(
+            &self,
+            capsule: &$crate::Capsule,
+            visit: &mut dyn FnMut(Self::ColliderId),
+        ) {
             let $this = self;
-            $query.is_still()
+            $query.moving_colliders(capsule, visit);
         }
     };
 }

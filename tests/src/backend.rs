@@ -327,8 +327,8 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Indexed<'_, Id> {
         self.world.motion(self.id(index)?)
     }
 
-    fn is_still(&self) -> bool {
-        self.world.is_still()
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        (self.world).moving_colliders(capsule, &mut |id| visit(self.index(id)));
     }
 
     fn is_character(&self, index: usize) -> bool {

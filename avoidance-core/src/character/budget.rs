@@ -96,8 +96,10 @@ impl<W: PhysicsQuery> PhysicsQuery for Metered<'_, W> {
     }
 
     #[inline]
-    fn is_still(&self) -> bool {
-        self.world.is_still()
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        if self.budget.allows_one_more() {
+            self.world.moving_colliders(capsule, visit);
+        }
     }
 
     #[inline]

@@ -80,8 +80,12 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for Filtered<W,
     }
 
     #[inline]
-    fn is_still(&self) -> bool {
-        self.world.is_still()
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        self.world.moving_colliders(capsule, &mut |collider| {
+            if (self.keep)(collider) {
+                visit(collider);
+            }
+        });
     }
 
     fn is_character(&self, collider: Self::ColliderId) -> bool {

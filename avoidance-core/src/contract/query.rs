@@ -133,10 +133,17 @@ pub trait PhysicsQuery {
         None
     }
 
-    /// Whether no collider at all has a [`motion`](Self::motion). True spares each step one look-up in the broad
-    /// phase, for fast colliders that may have passed the character. The default is false, which is always safe.
-    fn is_still(&self) -> bool {
-        false
+    /// Calls `visit` with each collider that has a [`motion`](Self::motion) and overlaps `capsule`, once or more.
+    /// Characters may be left out.
+    ///
+    /// Each step asks this with a wide capsule, to find what may have passed through the character. The default
+    /// filters [`deepest_overlaps`](Self::deepest_overlaps). A world that knows what moves can be faster.
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        let moves = |collider| self.motion(collider).is_some();
+        self.deepest_overlaps(capsule, &moves, &mut |overlap| {
+            visit(overlap.collider);
+            0.0
+        });
     }
 
     /// Whether `collider` is another character, which is never ground and never a step.
@@ -210,8 +217,8 @@ impl<Q: PhysicsQuery + ?Sized> PhysicsQuery for &Q {
     }
 
     #[inline]
-    fn is_still(&self) -> bool {
-        (**self).is_still()
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        (**self).moving_colliders(capsule, visit);
     }
 
     #[inline]

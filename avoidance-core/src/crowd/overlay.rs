@@ -146,8 +146,8 @@ impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
     }
 
     #[inline]
-    fn is_still(&self) -> bool {
-        self.world.is_still()
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        (self.world).moving_colliders(capsule, &mut |collider| visit(CrowdId::World(collider)));
     }
 
     fn is_character(&self, collider: Self::ColliderId) -> bool {

@@ -32,7 +32,7 @@ pub trait Colliders {
         None
     }
 
-    /// The answer to [`PhysicsQuery::is_still`](avoidance_core::PhysicsQuery::is_still).
+    /// Whether no collider at all has a motion. True spares each step of a character one look-up.
     fn is_still(&self) -> bool {
         false
     }

@@ -108,18 +108,23 @@ fn a_teleport_ends_no_tick() {
 }
 
 #[test]
-fn a_world_is_still_until_a_collider_has_a_velocity() {
+fn a_world_lists_only_colliders_that_have_a_velocity() {
     let Yard {
         mut world, decks, ..
     } = Yard::new();
-    assert!(world.is_still());
+    let moving = |world: &World| {
+        let (everywhere, mut found) = (avoidance_core::Capsule::new(Vec3::ZERO, Vec3::ZERO, 1000.0), Vec::new());
+        world.moving_colliders(&everywhere, &mut |it| found.push(it));
+        found
+    };
+    assert_eq!(moving(&world), []);
     for deck in decks {
         world.set_velocity(deck, Vec3::X, Vec3::ZERO).unwrap();
     }
     world.remove(decks[0]).unwrap();
-    assert!(!world.view().is_still());
+    assert_eq!(moving(&world), decks[1..]);
     world
         .set_velocity(decks[1], Vec3::ZERO, Vec3::ZERO)
         .unwrap();
-    assert!(world.is_still());
+    assert_eq!(moving(&world), []);
 }

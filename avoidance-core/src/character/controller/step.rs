@@ -120,15 +120,12 @@ impl Character {
         // On the web, size counts: one copy of the tick then serves every type of observer.
         #[cfg(target_family = "wasm")]
         let observer: &mut dyn Observer<_> = &mut crate::stages::BorrowedObserver(observer);
-        let is_still = world.is_still();
-        focused(world, &capsule, &self.config.mover, travel, &mut |world| {
-            let mover = MoveContext::new(world, capsule, &self.config.mover);
+        focused(world, &capsule, &self.config.mover, travel, &mut |near| {
+            let mover = MoveContext::new(near, capsule, &self.config.mover);
             let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
             (context.rules, context.budget) = (rules, Some(budget));
             let mut movers = Movers::none(state, input.dt);
-            if !is_still {
-                context.find_movers(&mut movers, state);
-            }
+            context.find_movers(&world, &mut movers, state);
             Tick::new(&context, &mut stepped, observer, movers.start).run(state, &input, &movers);
         });
         // A platform or a way out can take it past the range, where the next step would refuse it.

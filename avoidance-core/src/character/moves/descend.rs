@@ -9,7 +9,7 @@ use crate::character::data::Surface;
 use crate::character::ground::Support;
 use crate::stages::{Contact, ContactSet, NearContact, clip, sweep};
 use crate::support::List;
-use crate::tolerances::{DEAD_END, SAME_CURVE, VERTICAL, same_normal};
+use crate::tolerances::{DEAD_END, SAME_CURVE, SETTLED, VERTICAL, same_normal};
 
 /// Straight down, along a face, along a crease, and some for rough ground.
 const ROUNDS: usize = 6;
@@ -126,7 +126,11 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// What is left of a unit fall along all that the capsule touches.
     fn way_down(&self, descent: &Descent<Id>) -> Option<DVec3> {
-        let touching = self.touching(&descent.end);
+        // A gap is closed first, or it could grow by the errors of a normal.
+        let is_closed = |it: &&NearContact<Id>| {
+            !descent.stops.is_empty() || -it.depth() <= SETTLED * self.mover.tolerance
+        };
+        let touching = self.touching(&descent.end).filter(is_closed);
         let way = clip(-self.up, touching.clone().map(NearContact::normal));
         if way.length() > DEAD_END {
             return Some(way);

@@ -58,6 +58,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         here: &ContactSet<Id>,
         crush: Option<Crush>,
     ) -> Exit<Id> {
+        if crush.is_none() && movers.shifts.is_empty() {
+            return self.shortest_way_out(here);
+        }
         let (holders, mut sweep) = (self.holders(here.at), Sweep::new(self, movers, here));
         if let Some(crush) = crush.filter(|_| !holders.iter().all(|it| sweep.is_fresh(it))) {
             let crush = self.crush_now(&sweep, &holders, crush);

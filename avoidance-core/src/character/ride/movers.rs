@@ -7,6 +7,7 @@ use glam::{DVec3, Vec3};
 use super::travel::Travel;
 use crate::character::context::CharacterContext;
 use crate::character::data::CharacterState;
+use crate::contract::PhysicsQuery;
 use crate::geometry::answers::compare_vectors;
 use crate::support::List;
 
@@ -52,36 +53,48 @@ impl Movers {
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// Lists the motions that can have reached the character of `state`. If its last step has met one of them
     /// already, the world has not moved on since, and this context heeds no stamped motion any more.
-    #[inline(never)]
-    pub fn find_movers(&mut self, movers: &mut Movers, state: &CharacterState) {
-        if self.list_movers(movers, state) {
+    ///
+    /// The search is wider than a focus, so it asks the whole `world`.
+    #[inline]
+    pub fn find_movers(
+        &mut self,
+        world: &dyn PhysicsQuery<ColliderId = Id>,
+        movers: &mut Movers,
+        state: &CharacterState,
+    ) {
+        if self.list_movers(world, movers, state) {
             self.repeats_a_tick = true;
             movers.shifts.truncate(0);
-            self.list_movers(movers, state);
+            self.list_movers(world, movers, state);
         }
     }
 
     /// Gives whether one has the stamp that `state` remembers.
-    fn list_movers(&self, movers: &mut Movers, state: &CharacterState) -> bool {
+    fn list_movers(
+        &self,
+        world: &dyn PhysicsQuery<ColliderId = Id>,
+        movers: &mut Movers,
+        state: &CharacterState,
+    ) -> bool {
         let (mover, expected) = (&self.mover, state.inherited.as_dvec3() * movers.dt);
         let reach = MAX_SPEED * mover.padding * movers.dt + expected.length();
         let radius = mover.radius + reach.min(MAX_SEARCH * mover.radius);
         let wide = mover.capsule_at(movers.start + expected, radius);
-        let moves = |collider| self.motion_of(collider).is_some();
         let mut is_repeat = false;
         let is_faster = |a: &Vec3, b: &Vec3| {
             let [of_a, of_b] = [a, b].map(|it| it.as_dvec3().distance_squared(expected));
             of_b.total_cmp(&of_a).then(compare_vectors(*a, *b)).is_lt()
         };
-        mover.world.deepest_overlaps(&wide, &moves, &mut |it| {
-            let stamp = self.motion_of(it.collider).and_then(|it| it.stamp());
-            is_repeat |= stamp.is_some() && stamp == state.stamp;
-            movers.stamp = movers.stamp.max(stamp);
-            let shift = self.shift_of(it.collider, movers);
-            if !movers.shifts.contains(&shift) && !mover.world.is_character(it.collider) {
+        world.moving_colliders(&wide, &mut |collider| {
+            let Some(motion) = self.motion_of(collider) else {
+                return;
+            };
+            is_repeat |= motion.stamp().is_some() && motion.stamp() == state.stamp;
+            movers.stamp = movers.stamp.max(motion.stamp());
+            let shift = self.shift_of(collider, movers);
+            if !movers.shifts.contains(&shift) && !mover.world.is_character(collider) {
                 movers.shifts.insert_sorted(shift, is_faster);
             }
-            0.0
         });
         is_repeat
     }

@@ -147,7 +147,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let crush = state.crush;
         let (context, scenery) = (self.context, self.context.scenery());
         let alone = context.among(&scenery);
-        let here = alone.mover.contacts_at(self.here.at);
+        let sees_others =
+            (self.here.contacts.iter()).any(|it| context.mover.world.is_character(it.collider));
+        let here = match sees_others {
+            true => alone.mover.contacts_at(self.here.at),
+            false => self.here,
+        };
         if here.depth() <= context.mover.depenetration_depth() && !alone.is_swept(movers, here.at) {
             return;
         }
@@ -161,7 +166,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             is_sunk && is_edited && crush.is_none() && !state.is_new && !context.config.planar;
         let on_top = may_be_raised.then(|| alone.raised_ground(&here, state.is_grounded()));
         self.leave(&on_top.flatten().unwrap_or(exit));
-        self.here = context.mover.contacts_at(self.here.at);
+        if self.here.at != here.at {
+            self.here = context.mover.contacts_at(self.here.at);
+        }
         if let Some(it) = self
             .stepped
             .pushed_by

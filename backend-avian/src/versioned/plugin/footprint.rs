@@ -79,6 +79,11 @@ impl<W: PhysicsQuery> PhysicsQuery for Watched<'_, W> {
         self.world.motion(collider)
     }
 
+    /// Only controllers move during a step, and they are not listed. So this query adds nothing.
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(W::ColliderId)) {
+        self.world.moving_colliders(capsule, visit);
+    }
+
     fn is_character(&self, collider: W::ColliderId) -> bool {
         self.world.is_character(collider)
     }

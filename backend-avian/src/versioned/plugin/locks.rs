@@ -93,6 +93,10 @@ impl<W: PhysicsQuery<ColliderId = Entity>> PhysicsQuery for Locked<W> {
         });
     }
 
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Entity)) {
+        self.world.moving_colliders(capsule, visit);
+    }
+
     fn motion(&self, collider: Entity) -> Option<Motion> {
         (collider != self.controller)
             .then(|| self.world.motion(collider))

@@ -326,8 +326,8 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> PhysicsQuery for OneWay
     }
 
     #[inline]
-    fn is_still(&self) -> bool {
-        self.world.is_still()
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        self.world.moving_colliders(capsule, visit);
     }
 
     fn is_character(&self, collider: Self::ColliderId) -> bool {

@@ -119,8 +119,8 @@ impl<W: PhysicsQuery, R: ContactRules<W::ColliderId>> PhysicsQuery for SolidPart
     }
 
     #[inline]
-    fn is_still(&self) -> bool {
-        self.world.is_still()
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
+        self.world.moving_colliders(capsule, visit);
     }
 
     fn is_character(&self, collider: Self::ColliderId) -> bool {
