@@ -113,7 +113,10 @@ fn a_world_lists_only_colliders_that_have_a_velocity() {
         mut world, decks, ..
     } = Yard::new();
     let moving = |world: &World| {
-        let (everywhere, mut found) = (avoidance_core::Capsule::new(Vec3::ZERO, Vec3::ZERO, 1000.0), Vec::new());
+        let (everywhere, mut found) = (
+            avoidance_core::Capsule::new(Vec3::ZERO, Vec3::ZERO, 1000.0),
+            Vec::new(),
+        );
         world.moving_colliders(&everywhere, &mut |it| found.push(it));
         found
     };

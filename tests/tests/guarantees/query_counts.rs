@@ -93,7 +93,6 @@ fn a_move_from_a_clear_start_stays_under_its_cap() {
 
 #[test]
 fn a_characters_worst_tick_in_clutter_stays_in_its_budget() {
-    for (k, scene) in plain_worlds(Mode::Character, &[]).enumerate() { for (t, (c, i)) in walk(&scene).iter().zip(ticks(&scene)).enumerate() { if c.total > 85 { eprintln!("HIGH {k} {} {c:?} {:?}", t + 1, i.velocity); std::fs::write(format!("/tmp/high{k}.toml"), scene.to_toml().unwrap()).unwrap(); } } } //HACK
     let most = most(&walks(Mode::Character));
     assert!(most <= CHARACTER_IN_CLUTTER, "{most} queries");
 }
