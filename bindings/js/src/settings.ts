@@ -147,7 +147,13 @@ export function defaultSettings(): Settings {
       ...NUMBERS.map((name) => [name, shortest(numbers[advance(1)])]),
       ...FLAGS.map((name) => [name, name === "inheritPlatformVelocity"]),
     ];
-    defaults = { ...Object.fromEntries(entries), maxDrop: null, maxPerch: null, airJumps: 0, mask: 0xffffffff };
+    defaults = {
+      ...Object.fromEntries(entries),
+      maxDrop: null,
+      maxPerch: null,
+      airJumps: 0,
+      mask: 0xffffffff,
+    };
   }
   return defaults as Settings;
 }

@@ -43,7 +43,8 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
         if self.is_long() {
             return is_held && self.place.is_some();
         }
-        let has_flown = matches!(self.stride.support, Support::Nothing) && self.rise().abs() <= context.mover.noise();
+        let has_flown = matches!(self.stride.support, Support::Nothing)
+            && self.rise().abs() <= context.mover.noise();
         if !is_held && !has_flown {
             self.fly_within(ledges);
         }
