@@ -21,6 +21,8 @@ function compile(): string {
   const flags = [
     // Smaller and faster, and every browser that has `DecompressionStream` has it too.
     "-Ctarget-feature=+simd128",
+    // `#[inline]` is meant for native builds. Here it copies only small functions; the default is 325.
+    "-Cllvm-args=-inlinehint-threshold=150",
     // Panic messages would hold the builder's own folders.
     `--remap-path-prefix=${homedir()}=~`,
     `--remap-path-prefix=${resolve("../..")}=avoidance`,
@@ -82,7 +84,8 @@ function isNewer(file: string, than: string): boolean {
 }
 
 const module = compile();
-const sources = [module, "scripts/build.ts", "rust/bindgen/src/main.rs", "rust/bindgen/src/trim.rs"];
+const bindgen = ["main", "panics", "trim"].map((name) => `rust/bindgen/src/${name}.rs`);
+const sources = [module, "scripts/build.ts", ...bindgen];
 if (sources.some((file) => isNewer(file, "src/wasm/module.ts"))) await bind(module);
 await bundle();
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(join("../..", licence), licence);

@@ -82,6 +82,10 @@ pub fn in_world<B: Backend>(
 
 /// A capsule's settings and state: all that a game would save.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a game holds its state by value too"
+)]
 pub enum Walker {
     Free {
         shape: CapsuleShape,

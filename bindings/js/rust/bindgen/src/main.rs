@@ -2,6 +2,7 @@
 //!
 //! wasm-bindgen's own command must have the very version of its library, and takes minutes to install.
 
+mod panics;
 mod trim;
 
 use std::error::Error;
@@ -21,6 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // The package carries the module inside a script, so bundlers must not look for a file.
         .omit_default_module_path(true)
         .generate_output()?;
+    panics::trap_on_panic(output.wasm_mut());
     trim::drop_unused_shape_methods(output.wasm_mut());
     Ok(output.emit(folder)?)
 }
