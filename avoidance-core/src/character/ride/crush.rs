@@ -27,6 +27,13 @@ const ENTRY_COS: f64 = 0.5;
 /// The colliders that a character is in, each with its deepest contact, and the deepest first.
 pub(crate) type Holders<Id> = List<NearContact<Id>, 8>;
 
+/// Whether a crusher that goes this `way` shows its trailing side at `near`. It is then about to leave by itself, and
+/// every way out is behind it.
+fn is_passing<Id: Copy + Eq + Debug>(near: &NearContact<Id>, way: DVec3, crush: Crush) -> bool {
+    way.normalize_or_zero().dot(near.normal()) < -f64::from(GRAZING)
+        && crush.first().dot(near.normal()) < ENTRY_COS
+}
+
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// What the character `at` is in, past the tolerance. In a contact set, one of them can hide another.
     pub fn holders(&self, at: DVec3) -> Holders<Id> {
@@ -84,13 +91,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let (mover, here) = (&self.mover, sweep.target);
         let closing = (holders.iter().filter_map(|it| sweep.approach(it))).map(DVec3::length);
         let pushed = LEVERAGE * closing.fold(0.0, f64::max) + mover.padding;
+        let waits = (holders.iter()).any(|it| {
+            sweep
+                .approach(it)
+                .is_some_and(|way| is_passing(it, way, crush))
+        });
         let is_allowed = |end: &DVec3| {
             let way = *end - here.at;
             let is_ahead = crush
                 .sides()
                 .any(|side| way.dot(side) >= AHEAD_COS * way.length());
             crush.sides().all(|side| way.dot(side) >= -mover.tolerance)
-                && (is_ahead || way.length() <= pushed)
+                && (is_ahead || !waits && way.length() <= pushed)
         };
         let reach = self.stature() / 2.0;
         let end = (push_out(mover, &Upright(self), here, reach).filter(is_allowed))
@@ -128,13 +140,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         frame: DVec3,
     ) -> Option<Slide<Id>> {
         let (mover, holders) = (&self.mover, self.holders(here.at));
-        // One that shows its trailing side is about to leave by itself, and every way out is behind it.
-        let is_passing = |it: &NearContact<Id>| {
-            let velocity = (self.velocity_of(it.collider, it.point) - frame).normalize_or_zero();
-            velocity.dot(it.normal()) < -f64::from(GRAZING)
-                && crush.first().dot(it.normal()) < ENTRY_COS
-        };
-        (!holders.iter().any(is_passing)).then_some(())?;
+        let velocity = |it: &NearContact<Id>| self.velocity_of(it.collider, it.point) - frame;
+        (!holders.iter().any(|it| is_passing(it, velocity(it), crush))).then_some(())?;
         let sides = crush.sides().chain(holders.iter().map(NearContact::normal));
         let walls = sides
             .map(|it| self.horizontal(it))

@@ -234,7 +234,8 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         let is_flat =
             |it: Surface| it.feature == GroundFeature::Face && it.normal == it.contact_normal;
         state.is_in_the_open = self.here.contacts.len() == usize::from(state.ground.is_some())
-            && state.ground.is_none_or(is_flat);
+            && state.ground.is_none_or(is_flat)
+            && !self.stepped.status.is_stuck();
         state.set_exact_position(self.here.at);
         state.velocity = limited(self.velocity + context.up * rise_speed);
         state.inherited = limited(self.frame);
