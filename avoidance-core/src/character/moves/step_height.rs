@@ -35,7 +35,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 self.height(moved)
             }
             (GroundFeature::Edge, GroundFeature::Edge) => {
-                self.height(moved) - self.slope_rise_on_edges(to, moved, base, end)
+                // Far out, the rounding of two points can be more than a creep's whole way.
+                let most = self
+                    .max_rise_over(self.horizontal(moved).length())
+                    .max(self.height(moved).abs());
+                self.height(moved)
+                    - self
+                        .slope_rise_on_edges(to, moved, base, end)
+                        .min(most)
+                        .max(-most)
             }
             (GroundFeature::Edge, _) => end.rise_over(moved, self.up),
             (_, GroundFeature::Edge) => base.rise_over(moved, self.up),

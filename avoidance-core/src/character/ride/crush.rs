@@ -96,13 +96,14 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 .approach(it)
                 .is_some_and(|way| is_passing(it, way, crush))
         });
+        (!waits).then_some(())?;
         let is_allowed = |end: &DVec3| {
             let way = *end - here.at;
             let is_ahead = crush
                 .sides()
                 .any(|side| way.dot(side) >= AHEAD_COS * way.length());
             crush.sides().all(|side| way.dot(side) >= -mover.tolerance)
-                && (is_ahead || !waits && way.length() <= pushed)
+                && (is_ahead || way.length() <= pushed)
         };
         let reach = self.stature() / 2.0;
         let end = (push_out(mover, &Upright(self), here, reach).filter(is_allowed))
