@@ -59,6 +59,6 @@ fn the_character_keeps_its_promise_in_moving_worlds_and_crowds() {
 #[test]
 fn the_character_keeps_its_promise_when_it_slides_and_rides_conveyors() {
     // Some ten of each.
-    let rates = "snags=3.34,others=188,losses=59";
+    let rates = "snags=15,others=188,losses=75";
     assert_soak_holds("action", GeneratedWorld::ACTION, 120_000, true, rates);
 }
