@@ -3,7 +3,7 @@
 use avoidance_core::glam::DVec3;
 
 use super::tick::Tick;
-use crate::oracle::{Pill, Strike};
+use crate::oracle::{Pill, Strike, Touch};
 use crate::play::{Clause, Failure};
 
 /// The default, in metres.
@@ -24,8 +24,12 @@ pub(super) fn fell_through(tick: &Tick) -> Option<Failure> {
         });
     let may_graze = |platform: &Strike| {
         let mut touches = ground.oracle.overlaps(&tick.to.pill, 0.0).into_iter();
-        tick.step.slide.is_some()
-            || !touches.any(|it| it.collider == platform.collider && ground.is_inside(&it))
+        // Another floor of the same collider, higher up, is not the one that it has grazed.
+        let is_platform = |it: &Touch| {
+            it.collider == platform.collider
+                && (it.point - platform.point).dot(platform.normal) <= padding
+        };
+        tick.step.slide.is_some() || !touches.any(|it| is_platform(&it) && ground.is_inside(&it))
     };
     let platform = top_crossed(tick, ground.resting + padding)
         .or_else(|| top_crossed(tick, ground.resting).filter(|it| !may_graze(it)))?;
