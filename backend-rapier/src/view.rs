@@ -294,8 +294,19 @@ impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for BroadPhase
     fn motion(&self, collider: ColliderHandle) -> Option<Motion> {
         let Self(view) = self;
         let body = view.bodies.get(view.colliders.get(collider)?.parent()?)?;
-        (!body.is_fixed() && !body.is_sleeping() && body.is_moving()).then(|| motion_of(body))
+        has_motion(body).then(|| motion_of(body))
     }
+
+    fn is_still(&self) -> bool {
+        /// To read more bodies than this takes longer than the look-up that it spares.
+        const FEW_BODIES: usize = 16;
+        let bodies = self.0.bodies;
+        bodies.len() <= FEW_BODIES && !bodies.iter().any(|(_, body)| has_motion(body))
+    }
+}
+
+fn has_motion(body: &RigidBody) -> bool {
+    !body.is_fixed() && !body.is_sleeping() && body.is_moving()
 }
 
 impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> PhysicsQuery for View<'_, P> {

@@ -111,12 +111,17 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Whether the character `at` is in any other, and whether in one that has yet to step.
     #[cold]
     pub fn is_in_others(&self, at: DVec3) -> (bool, bool) {
-        let holders = self.holders(at);
-        let mut others = holders.iter().filter(|it| self.is_character(&it.contact()));
-        (
-            others.clone().next().is_some(),
-            others.any(|it| self.is_pending(it.collider)),
-        )
+        let (mover, mut found) = (&self.mover, (false, false));
+        let core = mover.capsule_at(at, mover.radius - mover.tolerance);
+        // Scenery is costly to measure from deep inside. Only rules can make a character of it.
+        let may_be_one = |it| self.rules.is_some() || mover.world.is_character(it);
+        mover.world.deepest_overlaps(&core, &may_be_one, &mut |it| {
+            if self.is_character(&Contact::new(it.collider, it.point, it.normal)) {
+                found = (true, found.1 || self.is_pending(it.collider));
+            }
+            0.0
+        });
+        found
     }
 
     /// Whether `collider` is a crowd member that has yet to step.
