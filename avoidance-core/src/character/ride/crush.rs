@@ -166,7 +166,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             (holders.iter())
                 .any(|old| old.collider == near.collider && near.depth() <= old.depth() + no_deeper)
         };
-        let is_allowed = !slide.end.contacts.iter().any(faces_it)
+        let is_behind = |it: &NearContact<Id>| {
+            let recedes = velocity(it).normalize_or_zero().dot(it.normal()) < -f64::from(GRAZING);
+            recedes && holders.iter().any(|old| old.collider == it.collider)
+        };
+        let is_allowed = !slide
+            .end
+            .contacts
+            .iter()
+            .any(|it| faces_it(it) || is_behind(it))
             && self.holders(slide.end.at).iter().all(is_no_deeper);
         (is_allowed && way_is_free(mover, here, slide.end.at)).then_some(slide)
     }
