@@ -65,6 +65,12 @@ pub enum Error {
         "the character needs an upright capsule or a ball on a kinematic body that is moved by position"
     )]
     BadCharacterBody,
+    /// The bytes are not a whole packed state of a version that this release knows.
+    #[error("the bytes are no packed state")]
+    BadPackedState,
+    /// A shift of the origin would leave a collider's position not finite.
+    #[error("the origin is too far from a collider")]
+    BadOrigin,
 }
 
 pub(crate) fn finite(name: &'static str, value: f32) -> Result<(), Error> {

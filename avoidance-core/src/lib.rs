@@ -73,7 +73,9 @@ mod batch;
 mod character;
 mod contract;
 #[cfg(feature = "alloc")]
-mod crowd;
+pub mod controller;
+#[cfg(feature = "alloc")]
+pub mod crowd;
 mod error;
 pub mod geometry;
 mod motor;
@@ -93,12 +95,14 @@ pub use character::{
 };
 pub use contract::{Filtered, Motion, PhysicsQuery, Piece, PieceId};
 #[cfg(feature = "alloc")]
+pub use controller::{Characters, Host, Ray, Settings};
+#[cfg(feature = "alloc")]
 pub use crowd::{Crowd, CrowdId, CrowdMember, JobSystem, MemberId, YieldingCrowd};
 pub use error::Error;
 pub use geometry::Capsule;
 pub use geometry::answers::{Hit, Overlap};
 pub use glam;
-pub use motor::{Controls, Motor, MotorState};
+pub use motor::{Controls, Drive, Mode, Motor, MotorState};
 pub use mover::{CapsuleShape, Moved, Mover, Request, Swept, Touching};
 pub use push::{
     BodyContacts, BodyStep, CharacterMass, DynamicBodies, DynamicBody, MassState, NearbyBodies,

@@ -79,6 +79,8 @@ pub struct SensorTracker<Id> {
     /// The sensors near the path, each with a point by which they are put in order.
     near: Vec<(Id, Vec3)>,
     events: Vec<SensorEvent<Id>>,
+    /// Whether the next path starts in whatever it starts in, with no event.
+    is_catching_up: bool,
 }
 
 impl<Id> Default for SensorTracker<Id> {
@@ -95,7 +97,25 @@ impl<Id> SensorTracker<Id> {
             path: Vec::new(),
             near: Vec::new(),
             events: Vec::new(),
+            is_catching_up: false,
         }
+    }
+
+    /// After a rollback, which crosses nothing.
+    pub(crate) fn catch_up(&mut self) {
+        self.is_catching_up = true;
+    }
+
+    pub(crate) fn clear_events(&mut self) {
+        self.events.clear();
+    }
+
+    /// Ends a move in a world with no sensors, unless it has any to leave.
+    #[inline]
+    pub(crate) fn rests(&mut self) -> bool {
+        self.events.clear();
+        self.is_catching_up &= !self.inside.is_empty();
+        self.inside.is_empty()
     }
 
     /// Starts a move's path at `position`. A move that the tracker does not observe, as in a yielding
@@ -143,6 +163,7 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
         });
         self.path.clear();
         outcome?;
+        self.is_catching_up = false;
         // The sort is stable, so it keeps the order of each sensor's own events.
         (self.events).sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
         for event in &self.events {
@@ -213,6 +234,12 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
             sensor,
             is_inside: self.inside.contains(&sensor),
         };
+        if self.is_catching_up && trace.overlaps(path[0].as_dvec3()) != trace.is_inside {
+            match trace.toggle() {
+                Crossing::Entered => self.inside.push(sensor),
+                Crossing::Left => self.inside.retain(|&it| it != sensor),
+            }
+        }
         trace.follow(path, &mut |crossing, distance, position| {
             let fraction = (distance / total).min(1.0) as f32;
             self.events.push(SensorEvent {

@@ -11,11 +11,12 @@
 //!   query has verified.
 //! - [`ride`]: what the moving world does to the character.
 //! - [`tick`]: the order of one step, and the record of the moves that it keeps.
-//! - [`controller`]: [`Character`], which checks its input and runs a tick.
+//! - [`api`]: [`Character`], which checks its input and runs a tick.
 
+mod api;
 mod budget;
 mod context;
-mod controller;
+
 mod data;
 mod ground;
 mod moves;
@@ -25,8 +26,10 @@ mod rules;
 mod test_scene;
 mod tick;
 
-pub use controller::{Anchor, Character, Fit, GroundBelow};
+pub use api::{Anchor, Character, Fit, GroundBelow};
 pub(crate) use data::Interlude;
 pub use data::{
     CharacterConfig, CharacterState, ContactRules, Gravity, Ground, Input, Response, Stepped,
 };
+#[cfg(feature = "alloc")]
+pub(crate) use data::{Crush, GroundFeature, Solidity, Surface};

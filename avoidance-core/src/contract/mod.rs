@@ -1,10 +1,14 @@
 //! What the mover asks of an engine.
 
+#[cfg(feature = "alloc")]
+mod empty;
 mod filtered;
 mod motion;
 mod piece;
 mod query;
 
+#[cfg(feature = "alloc")]
+pub(crate) use empty::Empty;
 pub use filtered::Filtered;
 pub use motion::Motion;
 pub use piece::{Piece, PieceId};

@@ -67,9 +67,17 @@ impl Grid {
         }
     }
 
-    /// Adds or moves the entry `index`, which is at most one past the last.
+    /// Whether its cells are within a factor of two of `cell_size`, which covers a crouch.
+    #[inline]
+    pub fn has_cells_like(&self, cell_size: f32) -> bool {
+        (0.5..=2.0).contains(&(cell_size * self.cells_per_length))
+            || !cell_size.is_normal()
+            || cell_size < 0.0
+    }
+
+    /// Adds or moves the entry `index`.
     pub fn place(&mut self, index: u32, bounds: (Vec3, Vec3)) {
-        if index as usize == self.entries.len() {
+        while index as usize >= self.entries.len() {
             self.grow();
         }
         let size = (bounds.1 - bounds.0).map(f32::next_up);
@@ -90,7 +98,7 @@ impl Grid {
     }
 
     pub fn remove(&mut self, index: u32) {
-        let Some(removed) = self.entries[index as usize].take() else {
+        let Some(removed) = self.entries.get_mut(index as usize).and_then(Option::take) else {
             return;
         };
         self.sizes.remove(removed.size_class);

@@ -2,6 +2,7 @@
 
 mod grid;
 mod overlay;
+mod teams;
 mod yielding;
 
 use alloc::vec::Vec;
@@ -9,13 +10,17 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use self::grid::Grid;
-use self::overlay::Overlay;
+pub(crate) use self::overlay::{Outlook, Overlay};
+pub(crate) use self::teams::{Pair, Teams};
+#[cfg(feature = "rayon")]
+pub use self::yielding::Rayon;
 pub use self::yielding::{CrowdMember, JobSystem, YieldingCrowd};
 use crate::contract::PhysicsQuery;
 use crate::error::{self, Error};
 use crate::geometry::{Capsule, Obstacle};
 
-/// A handle to one member of a [`Crowd`]. Once the member is removed it names nobody, also when
+/// A handle to one of [`Characters`](crate::Characters), or to one member of a [`Crowd`].
+/// Once the member is removed it names nobody, also when
 /// another takes its place.
 ///
 /// Needs the `alloc` feature, which is on by default.
@@ -26,6 +31,13 @@ pub struct MemberId {
 }
 
 impl MemberId {
+    pub(crate) const fn new(index: usize, generation: u32) -> Self {
+        Self {
+            index: index as u32,
+            generation,
+        }
+    }
+
     /// A small number that no other current member has. Members count from 0 as they are inserted,
     /// and the numbers of removed ones are used again.
     pub const fn index(&self) -> usize {
@@ -110,10 +122,8 @@ impl Crowd {
     pub fn new(cell_size: f32) -> Result<Self, Error> {
         error::positive("cell_size", cell_size)?;
         Ok(Self {
-            slots: Vec::new(),
-            vacant: Vec::new(),
             grid: Grid::new(cell_size),
-            tick: 0,
+            ..Self::default()
         })
     }
 
@@ -253,7 +263,7 @@ impl Crowd {
         world: W,
         mover: Option<MemberId>,
     ) -> impl PhysicsQuery<ColliderId = CrowdId<W::ColliderId>> {
-        Overlay::new(world, self, mover)
+        Overlay::new(world, self, mover, ())
     }
 
     /// Tells the crowd that a new tick begins, in which no member has stepped yet.
@@ -286,8 +296,66 @@ impl Crowd {
     }
 
     /// Visits each member whose box meets the box of `bounds`.
-    fn visit_near(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(MemberId)) {
+    pub(crate) fn visit_near(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(MemberId)) {
         self.grid.visit(bounds, |index| visit(self.id_at(index)));
+    }
+}
+
+/// For a crowd whose ids are given from outside.
+impl Crowd {
+    /// Sets a member's capsule, and marks it as having stepped. Its index is at most one past the last.
+    #[inline]
+    pub(crate) fn put(&mut self, member: MemberId, capsule: Option<Capsule>) {
+        let slot = Slot {
+            generation: member.generation,
+            capsule,
+            tick: self.tick,
+        };
+        let before = match self.slots.get_mut(member.index()) {
+            Some(known) => core::mem::replace(known, slot).capsule,
+            None => {
+                self.slots.push(slot);
+                None
+            }
+        };
+        match capsule {
+            _ if capsule == before => {}
+            Some(capsule) => self.grid.place(member.index, capsule.bounds()),
+            None => self.grid.remove(member.index),
+        }
+    }
+
+    pub(crate) fn keep_first(&mut self, count: usize) {
+        (count..self.slots.len()).for_each(|index| self.grid.remove(index as u32));
+        self.slots.truncate(count);
+    }
+
+    /// Files the members anew, if their cells are far from `cell_size`.
+    #[inline]
+    pub(crate) fn fit_cells(&mut self, cell_size: f32) {
+        if !self.grid.has_cells_like(cell_size) {
+            self.grid = Grid::new(cell_size);
+            for (index, slot) in self.slots.iter().enumerate() {
+                slot.capsule
+                    .inspect(|it| self.grid.place(index as u32, it.bounds()));
+            }
+        }
+    }
+
+    pub(crate) fn id(&self, index: usize) -> Option<MemberId> {
+        (index < self.slots.len()).then(|| self.id_at(index as u32))
+    }
+}
+
+/// An empty crowd on a grid that suits people in a world in metres.
+impl Default for Crowd {
+    fn default() -> Self {
+        Self {
+            slots: Vec::new(),
+            vacant: Vec::new(),
+            grid: Grid::new(2.0),
+            tick: 0,
+        }
     }
 }
 

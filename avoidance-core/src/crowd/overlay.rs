@@ -16,30 +16,57 @@ struct Neighbours {
     members: List<MemberId, MAX_NEIGHBOURS>,
 }
 
-pub(super) struct Overlay<'a, W> {
+/// What the other members are to the one that moves. To `()`, all are characters in its way.
+pub(crate) trait Outlook: Copy {
+    /// Whether a search of the box of `bounds` can find anyone.
+    fn starts_search(&self, _bounds: (Vec3, Vec3)) -> bool {
+        true
+    }
+
+    fn sees(&self, _other: MemberId) -> bool {
+        true
+    }
+
+    /// Whether any may be a platform to it.
+    fn may_ride(&self) -> bool {
+        false
+    }
+
+    /// The motion of `other`, if that is a platform to it.
+    fn as_platform(&self, _other: MemberId) -> Option<Option<Motion>> {
+        None
+    }
+}
+
+impl Outlook for () {}
+
+pub(crate) struct Overlay<'a, W, O> {
     world: W,
     crowd: &'a Crowd,
     mover: Option<MemberId>,
+    outlook: O,
     neighbours: Option<&'a Neighbours>,
 }
 
-impl<'a, W: PhysicsQuery> Overlay<'a, W> {
-    pub fn new(world: W, crowd: &'a Crowd, mover: Option<MemberId>) -> Self {
+impl<'a, W: PhysicsQuery, O: Outlook> Overlay<'a, W, O> {
+    #[inline]
+    pub fn new(world: W, crowd: &'a Crowd, mover: Option<MemberId>, outlook: O) -> Self {
         Self {
             world,
             crowd,
             mover,
+            outlook,
             neighbours: None,
         }
     }
 
     /// Visits the other members that may meet the box of `bounds`.
+    #[inline]
     fn visit_near(&self, bounds: (Vec3, Vec3), mut visit: impl FnMut(MemberId, Capsule)) {
         let mut visit_other = |member| {
-            if let Some(capsule) = self
-                .crowd
-                .get(member)
-                .filter(|_| Some(member) != self.mover)
+            if Some(member) != self.mover
+                && self.outlook.sees(member)
+                && let Some(capsule) = self.crowd.get(member)
             {
                 visit(member, capsule);
             }
@@ -49,7 +76,10 @@ impl<'a, W: PhysicsQuery> Overlay<'a, W> {
         };
         match self.neighbours.filter(covers) {
             Some(near) => near.members.iter().copied().for_each(visit_other),
-            None => self.crowd.visit_near(bounds, &mut visit_other),
+            None if self.outlook.starts_search(bounds) => {
+                self.crowd.visit_near(bounds, &mut visit_other)
+            }
+            None => {}
         }
     }
 
@@ -60,7 +90,7 @@ impl<'a, W: PhysicsQuery> Overlay<'a, W> {
     }
 }
 
-impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
+impl<W: PhysicsQuery, O: Outlook> PhysicsQuery for Overlay<'_, W, O> {
     type ColliderId = CrowdId<W::ColliderId>;
 
     fn capsule_cast(
@@ -129,6 +159,7 @@ impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
                 world,
                 crowd: self.crowd,
                 mover: self.mover,
+                outlook: self.outlook,
                 neighbours: neighbours.as_ref(),
             });
         });
@@ -138,6 +169,9 @@ impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
         match collider {
             CrowdId::World(collider) => self.world.motion(collider),
             CrowdId::Member(member) => {
+                if let Some(motion) = self.outlook.as_platform(member) {
+                    return motion;
+                }
                 let capsule = self.crowd.get(member)?;
                 (self.crowd.is_pending(member, self.mover?))
                     .then(|| Motion::pending(capsule.center()))
@@ -148,12 +182,19 @@ impl<W: PhysicsQuery> PhysicsQuery for Overlay<'_, W> {
     #[inline]
     fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
         (self.world).moving_colliders(capsule, &mut |collider| visit(CrowdId::World(collider)));
+        if self.outlook.may_ride() {
+            self.visit_near(capsule.bounds(), |member, _| {
+                if self.outlook.as_platform(member).flatten().is_some() {
+                    visit(CrowdId::Member(member));
+                }
+            });
+        }
     }
 
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         match collider {
             CrowdId::World(collider) => self.world.is_character(collider),
-            CrowdId::Member(_) => true,
+            CrowdId::Member(member) => self.outlook.as_platform(member).is_none(),
         }
     }
 }

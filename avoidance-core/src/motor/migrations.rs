@@ -1,10 +1,10 @@
-//! The layouts and names of older stored motors and their states. They are read, and never written.
+//! The layouts and names of older stored motors, their states and controls. They are read, and never written.
 
 use glam::Vec3;
 use serde::Deserialize;
 use serde::de::SeqAccess;
 
-use super::{Motor, MotorState};
+use super::{Controls, Motor, MotorState};
 use crate::support::stored::{Rest, layout};
 
 pub(super) fn motor_v1<'de, A: SeqAccess<'de>>(
@@ -26,6 +26,18 @@ pub(super) fn motor_v1<'de, A: SeqAccess<'de>>(
         coyote_time: rest.field()?,
         jump_buffer: rest.field()?,
         ..Motor::default()
+    })
+}
+
+pub(super) fn controls_v1<'de, A: SeqAccess<'de>>(
+    stick: Vec3,
+    mut rest: Rest<A>,
+) -> Result<Controls, A::Error> {
+    Ok(Controls {
+        jump: rest.field()?,
+        slide: rest.field()?,
+        grip: rest.field()?,
+        ..Controls::new(stick)
     })
 }
 

@@ -1,6 +1,8 @@
 //! The optional motor, which turns a stick and a jump button into a character's input.
 
 mod controls;
+#[cfg(feature = "alloc")]
+mod floating;
 mod jump;
 #[cfg(feature = "serde")]
 mod migrations;
@@ -12,7 +14,10 @@ mod stored;
 
 use glam::{DVec3, Vec3};
 
-pub use self::controls::Controls;
+pub use self::controls::{Controls, Drive, Mode};
+#[cfg(feature = "alloc")]
+pub use self::floating::Floating;
+use self::run::Run;
 pub use self::settings::Motor;
 pub use self::state::MotorState;
 use crate::character::{CharacterState, Gravity, Input};
@@ -51,13 +56,26 @@ impl Motor {
         dt: f32,
     ) -> Result<Input, Error> {
         self.validate()?;
+        self.checked_input(state, character, &controls, 1.0, dt)
+    }
+
+    /// [`input`](Self::input) for settings that are known to be valid, on ground with this `grip`.
+    #[inline]
+    pub(crate) fn checked_input(
+        &self,
+        state: &mut MotorState,
+        character: &CharacterState,
+        controls: &Controls,
+        grip: f32,
+        dt: f32,
+    ) -> Result<Input, Error> {
         state.validate()?;
         controls.validate()?;
         error::not_negative("dt", dt)?;
         error::unit("up", character.up)?;
         character.interlude.unwrap_or_default().validate()?;
         let mut next = *state;
-        let mut input = self.drive(&mut next, character, &controls, dt);
+        let mut input = self.drive(&mut next, character, controls, controls.grip * grip, dt);
         input.is_from_motor = true;
         // This refuses a character's velocity that is not finite, and values that overflow together.
         input.validate()?;
@@ -71,6 +89,7 @@ impl Motor {
         state: &mut MotorState,
         character: &CharacterState,
         controls: &Controls,
+        grip: f32,
         dt: f32,
     ) -> Input {
         let (up, seconds) = (character.up.as_dvec3().normalize(), f64::from(dt));
@@ -88,9 +107,30 @@ impl Motor {
         state.cut_until = (state.cut_until).filter(|&until| start.rise > f64::from(until));
 
         let is_grounded = character.is_grounded() && start.rise <= 0.0;
-        let stick = level(controls.stick.as_dvec3(), up);
-        let goal = self.goal(start.level, stick, controls, character, is_grounded);
-        let run = goal.approach(start.level, f64::from(state.stun), seconds);
+        let given = controls
+            .given_velocity(dt)
+            .map(|it| level(it.as_dvec3(), up));
+        let run = match given {
+            Some(velocity) if !controls.slide && !state.is_knocked_back() => Run {
+                mean: velocity,
+                end: velocity,
+            },
+            _ => {
+                let full_speed = f64::from(self.speed).max(f64::MIN_POSITIVE);
+                let stick = given.map_or_else(
+                    || level(controls.stick.as_dvec3(), up),
+                    |it| (it / full_speed).clamp_length_max(1.0),
+                );
+                let goal = self.goal(
+                    start.level,
+                    stick,
+                    (controls.slide, grip),
+                    character,
+                    is_grounded,
+                );
+                goal.approach(start.level, f64::from(state.stun), seconds)
+            }
+        };
         let cut_until = state.cut_until.filter(|_| !controls.jump);
         // A slide would gain energy from each dip.
         let fall_scale = if controls.slide {
@@ -176,6 +216,28 @@ impl Motor {
             );
         }
         start
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl MotorState {
+    /// Puts into the velocity of `character` what the motor would add to it at its next start, and takes in the
+    /// ticks of other inputs. Neither then has to be remembered.
+    pub(crate) fn settle(&mut self, character: &mut CharacterState) {
+        let (up, velocity) = (
+            character.up.as_dvec3().normalize(),
+            character.velocity.as_dvec3(),
+        );
+        if let Some(interlude) = character.interlude.filter(|it| it.seconds > 0.0) {
+            self.catch_up(interlude, velocity.dot(up) > lift_speed(character, up));
+            character.interlude = Some(Default::default());
+        }
+        if self.mean_velocity != self.end_velocity {
+            let kept = level(velocity, up);
+            let resumed = self.resume(kept, level(character.inherited.as_dvec3(), up));
+            character.velocity = (velocity - kept + resumed).as_vec3();
+        }
+        [self.mean_velocity, self.end_velocity] = Default::default();
     }
 }
 

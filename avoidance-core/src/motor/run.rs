@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::{Controls, Motor, MotorState};
+use super::{Motor, MotorState};
 use crate::character::CharacterState;
 use crate::support::math::sqrt;
 use crate::tolerances::SAME_MOTION;
@@ -60,23 +60,23 @@ impl Motor {
         &self,
         velocity: DVec3,
         stick: DVec3,
-        controls: &Controls,
+        (slides, grip): (bool, f32),
         character: &CharacterState,
         is_grounded: bool,
     ) -> Goal {
-        let (acceleration, friction) = match (controls.slide, is_grounded) {
+        let (acceleration, friction) = match (slides, is_grounded) {
             (true, _) => (self.slide_acceleration, 0.0),
             (_, true) => (self.acceleration, self.friction),
             (_, false) => (self.air_acceleration, self.air_friction),
         };
-        let grip = f64::from(if is_grounded { controls.grip } else { 1.0 });
-        let pull = self.downhill(character) * (1.0 - grip).max(0.0) * f64::from(!controls.slide);
+        let grip = f64::from(if is_grounded { grip } else { 1.0 });
+        let pull = self.downhill(character) * (1.0 - grip).max(0.0) * f64::from(!slides);
         let Some(heading) = stick.try_normalize() else {
             return Goal::straight_to(DVec3::ZERO, f64::from(friction) * grip, pull);
         };
         let (tilt, acceleration) = (stick.length().min(1.0), f64::from(acceleration) * grip);
         let speed = f64::from(self.speed) * tilt;
-        if is_grounded && !controls.slide {
+        if is_grounded && !slides {
             let speed = speed * self.pace(character, heading);
             return Goal::straight_to(heading * speed, acceleration, pull);
         }

@@ -158,7 +158,7 @@ impl Motor {
         ]
     }
 
-    pub(super) fn validate(mut self) -> Result<(), Error> {
+    pub(crate) fn validate(mut self) -> Result<(), Error> {
         for (name, length) in self.lengths() {
             error::not_negative(name, *length)?;
         }

@@ -11,24 +11,24 @@ use crate::error::{self, Error};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MotorState {
     /// The level velocity that the last tick asked for, which is its mean.
-    pub(super) mean_velocity: Vec3,
+    pub(crate) mean_velocity: Vec3,
     /// The level velocity at that tick's end.
-    pub(super) end_velocity: Vec3,
-    pub(super) was_jump_down: bool,
+    pub(crate) end_velocity: Vec3,
+    pub(crate) was_jump_down: bool,
     /// The seconds since a press that has not made a jump yet.
-    pub(super) since_press: Option<f32>,
+    pub(crate) since_press: Option<f32>,
     /// The seconds since it stood, unless it has jumped or been thrown since.
-    pub(super) since_ground: Option<f32>,
-    pub(super) air_jumps_used: u8,
+    pub(crate) since_ground: Option<f32>,
+    pub(crate) air_jumps_used: u8,
     /// How much of the rise that its last ground's slope gave it goes into a jump.
-    pub(super) slope_speed: f32,
+    pub(crate) slope_speed: f32,
     /// While a jump can still be cut short: the speed of rise at which the jump's own part is spent.
-    pub(super) cut_until: Option<f32>,
+    pub(crate) cut_until: Option<f32>,
     /// The velocity of a knock-back that the next tick starts with.
-    pub(super) knock: Option<Vec3>,
+    pub(crate) knock: Option<Vec3>,
     /// The seconds for which the controls are still ignored.
-    pub(super) stun: f32,
-    pub(super) jumped: bool,
+    pub(crate) stun: f32,
+    pub(crate) jumped: bool,
 }
 
 impl MotorState {
@@ -60,7 +60,7 @@ impl MotorState {
     }
 
     /// A state may have come from a file or a network.
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         error::finite_vector("the knock-back", self.knock.unwrap_or_default())?;
         error::not_negative("the knock-back's seconds", self.stun)?;
         let options = [self.since_press, self.since_ground, self.cut_until];

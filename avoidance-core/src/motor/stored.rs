@@ -1,11 +1,12 @@
-//! The stored forms of a [`Motor`] and a [`MotorState`].
+//! The stored forms of a [`Motor`], a [`MotorState`] and [`Controls`].
 
 use glam::Vec3;
 use serde::de::SeqAccess;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::migrations::{StateV1, motor_v1};
-use super::{Motor, MotorState};
+use super::migrations::{StateV1, controls_v1, motor_v1};
+use super::{Controls, Drive, Mode, Motor, MotorState};
+use crate::character::Anchor;
 use crate::support::stored::{Rest, Stored, impl_serde, layout};
 
 #[derive(Serialize, Deserialize)]
@@ -116,5 +117,59 @@ impl Stored for MotorState {
 
     fn unmarked_by_name<'de, D: Deserializer<'de>>(fields: D) -> Result<Self, D::Error> {
         StateV1::deserialize(fields).map(StateV1::migrate)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum ControlsVersions {
+    #[serde(rename = "v2", with = "ControlsV2")]
+    V2(Controls),
+}
+
+layout! {
+    #[derive(Serialize, Deserialize)]
+    #[serde(remote = "Controls", rename = "Controls", default = "Controls::default")]
+    struct ControlsV2 {
+        stick: Vec3,
+        jump: bool,
+        slide: bool,
+        grip: f32,
+        drive: Drive,
+        mode: Mode,
+        nudge: Vec3,
+        height: Option<f32>,
+        radius: Option<f32>,
+        anchor: Anchor,
+        up: Option<Vec3>,
+        drop_through: bool,
+        snap: bool,
+    }
+}
+
+impl_serde!(Controls, text = ControlsV2);
+
+impl Stored for Controls {
+    const NAME: &str = "Controls";
+    const FIELDS: &[&str] = ControlsV2::FIELDS;
+    type First = Vec3;
+    type Versions = ControlsVersions;
+
+    fn to_latest(&self) -> ControlsVersions {
+        ControlsVersions::V2(*self)
+    }
+
+    fn from_version(ControlsVersions::V2(latest): ControlsVersions) -> Self {
+        latest
+    }
+
+    fn unmarked_by_position<'de, A: SeqAccess<'de>>(
+        stick: Vec3,
+        rest: Rest<A>,
+    ) -> Result<Self, A::Error> {
+        controls_v1(stick, rest)
+    }
+
+    fn unmarked_by_name<'de, D: Deserializer<'de>>(fields: D) -> Result<Self, D::Error> {
+        ControlsV2::deserialize(fields)
     }
 }

@@ -8,7 +8,7 @@ use crate::stages::{Contact, Contacts, Status, clip};
 pub struct Moved<Id> {
     pub(super) position: Vec3,
     pub(super) status: Status<Id>,
-    pub(super) contacts: Contacts<Id>,
+    pub(crate) contacts: Contacts<Id>,
 }
 
 impl<Id: Copy> Moved<Id> {

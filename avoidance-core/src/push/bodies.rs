@@ -92,6 +92,25 @@ pub trait NearbyBodies {
     fn gravity(&self) -> Vec3;
 }
 
+#[cfg(feature = "alloc")]
+impl<Id: Copy> NearbyBodies for crate::contract::Empty<Id> {
+    type ColliderId = Id;
+
+    fn visit_near(&self, _: (Vec3, Vec3), _: &mut dyn FnMut(Id)) {}
+
+    fn dynamic_body(&self, _: Id) -> Option<DynamicBody> {
+        None
+    }
+
+    fn is_same_body(&self, _: Id, _: Id) -> bool {
+        false
+    }
+
+    fn gravity(&self) -> Vec3 {
+        Vec3::ZERO
+    }
+}
+
 /// Dynamic bodies as they are seen from something that moves at `velocity`.
 pub(super) struct InFrame<'a, B: ?Sized> {
     pub bodies: &'a mut B,

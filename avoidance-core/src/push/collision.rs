@@ -100,7 +100,7 @@ impl Footing<'_> {
     }
 }
 
-impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
+impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
     /// Applies the impulses, and writes the shove and the bounce of `next`. `bodies` are seen from the
     /// character's ground.
     pub(super) fn collide(
@@ -112,7 +112,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
         if self.bodies.is_empty() {
             return None;
         }
-        let step = self.step;
+        let step = &self.step;
         let mut footing = Footing {
             walls: &self.walls,
             touching: step.touching(),
@@ -150,7 +150,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
         state: &CharacterState,
         next: &mut MassState,
     ) -> Row<Id> {
-        let (step, normal) = (self.step, contact.normal);
+        let (step, normal) = (&self.step, contact.normal);
         // Its own motion counts only where it draws back. Toward a body, it pushes by the force limit.
         let retreat = state.velocity().dot(normal).max(0.0);
         let speed = body.motion.velocity_at(contact.point).dot(normal) - retreat;
@@ -182,7 +182,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
         body: &DynamicBody,
         next: &mut MassState,
     ) -> Option<f32> {
-        let step = self.step;
+        let step = &self.step;
         if body.restitution == 0.0 || !body.is_lighter_than(step.mass.mass()) {
             return None;
         }

@@ -31,16 +31,17 @@ const MAX_SURFACES: usize = 8;
 const SAME_SURFACE_COS: f32 = 0.99;
 
 /// A surface, and how far the capsule is from it. An overlap is a negative gap.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Near<Id> {
     pub contact: Contact<Id>,
     pub gap: f32,
 }
 
 /// The dynamic bodies that a character meets after its step, from [`BodyStep::find_contacts`].
+#[derive(Clone, Debug)]
 #[must_use = "nothing happens to the bodies until it is applied"]
-pub struct BodyContacts<'a, Id> {
-    pub(super) step: &'a BodyStep,
+pub struct BodyContacts<Id> {
+    pub(super) step: BodyStep,
     pub(super) gravity: Vec3,
     /// The bodies that touch the character, or will in the engine's next step.
     pub(super) bodies: List<Near<Id>, MAX_CONTACTS>,
@@ -62,11 +63,11 @@ impl BodyStep {
         state: &CharacterState,
         contacts: &[Contact<Stepped>],
         ground: Option<Contact<Stepped>>,
-    ) -> BodyContacts<'_, Id> {
+    ) -> BodyContacts<Id> {
         let ground =
             ground.and_then(|it| Some(Contact::new(it.collider.into()?, it.point, it.normal)));
         let mut found = BodyContacts {
-            step: self,
+            step: *self,
             gravity: bodies.gravity(),
             bodies: List::new(),
             walls: List::new(),
@@ -125,7 +126,7 @@ impl BodyStep {
     }
 }
 
-impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
+impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
     /// Adds a body that flies into the character. Its nearest point would not do, since the plane there
     /// also stops a body that passes by. Gives how far any part of the body may come in the next step.
     fn add_arriving(
@@ -136,7 +137,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
         body: &DynamicBody,
         frame: Vec3,
     ) -> f32 {
-        let (step, motion) = (self.step, &body.motion);
+        let (step, motion) = (&self.step, &body.motion);
         let padding = step.character.config().mover.padding;
         let swing = motion.angular.length() * motion.pivot.distance(capsule.center()) * step.dt;
         let (direction, travel) = ((frame - motion.linear) * step.dt).normalize_and_length();

@@ -30,6 +30,24 @@ const SAME_GROUND_COS: f32 = 0.9;
 /// A collider, and how far its surface is set back.
 type Insets<Id> = List<(Id, f32), MAX_INSETS>;
 
+/// [`BodyStep::view`], or else `world` as it is.
+#[inline]
+pub(crate) fn inset<'a, W, B>(
+    world: W,
+    among: Option<(&'a BodyStep, &'a B)>,
+) -> impl PhysicsQuery<ColliderId = W::ColliderId> + use<'a, W, B>
+where
+    W: PhysicsQuery,
+    B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized,
+{
+    let insets = among.and_then(|(step, bodies)| step.insets(&world, bodies));
+    Inset {
+        world,
+        among: among.filter(|_| insets.is_some()),
+        insets: insets.unwrap_or(Insets::new()),
+    }
+}
+
 impl BodyStep {
     /// `world` as the character's step should see it: a light body that has come into the character does
     /// not move it, and a heavy one moves it as fast as it was shoved.
@@ -42,6 +60,15 @@ impl BodyStep {
         W: PhysicsQuery,
         B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized,
     {
+        inset(world, Some((self, bodies)))
+    }
+
+    /// The surfaces to set back. `None` if no body is near.
+    fn insets<Id: Copy + Eq + Debug>(
+        &self,
+        world: &impl PhysicsQuery<ColliderId = Id>,
+        bodies: &(impl NearbyBodies<ColliderId = Id> + ?Sized),
+    ) -> Option<Insets<Id>> {
         let carry = self.start.inherited_velocity() * self.dt;
         let capsule = self.character.capsule(&self.start).translated(carry);
         let (low, high) = capsule.swept_bounds(self.push_velocity * self.dt);
@@ -50,13 +77,7 @@ impl BodyStep {
             (low - capsule.radius(), high + capsule.radius()),
             &mut |_| is_near = true,
         );
-        let insets = is_near.then(|| self.find_insets(&world, bodies, &capsule));
-        Inset {
-            world,
-            step: self,
-            bodies: is_near.then_some(bodies),
-            insets: insets.unwrap_or(Insets::new()),
-        }
+        is_near.then(|| self.find_insets(world, bodies, &capsule))
     }
 
     fn find_insets<Id: Copy + Eq + Debug>(
@@ -113,9 +134,8 @@ fn keep_deepest<Id: Copy + Eq>(insets: &mut Insets<Id>, collider: Id, inset: f32
 
 struct Inset<'a, W: PhysicsQuery, B: ?Sized> {
     world: W,
-    step: &'a BodyStep,
     /// `None` if no body is near.
-    bodies: Option<&'a B>,
+    among: Option<(&'a BodyStep, &'a B)>,
     insets: Insets<W::ColliderId>,
 }
 
@@ -195,15 +215,14 @@ impl<W: PhysicsQuery, B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized> Phys
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
     ) {
-        if self.bodies.is_none() {
+        if self.among.is_none() {
             return self.world.focus(capsule, travel, run);
         }
-        let (step, bodies, insets) = (self.step, self.bodies, self.insets);
+        let (among, insets) = (self.among, self.insets);
         (self.world).focus(capsule, travel, &mut |world| {
             run(&Inset {
                 world,
-                step,
-                bodies,
+                among,
                 insets,
             })
         });
@@ -211,14 +230,15 @@ impl<W: PhysicsQuery, B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized> Phys
 
     /// Debris seems to go along with the character's ground, or a rolling ball would carry it off.
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        let body = self.bodies.and_then(|it| it.dynamic_body(collider));
-        if !body.is_some_and(|it| self.step.is_debris(&it)) {
+        let is_debris = |(step, bodies): &(&BodyStep, &B)| {
+            bodies
+                .dynamic_body(collider)
+                .is_some_and(|it| step.is_debris(&it))
+        };
+        let Some((step, _)) = self.among.filter(is_debris) else {
             return self.world.motion(collider);
-        }
-        let (velocity, feet) = (
-            self.step.start.inherited_velocity(),
-            self.step.start.position(),
-        );
+        };
+        let (velocity, feet) = (step.start.inherited_velocity(), step.start.position());
         (velocity != Vec3::ZERO).then(|| Motion::new(velocity, Vec3::ZERO, feet))
     }
 

@@ -21,10 +21,13 @@ pub struct CharacterMass {
     mass: f32,
     push: Push,
     has_weight: bool,
-    pub(super) length_unit: f32,
+    pub(crate) length_unit: f32,
 }
 
 impl CharacterMass {
+    /// A person's, in kilograms.
+    pub(crate) const DEFAULT_MASS: f32 = 70.0;
+
     /// A character of `mass` kilograms that pushes with 500 N and has no weight. The default has 70.
     ///
     /// # Errors
@@ -79,7 +82,7 @@ impl CharacterMass {
 impl Default for CharacterMass {
     fn default() -> Self {
         Self {
-            mass: 70.0,
+            mass: Self::DEFAULT_MASS,
             push: Push::DEFAULT,
             has_weight: false,
             length_unit: 1.0,
@@ -93,13 +96,13 @@ impl Default for CharacterMass {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MassState {
     /// The velocity at which it gives way, relative to its ground.
-    pub(super) shove_velocity: Vec3,
+    pub(crate) shove_velocity: Vec3,
     /// The normal of a body that is about to arrive, scaled by the speed at which that will bounce.
-    pub(super) bounce: Vec3,
+    pub(crate) bounce: Vec3,
     /// The normal of the body that it pushed.
-    pub(super) pushed: Vec3,
+    pub(crate) pushed: Vec3,
     /// The speed of its mass along up, which its ground has to carry.
-    pub(super) rise_speed: f32,
+    pub(crate) rise_speed: f32,
 }
 
 impl MassState {
@@ -109,7 +112,7 @@ impl MassState {
         self.shove_velocity
     }
 
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         let sum = self.shove_velocity + self.bounce + self.pushed + self.rise_speed;
         error::finite_vector("the mass state", sum)
     }

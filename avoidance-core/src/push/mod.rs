@@ -20,5 +20,7 @@ mod weight;
 pub use bodies::{DynamicBodies, DynamicBody, NearbyBodies};
 pub use contacts::BodyContacts;
 pub use force_limit::Push;
+#[cfg(feature = "alloc")]
+pub(crate) use inset::inset;
 pub use mass::{CharacterMass, MassState, Shove};
 pub use step::BodyStep;

@@ -25,14 +25,14 @@ const MAX_BLOCKERS: usize = 8;
 /// of the last push is jammed.
 const MAX_DRAG: f32 = 10.0;
 
-impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
+impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
     /// Gives the normal of a body that it pushed. `bodies` are seen from the character's ground.
     pub(super) fn push(
         &self,
         bodies: &mut impl DynamicBodies<ColliderId = Id>,
         state: &mut CharacterState,
     ) -> Result<Vec3, Error> {
-        let (step, asked) = (self.step, self.step.push_velocity);
+        let (step, asked) = (&self.step, self.step.push_velocity);
         let is_pushed =
             |it: &&Contact<Option<Id>>| it.collider.is_some() && asked.dot(it.normal) < 0.0;
         let Some(pushed) = self.blockers.iter().find(is_pushed) else {

@@ -51,14 +51,14 @@ impl BodyStep {
     }
 }
 
-impl<Id: Copy + Eq + Debug> BodyContacts<'_, Id> {
+impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
     /// Gives the speed along up that the character's mass then has.
     pub(super) fn weigh(
         &self,
         bodies: &mut impl DynamicBodies<ColliderId = Id>,
         state: &CharacterState,
     ) -> f32 {
-        let (step, up) = (self.step, state.up());
+        let (step, up) = (&self.step, state.up());
         if !step.mass.has_weight() {
             return 0.0;
         }

@@ -17,6 +17,8 @@ mod slide;
 mod slip;
 mod solver;
 mod sweep;
+#[cfg(feature = "alloc")]
+mod trace;
 mod verify;
 
 pub(crate) use block::{PathSegment, block};
@@ -35,3 +37,5 @@ pub(crate) use single_plane::SINGLE_PLANE_QUERIES;
 pub(crate) use slide::{SLIDE_QUERIES, Slide};
 pub(crate) use slip::{PlaneRules, SlipPlanes, TruePlanes};
 pub(crate) use sweep::sweep;
+#[cfg(feature = "alloc")]
+pub(crate) use trace::Trace;

@@ -51,6 +51,12 @@ impl<Id> Contact<Id> {
             normal,
         }
     }
+
+    /// The same contact under another id.
+    #[inline]
+    pub fn with_collider<Other>(&self, collider: Other) -> Contact<Other> {
+        Contact::new(collider, self.point, self.normal)
+    }
 }
 
 /// A corner has three faces, and a move seldom meets more on its way there.
@@ -63,6 +69,17 @@ pub(crate) struct Contacts<Id>(List<Contact<Id>, MAX_CONTACTS>);
 impl<Id: Copy> Contacts<Id> {
     pub const fn new() -> Self {
         Self(List::new())
+    }
+
+    /// Those that `rename` gives an id.
+    pub fn filter_map<Other: Copy>(&self, rename: impl Fn(Id) -> Option<Other>) -> Contacts<Other> {
+        let mut renamed = List::new();
+        for contact in self.0.iter() {
+            if let Some(collider) = rename(contact.collider) {
+                renamed.push(contact.with_collider(collider));
+            }
+        }
+        Contacts(renamed)
     }
 
     /// A full list gives up its last place, since the latest contact is where the capsule rests.

@@ -1,6 +1,7 @@
 //! One collider of the world.
 
 use avoidance_core::Motion;
+use avoidance_core::controller::Surface;
 use avoidance_core::glam::{Quat, Vec3};
 use parry3d::math::Pose;
 use parry3d::shape::SharedShape;
@@ -28,6 +29,7 @@ pub struct Collider {
     pub(super) layers: u32,
     pub(super) owner: Option<u64>,
     pub(super) is_sensor: bool,
+    pub(super) surface: Option<Surface>,
 }
 
 /// A move that lasts for one tick.
@@ -65,6 +67,7 @@ impl Collider {
             layers: 1,
             owner: None,
             is_sensor: false,
+            surface: None,
         }
     }
 
@@ -109,6 +112,14 @@ impl Collider {
     #[must_use]
     pub fn with_sensor(mut self, is_sensor: bool) -> Self {
         self.is_sensor = is_sensor;
+        self
+    }
+
+    /// Says what it is to [`Characters`](avoidance_core::Characters): one-way, a conveyor, ice, or a slope with
+    /// its own limit. Pass a [`Response`](avoidance_core::Response).
+    #[must_use]
+    pub fn with_surface(mut self, surface: impl Into<Surface>) -> Self {
+        self.surface = Some(surface.into());
         self
     }
 

@@ -1,6 +1,7 @@
 //! The world's colliders, and the edits that keep its tree up to date.
 
 use avoidance_core::Motion;
+use avoidance_core::controller::Surface;
 use avoidance_core::glam::{Quat, Vec3};
 use parry3d::math::Pose;
 use parry3d::shape::SharedShape;
@@ -45,6 +46,9 @@ pub struct World {
     pub(super) outdated: u64,
     /// How many colliders have a velocity.
     pub(super) moving: usize,
+    /// How many are sensors, and how many have a surface.
+    pub(super) sensors: usize,
+    pub(super) surfaces: usize,
 }
 
 impl World {
@@ -68,6 +72,8 @@ impl World {
             collider = collider.with_velocity(Vec3::ZERO, Vec3::ZERO);
         }
         self.moving += usize::from(collider.motion().is_some());
+        self.sensors += usize::from(collider.is_sensor);
+        self.surfaces += usize::from(collider.surface.is_some());
         let (handle, collider) = self.colliders.insert(collider);
         self.tree.insert(handle.slot, collider);
         Ok(handle)
@@ -82,6 +88,8 @@ impl World {
         let removed = (self.colliders.remove(handle)).ok_or(WorldError::UnknownHandle(handle))?;
         self.tree.remove(handle.slot);
         self.moving -= usize::from(removed.motion().is_some());
+        self.sensors -= usize::from(removed.is_sensor);
+        self.surfaces -= usize::from(removed.surface.is_some());
         Ok(removed)
     }
 
@@ -247,7 +255,27 @@ impl World {
         handle: ColliderHandle,
         is_sensor: bool,
     ) -> Result<(), WorldError> {
-        find(&mut self.colliders, handle).map(|collider| collider.is_sensor = is_sensor)
+        let was_sensor =
+            std::mem::replace(&mut find(&mut self.colliders, handle)?.is_sensor, is_sensor);
+        self.sensors = self.sensors + usize::from(is_sensor) - usize::from(was_sensor);
+        Ok(())
+    }
+
+    /// Gives a collider another [surface](Collider::with_surface).
+    ///
+    /// # Errors
+    ///
+    /// If it was removed.
+    pub fn set_surface(
+        &mut self,
+        handle: ColliderHandle,
+        surface: impl Into<Surface>,
+    ) -> Result<(), WorldError> {
+        let before = find(&mut self.colliders, handle)?
+            .surface
+            .replace(surface.into());
+        self.surfaces += usize::from(before.is_none());
+        Ok(())
     }
 
     /// Rebuilds the tree, which makes queries a little faster after a level is loaded or much of

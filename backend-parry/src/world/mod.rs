@@ -3,6 +3,7 @@
 mod arena;
 mod collider;
 mod collision_world;
+mod host;
 mod tree;
 mod validate;
 mod view;

@@ -384,6 +384,22 @@ impl Gravity {
 
 #[cfg(feature = "alloc")]
 impl Input {
+    /// The velocity at the end of a tick in which nothing is in the way.
+    pub(crate) fn end_velocity(&self) -> Vec3 {
+        self.wished_velocity()
+            + self
+                .momentum()
+                .map_or(Vec3::ZERO, |it| it.acceleration * self.dt)
+    }
+
+    /// The way that such a tick goes, for a mover that knows no gravity.
+    pub(crate) fn free_travel(&self) -> Vec3 {
+        match self.motion {
+            Asked::Displacement(way) => way,
+            _ => self.wished_velocity().midpoint(self.end_velocity()) * self.dt,
+        }
+    }
+
     /// The same input with another displacement across `up`, and with `rise` along it if one is given.
     pub(crate) fn redirected(mut self, up: Vec3, stride: Vec3, rise: Option<f32>) -> Self {
         let (up, dt) = (up.as_dvec3().normalize(), f64::from(self.dt));

@@ -18,12 +18,12 @@ mod stored_state;
 mod surface;
 
 pub use config::CharacterConfig;
-pub(super) use crush::Crush;
+pub(crate) use crush::Crush;
 pub use input::{Gravity, Input};
 pub(super) use input::{Momentum, Wish};
 pub(crate) use interlude::Interlude;
 pub use response::{ContactRules, Response};
-pub(super) use response::{SlopeLimit, Solidity};
+pub(crate) use response::{SlopeLimit, Solidity};
 pub use state::CharacterState;
 pub use stepped::{Ground, Stepped};
-pub(super) use surface::{GroundFeature, Surface};
+pub(crate) use surface::{GroundFeature, Surface};

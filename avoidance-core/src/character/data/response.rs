@@ -46,6 +46,7 @@ pub struct Response {
     pub(crate) slope: SlopeLimit,
     pub(crate) is_steppable: bool,
     pub(crate) surface_velocity: Vec3,
+    pub(crate) grip: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +86,7 @@ impl Response {
             slope: SlopeLimit::OfTheCharacter,
             is_steppable: true,
             surface_velocity: Vec3::ZERO,
+            grip: 1.0,
         }
     }
 
@@ -115,7 +117,16 @@ impl Response {
         self
     }
 
+    /// It scales the acceleration and friction of [`Characters`](crate::Characters) that stand on it. The
+    /// default is 1, and ice is about 0.1.
+    #[doc(alias = "ice", alias = "traction")]
+    pub const fn with_grip(mut self, grip: f32) -> Self {
+        self.grip = grip;
+        self
+    }
+
     pub(crate) fn validate(&self, max_speed: f64) -> Result<(), Error> {
+        error::not_negative("a response's grip", self.grip)?;
         if let SlopeLimit::Own { radians, .. } = self.slope {
             let is_slope = (0.0..FRAC_PI_2).contains(&radians);
             let expected = "in radians, from 0 to under a right angle";

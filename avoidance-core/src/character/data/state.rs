@@ -4,6 +4,7 @@ use super::crush::Crush;
 use super::interlude::Interlude;
 use super::surface::Surface;
 use crate::error::{self, Error};
+use crate::geometry::Capsule;
 use crate::stages::Config;
 
 /// All that a character remembers between ticks. [`Character::spawn`](crate::Character::spawn) makes
@@ -129,6 +130,31 @@ impl CharacterState {
     pub(crate) fn set_exact_position(&mut self, position: DVec3) {
         self.position = position.as_vec3();
         self.remainder = (position - self.position.as_dvec3()).as_vec3();
+    }
+
+    /// The space that it takes up with this `radius`.
+    #[inline]
+    pub(crate) fn capsule(&self, radius: f32) -> Capsule {
+        self.rounded_capsule(radius).translated(self.remainder)
+    }
+
+    /// The capsule at the position that is reported, which is the origin of a step's queries.
+    #[inline]
+    pub(crate) fn rounded_capsule(&self, radius: f32) -> Capsule {
+        let half_height = self.height / 2.0;
+        Capsule::new(self.position, self.up * (half_height - radius), radius)
+            .translated(self.up * half_height)
+    }
+
+    /// Whether a touch at `point` is on its side, as a wall's is, and not under its foot or over its head.
+    #[inline]
+    pub(crate) fn is_beside(&self, point: Vec3, normal: Vec3, radius: f32) -> bool {
+        /// A wall is within 30° of upright.
+        const MAX_UP_DOT: f32 = 0.5;
+        /// The edge of a step is lower on the round foot than this share of its radius.
+        const MIN_HEIGHT: f32 = 0.8;
+        normal.dot(self.up).abs() <= MAX_UP_DOT
+            && (point - self.position).dot(self.up) >= MIN_HEIGHT * radius
     }
 
     /// Forgets the ground, and with it the ground's velocity.

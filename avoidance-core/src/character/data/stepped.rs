@@ -61,6 +61,7 @@ pub struct Stepped<Id> {
     pub(crate) carried: Vec3,
     pub(crate) turn: Quat,
     pub(crate) pushed_by: Option<Overlap<Id>>,
+    pub(crate) wall: Option<Contact<Id>>,
 }
 
 impl<Id: Copy> Stepped<Id> {
@@ -76,6 +77,7 @@ impl<Id: Copy> Stepped<Id> {
             carried: Vec3::ZERO,
             turn: Quat::IDENTITY,
             pushed_by: None,
+            wall: None,
         }
     }
 
@@ -101,6 +103,12 @@ impl<Id: Copy> Stepped<Id> {
     /// What is under it now.
     pub fn ground(&self) -> Ground<Id> {
         self.ground
+    }
+
+    /// The nearest wall within the padding of its side, whether or not it presses on that.
+    #[doc(alias = "is_on_wall")]
+    pub fn wall(&self) -> Option<Contact<Id>> {
+        self.wall
     }
 
     /// Whether it stands now and did not before.
@@ -141,5 +149,36 @@ impl<Id: Copy> Stepped<Id> {
     /// How that platform turned. Apply it to the character's facing.
     pub fn turn(&self) -> Quat {
         self.turn
+    }
+
+    /// The same step under other ids.
+    pub fn map<Other: Copy>(&self, rename: impl Fn(Id) -> Other) -> Stepped<Other> {
+        let contact = |it: Contact<Id>| it.with_collider(rename(it.collider));
+        Stepped {
+            status: match self.status {
+                Status::Clear => Status::Clear,
+                Status::Recovered => Status::Recovered,
+                Status::Stuck { collider, against } => Status::Stuck {
+                    collider: rename(collider),
+                    against: against.map(&rename),
+                },
+            },
+            contacts: self.contacts.filter_map(|it| Some(rename(it))),
+            ground: match self.ground {
+                Ground::Walkable(it) => Ground::Walkable(contact(it)),
+                Ground::TooSteep(it) => Ground::TooSteep(contact(it)),
+                Ground::Airborne => Ground::Airborne,
+            },
+            was_grounded: self.was_grounded,
+            hit_ceiling: self.hit_ceiling,
+            step_height: self.step_height,
+            impact_speed: self.impact_speed,
+            carried: self.carried,
+            turn: self.turn,
+            pushed_by: self
+                .pushed_by
+                .map(|it| it.with_collider(rename(it.collider))),
+            wall: self.wall.map(contact),
+        }
     }
 }

@@ -8,10 +8,11 @@ use crate::support::math::sqrt;
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_CURVE, SAME_FACE, same_normal};
 
 /// What kind of place the foot rests on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum GroundFeature {
     /// Walkable all round the foot, crests included.
+    #[default]
     Face,
     /// The edge or the riser of a step, or something steep with a floor close below.
     Edge,
@@ -20,7 +21,7 @@ pub(crate) enum GroundFeature {
 }
 
 /// The ground under the foot, without its collider.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Surface {
     pub feature: GroundFeature,

@@ -240,6 +240,18 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         state.velocity = limited(self.velocity + context.up * rise_speed);
         state.inherited = limited(self.frame);
         self.stepped.ground = self.support.ground();
+        if !state.is_in_the_open {
+            let is_wall = |it: &Contact<Id>| {
+                state.is_beside(it.point, it.normal, context.mover.radius as f32)
+                    && !context.is_character(it)
+            };
+            self.stepped.wall = self
+                .here
+                .contacts
+                .iter()
+                .map(|it| it.contact())
+                .find(is_wall);
+        }
     }
 
     /// Stores a character that is stuck. It goes on as it was carried, and remembers what crushes it.

@@ -6,8 +6,10 @@ use super::CrowdMember;
 use super::planes::{self, Plane};
 use super::tree::Bounds;
 use super::walls::WallPiece;
+use crate::crowd::Teams;
 use crate::error::{self, Error};
 use crate::geometry::{Axis, Capsule, Obstacle, Segment};
+use crate::stages::Trace;
 use crate::support::List;
 use crate::tolerances::SAME_SIDE_COS;
 use crate::{CharacterState, ContactRules, PhysicsQuery};
@@ -102,6 +104,7 @@ pub(super) struct Body {
     /// The displacement along up that it asks for.
     pub rise: f32,
     pub mass: f32,
+    pub teams: Teams,
     /// How far it is moved horizontally before anyone walks.
     pub drift: Vec3,
     /// The part of `drift` by which it makes room for others. Its step must add that to its stride.
@@ -147,6 +150,7 @@ impl Body {
             blocked: Vec3::ZERO,
             rise: 0.0,
             mass: f32::MAX,
+            teams: member.teams,
             drift: Vec3::ZERO,
             room_made: Vec3::ZERO,
             lift: member.state.is_grounded().then_some(0.0),
@@ -228,7 +232,7 @@ impl Body {
     ) -> Result<(), Error> {
         let (mut state, start) = (member.state, self.pose.center);
         let idle = member.input.redirected(up, Vec3::ZERO, Some(0.0));
-        let stepped = member.step_in(world, rules, &mut state, idle)?;
+        let stepped = member.step_in(world, rules, &mut state, idle, &mut Trace::off())?;
         self.pose = Pose::new(self.pose.radius, &state);
         self.look_around(member, &state, world, rules);
         // Those in the air have a lift's speed in their own rise, so heights are compared without it.

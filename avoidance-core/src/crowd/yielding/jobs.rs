@@ -14,6 +14,12 @@ pub trait JobSystem {
     /// Calls `job` once with each item and its index, in any order and on any threads, and returns when all
     /// calls have ended. One call takes a few microseconds, so give each thread many.
     fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(usize, &mut T) + Sync);
+
+    /// Whether it runs on rayon's pool, which wakes fast enough for the solver's many short passes too.
+    #[doc(hidden)]
+    fn is_rayon(&self) -> bool {
+        false
+    }
 }
 
 impl<Id: Copy + Eq + Debug + Send> YieldingCrowd<Id> {
@@ -25,29 +31,17 @@ impl<Id: Copy + Eq + Debug + Send> YieldingCrowd<Id> {
         members: &mut [CrowdMember],
         view: impl Fn(usize, &CrowdMember) -> W + Sync,
     ) {
-        self.run_on(jobs, members, view, None::<&NoRules<Id>>, Threads::One);
+        self.run_on(jobs, members, view, None::<&NoRules<Id>>);
     }
 
-    /// Makes a [`step_with_rules`](Self::step_with_rules) as [`step_on`](Self::step_on) does.
-    pub fn step_with_rules_on<W: PhysicsQuery<ColliderId = Id>>(
-        &mut self,
-        jobs: &impl JobSystem,
-        members: &mut [CrowdMember],
-        view: impl Fn(usize, &CrowdMember) -> W + Sync,
-        rules: &(impl ContactRules<Id> + Sync),
-    ) {
-        self.run_on(jobs, members, view, Some(rules), Threads::One);
-    }
-
-    /// `jobs` runs the queries, and `threads` the solver, whose many short passes need a pool that wakes fast.
-    pub(super) fn run_on<W: PhysicsQuery<ColliderId = Id>>(
+    pub(crate) fn run_on<W: PhysicsQuery<ColliderId = Id>>(
         &mut self,
         jobs: &impl JobSystem,
         members: &mut [CrowdMember],
         view: impl Fn(usize, &CrowdMember) -> W + Sync,
         rules: Option<&(impl ContactRules<Id> + Sync)>,
-        threads: Threads,
     ) {
+        let threads = Threads::of(jobs);
         self.sort(members, threads);
         let (tree, count) = (&self.tree, self.tree.len());
         fill(jobs, &mut self.bodies, count, |place| {
@@ -55,11 +49,12 @@ impl<Id: Copy + Eq + Debug + Send> YieldingCrowd<Id> {
             Body::survey(&members[index], &view(index, &members[index]), rules)
         });
         self.solve(threads);
+        self.make_outcomes();
         let (tree, bodies, solver) = (&self.tree, &self.bodies, &self.solver);
-        fill(jobs, &mut self.outcomes, count, |place| {
+        jobs.for_each(&mut self.outcomes, |place, outcome| {
             let (index, body) = (tree.member(place), &bodies[place]);
             let stride = solver.stride(place, body);
-            members[index].step(|it| view(index, it), rules, body, stride, None)
+            members[index].step(|it| view(index, it), rules, body, stride, None, outcome);
         });
         self.finish(members, view, rules, threads);
     }

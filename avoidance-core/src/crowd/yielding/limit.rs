@@ -13,12 +13,15 @@ use super::neighbours::{Link, MAX_NEIGHBOURS, Neighbours};
 use super::planes::{self, Plane};
 use super::solver::Solver;
 use super::threads::Threads;
+use crate::crowd::Pair;
 use crate::support::List;
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, NOISE};
 
 /// The deepest overlap, as a share of the smaller radius.
 const MAX_DEPTH: f32 = 0.5;
 
+/// The same for two that block each other. The solver keeps them apart, so this only bounds its error.
+const MAX_BLOCKED_DEPTH: f32 = 0.1;
 /// A step may go to this share of the limit. The rest is for the rounding of a platform's carry.
 pub(super) const CHECKED: f32 = 0.96;
 
@@ -28,7 +31,11 @@ pub(super) const AIMED: f32 = 0.9;
 /// The deepest that two may overlap.
 #[inline]
 pub(super) fn max_depth(a: &Body, b: &Body) -> f32 {
-    MAX_DEPTH * a.pose.radius.min(b.pose.radius)
+    let share = match a.teams.meet(&b.teams) {
+        Pair::Blocks => MAX_BLOCKED_DEPTH,
+        _ => MAX_DEPTH,
+    };
+    share * a.pose.radius.min(b.pose.radius)
 }
 
 /// How much of its motion a member has given up.

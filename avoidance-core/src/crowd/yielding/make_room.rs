@@ -97,7 +97,10 @@ impl MakeRoom {
         let shove = &mut self.shoves[place];
         let way = (body.clip(shove.way + push)).clamp_length_max(pace.min(body.max_stride()));
         let least = body.tolerance / 2.0;
-        if push.length() > least && (way - shove.way).dot(push) > least * push.length() {
+        if !body.teams.is_immovable
+            && push.length() > least
+            && (way - shove.way).dot(push) > least * push.length()
+        {
             (shove.way, shove.pace) = (way, pace);
             self.enqueue(place);
         }

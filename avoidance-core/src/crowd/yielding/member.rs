@@ -5,6 +5,8 @@ use core::cmp::Ordering;
 use glam::Vec3;
 
 use super::body::Body;
+use crate::crowd::Teams;
+use crate::stages::Trace;
 use crate::{
     CapsuleShape, Character, CharacterState, ContactRules, Error, Input, PhysicsQuery, Stepped,
 };
@@ -23,6 +25,7 @@ pub struct CrowdMember {
     pub input: Input,
     /// Above 0; default 70. Only the ratio between two members matters.
     pub mass: f32,
+    pub(crate) teams: Teams,
 }
 
 /// A member's step, which may still be made again.
@@ -30,6 +33,22 @@ pub struct CrowdMember {
 pub(super) struct Outcome<Id> {
     pub state: CharacterState,
     pub stepped: Result<Stepped<Id>, Error>,
+    pub trace: Trace<Id>,
+}
+
+impl<Id> Outcome<Id> {
+    /// A place for a step that has yet to be made.
+    pub const fn new(keeps_trace: bool) -> Self {
+        Self {
+            state: CharacterState::new(Vec3::ZERO, 0.0),
+            stepped: Err(Error::UnknownMember),
+            trace: if keeps_trace {
+                Trace::on()
+            } else {
+                Trace::off()
+            },
+        }
+    }
 }
 
 impl CrowdMember {
@@ -39,7 +58,8 @@ impl CrowdMember {
             character,
             state,
             input: Input::velocity(Vec3::ZERO, 0.0),
-            mass: 70.0,
+            mass: crate::push::CharacterMass::DEFAULT_MASS,
+            teams: Teams::YIELDING,
         }
     }
 
@@ -69,13 +89,16 @@ impl CrowdMember {
         body: &Body,
         stride: Option<Vec3>,
         rise: Option<f32>,
-    ) -> Outcome<W::ColliderId> {
-        let mut state = self.state;
+        outcome: &mut Outcome<W::ColliderId>,
+    ) {
+        let Outcome { state, trace, .. } = outcome;
+        *state = self.state;
+        trace.clear();
         let stepped = body.refusal.map_or(Ok(()), Err).and_then(|()| {
             let redirect =
                 |stride: Vec3| (self.input).redirected(body.pose.up, stride + body.room_made, rise);
             let input = stride.map_or(self.input, redirect);
-            self.step_in(&view(&Self { input, ..*self }), rules, &mut state, input)
+            self.step_in(&view(&Self { input, ..*self }), rules, state, input, trace)
         });
         if stride.is_some() && stepped.is_ok() && !self.input.is_sliding() && body.dt > 0.0 {
             // A push only moves it. Kept as velocity, it would add up once a tick in a game that
@@ -87,7 +110,7 @@ impl CrowdMember {
             state.velocity = (body.clip(body.wish) / body.dt + rise + converted)
                 .clamp_length_max(self.character.config().mover.max_speed() as f32);
         }
-        Outcome { state, stepped }
+        outcome.stepped = stepped;
     }
 
     /// Steps `state` as this member's character.
@@ -97,10 +120,11 @@ impl CrowdMember {
         rules: Option<&impl ContactRules<W::ColliderId>>,
         state: &mut CharacterState,
         input: Input,
+        trace: &mut Trace<W::ColliderId>,
     ) -> Result<Stepped<W::ColliderId>, Error> {
         match rules {
-            Some(rules) => (self.character).step_with_rules(world, state, input, rules, &mut ()),
-            None => self.character.step(world, state, input),
+            Some(rules) => (self.character).step_with_rules(world, state, input, rules, trace),
+            None => self.character.step_with(world, state, input, trace),
         }
     }
 
@@ -160,6 +184,6 @@ impl CrowdMember {
             config.stay_with_platform,
         ];
         let vectors = vectors.map(|vector| vector.to_array().map(f32::to_bits));
-        (vectors, numbers.map(f32::to_bits), flags)
+        (vectors, numbers.map(f32::to_bits), flags, self.teams)
     }
 }

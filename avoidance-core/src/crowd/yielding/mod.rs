@@ -40,8 +40,11 @@ use self::member::Outcome;
 use self::neighbours::Neighbours;
 use self::piles::Piles;
 use self::solver::Solver;
+#[cfg(feature = "rayon")]
+pub use self::threads::Rayon;
 use self::threads::Threads;
 use self::tree::Tree;
+use crate::stages::Trace;
 use crate::{Contact, ContactRules, Error, PhysicsQuery, Response, Stepped};
 
 /// The type of the rules that a step without any has.
@@ -90,6 +93,7 @@ pub struct YieldingCrowd<Id> {
     make_room: MakeRoom,
     outcomes: Vec<Outcome<Id>>,
     limit: Limit,
+    keeps_traces: bool,
 }
 
 impl<Id> Default for YieldingCrowd<Id> {
@@ -104,7 +108,22 @@ impl<Id> Default for YieldingCrowd<Id> {
             make_room: MakeRoom::default(),
             outcomes: Vec::new(),
             limit: Limit::default(),
+            keeps_traces: false,
         }
+    }
+}
+
+impl<Id> YieldingCrowd<Id> {
+    /// A crowd that records the path of each member.
+    pub(crate) fn with_traces() -> Self {
+        Self {
+            keeps_traces: true,
+            ..Self::default()
+        }
+    }
+
+    fn make_outcomes(&mut self) {
+        (self.outcomes).resize_with(self.tree.len(), || Outcome::new(self.keeps_traces));
     }
 }
 
@@ -140,7 +159,7 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         self.run(members, view, Some(rules));
     }
 
-    fn run<W>(
+    pub(crate) fn run<W>(
         &mut self,
         members: &mut [CrowdMember],
         view: impl Fn(usize, &CrowdMember) -> W,
@@ -153,18 +172,12 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         self.bodies.clear();
         self.bodies.extend(self.tree.members().map(survey));
         self.solve(Threads::One);
-        let step = |(place, index): (usize, usize)| {
-            let stride = self.solver.stride(place, &self.bodies[place]);
-            members[index].step(
-                |it| view(index, it),
-                rules,
-                &self.bodies[place],
-                stride,
-                None,
-            )
-        };
-        self.outcomes.clear();
-        (self.outcomes).extend(self.tree.members().enumerate().map(step));
+        self.make_outcomes();
+        for (place, index) in self.tree.members().enumerate() {
+            let (body, outcome) = (&self.bodies[place], &mut self.outcomes[place]);
+            let stride = self.solver.stride(place, body);
+            members[index].step(|it| view(index, it), rules, body, stride, None, outcome);
+        }
         self.finish(members, view, rules, Threads::One);
     }
 
@@ -180,24 +193,14 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         W: PhysicsQuery<ColliderId = Id>,
         Id: Send,
     {
-        let threads = Threads::Many;
-        self.run_on(&threads, members, view, None::<&NoRules<Id>>, threads);
+        self.step_on(&Rayon, members, view);
     }
 
-    /// Makes a [`step_with_rules`](Self::step_with_rules) on rayon's threads, with the same bits.
-    ///
-    /// Needs the `rayon` feature.
-    #[cfg(feature = "rayon")]
-    pub fn par_step_with_rules<W>(
-        &mut self,
-        members: &mut [CrowdMember],
-        view: impl Fn(usize, &CrowdMember) -> W + Sync,
-        rules: &(impl ContactRules<Id> + Sync),
-    ) where
-        W: PhysicsQuery<ColliderId = Id>,
-        Id: Send,
-    {
-        self.run_on(&Threads::Many, members, view, Some(rules), Threads::Many);
+    /// Gives `trace` the path of a member's last step.
+    pub(crate) fn swap_trace(&mut self, member: usize, trace: &mut Trace<Id>) {
+        if let Ok(place) = self.place_of(member) {
+            core::mem::swap(&mut self.outcomes[place].trace, trace);
+        }
     }
 
     /// What happened between a member and the world in the last step.
@@ -319,8 +322,14 @@ impl<Id: Copy + Eq + Debug> YieldingCrowd<Id> {
         (self.limit.ends).extend(bodies.iter().zip(&*outcomes).map(|(a, b)| end(a, b)));
         let step_again = |place: usize, stride, rise| {
             let (index, body) = (tree.member(place), &bodies[place]);
-            outcomes[place] =
-                members[index].step(|it| view(index, it), rules, body, Some(stride), rise);
+            members[index].step(
+                |it| view(index, it),
+                rules,
+                body,
+                Some(stride),
+                rise,
+                &mut outcomes[place],
+            );
             end(body, &outcomes[place])
         };
         (self.limit).enforce(bodies, &self.neighbours, &self.solver, on, step_again);

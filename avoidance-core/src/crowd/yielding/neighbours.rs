@@ -6,6 +6,7 @@ use super::body::{Body, Pose};
 use super::limit::max_depth;
 use super::right_of_way;
 use super::tree::Tree;
+use crate::crowd::Pair;
 use crate::support::math::sqrt;
 use crate::tolerances::{NOISE, REPAIR_DEPTH};
 
@@ -33,6 +34,8 @@ pub(super) struct Link {
     pub share: f32,
     /// The tangent by which that correction is turned about up.
     pub turn: f32,
+    /// Whether the two block each other, so that neither is pushed.
+    pub blocks: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -80,7 +83,10 @@ impl Neighbours {
         tree.visit(body.bounds(), place, &mut |other| {
             let theirs = &bodies[other];
             let depth = body.pose.depth_in(&theirs.pose);
-            if other != place && -depth < body.reach + theirs.reach {
+            if other != place
+                && -depth < body.reach + theirs.reach
+                && body.teams.meet(&theirs.teams) != Pair::Passes
+            {
                 let room = max_depth(body, theirs) - depth;
                 self.offer(Link::inert(other as u32, depth), room, &mut rooms);
                 too_deep += usize::from(is_piled(depth, body, theirs));
@@ -131,6 +137,7 @@ impl Link {
             parting: 0.0,
             share: 0.0,
             turn: 0.0,
+            blocks: false,
         }
     }
 
@@ -166,8 +173,29 @@ impl Link {
             true => self.parting + body.tolerance.min(other.tolerance),
             false => self.parting.min(0.0),
         };
+        self.blocks = body.teams.meet(&other.teams) == Pair::Blocks;
+        if self.blocks {
+            // Of two that overlap and stand still, each takes half.
+            self.share = 0.5;
+            return;
+        }
         self.share = right_of_way::share(body, other, self.normal);
         self.turn = right_of_way::sidestep(body, other, self.normal);
+    }
+
+    /// This member's share of the overlap of a blocking pair, whose strides are `own` and `theirs`. Each
+    /// takes back what it has come toward the other.
+    #[inline]
+    pub fn blocked_share(&self, own: Vec3, theirs: Vec3) -> f32 {
+        let (own, theirs) = (
+            (-own.dot(self.normal)).max(0.0),
+            theirs.dot(self.normal).max(0.0),
+        );
+        if own + theirs > 0.0 {
+            own / (own + theirs)
+        } else {
+            self.share
+        }
     }
 
     fn is_too_close(&self, body: &Body, other: &Body) -> bool {

@@ -53,6 +53,9 @@ impl Piles {
         }
         for entry in &self.entries {
             let (body, own) = (entry.body(bodies), &mut neighbours[entry.place as usize]);
+            if body.teams.is_immovable {
+                continue;
+            }
             // Its own wish could take it deeper into someone that it has not listed.
             if own.is_buried() {
                 (own.stride, own.pace) = (Vec3::ZERO, 0.0);

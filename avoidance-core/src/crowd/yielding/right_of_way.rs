@@ -48,6 +48,9 @@ pub(super) const TIE_BREAK: f32 = 0.02;
 
 /// The share of a push between the two that moves `body`.
 pub(super) fn share(body: &Body, other: &Body, normal: Vec3) -> f32 {
+    if body.teams.is_immovable || other.teams.is_immovable {
+        return f32::from(other.teams.is_immovable);
+    }
     let mut ratio = body.mass / other.mass;
     if body.is_walking() && other.is_walking() {
         let way = (body.heading + other.heading) / 2.0;

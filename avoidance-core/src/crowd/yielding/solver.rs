@@ -91,7 +91,7 @@ impl Guess {
             pace: neighbours.pace,
             max_stride,
             is_changed: is_too_long || neighbours.is_in_pile || body.room_made != Vec3::ZERO,
-            is_driven: body.is_walking() || body.refusal.is_some(),
+            is_driven: body.is_walking() || body.refusal.is_some() || body.teams.is_immovable,
             ..Self::default()
         }
     }
@@ -110,8 +110,9 @@ impl Guess {
             let other = &all[link.other()];
             let overlap = link.parting - (self.stride - other.stride).dot(link.normal);
             if overlap > 0.0 {
-                self.is_driven |= other.is_driven;
+                self.is_driven |= other.is_driven && !link.blocks;
                 let share = match (self.is_driven, is_early) {
+                    _ if link.blocks => link.blocked_share(self.stride, other.stride),
                     (true, _) => link.share,
                     (false, true) => link.share.min(1.0 - link.share),
                     (false, false) => 0.5,

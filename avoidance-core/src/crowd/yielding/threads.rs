@@ -15,6 +15,14 @@ pub(super) enum Threads {
 }
 
 impl Threads {
+    pub fn of(jobs: &impl super::JobSystem) -> Self {
+        match jobs.is_rayon() {
+            #[cfg(feature = "rayon")]
+            true => Self::Many,
+            _ => Self::One,
+        }
+    }
+
     pub fn for_each<T: Send>(self, items: &mut [T], run: impl Fn(usize, &mut T) + Sync) {
         let run = |(place, item)| run(place, item);
         match self {
@@ -33,9 +41,18 @@ impl Threads {
     }
 }
 
+/// rayon's thread pool, as a [`JobSystem`](super::JobSystem). Needs the `rayon` feature.
 #[cfg(feature = "rayon")]
-impl super::JobSystem for Threads {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Rayon;
+
+#[cfg(feature = "rayon")]
+impl super::JobSystem for Rayon {
     fn for_each<T: Send>(&self, items: &mut [T], job: impl Fn(usize, &mut T) + Sync) {
-        Self::for_each(*self, items, job);
+        Threads::Many.for_each(items, job);
+    }
+
+    fn is_rayon(&self) -> bool {
+        true
     }
 }

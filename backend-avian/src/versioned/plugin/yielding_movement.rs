@@ -125,9 +125,8 @@ impl GroupStep {
         };
         let (crowd, members) = (&mut self.crowd, &mut self.members);
         match (tasks.pool(members.len()), around.scenery.surfaces.rules()) {
-            (Some(pool), Some(rules)) => crowd.step_with_rules_on(&pool, members, view, rules),
             (Some(pool), None) => crowd.step_on(&pool, members, view),
-            (None, Some(rules)) => crowd.step_with_rules(members, view, rules),
+            (_, Some(rules)) => crowd.step_with_rules(members, view, rules),
             (None, None) => crowd.step(members, view),
         }
     }

@@ -43,6 +43,16 @@ impl Anchor {
     }
 }
 
+impl CharacterState {
+    /// Changes the height about `anchor`, and gives how much lower the feet are.
+    pub(crate) fn set_height(&mut self, height: f32, anchor: Anchor) -> f64 {
+        let drop = (f64::from(height) - f64::from(self.height)) * anchor.share();
+        self.set_exact_position(self.exact_position() - self.up.as_dvec3() * drop);
+        self.height = height;
+        drop
+    }
+}
+
 /// Whether there is room for a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
@@ -51,6 +61,16 @@ pub enum Fit<Id> {
     Fits,
     /// This collider is in the way.
     Blocked(Id),
+}
+
+impl<Id> Fit<Id> {
+    /// What is in the way, if anything.
+    pub fn blocker(self) -> Option<Id> {
+        match self {
+            Self::Fits => None,
+            Self::Blocked(collider) => Some(collider),
+        }
+    }
 }
 
 impl Character {
@@ -79,7 +99,7 @@ impl Character {
     ///
     /// # Errors
     ///
-    /// As [`fits`](Self::fits).
+    /// A height that [`new`](Self::new) refuses, or a bad state.
     #[doc(alias = "crouch")]
     pub fn resize<W: PhysicsQuery + ?Sized>(
         &self,
@@ -95,7 +115,7 @@ impl Character {
     ///
     /// # Errors
     ///
-    /// As [`fits`](Self::fits).
+    /// A height that [`new`](Self::new) refuses, or a bad state.
     #[doc(alias = "crouch_jump")]
     pub fn resize_from<W: PhysicsQuery + ?Sized>(
         &self,
@@ -104,10 +124,9 @@ impl Character {
         height: f32,
         anchor: Anchor,
     ) -> Result<Fit<W::ColliderId>, Error> {
-        let mut resized = CharacterState { height, ..*state };
-        self.validate(&resized)?;
-        let drop = (f64::from(height) - f64::from(state.height)) * anchor.share();
-        resized.set_exact_position(state.exact_position() - state.up.as_dvec3() * drop);
+        self.check_size(self.radius, height)?;
+        let mut resized = *state;
+        let drop = resized.set_height(height, anchor);
         self.validate(&resized)?;
         let fit = match height <= state.height {
             true => Fit::Fits,
@@ -124,14 +143,15 @@ impl Character {
     ///
     /// # Errors
     ///
-    /// A radius that [`new`](Self::new) refuses or that is over half the state's height, or a bad state.
+    /// A radius that [`new`](Self::new) refuses with the state's height, or a bad state.
     pub fn set_radius<W: PhysicsQuery + ?Sized>(
         &mut self,
         world: &W,
         state: &mut CharacterState,
         radius: f32,
     ) -> Result<Fit<W::ColliderId>, Error> {
-        let resized = Self::new(radius, self.height, self.config)?;
+        self.check_size(radius, state.height)?;
+        let resized = Self::new(radius, self.height.max(2.0 * radius), self.config)?;
         resized.validate(state)?;
         let growth = f64::from(radius - self.radius);
         if let Some(blocker) = (growth > 0.0)
@@ -188,8 +208,12 @@ impl Character {
         world: &W,
         state: &CharacterState,
     ) -> Option<W::ColliderId> {
-        let mover =
-            MoveContext::new(&world, self.rounded_capsule(state), &self.config.mover).exact();
+        let mover = MoveContext::new(
+            &world,
+            state.rounded_capsule(self.radius),
+            &self.config.mover,
+        )
+        .exact();
         let deepest = *mover.contacts_at(state.exact_position()).contacts.first()?;
         (deepest.depth() > mover.depenetration_depth()).then_some(deepest.collider)
     }
@@ -201,8 +225,12 @@ impl Character {
         state: &CharacterState,
         reach: f64,
     ) -> Option<DVec3> {
-        let mover =
-            MoveContext::new(&world, self.rounded_capsule(state), &self.config.mover).exact();
+        let mover = MoveContext::new(
+            &world,
+            state.rounded_capsule(self.radius),
+            &self.config.mover,
+        )
+        .exact();
         let up = state.up.as_dvec3().normalize();
         let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
         let start = mover.contacts_at(state.exact_position());

@@ -38,7 +38,11 @@ impl Character {
         max_distance: f32,
     ) -> Result<Option<GroundBelow<W::ColliderId>>, Error> {
         (self.mover(state)?).check_reach(state.position, "max_distance", max_distance)?;
-        let mover = MoveContext::new(&world, self.rounded_capsule(state), &self.config.mover);
+        let mover = MoveContext::new(
+            &world,
+            state.rounded_capsule(self.radius),
+            &self.config.mover,
+        );
         let up = state.up.as_dvec3().normalize();
         let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
         // A resting foot may be this far off its floor.
@@ -111,7 +115,7 @@ impl Character {
     }
 
     /// The free mover with the capsule of `state`, whose position is the feet.
-    fn mover(&self, state: &CharacterState) -> Result<Mover, Error> {
+    pub(crate) fn mover(&self, state: &CharacterState) -> Result<Mover, Error> {
         self.validate(state)?;
         let shape = CapsuleShape::new(self.radius, state.height)
             .with_axis(state.up)

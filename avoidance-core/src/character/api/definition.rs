@@ -89,11 +89,11 @@ impl Character {
     /// The space that `state` takes up in the world.
     #[inline]
     pub fn capsule(&self, state: &CharacterState) -> Capsule {
-        self.rounded_capsule(state).translated(state.remainder)
+        state.capsule(self.radius)
     }
 
     #[inline]
-    pub(super) fn validate(&self, state: &CharacterState) -> Result<(), Error> {
+    pub(crate) fn validate(&self, state: &CharacterState) -> Result<(), Error> {
         state.validate(&self.config.mover)?;
         if state.height == self.height {
             return Ok(());
@@ -101,9 +101,15 @@ impl Character {
         CapsuleShape::new(self.radius, state.height).validate(&self.config.mover)
     }
 
+    /// Checks a size by the rules of [`new`](Self::new).
+    pub(super) fn check_size(&self, radius: f32, height: f32) -> Result<(), Error> {
+        CapsuleShape::new(radius, height).validate(&self.config.mover)?;
+        self.config.validate(height)
+    }
+
     /// `state` standing along `up`.
     #[inline]
-    pub(super) fn turned(&self, state: &CharacterState, up: Vec3) -> CharacterState {
+    pub(crate) fn turned(&self, state: &CharacterState, up: Vec3) -> CharacterState {
         let mut turned = CharacterState { up, ..*state };
         if up == state.up {
             return turned;
@@ -119,14 +125,6 @@ impl Character {
             turned.leave_ground();
         }
         turned
-    }
-
-    /// The capsule at the position that is reported, which is the origin of a step's queries.
-    #[inline]
-    pub(super) fn rounded_capsule(&self, state: &CharacterState) -> Capsule {
-        let half_height = state.height / 2.0;
-        let half_axis = state.up * (half_height - self.radius);
-        Capsule::new(state.position, half_axis, self.radius).translated(state.up * half_height)
     }
 }
 

@@ -114,7 +114,7 @@ impl Character {
         let config = self.config_for(&input);
         let up = start.up.as_dvec3().normalize();
         let travel = self.travel(&start, &input, up)?;
-        let capsule = self.rounded_capsule(&start);
+        let capsule = start.rounded_capsule(self.radius);
         let mut stepped = Stepped::new(state.is_grounded());
         let before = core::mem::replace(state, start);
         // On the web, size counts: one copy of the tick then serves every type of observer.

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::one_way::{Foot, OneWay, OneWayColliders};
 use super::piecewise::{MAX_ADVANCES, PiecewiseCast, earlier, farther_by};
-use crate::character::controller::definition::Character;
+use crate::character::api::definition::Character;
 use crate::character::data::{CharacterState, ContactRules, Input, Solidity};
 use crate::character::rules::{MAX_NOTED, Notes, Rules};
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::piecewise::{PiecewiseCast, earlier};
-use crate::character::controller::definition::Character;
+use crate::character::api::definition::Character;
 use crate::character::data::{CharacterState, Input};
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;

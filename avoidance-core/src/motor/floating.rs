@@ -1,0 +1,132 @@
+//! Flying and swimming. Both are slides whose acceleration steers toward a velocity in all three dimensions.
+
+use glam::Vec3;
+
+use super::{Controls, Mode, Motor, MotorState};
+use crate::character::{CharacterState, Input};
+use crate::error::{self, Error};
+
+/// A swimmer at the surface has this share of its height under water.
+const SUBMERGED: f32 = 0.75;
+/// Within this share of its height from there, it is at the surface. Any higher, it falls.
+const AT_THE_SURFACE: f32 = 0.2;
+/// It closes this share of its distance from the surface in a second, at most.
+const SURFACING_RATE: f32 = 4.0;
+
+/// How a character flies or swims.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Floating {
+    /// The speed at full stick. Default 8 in the air, and 3 in water.
+    pub speed: f32,
+    /// How fast it gets to the stick's velocity. Default 30 in the air, and 20 in water.
+    pub acceleration: f32,
+    /// The speed at which it drifts up while the stick is level; negative to sink. Default 0 in the air, and
+    /// 0.6 in water.
+    #[doc(alias = "buoyancy")]
+    pub drift: f32,
+}
+
+impl Floating {
+    pub(crate) const FLYING: Self = Self {
+        speed: 8.0,
+        acceleration: 30.0,
+        drift: 0.0,
+    };
+    pub(crate) const SWIMMING: Self = Self {
+        speed: 3.0,
+        acceleration: 20.0,
+        drift: 0.6,
+    };
+
+    pub(crate) fn scaled(self, scale: f32) -> Self {
+        Self {
+            speed: self.speed * scale,
+            acceleration: self.acceleration * scale,
+            drift: self.drift * scale,
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        error::not_negative("the speed of a flight or a swim", self.speed)?;
+        error::not_negative("the acceleration of a flight or a swim", self.acceleration)?;
+        error::finite("the drift of a flight or a swim", self.drift)
+    }
+
+    /// The input for the next tick of `body`, as [`Motor::input`] gives one for a walk.
+    pub(crate) fn input(
+        &self,
+        motor: &Motor,
+        state: &mut MotorState,
+        body: &mut CharacterState,
+        controls: &Controls,
+        dt: f32,
+    ) -> Result<Input, Error> {
+        controls.validate()?;
+        state.validate()?;
+        state.settle(body);
+        // Air and water stand still, so what it has from a platform is its own to lose.
+        if !body.is_grounded() {
+            body.velocity += core::mem::take(&mut body.inherited).reject_from_normalized(body.up);
+        }
+        let mut velocity = state.knock.take().unwrap_or(body.velocity);
+        let given = controls.given_velocity(dt);
+        let mut goal = given.unwrap_or_else(|| self.goal(controls.stick, body.up));
+        let depth = depth(body, controls.mode)?;
+        let surface = AT_THE_SURFACE * body.height;
+        if let Some(depth) = depth {
+            let fastest = if body.is_grounded() {
+                depth.max(0.0)
+            } else {
+                depth
+            } * SURFACING_RATE;
+            goal -= body.up * (goal.dot(body.up) - fastest).max(0.0);
+        }
+        state.read_button(motor, controls.jump);
+        (state.since_ground, state.air_jumps_used, state.cut_until) = (None, 0, None);
+        let can_leap = depth.is_some_and(|it| it.abs() <= surface) && !state.is_knocked_back();
+        state.jumped = can_leap && state.since_press.take().is_some();
+        if state.jumped {
+            velocity += body.up * (motor.jump_speed() as f32 - velocity.dot(body.up)).max(0.0);
+        }
+        let is_out = depth
+            .is_some_and(|it| it < -surface || it <= surface && velocity.dot(body.up) > self.speed);
+        let falls = is_out && (state.jumped || !body.is_grounded());
+        let mut acceleration = Vec3::ZERO;
+        match given {
+            _ if state.is_knocked_back() => {}
+            Some(_) if falls => velocity += (goal - velocity).reject_from_normalized(body.up),
+            Some(_) => velocity = goal,
+            None if dt > 0.0 => {
+                acceleration = ((goal - velocity) / dt).clamp_length_max(self.acceleration)
+            }
+            None => {}
+        }
+        if falls {
+            acceleration -= body.up * (acceleration.dot(body.up) + motor.gravity);
+        }
+        state.pass_time(dt);
+        let mut input = Input::slide(velocity, acceleration, dt);
+        input.is_from_motor = true;
+        Ok(input)
+    }
+
+    fn goal(&self, stick: Vec3, up: Vec3) -> Vec3 {
+        let stick = stick.clamp_length_max(1.0);
+        stick * self.speed + up * self.drift * (1.0 - stick.dot(up).abs())
+    }
+}
+
+/// How far a swimmer is under the height at which it floats.
+fn depth(body: &CharacterState, mode: Mode) -> Result<Option<f32>, Error> {
+    let Mode::Swim {
+        surface: Some(surface),
+    } = mode
+    else {
+        return Ok(None);
+    };
+    error::finite("the water's surface", surface)?;
+    Ok(Some(
+        surface - SUBMERGED * body.height - body.position.dot(body.up),
+    ))
+}
