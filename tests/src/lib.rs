@@ -19,6 +19,7 @@
 //! | To | Use |
 //! |---|---|
 //! | certify a backend | [`Backend`], [`Ability`] and [`suite!`] |
+//! | certify a host of the controller | [`game`] |
 //! | load or build a scene | [`Scene`] |
 //! | test a level with random walks | [`soak`] |
 //! | draw a played scene | [`picture`] |
@@ -26,6 +27,7 @@
 
 pub mod backend;
 pub mod backends;
+pub mod game;
 pub mod oracle;
 pub mod original;
 pub mod picture;

@@ -9,9 +9,11 @@ use super::host::Host;
 use super::queries::Queries;
 use super::ray::{Ray, RayHit};
 use super::tick::Stepper;
+use crate::contract::Piece;
 use crate::crowd::{Crowd, CrowdId, JobSystem, MemberId};
 use crate::error::{self, Error};
 use crate::push::DynamicBodies;
+use crate::stages::Contact;
 
 /// A game's characters, one or ten thousand. [`step`](Self::step) runs their whole tick.
 ///
@@ -155,6 +157,15 @@ impl<Id: Copy + Eq + Debug> Characters<Id> {
         ray: Ray,
     ) -> Result<Option<RayHit<CrowdId<Id>>>, Error> {
         self.stepper.ray(host, ray)
+    }
+
+    /// The triangle, cell or part at a contact of a report or a query.
+    #[doc(alias = "triangle_index", alias = "material")]
+    pub fn piece_at(&self, host: &impl Host<Id = Id>, contact: &Contact<CrowdId<Id>>) -> Piece {
+        match contact.collider {
+            CrowdId::World(collider) => host.piece_at(&contact.with_collider(collider)),
+            CrowdId::Member(_) => Piece::Whole,
+        }
     }
 
     /// Calls `visit` with each character that the last step left within `distance` of `point`.

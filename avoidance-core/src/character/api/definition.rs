@@ -101,6 +101,11 @@ impl Character {
         CapsuleShape::new(self.radius, state.height).validate(&self.config.mover)
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn is_within_slope_limit(&self, normal: Vec3, up: Vec3) -> bool {
+        f64::from(normal.dot(up)) >= self.cos_max_slope
+    }
+
     /// Checks a size by the rules of [`new`](Self::new).
     pub(super) fn check_size(&self, radius: f32, height: f32) -> Result<(), Error> {
         CapsuleShape::new(radius, height).validate(&self.config.mover)?;

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::surroundings::Surroundings;
 use crate::character::{ContactRules, Fit, Ground, GroundFeature, Input, Stepped};
-use crate::contract::PhysicsQuery;
+use crate::contract::{Hit, PhysicsQuery};
 use crate::controller::data::{Controller, Ledge, Size};
 use crate::controller::host::{AmongMembers, Host};
 use crate::crowd::CrowdId;
@@ -228,14 +228,17 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         if overhang <= config.mover.tolerance || self.report.stepped.step_height() > 0.0 {
             return None;
         }
-        let probe = Capsule::new(ground.point, Vec3::ZERO, padding)
-            .translated(outward * (overhang + 2.0 * padding));
+        let probe =
+            Capsule::new(ground.point, Vec3::ZERO, padding).translated(outward * 2.0 * padding);
         let depth = config.max_step.max(config.snap);
         let solids = around.host.solids(around.viewer);
-        (solids
-            .capsule_cast(&probe, -state.up, depth, &|_| true)
-            .is_none())
-        .then_some(Ledge {
+        let below = solids.capsule_cast(&probe, -state.up, depth, &|_| true);
+        let is_floor = |it: &Hit<Id>| {
+            self.tuning
+                .character
+                .is_within_slope_limit(it.normal, state.up)
+        };
+        (!below.as_ref().is_some_and(is_floor)).then_some(Ledge {
             collider: ground.collider,
             point: ground.point,
             outward,

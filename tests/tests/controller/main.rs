@@ -1,0 +1,13 @@
+//! `Characters`, on the parry world. Each expected value follows from the scene and the default settings.
+
+mod inputs;
+mod neighbours;
+mod network;
+mod queries;
+mod report;
+mod rig;
+
+#[test]
+fn the_game_holds_on_parry() {
+    avoidance_conformance::game::check::<avoidance_conformance::game::ParryGame>();
+}
