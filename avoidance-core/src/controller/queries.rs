@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::data::{Controller, Locks, Size};
 use super::host::Host;
 use super::tick::{Sight, Stepper, Surroundings};
-use crate::character::{Character, CharacterState, Fit, GroundBelow};
+use crate::character::{Anchor, Character, CharacterState, Fit, GroundBelow};
 use crate::contract::PhysicsQuery;
 use crate::crowd::CrowdId;
 use crate::error::Error;
@@ -54,6 +54,14 @@ impl<H: Host> Queries<'_, H> {
     /// Whether it would be clear with its feet at `feet` and this `height`.
     pub fn fits(&self, feet: Vec3, height: f32) -> Result<Fit<CrowdId<H::Id>>, Error> {
         self.ask(|character, world, state| character.fits(world, state, feet, height))
+    }
+
+    /// The state that it would have at this `height`, with `anchor` in place. `None` if there is no room.
+    pub fn resized(&self, height: f32, anchor: Anchor) -> Result<Option<CharacterState>, Error> {
+        self.ask(|character, world, &(mut state)| {
+            let fit = character.resize_from(world, &mut state, height, anchor)?;
+            Ok((fit == Fit::Fits).then_some(state))
+        })
     }
 
     /// The nearest place to `feet` at which it is clear, if one is found within `max_distance`.

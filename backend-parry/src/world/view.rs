@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use avoidance_core::glam::Vec3;
 use avoidance_core::{Motion, PhysicsQuery, PieceId};
 use parry3d::bounding_volume::Aabb;
 
@@ -80,6 +81,15 @@ impl<'w> View<'w> {
     #[inline]
     pub fn pieces(self) -> Pieces<'w> {
         Pieces(self)
+    }
+
+    /// Calls `visit` with each collider whose bounds may meet the box from `low` to `high`, as
+    /// [`NearbyBodies`](avoidance_core::NearbyBodies) needs them.
+    pub fn near(self, (low, high): (Vec3, Vec3), mut visit: impl FnMut(ColliderHandle)) {
+        BroadPhase(self).near(&Aabb::new(low, high), &mut |handle, _, _| {
+            visit(handle);
+            ControlFlow::Continue(())
+        });
     }
 
     /// Leaves out all colliders of `owner`, such as the character's own. A later call replaces it.

@@ -89,6 +89,15 @@ impl<Id: Copy + Eq + Debug> Stepper<Id> {
         }
     }
 
+    /// Shows `members` to queries and rays as they are now, after any came, left or was moved between steps.
+    ///
+    /// # Errors
+    ///
+    /// Over 16 million members.
+    pub fn locate<M: BorrowMut<Controller<Id>>>(&mut self, members: &[M]) -> Result<(), Error> {
+        self.company.gather(members, 0.0)
+    }
+
     /// As [`Characters::near`](crate::Characters::near).
     ///
     /// # Errors
