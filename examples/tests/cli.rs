@@ -6,7 +6,8 @@ use std::process::Command;
 use avoidance_conformance::backend::Engine;
 use avoidance_conformance::backends::Parry;
 use avoidance_conformance::play::record;
-use avoidance_conformance::scene::{MAX_OBJ_BYTES, MAX_SCENE_BYTES, Scene};
+use avoidance_conformance::scene::{MAX_SCENE_BYTES, Scene};
+use avoidance_tool::level::MAX_OBJ_BYTES;
 use tempfile::TempDir;
 
 const BACKENDS: [&str; 3] = ["parry", "rapier", "avian"];

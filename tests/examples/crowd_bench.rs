@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use avoidance_conformance::backends::Parry;
 use avoidance_conformance::oracle::Oracle;
-use avoidance_conformance::scene::{Collider, Mesh};
+use avoidance_conformance::scene::Collider;
 use avoidance_conformance::soak::Spawner;
 use avoidance_conformance::{Scene, backend};
 use avoidance_core::glam::Vec3;
@@ -36,7 +36,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let path = (arguments.next()).ok_or("usage: crowd_bench LEVEL.obj [MEMBERS]")?;
     let count = arguments.next().map_or(Ok(10_000), |text| text.parse())?;
-    let mesh = Mesh::load(&path)?;
+    let mesh = avoidance_tool::level::load_mesh(&path)?;
     let corner = |pick: fn(Vec3, Vec3) -> Vec3| mesh.vertices.iter().copied().reduce(pick);
     let (low, high) = (corner(Vec3::min).zip(corner(Vec3::max))).ok_or("the level is empty")?;
     let level = Collider::new(mesh);

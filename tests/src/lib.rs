@@ -22,7 +22,6 @@
 //! | certify a host of the controller | [`game`] |
 //! | load or build a scene | [`Scene`] |
 //! | test a level with random walks | [`soak`] |
-//! | draw a played scene | [`picture`] |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod backend;
@@ -30,7 +29,6 @@ pub mod backends;
 pub mod game;
 pub mod oracle;
 pub mod original;
-pub mod picture;
 pub mod play;
 pub mod scene;
 pub mod soak;

@@ -51,7 +51,7 @@ impl Flight {
     }
 
     fn walk(&self) {
-        let scene = self.scene(Mesh::load(self.file()).unwrap());
+        let scene = self.scene(avoidance_tool::level::load_mesh(self.file()).unwrap());
         let mut failures = Vec::new();
         for &engine in ENGINES {
             for (label, variant) in scene.variants() {

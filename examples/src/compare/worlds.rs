@@ -44,7 +44,7 @@ pub struct Arena {
 impl Arena {
     /// A level file, walked from its floors.
     pub fn load(path: &Path) -> Result<Self, SceneError> {
-        let mesh = Mesh::load(path)?;
+        let mesh = avoidance_tool::level::load_mesh(path)?;
         let facing = |up: f32| {
             let is_floor = |triangle: &[u32; 3]| {
                 let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize]);

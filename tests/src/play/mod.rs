@@ -6,6 +6,7 @@ pub(crate) mod judge;
 mod measure;
 mod motor;
 mod probe;
+mod puppet;
 mod rerun;
 mod rules;
 pub(crate) mod stage;
@@ -17,6 +18,7 @@ use avoidance_core::glam::Vec3;
 
 pub use failure::{Clause, Failure};
 pub use judge::recorded::{Recording, judge_recordings};
+pub use puppet::Puppet;
 
 use crate::backend::{Engine, Refused};
 use crate::scene::{Scene, SceneError, Standing};

@@ -51,6 +51,9 @@ struct Repeat {
     step: Vec3,
 }
 
+/// Gives the triangles of a level file, by the path that the scene has.
+pub(super) type ReadMesh<'a> = &'a dyn Fn(&Path) -> Result<Mesh, super::SceneError>;
+
 fn need<T>(slot: &mut Option<T>, key: &str, shape: &str) -> Result<T, Invalid> {
     let missing = || Invalid::new(key, format!("is missing, and a {shape} needs it"));
     slot.take().ok_or_else(missing)
@@ -58,8 +61,8 @@ fn need<T>(slot: &mut Option<T>, key: &str, shape: &str) -> Result<T, Invalid> {
 
 impl Entry {
     /// The collider, and where its copies stand relative to it.
-    pub fn into_collider(mut self, folder: &Path) -> Result<(Collider, Vec<Vec3>), Invalid> {
-        let plain = Collider::new(self.take_shape(folder)?);
+    pub fn into_collider(mut self, read_mesh: ReadMesh) -> Result<(Collider, Vec<Vec3>), Invalid> {
+        let plain = Collider::new(self.take_shape(read_mesh)?);
         self.refuse_other_shape_keys()?;
         let collider = Collider {
             name: self.name.unwrap_or_default(),
@@ -83,7 +86,7 @@ impl Entry {
         Ok((collider, shifts(&self.repeat.unwrap_or_default())?))
     }
 
-    fn take_shape(&mut self, folder: &Path) -> Result<Shape, Invalid> {
+    fn take_shape(&mut self, read_mesh: ReadMesh) -> Result<Shape, Invalid> {
         let name = self.shape.clone();
         let shape = match name.as_str() {
             "box" => Shape::Box {
@@ -104,7 +107,7 @@ impl Entry {
             "hull" => Shape::Hull {
                 points: need(&mut self.points, "points", &name)?,
             },
-            "mesh" => self.take_mesh(folder)?.into(),
+            "mesh" => self.take_mesh(read_mesh)?.into(),
             "heightfield" => {
                 let size = need(&mut self.size, "size", &name)?;
                 Heightfield::new(size, need(&mut self.heights, "heights", &name)?).into()
@@ -114,7 +117,7 @@ impl Entry {
                 size: need(&mut self.size, "size", &name)?,
                 cells: need(&mut self.cells, "cells", &name)?,
             },
-            "compound" => self.take_compound(folder)?,
+            "compound" => self.take_compound(read_mesh)?,
             _ => {
                 let known = "box, sphere, capsule, cylinder, cone, hull, mesh, heightfield, \
                              plane, voxels or compound";
@@ -127,7 +130,7 @@ impl Entry {
         })
     }
 
-    fn take_mesh(&mut self, folder: &Path) -> Result<Mesh, Invalid> {
+    fn take_mesh(&mut self, read_mesh: ReadMesh) -> Result<Mesh, Invalid> {
         let Some(file) = self.file.take() else {
             let vertices = need(&mut self.vertices, "vertices", "mesh without `file`")?;
             let triangles = need(&mut self.triangles, "triangles", "mesh without `file`")?;
@@ -137,14 +140,14 @@ impl Entry {
             let cause = "cannot stand beside `vertices` or `triangles`";
             return Err(Invalid::new("file", cause));
         }
-        Mesh::load(folder.join(file)).map_err(|error| Invalid::new("file", error))
+        read_mesh(&file).map_err(|error| Invalid::new("file", error))
     }
 
-    fn take_compound(&mut self, folder: &Path) -> Result<Shape, Invalid> {
+    fn take_compound(&mut self, read_mesh: ReadMesh) -> Result<Shape, Invalid> {
         let mut parts = Vec::new();
         for (index, entry) in (0..).zip(need(&mut self.parts, "parts", "compound")?) {
             let under = |invalid: Invalid| invalid.under(format!("parts.{index}"));
-            let (part, shifts) = entry.into_collider(folder).map_err(under)?;
+            let (part, shifts) = entry.into_collider(read_mesh).map_err(under)?;
             let bare = Collider::new(part.shape.clone()).at(part.position);
             if part != bare.turned(part.rotation) || shifts.len() > 1 {
                 let cause = "take only a shape's keys, `position` and `rotation`";
@@ -258,7 +261,7 @@ pub(super) fn serialize<S: Serializer>(colliders: &[Collider], to: S) -> Result<
     to.collect_seq(colliders.iter().map(Entry::of_collider))
 }
 
-/// The reader takes the colliders in a pass of their own, which knows the scene's folder.
+/// The reader takes the colliders in a pass of their own, which can read level files.
 pub(super) fn skip<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Collider>, D::Error> {
     IgnoredAny::deserialize(from).map(|_| Vec::new())
 }

@@ -1,7 +1,4 @@
-use std::borrow::Cow;
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Why a scene or a level cannot be used. It prints as `file, line N: cause`.
@@ -29,7 +26,8 @@ impl fmt::Display for SceneError {
 }
 
 impl SceneError {
-    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+    /// With no file or line.
+    pub fn new(cause: impl fmt::Display) -> Self {
         /// Keeps a message readable when it quotes a huge value.
         const MAX_CHARACTERS: usize = 900;
         let mut cause = cause.to_string();
@@ -43,12 +41,14 @@ impl SceneError {
         }
     }
 
-    pub(super) fn on_line(mut self, line: Option<usize>) -> Self {
+    /// Blames this line, counted from 1.
+    pub fn on_line(mut self, line: Option<usize>) -> Self {
         self.line = line;
         self
     }
 
-    pub(super) fn in_file(mut self, file: &Path) -> Self {
+    /// Blames this file.
+    pub fn in_file(mut self, file: &Path) -> Self {
         self.file = Some(file.to_owned());
         self
     }
@@ -72,35 +72,5 @@ impl Invalid {
     pub fn under(mut self, table: impl fmt::Display) -> Self {
         self.path = format!("{table}.{}", self.path);
         self
-    }
-}
-
-pub(super) fn read_text(path: &Path, limit: u64) -> Result<String, SceneError> {
-    into_text(&read_bytes(path, limit)?).map(Cow::into_owned)
-}
-
-pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, SceneError> {
-    let unreadable = |error| SceneError::new(format!("cannot be read: {error}"));
-    let too_large = || SceneError::new(format!("is over the limit of {} MiB", limit >> 20));
-    let file = File::open(path).map_err(unreadable)?;
-    let stated = file.metadata().map_err(unreadable)?.len();
-    if stated > limit {
-        return Err(too_large());
-    }
-    let mut bytes = Vec::with_capacity(stated as usize);
-    let length = file.take(limit + 1).read_to_end(&mut bytes);
-    match length.map_err(unreadable)? as u64 > limit {
-        true => Err(too_large()),
-        false => Ok(bytes),
-    }
-}
-
-/// UTF-8 or, after a byte order mark, UTF-16. Other bytes, as in a comment in an old code page,
-/// become U+FFFD.
-pub(super) fn into_text(bytes: &[u8]) -> Result<Cow<'_, str>, SceneError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    match text.contains('\0') {
-        true => Err(SceneError::new("is not a text file")),
-        false => Ok(text),
     }
 }

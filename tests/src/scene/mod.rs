@@ -7,15 +7,10 @@ mod collider;
 mod entry;
 mod error;
 mod expect;
-mod foreign;
+pub mod file;
 mod frame;
-#[cfg(feature = "gltf")]
-mod gltf;
 mod letter_case;
-mod level;
 mod motor;
-mod obj;
-mod obj_names;
 mod outline;
 mod read;
 mod script;
@@ -35,13 +30,12 @@ pub use collider::{Body, Collider, Pose};
 pub use error::SceneError;
 pub use expect::{Expect, Footing, Probe, Standing, Want};
 pub use frame::Frame;
-pub use level::{Level, MAX_GLTF_BYTES, MAX_OBJ_BYTES, Object};
 pub use read::MAX_SCENE_BYTES;
 pub use script::{Action, Edit, Input, Neighbour, ResizeFrom};
 pub use shape::{Heightfield, Mesh, Part, Shape};
 pub use sweep::{MAX_VARIANTS, Sweep};
 pub use timeline::{Change, Timeline};
-pub use validate::{MAX_COLLIDERS, MAX_TICKS};
+pub use validate::{MAX_COLLIDERS, MAX_MAGNITUDE, MAX_PIECES, MAX_TICKS, MAX_VERTICES};
 
 use crate::Ability;
 

@@ -14,7 +14,7 @@ const PLANE_REACH: f32 = 1000.0;
 impl Shape {
     /// Visits each triangle as its three corners, and each convex part as more than three points
     /// whose hull it nearly is.
-    pub(crate) fn each_outline(&self, visit: &mut dyn FnMut(&[Vec3])) {
+    pub fn each_outline(&self, visit: &mut dyn FnMut(&[Vec3])) {
         match self {
             Self::Mesh(mesh) => mesh.corners().for_each(|corners| visit(&corners)),
             Self::Heightfield(field) => Self::from(field.to_mesh()).each_outline(visit),

@@ -5,11 +5,12 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
-use super::entry::Entry;
-use super::error::{Invalid, read_text};
+use super::entry::{Entry, ReadMesh};
+use super::error::Invalid;
+use super::file::read_text;
 use super::validate::{self, MAX_PIECES};
 use super::validate_shape::SOLID_COST;
-use super::{MAX_COLLIDERS, Scene, SceneError, letter_case, toml_size, validate_shape};
+use super::{MAX_COLLIDERS, Mesh, Scene, SceneError, letter_case, toml_size, validate_shape};
 
 /// The largest scene file that is read. A larger mesh belongs in a level file.
 pub const MAX_SCENE_BYTES: u64 = 16 << 20;
@@ -25,20 +26,38 @@ impl Scene {
     ///
     /// # Errors
     /// If it cannot be read, is over [`MAX_SCENE_BYTES`], or has an unknown key or a bad value.
+    /// A mesh with a `file` needs [`load_with`](Self::load_with).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
+        Self::load_with(path, no_reader)
+    }
+
+    /// Like [`load`](Self::load), and `read_mesh` gives the triangles of each level file that it names.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), and those of `read_mesh`.
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        read_mesh: impl Fn(&Path) -> Result<Mesh, SceneError>,
+    ) -> Result<Self, SceneError> {
         let path = path.as_ref();
         let folder = path.parent().unwrap_or(Path::new(""));
-        let scene = read_text(path, MAX_SCENE_BYTES).and_then(|text| parse(&text, folder));
+        let beside = |file: &Path| read_mesh(&folder.join(file));
+        let scene = read_text(path, MAX_SCENE_BYTES).and_then(|text| parse(&text, &beside));
         scene.map_err(|error| error.in_file(path))
     }
 
-    /// Like [`load`](Self::load), from text. Paths of meshes are relative to the current folder.
+    /// Like [`load`](Self::load), from text.
     ///
     /// # Errors
     /// If it has an unknown key or a bad value.
     pub fn from_toml(text: &str) -> Result<Self, SceneError> {
-        parse(text, Path::new(""))
+        parse(text, &no_reader)
     }
+}
+
+fn no_reader(file: &Path) -> Result<Mesh, SceneError> {
+    let cause = "is a level file: read this scene with `avoidance_tool::level::load_scene`";
+    Err(SceneError::new(cause).in_file(file))
 }
 
 impl SceneError {
@@ -67,7 +86,7 @@ fn line_of(text: &str, span: Range<usize>) -> usize {
     before.filter(|&byte| byte == b'\n').count() + 1
 }
 
-fn parse(text: &str, folder: &Path) -> Result<Scene, SceneError> {
+fn parse(text: &str, read_mesh: ReadMesh) -> Result<Scene, SceneError> {
     let text = text.trim_start_matches('\u{feff}');
     let line = |span| line_of(text, span);
     let malformed = |error: toml::de::Error| {
@@ -96,16 +115,20 @@ fn parse(text: &str, folder: &Path) -> Result<Scene, SceneError> {
     let entries = entries.map(|list| Vec::<Entry>::deserialize(ValueDeserializer::from(list)));
     let entries = entries.transpose().map_err(malformed)?.unwrap_or_default();
     numbers.map_err(|(span, cause)| SceneError::new(cause).on_line(Some(line(span))))?;
-    add_colliders(&mut scene, entries, folder).map_err(located)?;
+    add_colliders(&mut scene, entries, read_mesh).map_err(located)?;
     validate::all_but_colliders(&scene).map_err(located)?;
     Ok(scene)
 }
 
-fn add_colliders(scene: &mut Scene, entries: Vec<Entry>, folder: &Path) -> Result<(), Invalid> {
+fn add_colliders(
+    scene: &mut Scene,
+    entries: Vec<Entry>,
+    read_mesh: ReadMesh,
+) -> Result<(), Invalid> {
     let (mut pieces, mut name_bytes) = (0_usize, 0_usize);
     for (index, entry) in entries.into_iter().enumerate() {
         let under = |invalid: Invalid| invalid.under(format!("collider.{index}"));
-        let (collider, shifts) = entry.into_collider(folder).map_err(under)?;
+        let (collider, shifts) = entry.into_collider(read_mesh).map_err(under)?;
         validate_shape::collider(&collider).map_err(under)?;
         let added = validate_shape::pieces(&collider.shape).saturating_mul(shifts.len());
         pieces = pieces.saturating_add(added);

@@ -11,14 +11,14 @@ pub const MAX_TICKS: u32 = 2_000_000;
 /// The most colliders in a scene.
 pub const MAX_COLLIDERS: usize = 100_000;
 /// The most triangles in a scene, or as much memory in other shapes. A soak of these fits in 2 GB.
-pub(super) const MAX_PIECES: usize = 2_500_000;
+pub const MAX_PIECES: usize = 2_500_000;
 /// Enough for as many triangles that share no vertex.
-pub(super) const MAX_VERTICES: usize = 3 * MAX_PIECES;
+pub const MAX_VERTICES: usize = 3 * MAX_PIECES;
 const MAX_NEIGHBOURS: usize = 1_000;
 /// The most moves of all characters together, which are kept in memory.
 const MAX_MOVES: u64 = 4_000_000;
 /// Engines multiply up to four lengths, which must stay finite in `f32`.
-pub(super) const MAX_MAGNITUDE: f32 = 1e9;
+pub const MAX_MAGNITUDE: f32 = 1e9;
 /// The most edits, probes or expectations, each of which is looked at on every tick.
 const MAX_TABLES: usize = 10_000;
 /// The most of those looks, and moves of colliders, in all ticks together.

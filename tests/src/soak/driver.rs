@@ -17,7 +17,7 @@ const FREE_WALK_TICKS: u32 = 600;
 /// The longest that the free mover keeps its heading: long enough to be pressed into a corner.
 const MAX_FREE_STRETCH_TICKS: u32 = 60;
 /// Metres a second, for a jump of about a metre.
-pub(super) const JUMP_SPEED: f32 = 6.0;
+pub const JUMP_SPEED: f32 = 6.0;
 /// Metres a second: a stick that is barely pushed.
 const CREEP_SPEED: f32 = 0.03;
 /// A sprint, as a multiple of the soak's speed.
@@ -158,13 +158,13 @@ impl<'a> Driver<'a> {
 }
 
 /// The level direction that is `turns` of a whole turn about up.
-pub(super) fn heading(level: &Scene, turns: f32) -> Vec3 {
+pub fn heading(level: &Scene, turns: f32) -> Vec3 {
     let up = level.up.normalize();
     Quat::from_axis_angle(up, turns * TAU) * up.any_orthonormal_vector()
 }
 
 /// The ticks that last `seconds`: at least one, and few enough that many fit in a scene.
-pub(super) fn ticks_in(level: &Scene, seconds: f32) -> u32 {
+pub fn ticks_in(level: &Scene, seconds: f32) -> u32 {
     ((seconds * level.tick_rate).ceil() as u32).clamp(1, MAX_TICKS / 32)
 }
 

@@ -5,7 +5,6 @@ mod draw;
 mod driver;
 mod motor;
 mod moving;
-mod pits;
 mod rates;
 mod referee;
 mod shrink;
@@ -18,7 +17,7 @@ mod worlds;
 
 use fastrand::Rng;
 
-pub use pits::{Fall, Pit, PitOptions, Pits, find_pits};
+pub use driver::{JUMP_SPEED, heading, ticks_in};
 pub use rates::Rates;
 pub use soaked::{Fault, FaultSpot, Soaked};
 pub use spawn::Spawner;
@@ -286,7 +285,7 @@ fn no_room(level: &Scene) -> SceneError {
 
 impl Scene {
     /// The colliders as they are before the first tick, and nothing that happens.
-    fn at_rest(&self) -> Self {
+    pub fn at_rest(&self) -> Self {
         let mut level = self.clone();
         for collider in &mut level.colliders {
             [collider.velocity, collider.spin, collider.sway] = Default::default();

@@ -1,12 +1,10 @@
 use std::fmt::{self, Display};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::backend::Engine;
-use crate::play::{self, Failure};
+use crate::play::Failure;
 use crate::scene::Collider;
-use crate::{Ability, Scene, picture};
+use crate::{Ability, Scene};
 
 /// What a backend got wrong, with a scene that shows it.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,27 +60,19 @@ impl Fault {
         self
     }
 
-    /// Writes the scene and a picture of it on `engine` as `name.toml` and `name.svg` in `folder`,
-    /// and gives their paths.
+    /// Writes the scene as `name.toml` in `folder`, and gives its path.
     ///
     /// # Errors
-    /// If they cannot be written.
-    pub fn write(&self, engine: Engine, folder: &Path, name: &str) -> io::Result<[PathBuf; 2]> {
-        let paths = ["toml", "svg"].map(|ending| folder.join(format!("{name}.{ending}")));
+    /// If it cannot be written.
+    pub fn write(&self, folder: &Path, name: &str) -> io::Result<PathBuf> {
+        let path = folder.join(format!("{name}.toml"));
         let comment: String = (self.to_string().lines())
             .flat_map(|line| ["# ", line, "\n"])
             .collect();
         fs::create_dir_all(folder)?;
         let scene = self.scene.to_toml().map_err(io::Error::other)?;
-        fs::write(&paths[0], comment + &scene)?;
-        fs::write(&paths[1], self.picture(engine))?;
-        Ok(paths)
-    }
-
-    fn picture(&self, engine: Engine) -> String {
-        // An engine that cannot play the scene still gets a picture of its world.
-        let played = catch_unwind(AssertUnwindSafe(|| play::play(&self.scene, engine).ok()));
-        picture::svg(&self.scene, &played.ok().flatten().unwrap_or_default())
+        fs::write(&path, comment + &scene)?;
+        Ok(path)
     }
 }
 

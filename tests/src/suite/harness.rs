@@ -27,18 +27,18 @@ fn trial(case: Case, engine: Engine, folder: PathBuf) -> Trial {
         false => name.clone(),
     };
     let run = move || {
-        let explained = |fault: Box<Fault>| explain(&fault, engine, &folder, &name).into();
+        let explained = |fault: Box<Fault>| explain(&fault, &folder, &name).into();
         case.run().map_err(explained)
     };
     Trial::test(title, run).with_ignored_flag(is_skipped)
 }
 
-fn explain(fault: &Fault, engine: Engine, folder: &Path, name: &str) -> String {
+fn explain(fault: &Fault, folder: &Path, name: &str) -> String {
     let stem = name.replace("::", "-").replace(['/', '\\', ':'], "_");
-    match fault.write(engine, folder, &stem) {
-        Ok([scene, picture]) => {
-            let (scene, picture) = (scene.display(), picture.display());
-            format!("{fault}\nscene:    {scene}\npicture:  {picture}")
+    match fault.write(folder, &stem) {
+        Ok(scene) => {
+            let scene = scene.display();
+            format!("{fault}\nscene:    {scene}\npicture:  avoid run {scene} --svg fault.svg")
         }
         Err(error) => format!("{fault}\ncannot write to {}: {error}", folder.display()),
     }

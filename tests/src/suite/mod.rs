@@ -32,7 +32,7 @@ pub use scenarios::scenarios;
 ///
 /// The tests take the usual filters and flags. Those that need something in
 /// [`Backend::LACKS`](crate::Backend::LACKS) are listed as ignored, with what they need. A failure
-/// writes a scene file and a picture to `target/tmp/conformance`.
+/// writes a scene file to `target/tmp/conformance`.
 #[macro_export]
 macro_rules! suite {
     ($($(#[$condition:meta])* $backend:ty),+ $(,)?) => {

@@ -26,8 +26,7 @@ fn is_caught(label: &str, engine: Engine, test: &str, words: &str) {
     }
 
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("broken");
-    let [scene, picture] = fault.write(engine, &folder, label).unwrap();
-    assert!(std::fs::read_to_string(picture).unwrap().contains("</svg>"));
+    let scene = fault.write(&folder, label).unwrap();
     let scene = Scene::load(scene).unwrap();
     let again = suite::check(&scene, engine).expect_err("the written scene passes");
     assert_eq!((&again.clause, again.tick), (&fault.clause, fault.tick));

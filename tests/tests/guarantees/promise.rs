@@ -15,9 +15,7 @@ fn assert_all_hold(scenes: impl Iterator<Item = (String, Scene)>) {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("promise");
     let faults = scenes.filter_map(|(name, scene)| {
         let fault = suite::check(&scene, PARRY).err()?;
-        let [file, _] = fault
-            .write(PARRY, &folder, &name.replace(' ', "_"))
-            .unwrap();
+        let file = fault.write(&folder, &name.replace(' ', "_")).unwrap();
         Some(format!("{fault}\nscene:    {}", file.display()))
     });
     let faults: Vec<_> = faults.collect();

@@ -1,9 +1,8 @@
 //! Small files that ask for a great deal.
 
 use avoidance_conformance::Scene;
-use avoidance_conformance::scene::{Level, MAX_VARIANTS};
+use avoidance_conformance::scene::MAX_VARIANTS;
 
-use super::gltf_kit::file;
 use super::room;
 
 #[test]
@@ -21,16 +20,6 @@ fn a_long_name_may_not_be_repeated_without_end() {
         error.line == Some(2) && error.cause.contains("limit of 16 MiB"),
         "{error}"
     );
-}
-
-#[test]
-fn an_objects_name_is_cut() {
-    let text = format!(
-        "o {}\nv 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3",
-        "é".repeat(100_000)
-    );
-    let level = Level::load(file("level.obj", text), |_| false).unwrap();
-    assert_eq!(level.objects[0].name, "é".repeat(100) + "…");
 }
 
 #[test]

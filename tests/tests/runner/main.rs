@@ -1,18 +1,10 @@
-//! The player, the judge, the soak, the readers and the picture.
+//! The player, the judge, the soak and scene files.
 
 mod expectations;
-mod gltf_compressed;
-mod gltf_files;
-mod gltf_kit;
-mod gltf_poses;
-mod gltf_shapes;
 mod judge;
 mod limits;
 mod motor;
 mod moving;
-mod obj_files;
-mod picture;
-mod pits;
 mod recordings;
 mod scene_files;
 mod soak;

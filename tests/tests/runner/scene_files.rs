@@ -57,7 +57,7 @@ fn a_bad_value_is_refused_with_its_line_and_cause() {
         (
             "[[collider]]\nshape = 'mesh'\nfile = 'gone.obj'",
             3,
-            "gone.obj: cannot be read",
+            "gone.obj: is a level file",
         ),
         (
             "[[collider]]\nshape = 'mesh'\nvertices = [[0, 0, 0]]\ntriangles = [[0, 0, 1]]",
