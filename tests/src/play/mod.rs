@@ -4,15 +4,16 @@ mod expect;
 mod failure;
 pub(crate) mod judge;
 mod measure;
-mod motor;
+
 mod probe;
 mod puppet;
 mod rerun;
 mod rules;
 pub(crate) mod stage;
 pub(crate) mod step;
+mod strider;
+mod troupe;
 pub(crate) mod walker;
-mod yielding;
 
 use avoidance_core::glam::Vec3;
 

@@ -1,10 +1,10 @@
 //! An engine's world and a scene's capsules, going through the scene's ticks.
 
-use avoidance_core::{Crowd, CrowdId, MemberId, YieldingCrowd};
+use avoidance_core::{Crowd, Error};
 
 use super::step::{Stance, Step};
 use super::walker::{Seen, Walker};
-use super::{PlayError, Played, yielding};
+use super::{PlayError, Played, troupe};
 use crate::backend::{Engine, Refused, SceneQuery, World};
 use crate::scene::{Change, Input, Mode, Neighbour, Scene, Timeline};
 
@@ -20,19 +20,11 @@ pub(crate) struct Stage<'a> {
     engine: Engine,
     timeline: Timeline<'a>,
     world: World,
-    cast: Cast,
+    /// The scene's capsule, then its neighbours.
+    walkers: Vec<Walker>,
     tick: u32,
     /// The last tick of each input.
     input_ends: Vec<u32>,
-}
-
-/// The scene's capsule, then its neighbours.
-struct Cast {
-    walkers: Vec<Walker>,
-    /// `None` for a capsule that is alone, which then asks the engine directly.
-    crowd: Option<(Crowd, Vec<MemberId>)>,
-    /// Only buffers, for a scene that is yielding.
-    yielding: YieldingCrowd<usize>,
 }
 
 impl<'a> Stage<'a> {
@@ -42,7 +34,12 @@ impl<'a> Stage<'a> {
         // Probes alone need no mover, and may be thinner than one allows.
         let is_moved = scene.ticks() > 0 || scene.probes.is_empty();
         let walkers = (starts.filter(|_| is_moved)).map(|start| Walker::new(scene, start));
-        let cast = Cast::new(walkers.collect::<Result<_, _>>()?)?;
+        let mut walkers = walkers.collect::<Result<Vec<_>, _>>()?;
+        for (walker, neighbour) in walkers.iter_mut().skip(1).zip(&scene.neighbours) {
+            if let Walker::Character(strider) = walker {
+                strider.settings.mass = neighbour.mass;
+            }
+        }
         let timeline = Timeline::new(scene);
         let ends = scene.inputs.iter().scan(0, |end, input| {
             *end += input.ticks;
@@ -53,7 +50,7 @@ impl<'a> Stage<'a> {
             engine,
             world: build(scene, engine, &timeline, order)?,
             timeline,
-            cast,
+            walkers,
             tick: 0,
             input_ends: ends.collect(),
         })
@@ -66,7 +63,7 @@ impl<'a> Stage<'a> {
     /// Keeps the capsules' states, and builds all else afresh as it is now.
     pub fn rebuild(&mut self) -> Result<(), PlayError> {
         self.world = build(self.scene, self.engine, &self.timeline, Order::Written)?;
-        self.cast = Cast::new(self.cast.walkers.clone())?;
+
         Ok(())
     }
 
@@ -98,14 +95,15 @@ impl<'a> Stage<'a> {
     /// Ends the tick, and gives the step of each capsule.
     pub fn move_capsules(&mut self) -> Result<Vec<Step>, PlayError> {
         let (scene, tick, own) = (self.scene, self.tick, self.input());
-        let others = scene.neighbours.iter().zip(&self.cast.walkers[1..]);
+        let others = scene.neighbours.iter().zip(&self.walkers[1..]);
         let others =
             others.map(|(other, walker)| wish(scene, other, walker.stance(), tick, own.dt));
         let inputs: Vec<_> = [own].into_iter().chain(others).collect();
         if let Some(position) = own.teleport {
-            self.cast.walkers[0].teleport(scene.frame.point(position));
+            self.walkers[0].teleport(scene.frame.point(position));
         }
-        let mut steps = (self.world).query(|world| self.cast.step_all(scene, world, &inputs))?;
+        let mut steps =
+            (self.world).query(|world| step_all(scene, world, &mut self.walkers, &inputs))?;
         for (who, step) in steps.iter_mut().enumerate() {
             (step.tick, step.who) = (tick, who);
             if let Some(error) = step.refusal.filter(|_| tick == 1) {
@@ -124,61 +122,62 @@ impl<'a> Stage<'a> {
     }
 }
 
-impl Cast {
-    fn new(walkers: Vec<Walker>) -> Result<Self, avoidance_core::Error> {
-        let mut crowd = None;
-        if walkers.len() > 1 {
-            let mut members = Crowd::new(4.0 * walkers[0].capsule().radius())?;
-            let ids = walkers.iter().map(|each| members.insert(each.capsule()));
-            let ids = ids.collect::<Result<_, _>>()?;
-            crowd = Some((members, ids));
-        }
-        Ok(Self {
-            walkers,
-            crowd,
-            yielding: YieldingCrowd::new(),
-        })
+fn step_all(
+    scene: &Scene,
+    world: &SceneQuery,
+    walkers: &mut [Walker],
+    inputs: &[Input],
+) -> Result<Vec<Step>, Error> {
+    let mut steps: Vec<_> = walkers
+        .iter()
+        .zip(inputs)
+        .map(|(walker, input)| walker.begin(scene, input))
+        .collect();
+    if scene.mode == Mode::Character {
+        let striders = walkers.iter_mut().filter_map(|walker| match walker {
+            Walker::Character(strider) => Some(strider),
+            Walker::Free(_) => None,
+        });
+        troupe::step_all(
+            scene,
+            world,
+            &mut striders.collect::<Vec<_>>(),
+            inputs,
+            &mut steps,
+        );
+    } else {
+        slide_all(scene, world, walkers, inputs, &mut steps)?;
     }
+    steps
+        .iter_mut()
+        .zip(walkers)
+        .for_each(|(step, walker)| step.to = walker.stance());
+    Ok(steps)
+}
 
-    fn step_all(
-        &mut self,
-        scene: &Scene,
-        world: &SceneQuery,
-        inputs: &[Input],
-    ) -> Result<Vec<Step>, avoidance_core::Error> {
-        if scene.yielding {
-            let (crowd, walkers) = (&mut self.yielding, &mut self.walkers);
-            return Ok(yielding::step_all(crowd, walkers, scene, world, inputs));
+/// Moves free capsules one after another, each among the others.
+fn slide_all(
+    scene: &Scene,
+    world: &SceneQuery,
+    walkers: &mut [Walker],
+    inputs: &[Input],
+    steps: &mut [Step],
+) -> Result<(), Error> {
+    let (mut crowd, index) = (Crowd::new(4.0 * walkers[0].capsule().radius())?, &|id| {
+        troupe::scene_index(scene, id)
+    });
+    let ids =
+        (walkers.iter().map(|it| crowd.insert(it.capsule()))).collect::<Result<Vec<_>, _>>()?;
+    for (((walker, input), step), id) in walkers.iter_mut().zip(inputs).zip(steps).zip(ids) {
+        if let Walker::Free(slider) = walker {
+            let world = &crowd.over(world, Some(id));
+            step.refusal = slider
+                .slide(scene, &Seen { world, index }, input, step)
+                .err();
         }
-        let inputs = inputs.iter().enumerate();
-        (inputs.map(|(who, input)| self.step(scene, world, who, input))).collect()
+        crowd.set(id, walker.capsule())?;
     }
-
-    fn step(
-        &mut self,
-        scene: &Scene,
-        world: &SceneQuery,
-        who: usize,
-        input: &Input,
-    ) -> Result<Step, avoidance_core::Error> {
-        let walker = &mut self.walkers[who];
-        let Some((crowd, ids)) = &mut self.crowd else {
-            let index = &|index| index;
-            return Ok(walker.step(scene, &Seen { world, index }, input));
-        };
-        let index = &|id| match id {
-            CrowdId::World(index) => index,
-            CrowdId::Member(member) => {
-                scene.colliders.len() + ids.iter().take_while(|&&id| id != member).count()
-            }
-        };
-        let step = {
-            let world = &crowd.over(&world, Some(ids[who]));
-            walker.step(scene, &Seen { world, index }, input)
-        };
-        crowd.set(ids[who], walker.capsule())?;
-        Ok(step)
-    }
+    Ok(())
 }
 
 /// What a neighbour asks for on this tick. One that seeks does not overshoot.

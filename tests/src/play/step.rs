@@ -43,7 +43,6 @@ pub(crate) struct Gait {
 pub(crate) struct Driven {
     pub stick: Vec3,
     pub is_button_down: bool,
-    pub grip: Option<f32>,
 }
 
 /// One move, in world space and under scene indices.

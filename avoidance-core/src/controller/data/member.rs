@@ -83,6 +83,11 @@ impl<Id: Copy> Controller<Id> {
         &self.report
     }
 
+    /// What its controls came to in the last step, such as the velocity that the motor asked for.
+    pub const fn last_input(&self) -> Input {
+        self.draft.input
+    }
+
     /// Its settings.
     pub const fn settings(&self) -> &Settings {
         &self.settings
