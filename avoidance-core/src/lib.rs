@@ -7,49 +7,43 @@
 //!
 //! # Walk a character
 //!
-//! A [`Character`] holds a size and settings, and a [`CharacterState`] holds a position and velocity.
-//! Each tick, make an [`Input`] and call [`Character::step`]. The [`Stepped`] that it returns says what happened.
+//! [`Characters`] runs the whole tick. Spawn one with [`Settings`], give it [`Controls`], and step.
 //!
 //! ```
-//! use avoidance_core::glam::Vec3;
-//! use avoidance_core::{Character, CharacterConfig, Gravity};
+//! use avoidance_core::{Characters, Controls, Settings, glam::Vec3};
 //! use avoidance_parry::{World, parry3d::shape::SharedShape};
 //!
 //! let mut world = World::new();
 //! world.insert(SharedShape::halfspace(Vec3::Y))?;
-//! let character = Character::new(0.4, 1.8, CharacterConfig::default())?; // radius, height
-//! let mut state = character.spawn(Vec3::Y); // its feet start 1 m above the floor
+//! let mut people = Characters::new();
+//! let hero = people.spawn(Settings::new(0.4, 1.8), Vec3::Y)?; // radius, height; its feet
 //!
 //! for _ in 0..60 {
-//!     let (velocity, jump, dt) = (Vec3::X * 3.0, None, 1.0 / 60.0);
-//!     let input = Gravity::new(20.0).input(&state, velocity, jump, dt);
-//!     if character.step(&world, &mut state, input)?.landed() {
-//!         println!("landed at {}", state.position());
-//!     }
+//!     people[hero].controls = Controls::velocity(Vec3::X * 3.0);
+//!     people.step(&world, 1.0 / 60.0)?;
 //! }
-//! assert!(state.position().distance(Vec3::X * 3.0) < 0.002);
+//! assert!(people[hero].position().distance(Vec3::X * 3.0) < 0.002);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - The defaults are in metres, with +Y up. See [`CharacterConfig::with_length_unit`] and [`Input::with_up`].
+//! - The defaults are in metres, with +Y up. See [`Settings::with_length_unit`] and [`Controls::with_up`].
 //! - Move your world first in each tick, and the characters after it.
-//! - Bad input returns an [`Error`] that names the value, and nothing moves.
+//! - Bad input gives an [`Error`] that names the value, and nothing moves.
 //!
 //! # Find the type you need
 //!
 //! | To | Use |
 //! |---|---|
 //! | set the slope limit, step height and snap | [`CharacterConfig`] |
-//! | crouch | [`Character::resize`] |
-//! | add acceleration, coyote time and double jumps | [`Motor`] |
-//! | ski, surf or skate | [`Input::slide`] |
-//! | make conveyors and one-way platforms | [`ContactRules`] |
-//! | detect triggers | [`SensorTracker`] |
-//! | let characters block or push each other | [`Crowd`], [`YieldingCrowd`] |
-//! | push dynamic bodies, and be shoved by them | [`CharacterMass`], [`Push`], [`BodyStep`] |
-//! | slide with no gravity or ground, as a drone does | [`Mover`] |
-//! | draw debug lines | [`Observer`] |
-//! | test a capsule against your own shapes | [`geometry`] |
+//! | set speed, acceleration and jumps | [`Motor`] |
+//! | crouch, slide, fly or swim | [`Controls`], [`Mode`] |
+//! | read the ground, triggers and true velocity | [`controller::Report`] |
+//! | make conveyors, ice and one-way platforms | [`Response`] |
+//! | roll back, or send a state | [`controller::State`] |
+//! | cast a ray | [`Ray`] |
+//! | slide with no gravity or ground, as a camera does | [`Mover`] |
+//! | step one character with no allocation | [`Character`], in [`character`] |
+//! | port to an engine | [`PhysicsQuery`], [`Host`], [`geometry`], [`bodies`] |
 //!
 //! # Cargo features
 //!
@@ -57,9 +51,9 @@
 //! |---|---|
 //! | `std` (default) | the standard library's maths, and `alloc` |
 //! | `libm` | maths for `no_std` builds |
-//! | `alloc` | the crowds and `SensorTracker` |
+//! | `alloc` | `Characters`, the crowds and `SensorTracker` |
 //! | `serde` | `Serialize` and `Deserialize` for settings, inputs and states |
-//! | `rayon` | `Character::step_batch`, `Mover::move_batch` and `YieldingCrowd::par_step` |
+//! | `rayon` | `crowd::Rayon` for `Characters::step_on`, and batches of bare moves |
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(not(feature = "std"), no_std)]

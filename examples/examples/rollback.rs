@@ -1,194 +1,185 @@
-//! A headless server and a client that predicts, rolls back, and ends on the server's exact position.
+//! Eight players block each other on a moving deck. A client predicts them all, rolls back whenever the server
+//! knows better, and ends on the server's exact states.
 //!
-//! The link is slow and loses inputs, and the server deals a blow that the client cannot foresee.
+//! The client knows only its own keys. It takes the others to hold theirs, so each of their changes is a rollback.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::error::Error;
 
-use avoidance_parry::glam::Vec3;
+use avoidance_parry::controller::{PackedState, State};
+use avoidance_parry::glam::{Quat, Vec3};
 use avoidance_parry::parry3d::shape::SharedShape;
-use avoidance_parry::{
-    Character, CharacterConfig, CharacterState, Collider, ColliderHandle, Gravity, World,
-};
-use serde::{Deserialize, Serialize};
+use avoidance_parry::{Characters, ColliderHandle, Controls, CrowdId, Settings, World};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+type Keys = [Controls; PLAYERS];
 
 const DT: f32 = 1.0 / 60.0;
+const PLAYERS: usize = 8;
 const TICKS: u32 = 900;
 /// How many ticks a message takes, each way.
 const LATENCY: u32 = 6;
-/// The input of every tick that is a multiple of this is lost.
-const LOSS_PERIOD: u32 = 45;
-const BLOW_TICK: u32 = 500;
+/// Each player changes keys this often, and nobody does in the last such stretch.
+const HOLD: u32 = 90;
 
-#[derive(Clone, Copy, Default)]
-struct Keys {
-    wish: Vec3,
-    jump: bool,
-}
-
-/// What the server sends. Any format will do that keeps an `f32` exact.
-#[derive(Serialize, Deserialize)]
+/// What the server sends after each tick.
 struct Snapshot {
     tick: u32,
-    state: CharacterState,
+    keys: Keys,
+    states: Vec<PackedState>,
 }
 
 /// The simulation that both sides run.
 struct Game {
     world: World,
-    lift: ColliderHandle,
-    character: Character,
-    state: CharacterState,
+    deck: ColliderHandle,
+    players: Characters<ColliderHandle>,
 }
 
 impl Game {
-    /// The two sides build their worlds in different orders, which changes nothing.
-    fn new(reversed: bool) -> Result<Self> {
-        let block = |half: [f32; 3], position: Vec3| {
-            Collider::new(SharedShape::cuboid(half[0], half[1], half[2])).with_position(position)
-        };
-        let mut level = vec![
-            block([30.0, 0.5, 30.0], Vec3::new(0.0, -0.5, 0.0)),
-            block([30.0, 3.0, 0.5], Vec3::new(0.0, 3.0, 2.0)),
-        ];
-        for stair in 0..6 {
-            let place = Vec3::new(4.0, -0.3, 0.0) + Vec3::new(0.4, 0.2, 0.0) * stair as f32;
-            level.push(block([0.2, 0.5, 4.0], place));
+    fn new() -> Result<Self> {
+        let (mut world, mut players) = (World::new(), Characters::new());
+        let deck = world.insert(SharedShape::cuboid(40.0, 0.5, 40.0))?;
+        // Both sides round each state to what its packed form holds, so they go on from the same bits.
+        let settings = Settings::default().with_rounds_state(true);
+        for place in 0..PLAYERS {
+            players.spawn(settings, Vec3::new(place as f32 - 3.5, 0.5, 0.0))?;
         }
-        if reversed {
-            level.reverse();
-        }
-        let mut world = World::new();
-        for collider in level {
-            world.insert(collider)?;
-        }
-        let lift = world.insert(block([2.0, 1.0, 4.0], lift_position(0)))?;
-        let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
         Ok(Self {
             world,
-            lift,
-            character,
-            state: character.spawn(Vec3::ZERO),
+            deck,
+            players,
         })
     }
 
-    /// The world is a function of the tick, so only the character's state needs rolling back.
-    fn simulate(&mut self, tick: u32, keys: Keys) -> Result<()> {
-        let position = lift_position(tick);
-        let velocity = (position - lift_position(tick - 1)) / DT;
-        self.world.set_position(self.lift, position)?;
-        self.world.set_velocity(self.lift, velocity, Vec3::ZERO)?;
-        let input = Gravity::new(20.0).input(&self.state, keys.wish, keys.jump.then_some(6.0), DT);
-        self.character.step(&self.world, &mut self.state, input)?;
+    /// The deck is a function of the tick, so only the players need rolling back.
+    fn simulate(&mut self, tick: u32, keys: &Keys) -> Result<Vec<PackedState>> {
+        self.world
+            .set_position(self.deck, deck_position(tick - 1))?;
+        (self.world).move_to(self.deck, deck_position(tick), Quat::IDENTITY, DT)?;
+        for ((_, player), &controls) in self.players.iter_mut().zip(keys) {
+            player.controls = controls;
+        }
+        self.players.step(&self.world, DT)?;
+        Ok(self
+            .players
+            .iter()
+            .map(|(_, it)| it.state().pack())
+            .collect())
+    }
+
+    fn restore(&mut self, states: &[PackedState]) -> Result<()> {
+        for ((_, player), bytes) in self.players.iter_mut().zip(states) {
+            player.restore(State::unpack(bytes)?)?;
+        }
         Ok(())
     }
-}
 
-fn lift_position(tick: u32) -> Vec3 {
-    let height = (tick % 240).abs_diff(120) as f32 / 120.0;
-    Vec3::new(8.2, height - 0.9, 0.0)
-}
-
-fn player_keys(tick: u32) -> Keys {
-    let wishes = [[3.0, 1.0], [2.5, -0.5], [0.0, 0.0], [1.5, 2.0], [-3.0, 0.5]];
-    let [x, z] = wishes[(tick / 90) as usize % wishes.len()];
-    Keys {
-        wish: Vec3::new(x, 0.0, z),
-        jump: tick.is_multiple_of(135),
+    fn has_collision(&self) -> bool {
+        let mut contacts = self
+            .players
+            .iter()
+            .flat_map(|(_, it)| it.report().stepped.contacts());
+        contacts.any(|it| matches!(it.collider, CrowdId::Member(_)))
     }
 }
 
-struct Server {
-    game: Game,
-    last_keys: Keys,
+/// It sails at 5 m/s, and heaves by a metre.
+fn deck_position(tick: u32) -> Vec3 {
+    Vec3::new(
+        5.0 * DT * tick as f32,
+        1.0 - (tick % 240).abs_diff(120) as f32 / 120.0,
+        0.0,
+    )
 }
 
-impl Server {
-    /// Plays one tick, on the last keys again if this one's were lost, and gives the snapshot.
-    fn tick(&mut self, tick: u32, keys: Option<Keys>) -> Result<String> {
-        self.last_keys = keys.unwrap_or(self.last_keys);
-        if tick == BLOW_TICK {
-            self.game.state.set_velocity(Vec3::Y * 8.0);
-        }
-        self.game.simulate(tick, self.last_keys)?;
-        let state = self.game.state;
-        Ok(toml::to_string(&Snapshot { tick, state })?)
-    }
+fn keys_of(player: usize, tick: u32) -> Controls {
+    let round = (tick.min(TICKS - HOLD) + 11 * player as u32) / HOLD;
+    let mut random = fastrand::Rng::with_seed(u64::from(round) << 8 | player as u64);
+    let stick = Vec3::new(random.f32() - 0.5, 0.0, (random.f32() - 0.5) / 4.0);
+    (Controls::new(stick).with_jump(random.bool())).with_height(random.bool().then_some(1.2))
 }
 
+/// The client of player 0.
 struct Client {
     game: Game,
-    /// The keys and the predicted state of each tick that the server has not confirmed.
-    pending: BTreeMap<u32, (Keys, CharacterState)>,
+    /// The last keys that the server has told of.
+    known: Keys,
+    /// Its own keys and the predicted states, for each tick that the server has not confirmed.
+    pending: BTreeMap<u32, (Controls, Vec<PackedState>)>,
     rollbacks: u32,
 }
 
 impl Client {
-    fn predict(&mut self, tick: u32, keys: Keys) -> Result<()> {
-        self.game.simulate(tick, keys)?;
-        self.pending.insert(tick, (keys, self.game.state));
+    fn predict(&mut self, tick: u32, own: Controls) -> Result<()> {
+        self.known[0] = own;
+        let states = self.game.simulate(tick, &self.known)?;
+        self.pending.insert(tick, (own, states));
         Ok(())
     }
 
-    /// Replays from the server's state if the prediction differs from it at all.
-    fn reconcile(&mut self, message: &str) -> Result<()> {
-        let snapshot: Snapshot = toml::from_str(message)?;
+    /// Replays from the server's states if the prediction differs from them at all.
+    fn reconcile(&mut self, snapshot: &Snapshot) -> Result<()> {
         let predicted = self.pending.remove(&snapshot.tick);
-        if predicted.is_some_and(|(_, state)| state == snapshot.state) {
+        let has_same_keys = snapshot.keys[1..] == self.known[1..];
+        if has_same_keys && predicted.is_some_and(|(_, states)| states == snapshot.states) {
             return Ok(());
         }
-        self.rollbacks += 1;
-        self.game.state = snapshot.state;
-        for (tick, (keys, _)) in std::mem::take(&mut self.pending) {
-            self.predict(tick, keys)?;
-        }
-        Ok(())
+        (self.known, self.rollbacks) = (snapshot.keys, self.rollbacks + 1);
+        self.game.restore(&snapshot.states)?;
+        let mut pending = std::mem::take(&mut self.pending).into_iter();
+        pending.try_for_each(|(tick, (own, _))| self.predict(tick, own))
     }
 }
 
 fn main() -> Result<()> {
-    let mut server = Server {
-        game: Game::new(false)?,
-        last_keys: Keys::default(),
-    };
+    let mut server = Game::new()?;
     let mut client = Client {
-        game: Game::new(true)?,
+        game: Game::new()?,
+        known: Keys::default(),
         pending: BTreeMap::new(),
         rollbacks: 0,
     };
-    let (mut uplink, mut downlink) = (VecDeque::new(), VecDeque::new());
+    let (mut downlink, mut bytes, mut collisions) = (VecDeque::new(), 0, 0);
     for now in 1..=TICKS + LATENCY {
         if now <= TICKS {
-            let keys = player_keys(now);
-            client.predict(now, keys)?;
-            let is_lost = now.is_multiple_of(LOSS_PERIOD) && now < TICKS;
-            uplink.push_back((now, (!is_lost).then_some(keys)));
+            client.predict(now, keys_of(0, now))?;
         }
-        if let Some((tick, keys)) = uplink.pop_front_if(|(sent, _)| *sent + LATENCY <= now) {
-            downlink.push_back((now, server.tick(tick, keys)?));
+        // The server runs as far behind as the players' keys take to reach it.
+        if let Some(tick) = now.checked_sub(LATENCY).filter(|&tick| tick > 0) {
+            let keys = std::array::from_fn(|player| keys_of(player, tick));
+            let states = server.simulate(tick, &keys)?;
+            bytes += states.iter().map(|it| it.len()).sum::<usize>();
+            collisions += u32::from(server.has_collision());
+            downlink.push_back((now, Snapshot { tick, keys, states }));
         }
-        if let Some((_, message)) = downlink.pop_front_if(|(sent, _)| *sent + LATENCY <= now) {
-            client.reconcile(&message)?;
+        if let Some((_, snapshot)) = downlink.pop_front_if(|(sent, _)| *sent + LATENCY <= now) {
+            client.reconcile(&snapshot)?;
         }
     }
 
-    // The last snapshots are still on their way, so the client's end is its own prediction.
-    let (truth, predicted) = (server.game.state, client.game.state);
-    println!("server: {}", truth.position());
+    let mean = bytes as f32 / (PLAYERS as f32 * TICKS as f32);
     println!(
-        "client: {}, after {} rollbacks",
-        predicted.position(),
+        "{} rollbacks, {collisions} ticks with a collision, {mean:.1} bytes a state",
         client.rollbacks
     );
-    assert_eq!(predicted, truth);
-    // Six lost inputs were jumps and six more were turns. With the blow, nothing else may differ.
-    assert!((1..=13).contains(&client.rollbacks));
+    // The last snapshots are still on their way, so the client's end is its own prediction.
+    let states = |game: &Game| {
+        game.players
+            .iter()
+            .map(|(_, it)| *it.state())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(states(&client.game), states(&server));
+    // A replay is exact, so only the first keys and each change of another's keys cost a rollback.
+    let changes = (1..TICKS)
+        .filter(|&tick| (1..PLAYERS).any(|it| keys_of(it, tick) != keys_of(it, tick + 1)));
+    assert_eq!(client.rollbacks as usize, 1 + changes.count());
+    assert!(collisions > 0);
     Ok(())
 }
 
 #[test]
-fn the_client_ends_on_the_servers_position() -> Result<()> {
+fn the_client_ends_on_the_servers_states() -> Result<()> {
     main()
 }

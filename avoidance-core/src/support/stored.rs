@@ -94,9 +94,9 @@ macro_rules! impl_serde {
 
 /// Declares a struct, and the names of its fields as its `FIELDS`.
 macro_rules! layout {
-    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($field:ident: $type:ty,)* }) => {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident { $($(#[$own:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$meta])*
-        $vis struct $name { $($field: $type,)* }
+        $vis struct $name { $($(#[$own])* $field: $type,)* }
 
         impl $name {
             $vis const FIELDS: &[&str] = &[$(stringify!($field),)* "mark", "versioned"];

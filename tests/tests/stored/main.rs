@@ -6,6 +6,7 @@
 mod action;
 #[cfg(feature = "avian")]
 mod avian;
+mod controller;
 mod in_toml;
 mod settings;
 mod states;

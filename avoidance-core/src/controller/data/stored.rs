@@ -27,6 +27,7 @@ layout! {
         motor: Motor,
         flying: Floating,
         swimming: Floating,
+        #[serde(with = "axes")]
         locked_axes: [Option<Vec3>; 3],
         mask: u32,
         detects_triggers: bool,
@@ -40,6 +41,19 @@ layout! {
         has_weight: bool,
         length_unit: f32,
         rounds_state: bool,
+    }
+}
+
+/// TOML has no way to leave an item of a list out, so an axis that is not locked is stored as zero.
+mod axes {
+    use super::{Deserialize, Deserializer, Serialize, Serializer, Vec3};
+
+    pub fn serialize<S: Serializer>(axes: &[Option<Vec3>; 3], to: S) -> Result<S::Ok, S::Error> {
+        axes.map(Option::unwrap_or_default).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<[Option<Vec3>; 3], D::Error> {
+        Ok(<[Vec3; 3]>::deserialize(from)?.map(|it| (it != Vec3::ZERO).then_some(it)))
     }
 }
 

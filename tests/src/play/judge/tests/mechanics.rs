@@ -10,7 +10,6 @@ fn driven(is_button_down: bool) -> Option<Driven> {
     Some(Driven {
         stick,
         is_button_down,
-        grip: None,
     })
 }
 
