@@ -42,8 +42,8 @@
 //! | roll back, or send a state | [`controller::State`] |
 //! | cast a ray | [`Ray`] |
 //! | slide with no gravity or ground, as a camera does | [`Mover`] |
-//! | step one character with no allocation | [`Character`], in [`character`] |
-//! | port to an engine | [`PhysicsQuery`], [`Host`], [`geometry`], [`bodies`] |
+//! | step one character with no allocation | [`Character`] |
+//! | port to an engine | [`PhysicsQuery`], [`Host`], [`geometry`] |
 //!
 //! # Cargo features
 //!

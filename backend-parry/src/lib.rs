@@ -5,10 +5,11 @@
 //! | To | Use |
 //! |---|---|
 //! | add, move and remove colliders | [`World`], [`Collider`] |
-//! | move a platform | [`World::set_pose`] with [`World::set_velocity`] |
+//! | move a platform | [`World::move_to`] |
 //! | filter by layer or owner, or see sensors | [`View`] |
-//! | learn which triangle was hit | [`View::pieces`] |
-//! | walk, jump and crouch | [`Character`], [`Motor`] |
+//! | cast a ray, and learn its triangle | [`World::ray`] |
+//! | make conveyors, ice and one-way platforms | [`Collider::with_surface`] |
+//! | walk, jump and crouch | [`Characters`] |
 //! | slide with no gravity or ground | [`Mover`] |
 //!
 //! The front page of [`avoidance_core`] covers the rest.

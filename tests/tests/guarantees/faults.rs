@@ -37,6 +37,7 @@ fn no_mended_fault_comes_back_and_the_known_failures_are_true() {
     }
     let files = fs::read_dir(folder).unwrap();
     let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).collect();
+    paths.retain(|path| !path.ends_with("README.md"));
     assert!(!paths.is_empty());
     paths.sort();
     let mut report = String::new();

@@ -1,6 +1,6 @@
 //! What a crushed character remembers.
 
-use glam::{DVec3, Vec3};
+use glam::{DQuat, DVec3, Vec3};
 
 use crate::error::{self, Error};
 use crate::tolerances::SAME_SIDE_COS;
@@ -25,6 +25,11 @@ impl Crush {
         if self.0.iter().all(|known| known.dot(side) < SAME_SIDE_COS) {
             self.0[self.sides().count().min(MAX_SIDES - 1)] = side;
         }
+    }
+
+    /// The same sides of a crusher that has made this `turn`.
+    pub fn turned(self, turn: DQuat) -> Self {
+        Self(self.0.map(|side| (turn * side.as_dvec3()).as_vec3()))
     }
 
     pub fn first(self) -> DVec3 {

@@ -6,6 +6,7 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
+use super::movers::Movers;
 use super::sweep::{LEVERAGE, Sweep};
 use crate::character::context::CharacterContext;
 use crate::character::data::Crush;
@@ -57,6 +58,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             }
         });
         holders
+    }
+
+    /// `crush` a tick later. A door that turns over a character takes its sides along, or its back would
+    /// come to face the way that its front did.
+    pub(super) fn turned(&self, crush: Crush, holders: &Holders<Id>, movers: &Movers) -> Crush {
+        let mut travels = holders
+            .iter()
+            .filter_map(|it| self.travel_of(it.collider, movers.dt));
+        match (travels.next(), travels.next()) {
+            (Some(only), None) => crush.turned(only.turn),
+            _ => crush,
+        }
     }
 
     /// `crush`, with the direction in which each of the `holders` moves now, unless that is drawing back.

@@ -63,7 +63,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
         let (holders, mut sweep) = (self.holders(here.at), Sweep::new(self, movers, here));
         if let Some(crush) = crush.filter(|_| !holders.iter().all(|it| sweep.is_fresh(it))) {
-            let crush = self.crush_now(&sweep, &holders, crush);
+            let crush = self.crush_now(&sweep, &holders, self.turned(crush, &holders, movers));
             let cause = holders
                 .iter()
                 .find(|it| sweep.is_pushing(it))
