@@ -126,6 +126,13 @@ impl<Id: Copy + Eq + Debug> Characters<Id> {
         self.stepper.push_bodies(bodies, &mut self.members);
     }
 
+    /// Lets rays and queries find a character where a teleport or a restore has put it, before the next step.
+    pub fn locate(&mut self, id: MemberId) {
+        if self.get(id).is_some() {
+            (self.stepper.company).place(id.index(), &self.members[id.index()]);
+        }
+    }
+
     /// Those that the last step could not move, and why.
     pub fn errors(&self) -> impl Iterator<Item = (MemberId, Error)> {
         self.iter()

@@ -8,6 +8,7 @@ use glam::Vec3;
 use crate::character::{ContactRules, Response};
 use crate::contract::{Empty, Overlap, PhysicsQuery, Piece, PieceId};
 use crate::crowd::CrowdId;
+use crate::error::Error;
 use crate::geometry::Capsule;
 use crate::push::NearbyBodies;
 use crate::stages::Contact;
@@ -50,6 +51,16 @@ pub trait Host {
         None::<&Empty<Self::Id>>
     }
 
+    /// Whether the member at this index takes part in the step. One that does not, as when the engine has
+    /// disabled its body, keeps its state and is in nobody's way.
+    ///
+    /// # Errors
+    ///
+    /// Why it cannot, for its report.
+    fn is_present(&self, member: usize) -> Result<bool, Error> {
+        Ok(true)
+    }
+
     /// Whether the member at the index `other` can block the one at `member`, if their teams collide.
     /// It is not asked about two that both yield.
     fn blocks(&self, other: usize, member: usize) -> bool {
@@ -76,6 +87,16 @@ impl Viewer {
     pub(super) const fn new(member: Option<usize>, mask: u32) -> Self {
         Self { member, mask }
     }
+}
+
+/// Refuses the `dt` that a step would, for a host that has work to do before that.
+///
+/// # Errors
+///
+/// A `dt` that is negative or not finite.
+#[inline]
+pub fn check_dt(dt: f32) -> Result<(), Error> {
+    crate::error::not_negative("dt", dt)
 }
 
 /// The piece of `contact`'s collider that is nearest to its point.

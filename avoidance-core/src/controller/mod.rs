@@ -14,7 +14,7 @@ mod tick;
 
 pub use self::characters::{Characters, FloatingOrigin};
 pub use self::data::{Controller, Ledge, Report, Settings, State};
-pub use self::host::{Host, Surface, Viewer, piece_at};
+pub use self::host::{Host, Surface, Viewer, check_dt, piece_at};
 pub use self::network::PackedState;
 pub use self::queries::Queries;
 pub use self::ray::{Ray, RayHit};

@@ -25,6 +25,8 @@ pub struct Controller<Id> {
     pub(crate) generation: u32,
     /// A place in `Characters` that nobody has.
     pub(crate) is_vacant: bool,
+    /// Its host has left it out of the last step.
+    pub(crate) is_absent: bool,
 }
 
 /// A step under way. It changes the character only once all of it has worked.
@@ -65,6 +67,7 @@ impl<Id: Copy> Controller<Id> {
             },
             generation: 0,
             is_vacant: false,
+            is_absent: false,
         })
     }
 

@@ -98,8 +98,8 @@ impl<Id: Copy> Report<Id> {
     }
 
     /// The report of a tick in which nothing happened. It keeps the ground.
-    pub(crate) fn stop(&mut self, error: Error) {
-        self.error = Some(error);
+    pub(crate) fn stop(&mut self, error: Option<Error>) {
+        self.error = error;
         self.stepped = self.stepped.at_rest();
         (self.velocity, self.world_velocity, self.yaw) = (Vec3::ZERO, Vec3::ZERO, 0.0);
         (self.jumped, self.shove, self.shown[0]) = (false, None, self.shown[1]);

@@ -27,7 +27,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             .outcome
             .and_then(|()| self.find_triggers(host, viewer))
         {
-            return self.report.stop(error);
+            return self.report.stop(Some(error));
         }
         self.smooth();
         (self.state, self.report.error, self.report.shove) = (self.draft.state, None, None);

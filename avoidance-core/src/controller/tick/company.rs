@@ -100,7 +100,7 @@ impl Company {
         let peer = Peer {
             teams: member.settings.teams(),
             turn: match member.settings.yields_to != 0 && member.controls.mode.has_ground() {
-                _ if member.is_vacant => Turn::Never,
+                _ if member.is_vacant || member.is_absent => Turn::Never,
                 true => Turn::Yielding,
                 false => Turn::Blocking,
             },
@@ -116,7 +116,8 @@ impl Company {
     #[inline]
     fn put<Id: Copy>(&mut self, index: usize, member: &Controller<Id>) {
         let state = &member.state;
-        let capsule = (!member.is_vacant && state.has_capsule()).then(|| state.capsule());
+        let is_there = !member.is_vacant && !member.is_absent;
+        let capsule = (is_there && state.has_capsule()).then(|| state.capsule());
         if index == 0 && capsule.is_some() {
             self.crowd.fit_cells(CELL_HEIGHTS * state.character.height);
         }

@@ -63,7 +63,7 @@ impl<Id: Copy + Eq + Debug> Stepper<Id> {
         H: Host<Id = Id>,
         M: BorrowMut<Controller<Id>>,
     {
-        self.begin(members, dt)?;
+        self.begin(host, members, dt)?;
         for (index, member) in members.iter_mut().enumerate() {
             if self.company.turn(index) == Turn::Blocking {
                 self.move_alone(host, index, member.borrow_mut(), dt);
@@ -117,8 +117,19 @@ impl<Id: Copy + Eq + Debug> Stepper<Id> {
         !self.meetings.is_empty()
     }
 
-    fn begin<M: BorrowMut<Controller<Id>>>(&mut self, members: &[M], dt: f32) -> Result<(), Error> {
+    fn begin<H, M>(&mut self, host: &H, members: &mut [M], dt: f32) -> Result<(), Error>
+    where
+        H: Host<Id = Id>,
+        M: BorrowMut<Controller<Id>>,
+    {
         error::not_negative("dt", dt)?;
+        for (index, member) in members.iter_mut().map(M::borrow_mut).enumerate() {
+            let presence = host.is_present(index);
+            member.is_absent = presence != Ok(true);
+            if member.is_absent {
+                member.report.stop(presence.err());
+            }
+        }
         self.meetings.clear();
         self.company.gather(members, dt)
     }

@@ -35,7 +35,7 @@ impl<Id: Copy + Eq + Debug + Send + Sync> Stepper<Id> {
         H: Host<Id = Id> + Sync,
         M: BorrowMut<Controller<Id>> + Send + Sync,
     {
-        self.begin(members, dt)?;
+        self.begin(host, members, dt)?;
         let company = &self.company;
         jobs.for_each(members, |index, member| match company.turn(index) {
             Turn::Blocking => company.move_early(host, index, member.borrow_mut(), dt),
