@@ -11,6 +11,7 @@ pub struct DynamicBody {
     inverse_mass: Vec3,
     inverse_inertia: Mat3,
     pub(super) restitution: f32,
+    pub(super) is_stopped_by_engine: bool,
 }
 
 impl DynamicBody {
@@ -22,6 +23,7 @@ impl DynamicBody {
             inverse_mass,
             inverse_inertia,
             restitution: 0.0,
+            is_stopped_by_engine: false,
         }
     }
 
@@ -29,6 +31,14 @@ impl DynamicBody {
     #[must_use]
     pub const fn with_restitution(mut self, restitution: f32) -> Self {
         self.restitution = restitution.clamp(0.0, 1.0);
+        self
+    }
+
+    /// For a projectile that the engine's own solver stops at characters. Its impact is still reported
+    /// as a [`Shove`](super::Shove), but moves nobody.
+    #[must_use]
+    pub const fn with_stopped_by_engine(mut self, is_stopped_by_engine: bool) -> Self {
+        self.is_stopped_by_engine = is_stopped_by_engine;
         self
     }
 

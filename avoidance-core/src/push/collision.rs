@@ -122,9 +122,17 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
             max_speed: step.metres(PUSH_OUT_SPEED),
             free: step.remembered.shove_velocity,
         };
-        let mut rows = List::<Row<Id>, MAX_CONTACTS>::new();
+        let (mut rows, mut hardest_hit) = (List::<Row<Id>, MAX_CONTACTS>::new(), None::<Row<Id>>);
         for near in self.bodies.iter() {
-            if let Some(body) = bodies.body(near.contact.collider) {
+            let Some(body) = bodies.body(near.contact.collider) else {
+                continue;
+            };
+            if body.is_stopped_by_engine {
+                let hit = Row::of_hit(near.contact, &body);
+                hardest_hit = hardest_hit
+                    .filter(|it| it.impulse >= hit.impulse)
+                    .or(Some(hit));
+            } else {
                 let speed = body.motion.velocity_at(near.contact.point).length();
                 footing.max_speed = footing.max_speed.max(speed);
                 rows.push(self.row(near, &body, state, next));
@@ -140,6 +148,9 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
             }
         }
         next.shove_velocity = footing.velocity(Vec3::ZERO);
+        if let Some(hit) = hardest_hit {
+            rows.push(hit);
+        }
         hardest(&rows)
     }
 
@@ -210,6 +221,19 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
 }
 
 impl<Id: Copy> Row<Id> {
+    /// What the engine is about to do to a body that it stops itself.
+    fn of_hit(contact: Contact<Id>, body: &DynamicBody) -> Self {
+        let (point, normal) = (contact.point, contact.normal);
+        Self {
+            contact,
+            allowed: 0.0,
+            fall: Vec3::ZERO,
+            speed: body.motion.velocity_at(point).dot(normal),
+            impulse: body.impulse_to_reach(0.0, point, -normal) * (1.0 + body.restitution),
+            friction: Vec3::ZERO,
+        }
+    }
+
     fn solve_normal(
         &mut self,
         bodies: &mut impl DynamicBodies<ColliderId = Id>,

@@ -141,7 +141,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
         let padding = step.character.config().mover.padding;
         let swing = motion.angular.length() * motion.pivot.distance(capsule.center()) * step.dt;
         let (direction, travel) = ((frame - motion.linear) * step.dt).normalize_and_length();
-        if travel > padding && travel.is_finite() {
+        if travel > padding && travel.is_finite() && !body.is_stopped_by_engine {
             let thin = capsule.with_radius(capsule.radius() - padding);
             let reach = travel + step.touching();
             if let Some(hit) = world.capsule_cast(&thin, direction, reach, &|it| it == collider) {
