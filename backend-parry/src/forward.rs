@@ -49,6 +49,11 @@ macro_rules! query_by_walk {
             $query.motion(collider)
         }
 
+        fn is_character(&self, collider: Self::ColliderId) -> bool {
+            let $this = self;
+            $query.is_character(collider)
+        }
+
         fn moving_colliders(
             &self,
             capsule: &$crate::Capsule,

@@ -32,6 +32,12 @@ pub trait Colliders {
         None
     }
 
+    /// The answer to [`PhysicsQuery::is_character`](avoidance_core::PhysicsQuery::is_character).
+    #[allow(unused_variables)]
+    fn is_character(&self, collider: Self::Id) -> bool {
+        false
+    }
+
     /// Whether no collider at all has a motion. True spares each step of a character one look-up.
     fn is_still(&self) -> bool {
         false

@@ -254,4 +254,9 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
     fn motion(&self, collider: L::Id<C::Id>) -> Option<Motion> {
         self.colliders.motion(L::collider(collider))
     }
+
+    #[inline]
+    fn is_character(&self, collider: L::Id<C::Id>) -> bool {
+        self.colliders.is_character(L::collider(collider))
+    }
 }

@@ -66,6 +66,11 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
     }
 
     #[inline]
+    fn is_character(&self, collider: C::Id) -> bool {
+        self.0.is_character(collider)
+    }
+
+    #[inline]
     fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
         moving_colliders::<C, ()>(self.0, capsule, visit);
     }
@@ -113,6 +118,11 @@ impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
     #[inline]
     fn motion(&self, collider: PieceId<C::Id>) -> Option<Motion> {
         self.0.motion(collider.collider)
+    }
+
+    #[inline]
+    fn is_character(&self, collider: PieceId<C::Id>) -> bool {
+        self.0.is_character(collider.collider)
     }
 
     #[inline]
