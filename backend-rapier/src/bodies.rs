@@ -7,11 +7,11 @@ use rapier3d::prelude::{
     RigidBodySet, SoftBodySet,
 };
 
-use crate::{multibody, soft_body};
+use crate::{multibody, soft_body, solver};
 
 /// The dynamic bodies of your rapier world, for a character to push.
 ///
-/// [`RapierCharacter`](crate::RapierCharacter) pushes by itself. Use this after a move through a [`View`](crate::View):
+/// [`RapierCharacters`](crate::RapierCharacters) push by themselves. Use this after a move through a [`View`](crate::View):
 ///
 /// ```
 /// # use avoidance_rapier::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
@@ -154,9 +154,16 @@ impl BodySets<'_> {
         }
         let mass = body.mass_properties();
         let [x, y, z] = Vec3::AXES.map(|axis| mass.effective_world_inv_inertia * axis);
+        let is_projectile = body.is_ccd_enabled() && solver::meets_characters(collider);
         let body = DynamicBody::new(motion, mass.effective_inv_mass, Mat3::from_cols(x, y, z));
-        Some(body.with_restitution(collider.restitution()))
+        Some((body.with_restitution(collider.restitution())).with_stopped_by_engine(is_projectile))
     }
+}
+
+/// Whether the body moved in rapier's last step, going by its velocity.
+#[inline]
+pub(crate) fn has_motion(body: &RigidBody) -> bool {
+    !body.is_fixed() && !body.is_sleeping() && body.is_moving()
 }
 
 /// The body's velocity over rapier's last step. rapier also computes one for a body that is moved by

@@ -4,8 +4,9 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | walk a character that has a body | [`RapierCharacter`] |
-//! | add acceleration, coyote time and double jumps | [`Motor`] |
+//! | run a player and its NPCs | [`RapierCharacters`], with [`Settings`] and [`Controls`] |
+//! | walk one character by an [`Input`] of your own | [`RapierCharacter`] |
+//! | keep characters in your own storage, such as an ECS | [`RapierStepper`] |
 //! | use separate sets, or `bevy_rapier3d` | [`RapierSets`] |
 //! | refresh only a few bodies | [`RapierSets::refresh_bodies`] |
 //! | move a capsule that has no body | a [`View`], with a [`Character`] or a [`Mover`] |
@@ -17,21 +18,33 @@
 
 mod bodies;
 mod character;
+mod characters;
+mod host;
+mod joints;
 mod mirrored;
 mod multibody;
+mod nearby;
+mod origin;
 mod own_body;
-mod poses;
+mod reading;
 mod refresh;
+mod roster;
 mod sets;
 mod soft_body;
-mod surroundings;
+mod solver;
+mod stage;
+mod stepper;
 mod view;
 
 pub use avoidance_core::*;
 pub use bodies::RapierBodies;
 pub use character::RapierCharacter;
+pub use characters::RapierCharacters;
+pub use host::RapierHost;
+pub use own_body::CharacterBody;
 pub use rapier3d;
 pub use refresh::refresh;
 pub use sets::RapierSets;
+pub use stepper::{Member, RapierStepper};
 pub use view::pieces::Pieces;
 pub use view::{Predicate, View};

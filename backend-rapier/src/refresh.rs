@@ -42,15 +42,6 @@ impl RapierSets<'_> {
         }
     }
 
-    /// Refreshes the colliders that have a negative scale, which rapier's tree cannot find.
-    pub(crate) fn refresh_mirrored(&mut self) {
-        let mirrored = self
-            .colliders
-            .iter()
-            .filter(|(_, it)| unmirrored(it.shape()).is_some());
-        self.refresh_colliders(mirrored.map(|(handle, _)| handle).collect::<Vec<_>>());
-    }
-
     fn refresh_collider(&mut self, handle: ColliderHandle) {
         let Some(collider) = self.colliders.get(handle) else {
             return;

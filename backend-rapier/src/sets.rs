@@ -5,11 +5,12 @@ use std::fmt;
 use avoidance_core::glam::Vec3;
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::{
-    BroadPhaseBvh, ColliderSet, IntegrationParameters, MultibodyJointSet, PhysicsWorld,
-    QueryFilter, QueryPipeline, RigidBodySet, SoftBodySet,
+    BroadPhaseBvh, ColliderSet, ImpulseJointSet, IntegrationParameters, MultibodyJointSet,
+    PhysicsWorld, QueryFilter, QueryPipeline, RigidBodySet, SoftBodySet,
 };
 
 use crate::bodies::{BodySets, RapierBodies};
+use crate::reading::Reading;
 
 /// A rapier world that is held as separate sets, as in `bevy_rapier3d`.
 ///
@@ -31,9 +32,10 @@ pub struct RapierSets<'w> {
     pub(crate) colliders: &'w mut ColliderSet,
     pub(crate) broad_phase: &'w mut BroadPhaseBvh,
     pub(crate) parameters: &'w IntegrationParameters,
-    pub(crate) gravity: Vec3,
+    gravity: Vec3,
+    impulse_joints: Option<&'w ImpulseJointSet>,
     multibodies: Option<&'w mut MultibodyJointSet>,
-    soft_bodies: Option<&'w mut SoftBodySet>,
+    pub(crate) soft_bodies: Option<&'w mut SoftBodySet>,
 }
 
 impl<'w> RapierSets<'w> {
@@ -51,9 +53,17 @@ impl<'w> RapierSets<'w> {
             broad_phase,
             parameters,
             gravity,
+            impulse_joints: None,
             multibodies: None,
             soft_bodies: None,
         }
+    }
+
+    /// Lets a character pass through what these joints attach to it with their contacts off.
+    #[must_use]
+    pub fn with_impulse_joints(mut self, joints: &'w ImpulseJointSet) -> Self {
+        self.impulse_joints = Some(joints);
+        self
     }
 
     /// Lets characters push the links of these multibodies.
@@ -76,12 +86,18 @@ impl<'w> RapierSets<'w> {
         (self.broad_phase).as_query_pipeline(dispatcher, self.bodies, self.colliders, filter)
     }
 
-    pub(crate) fn body_sets(&self) -> BodySets<'_> {
-        BodySets {
-            bodies: self.bodies,
-            colliders: self.colliders,
-            multibodies: self.multibodies.as_deref(),
-            soft_bodies: self.soft_bodies.as_deref(),
+    #[inline]
+    pub(crate) fn read(&self) -> Reading<'_> {
+        Reading {
+            tree: self.query_pipeline().bvh,
+            sets: BodySets {
+                bodies: self.bodies,
+                colliders: self.colliders,
+                multibodies: self.multibodies.as_deref(),
+                soft_bodies: self.soft_bodies.as_deref(),
+            },
+            impulse_joints: self.impulse_joints,
+            gravity: self.gravity,
         }
     }
 
@@ -102,6 +118,7 @@ impl<'w> From<&'w mut PhysicsWorld> for RapierSets<'w> {
         let (bodies, colliders) = (&mut world.bodies, &mut world.colliders);
         let (broad_phase, parameters) = (&mut world.broad_phase, &world.integration_parameters);
         Self::new(bodies, colliders, broad_phase, parameters, world.gravity)
+            .with_impulse_joints(&world.impulse_joints)
             .with_multibodies(&mut world.multibody_joints)
             .with_soft_bodies(&mut world.soft_bodies)
     }
@@ -115,6 +132,7 @@ impl<'w> From<&'w mut RapierSets<'_>> for RapierSets<'w> {
             broad_phase: sets.broad_phase,
             parameters: sets.parameters,
             gravity: sets.gravity,
+            impulse_joints: sets.impulse_joints,
             multibodies: sets.multibodies.as_deref_mut(),
             soft_bodies: sets.soft_bodies.as_deref_mut(),
         }

@@ -3,7 +3,7 @@
 pub(crate) mod pieces;
 
 use std::fmt;
-use std::ops::{ControlFlow, Deref};
+use std::ops::ControlFlow;
 
 use avoidance_core::{Motion, PhysicsQuery};
 use avoidance_parry::v0_31::{Colliders, Visitor, Walk, visit_leaves};
@@ -13,7 +13,8 @@ use rapier3d::prelude::{
     QueryFilter, QueryFilterFlags, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet,
 };
 
-use crate::bodies::motion_of;
+use crate::bodies::{has_motion, motion_of};
+use crate::joints::Joints;
 
 /// The predicate of a `QueryFilter`, which need not be `Sync`.
 type FilterPredicate<'w> = dyn Fn(ColliderHandle, &Collider) -> bool + 'w;
@@ -39,20 +40,13 @@ type FilterPredicate<'w> = dyn Fn(ColliderHandle, &Collider) -> bool + 'w;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
-    base: ViewBase<'w>,
-    predicate: Option<&'w P>,
-    /// That of the user's `QueryFilter`. It has the same type, so that the view can be `Sync`.
-    filter_predicate: Option<&'w P>,
-}
-
-/// All of a [`View`] but its predicates.
-#[derive(Clone, Copy)]
-#[doc(hidden)]
-pub struct ViewBase<'w> {
     tree: &'w Bvh,
     bodies: &'w RigidBodySet,
     colliders: &'w ColliderSet,
-    filter: ViewFilter,
+    filter: ViewFilter<'w>,
+    predicate: Option<&'w P>,
+    /// That of the user's `QueryFilter`. It has the same type, so that the view can be `Sync`.
+    filter_predicate: Option<&'w P>,
 }
 
 /// A predicate that a [`View`] can keep beside a `QueryFilter`'s own: any closure, function or `dyn Fn`.
@@ -80,13 +74,15 @@ macro_rules! dyn_predicates {
 dyn_predicates!([] [Send] [Sync] [Send, Sync]);
 
 #[derive(Clone, Copy, Debug, Default)]
-struct ViewFilter {
+struct ViewFilter<'w> {
     includes_sensors: bool,
     excludes_solids: bool,
     mask: Option<Group>,
     groups: Option<InteractionGroups>,
     excluded: Option<ColliderHandle>,
     excluded_owner: Option<RigidBodyHandle>,
+    /// Those of that owner, if it has any.
+    joints: Option<Joints<'w>>,
     /// The fields of the user's `QueryFilter`, copied because that type is never `Sync`.
     flags: QueryFilterFlags,
     filtered_groups: Option<InteractionGroups>,
@@ -98,25 +94,28 @@ impl<'w> View<'w> {
     /// Sees every solid collider of `world`.
     #[inline]
     pub fn new(world: &'w PhysicsWorld) -> Self {
-        Self::unfiltered(&world.query_pipeline())
+        Self::unfiltered(world.query_pipeline().bvh, &world.bodies, &world.colliders)
     }
 
     /// Sees the solid colliders that pass the filter of `pipeline`. This serves worlds that are held
     /// as separate sets, and `bevy_rapier3d`.
     #[inline]
     pub fn from_pipeline(pipeline: QueryPipeline<'w>) -> View<'w, FilterPredicate<'w>> {
-        Self::unfiltered(&pipeline).with_filter(pipeline.filter)
+        Self::unfiltered(pipeline.bvh, pipeline.bodies, pipeline.colliders)
+            .with_filter(pipeline.filter)
     }
 
     #[inline]
-    pub(crate) fn unfiltered(pipeline: &QueryPipeline<'w>) -> Self {
+    pub(crate) fn unfiltered(
+        tree: &'w Bvh,
+        bodies: &'w RigidBodySet,
+        colliders: &'w ColliderSet,
+    ) -> Self {
         Self {
-            base: ViewBase {
-                tree: pipeline.bvh,
-                bodies: pipeline.bodies,
-                colliders: pipeline.colliders,
-                filter: ViewFilter::default(),
-            },
+            tree,
+            bodies,
+            colliders,
+            filter: ViewFilter::default(),
             predicate: None,
             filter_predicate: None,
         }
@@ -128,7 +127,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_mask(mut self, mask: Group) -> Self {
-        self.base.filter.mask = Some(mask);
+        self.filter.mask = Some(mask);
         self
     }
 
@@ -136,7 +135,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_groups(mut self, groups: InteractionGroups) -> Self {
-        self.base.filter.groups = Some(groups);
+        self.filter.groups = Some(groups);
         self
     }
 
@@ -144,7 +143,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn with_sensors(mut self) -> Self {
-        self.base.filter.includes_sensors = true;
+        self.filter.includes_sensors = true;
         self
     }
 
@@ -152,7 +151,7 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn only_sensors(mut self) -> Self {
-        self.base.filter.excludes_solids = true;
+        self.filter.excludes_solids = true;
         self.with_sensors()
     }
 
@@ -160,15 +159,28 @@ impl<'w, P: ?Sized> View<'w, P> {
     #[inline]
     #[must_use]
     pub fn excluding_owner(mut self, body: RigidBodyHandle) -> Self {
-        self.base.filter.excluded_owner = Some(body);
+        self.filter.excluded_owner = Some(body);
         self
+    }
+
+    /// Also leaves out the bodies that `joints` attach to the excluded owner with their contacts off.
+    #[inline]
+    pub(crate) fn excluding_joined(mut self, joints: Option<Joints<'w>>) -> Self {
+        self.filter.joints = joints;
+        self
+    }
+
+    /// Whether it sees `collider`, but for its predicates.
+    #[inline]
+    pub(crate) fn accepts(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.filter.accepts(self.bodies, handle, collider)
     }
 
     /// Leaves out one collider. A later call replaces it.
     #[inline]
     #[must_use]
     pub fn excluding(mut self, collider: ColliderHandle) -> Self {
-        self.base.filter.excluded = Some(collider);
+        self.filter.excluded = Some(collider);
         self
     }
 
@@ -190,7 +202,10 @@ impl<'w, P: ?Sized> View<'w, P> {
         filter_predicate: Option<&'w Q>,
     ) -> View<'w, Q> {
         View {
-            base: self.base,
+            tree: self.tree,
+            bodies: self.bodies,
+            colliders: self.colliders,
+            filter: self.filter,
             predicate,
             filter_predicate,
         }
@@ -199,22 +214,6 @@ impl<'w, P: ?Sized> View<'w, P> {
 
 impl<'w, P: Predicate + ?Sized> View<'w, P> {
     /// Sees only colliders that pass `filter`. A later call replaces it.
-    ///
-    /// Code that is generic over an unsized `P` needs the bound [`Predicate`] to keep the view's own
-    /// predicate. Without it, the filter replaces that too.
-    #[inline]
-    #[must_use]
-    pub fn with_filter(self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>> {
-        let predicate = self.predicate.map(P::as_dyn);
-        View {
-            predicate,
-            ..self.base.with_filter(filter)
-        }
-    }
-}
-
-impl<'w> ViewBase<'w> {
-    /// What `View::with_filter` resolves to where `P` is not known to be a [`Predicate`].
     #[inline]
     #[must_use]
     pub fn with_filter(mut self, filter: QueryFilter<'w>) -> View<'w, FilterPredicate<'w>> {
@@ -222,26 +221,11 @@ impl<'w> ViewBase<'w> {
         self.filter.filtered_groups = filter.groups;
         self.filter.filtered_collider = filter.exclude_collider;
         self.filter.filtered_body = filter.exclude_rigid_body;
-        View {
-            base: self,
-            predicate: None,
-            filter_predicate: filter.predicate,
-        }
+        self.with_predicates(self.predicate.map(P::as_dyn), filter.predicate)
     }
 }
 
-/// Released programs call `with_filter` with no bound on `P`. This keeps them compiling.
-#[doc(hidden)]
-impl<'w, P: ?Sized> Deref for View<'w, P> {
-    type Target = ViewBase<'w>;
-
-    #[inline]
-    fn deref(&self) -> &ViewBase<'w> {
-        &self.base
-    }
-}
-
-impl ViewFilter {
+impl ViewFilter<'_> {
     #[inline]
     fn accepts(&self, bodies: &RigidBodySet, handle: ColliderHandle, collider: &Collider) -> bool {
         let filter = QueryFilter {
@@ -254,7 +238,10 @@ impl ViewFilter {
         let memberships = collider.collision_groups().memberships;
         // rapier only disables a body's colliders in its next step, so check the body too.
         let accepts_body = |body| {
-            self.excluded_owner != Some(body) && bodies.get(body).is_none_or(RigidBody::is_enabled)
+            let joints = self.joints.zip(self.excluded_owner);
+            self.excluded_owner != Some(body)
+                && bodies.get(body).is_none_or(RigidBody::is_enabled)
+                && joints.is_none_or(|(joints, owner)| joints.lets_touch(owner, body))
         };
         collider.is_enabled()
             && (self.includes_sensors || !collider.is_sensor())
@@ -279,7 +266,7 @@ impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for BroadPhase
         let Self(view) = self;
         _ = visit_leaves(view.tree, aabb, |slot| {
             if let Some((collider, handle)) = view.colliders.get_unknown_gen(slot)
-                && view.filter.accepts(view.bodies, handle, collider)
+                && view.accepts(handle, collider)
                 && view.predicate.is_none_or(|keep| keep(handle, collider))
                 && view
                     .filter_predicate
@@ -305,10 +292,6 @@ impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for BroadPhase
     }
 }
 
-fn has_motion(body: &RigidBody) -> bool {
-    !body.is_fixed() && !body.is_sleeping() && body.is_moving()
-}
-
 impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> PhysicsQuery for View<'_, P> {
     type ColliderId = ColliderHandle;
 
@@ -326,19 +309,5 @@ impl<P: ?Sized> Copy for View<'_, P> {}
 impl<P: ?Sized> fmt::Debug for View<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("View").field("filter", &self.filter)).finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn with_filter_needs_no_bound_on_the_predicate() {
-        fn generic<P: ?Sized>(view: View<'_, P>) -> QueryFilterFlags {
-            view.with_filter(QueryFilter::only_fixed()).filter.flags
-        }
-        let world = PhysicsWorld::default();
-        assert_eq!(generic(View::new(&world)), QueryFilterFlags::ONLY_FIXED);
     }
 }
