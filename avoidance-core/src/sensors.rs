@@ -10,6 +10,7 @@ use crate::error::{self, Error};
 use crate::geometry::Capsule;
 use crate::geometry::answers::compare_vectors;
 use crate::stages::Observer;
+use crate::support::sort_few;
 
 /// A sensor is left once it is this share of the radius away. Without that gap, rounding would make a
 /// capsule that rests on its border enter and leave it on every tick.
@@ -165,7 +166,7 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
         outcome?;
         self.is_catching_up = false;
         // The sort is stable, so it keeps the order of each sensor's own events.
-        (self.events).sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
+        sort_few(&mut self.events, |a, b| a.fraction.total_cmp(&b.fraction));
         for event in &self.events {
             match event.crossing {
                 Crossing::Entered => self.inside.push(event.sensor),
@@ -208,7 +209,7 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
             None => near.push((overlap.collider, overlap.point)),
         });
         // Ties between events then go by geometry, and not by the engine's order.
-        near[known..].sort_by(|a, b| compare_vectors(a.1, b.1));
+        sort_few(&mut near[known..], |a, b| compare_vectors(a.1, b.1));
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use crate::contract::Motion;
 use crate::controller::data::Controller;
 use crate::crowd::{Crowd, MemberId, Pair, Teams};
 use crate::error::{self, Error};
+use crate::support::sort_few;
 
 /// The side of the grid's cells, in heights of the first member. Most searches then visit two or four.
 const CELL_HEIGHTS: f32 = 2.5;
@@ -224,7 +225,9 @@ impl Company {
             }
         }
         let height = |index: usize| self.ends[index].foot.dot(self.ends[index].up);
-        (self.riders).sort_unstable_by(|&a, &b| height(a).total_cmp(&height(b)).then(a.cmp(&b)));
+        sort_few(&mut self.riders, |&a, &b| {
+            height(a).total_cmp(&height(b)).then(a.cmp(&b))
+        });
     }
 
     /// Whether such a head is within its reach for this tick.

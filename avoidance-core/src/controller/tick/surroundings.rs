@@ -88,7 +88,7 @@ impl<'a, H: Host> Surroundings<'a, H> {
     /// Lends what the host's surfaces leave of `world` for the character of `state`.
     pub fn with_solid_parts<T>(
         &self,
-        world: &impl PhysicsQuery<ColliderId = CrowdId<H::Id>>,
+        world: &dyn PhysicsQuery<ColliderId = CrowdId<H::Id>>,
         (character, state): (&Character, CharacterState),
         ask: impl FnOnce(&dyn PhysicsQuery<ColliderId = CrowdId<H::Id>>) -> T,
     ) -> T {

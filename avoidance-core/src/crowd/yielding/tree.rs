@@ -138,7 +138,7 @@ fn split(entries: &mut [Entry], members: &[CrowdMember], threads: Threads) {
             .then_with(|| members[a.member as usize].compare(&members[b.member as usize]))
     };
     let Some([low, _]) = halves(&(0..entries.len())) else {
-        return entries.sort_unstable_by(compare);
+        return crate::support::sort_few(entries, compare);
     };
     entries.select_nth_unstable_by(low.end, compare);
     let halves = entries.split_at_mut(low.end).into();
