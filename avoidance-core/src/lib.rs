@@ -87,6 +87,8 @@ pub use character::{
     Anchor, Character, CharacterConfig, CharacterState, ContactRules, Fit, Gravity, Ground,
     GroundBelow, Input, Response, Stepped,
 };
+#[cfg(feature = "alloc")]
+pub use contract::Patch;
 pub use contract::{Filtered, Motion, PhysicsQuery, Piece, PieceId};
 #[cfg(feature = "alloc")]
 pub use controller::{Characters, Host, Ray, Settings};

@@ -44,6 +44,27 @@ macro_rules! query_by_walk {
             $query.focus(capsule, travel, run);
         }
 
+        fn focus_with(
+            &self,
+            patch: &mut $crate::Patch,
+            capsule: &$crate::Capsule,
+            travel: $crate::glam::Vec3,
+            run: &mut dyn FnMut(&dyn $crate::PhysicsQuery<ColliderId = Self::ColliderId>),
+        ) {
+            let $this = self;
+            $query.focus_with(patch, capsule, travel, run);
+        }
+
+        fn is_unchanged(
+            &self,
+            patch: &mut $crate::Patch,
+            bounds: ($crate::glam::Vec3, $crate::glam::Vec3),
+            visit: &mut dyn FnMut(Self::ColliderId),
+        ) -> bool {
+            let $this = self;
+            $query.is_unchanged(patch, bounds, visit)
+        }
+
         fn motion(&self, collider: Self::ColliderId) -> Option<$crate::Motion> {
             let $this = self;
             $query.motion(collider)

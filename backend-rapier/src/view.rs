@@ -278,6 +278,10 @@ impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for BroadPhase
         });
     }
 
+    fn shared_shape(&self, collider: ColliderHandle) -> Option<&rapier3d::geometry::SharedShape> {
+        self.0.colliders.get(collider).map(Collider::shared_shape)
+    }
+
     fn motion(&self, collider: ColliderHandle) -> Option<Motion> {
         let Self(view) = self;
         let body = view.bodies.get(view.colliders.get(collider)?.parent()?)?;

@@ -1,5 +1,7 @@
 use glam::Vec3;
 
+#[cfg(feature = "alloc")]
+use super::Patch;
 use super::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
 
@@ -73,6 +75,34 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for Filtered<W,
         let keep: &dyn Fn(Self::ColliderId) -> bool = &self.keep;
         self.world
             .focus(capsule, travel, &mut |near| run(&Filtered::new(near, keep)));
+    }
+
+    #[cfg(feature = "alloc")]
+    fn focus_with(
+        &self,
+        patch: &mut Patch,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        let keep: &dyn Fn(Self::ColliderId) -> bool = &self.keep;
+        (self.world).focus_with(patch, capsule, travel, &mut |near| {
+            run(&Filtered::new(near, keep))
+        });
+    }
+
+    #[cfg(feature = "alloc")]
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(Self::ColliderId),
+    ) -> bool {
+        self.world.is_unchanged(patch, bounds, &mut |collider| {
+            if (self.keep)(collider) {
+                visit(collider);
+            }
+        })
     }
 
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {

@@ -4,6 +4,8 @@
 mod empty;
 mod filtered;
 mod motion;
+#[cfg(feature = "alloc")]
+mod patch;
 mod piece;
 mod query;
 
@@ -11,6 +13,8 @@ mod query;
 pub(crate) use empty::Empty;
 pub use filtered::Filtered;
 pub use motion::Motion;
+#[cfg(feature = "alloc")]
+pub use patch::Patch;
 pub use piece::{Piece, PieceId};
 pub use query::PhysicsQuery;
 pub(crate) use query::with_focus;

@@ -2,6 +2,8 @@ use core::fmt::Debug;
 
 use glam::Vec3;
 
+#[cfg(feature = "alloc")]
+use super::Patch;
 use super::{Hit, Motion, Overlap};
 use crate::geometry::Capsule;
 
@@ -126,6 +128,35 @@ pub trait PhysicsQuery {
     ) {
     }
 
+    /// [`focus`](Self::focus), for a character that passes the same `patch` on every tick. A backend may keep in it
+    /// what it has gathered, if it can tell when that is out of date.
+    #[cfg(feature = "alloc")]
+    #[allow(unused_variables)]
+    fn focus_with(
+        &self,
+        patch: &mut Patch,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        self.focus(capsule, travel, run);
+    }
+
+    /// Whether the colliders that meet the box of `bounds` have the same shapes and poses, in the same order, as at
+    /// the last call with this `patch`. If so, `visit` has been called with each of them, in that order.
+    ///
+    /// While that holds, the controller spares a character at rest its step. The default is false.
+    #[cfg(feature = "alloc")]
+    #[allow(unused_variables)]
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(Self::ColliderId),
+    ) -> bool {
+        false
+    }
+
     /// How `collider` moved over the tick that brought it to where it is. `None`, the default, means
     /// that it stands still. Platforms carry a character by this.
     #[allow(unused_variables)]
@@ -209,6 +240,29 @@ impl<Q: PhysicsQuery + ?Sized> PhysicsQuery for &Q {
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
     ) {
         (**self).focus(capsule, travel, run);
+    }
+
+    #[cfg(feature = "alloc")]
+    #[inline]
+    fn focus_with(
+        &self,
+        patch: &mut Patch,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        (**self).focus_with(patch, capsule, travel, run);
+    }
+
+    #[cfg(feature = "alloc")]
+    #[inline]
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(Self::ColliderId),
+    ) -> bool {
+        (**self).is_unchanged(patch, bounds, visit)
     }
 
     #[inline]

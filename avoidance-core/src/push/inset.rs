@@ -9,6 +9,8 @@ use core::fmt::Debug;
 use glam::Vec3;
 
 use super::{BodyStep, NearbyBodies};
+#[cfg(feature = "alloc")]
+use crate::contract::Patch;
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
 use crate::geometry::Capsule;
 use crate::support::List;
@@ -226,6 +228,17 @@ impl<W: PhysicsQuery, B: NearbyBodies<ColliderId = W::ColliderId> + ?Sized> Phys
                 insets,
             })
         });
+    }
+
+    #[cfg(feature = "alloc")]
+    #[inline]
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(Self::ColliderId),
+    ) -> bool {
+        self.among.is_none() && self.world.is_unchanged(patch, bounds, visit)
     }
 
     /// Debris seems to go along with the character's ground, or a rolling ball would carry it off.

@@ -4,10 +4,9 @@
 //! imprecise plane culls less, but never a piece that the exact test would hit, so culling changes
 //! no result.
 
-use std::ops::{Add, Mul, Sub};
+use avoidance_core::glam::{Vec3, Vec3A, Vec4};
 
-use avoidance_core::glam::{Mat4, Vec3, Vec3A, Vec4};
-
+use super::lanes::Vec3x4;
 use crate::tolerances::CULL_OFFSET_ROUNDING;
 
 /// A plane that a piece lies behind: no point of it is farther along `normal` than `offset`.
@@ -47,6 +46,12 @@ impl CullPlaneX4 {
             z: Vec4::ZERO,
         },
         offset: Vec4::NEG_INFINITY,
+    };
+
+    /// Culls nothing.
+    pub const UNKNOWN: Self = Self {
+        offset: Vec4::INFINITY,
+        ..Self::EMPTY
     };
 
     /// Planes between four triangles and the axis from `-half` to `half`.
@@ -128,6 +133,13 @@ impl CullPlaneX4 {
         self.normal.dot(Vec3x4::splat(travel))
     }
 
+    /// The same planes, moved by `offset`.
+    #[inline]
+    pub fn translated(mut self, offset: Vec3A) -> Self {
+        self.offset += self.distance_change(offset);
+        self
+    }
+
     #[inline]
     pub fn get(&self, lane: usize) -> CullPlane {
         let Vec3x4 { x, y, z } = &self.normal;
@@ -148,17 +160,6 @@ impl CullPlaneX4 {
     #[inline]
     pub fn unculled_bits(min_distance: Vec4, radius: f32) -> u32 {
         min_distance.cmpgt(Vec4::splat(radius)).bitmask() ^ 0b1111
-    }
-
-    /// The lanes of [`unculled_bits`](Self::unculled_bits).
-    #[inline]
-    pub fn unculled_lanes(min_distance: Vec4, radius: f32) -> impl Iterator<Item = usize> {
-        let mut lanes = Self::unculled_bits(min_distance, radius);
-        std::iter::from_fn(move || {
-            let lane = (lanes != 0).then(|| lanes.trailing_zeros() as usize % 4)?;
-            lanes &= lanes - 1;
-            Some(lane)
-        })
     }
 }
 
@@ -192,93 +193,4 @@ pub(crate) fn misses_triangle(
 #[inline]
 fn clamp_fraction(fraction: Vec4, min: f32) -> Vec4 {
     fraction.max(Vec4::splat(min)).min(Vec4::ONE)
-}
-
-/// Four vectors, one in each SIMD lane.
-#[derive(Clone, Copy)]
-struct Vec3x4 {
-    x: Vec4,
-    y: Vec4,
-    z: Vec4,
-}
-
-impl Vec3x4 {
-    #[inline]
-    fn splat(vector: Vec3A) -> Self {
-        let [x, y, z] = vector.to_array().map(Vec4::splat);
-        Self { x, y, z }
-    }
-
-    #[inline]
-    fn transpose([a, b, c, d]: [Vec3A; 4]) -> Self {
-        let rows =
-            Mat4::from_cols(a.extend(0.0), b.extend(0.0), c.extend(0.0), d.extend(0.0)).transpose();
-        Self {
-            x: rows.x_axis,
-            y: rows.y_axis,
-            z: rows.z_axis,
-        }
-    }
-
-    /// In each lane, the vector with the lower cost. It takes costs and not a mask, because the
-    /// mask's type changes when an engine's `enhanced-determinism` switches glam to scalar maths.
-    #[inline]
-    fn select_min((a, a_cost): (Self, Vec4), (b, b_cost): (Self, Vec4)) -> Self {
-        a.zip(b, |a, b| Vec4::select(a_cost.cmplt(b_cost), a, b))
-    }
-
-    #[inline]
-    fn zip(self, other: Self, join: impl Fn(Vec4, Vec4) -> Vec4) -> Self {
-        Self {
-            x: join(self.x, other.x),
-            y: join(self.y, other.y),
-            z: join(self.z, other.z),
-        }
-    }
-
-    #[inline]
-    fn dot(self, other: Self) -> Vec4 {
-        self.x * other.x + self.y * other.y + self.z * other.z
-    }
-
-    #[inline]
-    fn cross(self, other: Self) -> Self {
-        Self {
-            x: self.y * other.z - self.z * other.y,
-            y: self.z * other.x - self.x * other.z,
-            z: self.x * other.y - self.y * other.x,
-        }
-    }
-
-    #[inline]
-    fn max_abs(self) -> Vec4 {
-        self.x.abs().max(self.y.abs()).max(self.z.abs())
-    }
-}
-
-impl Add for Vec3x4 {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        self.zip(other, Vec4::add)
-    }
-}
-
-impl Sub for Vec3x4 {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        self.zip(other, Vec4::sub)
-    }
-}
-
-impl Mul<Vec4> for Vec3x4 {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, scale: Vec4) -> Self {
-        self.zip(self, |lanes, _| lanes * scale)
-    }
 }

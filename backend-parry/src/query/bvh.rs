@@ -24,7 +24,7 @@ pub fn visit_leaves(
 }
 
 #[inline]
-fn visit_in_box(
+pub(super) fn visit_in_box(
     tree: &Bvh,
     (mins, maxs): (Vec3A, Vec3A),
     visit: &mut dyn FnMut(u32) -> ControlFlow<()>,

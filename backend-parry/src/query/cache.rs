@@ -10,11 +10,11 @@ use avoidance_core::glam::{DVec3, Vec3A, Vec4};
 
 use super::box_test::Wanted;
 use super::collector::PieceCollector;
-use super::convert::{to_vec3a, to_world_corners};
+use super::convert::{to_corners, to_world_corners};
 use super::label::Label;
 use super::parry3d::shape::Triangle;
 use super::piece::{Piece, Primitive};
-use crate::convex::{CullPlane, CullPlaneX4, Frame};
+use crate::convex::{CullPlane, CullPlaneX4, Frame, bounds_of};
 use crate::tolerances::QUERY_AABB_ROUNDING;
 
 const MAX_MESHES: usize = 8;
@@ -67,13 +67,9 @@ impl<Id> CachedMesh<Id> {
     /// Whether `triangle` is sure to be outside a box, which is relative to the region's centre.
     #[inline(always)]
     fn is_outside(&self, triangle: &Triangle, [low, high]: [Vec3A; 2]) -> bool {
-        let (a, b, c) = (
-            to_vec3a(triangle.a),
-            to_vec3a(triangle.b),
-            to_vec3a(triangle.c),
-        );
+        let [least, most] = bounds_of(to_corners(triangle));
         let (below, above) = (self.center[0] + low, self.center[1] + high);
-        (a.max(b).max(c).cmplt(below) | a.min(b).min(c).cmpgt(above)).any()
+        (most.cmplt(below) | least.cmpgt(above)).any()
     }
 }
 

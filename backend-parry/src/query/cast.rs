@@ -27,7 +27,7 @@ const SPARSE_SECTION: usize = SECTION_BUDGET / 4;
 const MIN_SECTION_SHARE: f64 = 1.0 / 4096.0;
 
 /// The first hit of `capsule` on the colliders that `accept` allows.
-#[inline(never)]
+#[inline]
 pub(super) fn cast_capsule<C: Colliders, L: Label>(
     colliders: &C,
     capsule: &Capsule,
@@ -95,7 +95,8 @@ impl<'c, Id: Copy> Cast<'c, Id> {
     /// The bounding box of a long diagonal cast can hold most of the world. Short sections where the
     /// world is dense keep the cost in proportion to what lies along the path. Each piece is still
     /// swept from the cast's start, so the choice of sections does not affect the result.
-    fn search_world<C: Colliders, L: Label<Id<C::Id> = Id>>(
+    #[inline(never)]
+    pub fn search_world<C: Colliders, L: Label<Id<C::Id> = Id>>(
         mut self,
         colliders: &C,
         accept: &dyn Fn(Id) -> bool,

@@ -7,7 +7,7 @@ use avoidance_core::Motion;
 
 use super::parry3d::bounding_volume::Aabb;
 use super::parry3d::math::Pose;
-use super::parry3d::shape::Shape;
+use super::parry3d::shape::{Shape, SharedShape};
 
 /// A callback for a collider's id, world pose and shape. It returns `Break` to end the search.
 pub type Visitor<'f, 'a, Id> = dyn FnMut(Id, &Pose, &'a dyn Shape) -> ControlFlow<()> + 'f;
@@ -25,6 +25,13 @@ pub trait Colliders {
     /// Stop as soon as `visit` returns `Break`, which keeps long casts cheap.
     #[doc(alias = "query_aabb")]
     fn near<'a>(&'a self, aabb: &Aabb, visit: &mut Visitor<'_, 'a, Self::Id>);
+
+    /// The pointer to the very shape that [`near`](Self::near) gives for `collider`. With it, the controller keeps the
+    /// triangles round each character from tick to tick, and lets idle characters rest.
+    #[allow(unused_variables)]
+    fn shared_shape(&self, collider: Self::Id) -> Option<&SharedShape> {
+        None
+    }
 
     /// The answer to [`PhysicsQuery::motion`](avoidance_core::PhysicsQuery::motion).
     #[allow(unused_variables)]

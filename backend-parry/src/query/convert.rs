@@ -35,6 +35,15 @@ pub(super) fn to_frame(pose: &Pose) -> Frame {
 }
 
 #[inline(always)]
+pub(super) fn to_corners(triangle: &shape::Triangle) -> [Vec3A; 3] {
+    [
+        to_vec3a(triangle.a),
+        to_vec3a(triangle.b),
+        to_vec3a(triangle.c),
+    ]
+}
+
+#[inline(always)]
 pub(super) fn to_world_corners(frame: &Frame, local: &shape::Triangle) -> [DVec3; 3] {
     frame.points_to_world([to_dvec3(local.a), to_dvec3(local.b), to_dvec3(local.c)])
 }

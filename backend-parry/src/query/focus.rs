@@ -1,16 +1,20 @@
 //! `PhysicsQuery::focus`: one broad-phase search serves all the queries of a move.
 
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
 use avoidance_core::geometry::{Obstacle, Triangle};
 use avoidance_core::glam::{DVec3, Vec3, Vec3A, Vec4};
-use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
+use avoidance_core::{Capsule, Hit, Motion, Overlap, Patch, PhysicsQuery};
 
 use super::cache::{CacheCollector, CacheStorage, PieceCache};
-use super::cast::{Cast, cast_capsule};
+use super::cast::Cast;
 use super::colliders::Colliders;
 use super::convert::to_frame;
 use super::decompose::decompose;
 use super::label::Label;
 use super::overlap::{all_overlaps, overlap_capsule};
+use super::patch::{KeptMeshes, MAX_NEAR, NearMesh};
 use super::region::Region;
 use crate::convex::CullPlaneX4;
 
@@ -25,6 +29,9 @@ const MAX_CACHED_TRAVEL: f64 = 2.0;
 /// rounding of no longer one.
 const MAX_CACHED_CAST: f32 = 4.0;
 
+/// A query that is thinner than this share of the moving capsule is a probe.
+const PROBE_SHARE: f32 = 0.75;
+
 type Accept<'f, C, L> = &'f dyn Fn(<L as Label>::Id<<C as Colliders>::Id>) -> bool;
 type Visit<'f, C, L> = &'f mut dyn FnMut(Overlap<<L as Label>::Id<<C as Colliders>::Id>>) -> f32;
 
@@ -33,9 +40,12 @@ type Run<'f, Id> = dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>) + 'f;
 
 /// Caches the pieces that a move by `travel` can touch, and calls `run` with a query over them. If
 /// the move is too long or they do not fit, `run` is not called and the caller queries the world.
+///
+/// With a `patch`, the triangles of meshes come from there.
 #[inline(never)]
 pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS: usize>(
     colliders: &C,
+    patch: Option<&mut Patch>,
     capsule: &Capsule,
     travel: Vec3,
     run: &mut Run<L::Id<C::Id>>,
@@ -53,8 +63,18 @@ pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS
     region.radius += region.radius * REGION_MARGIN + half_travel.length();
 
     let mut cache = CacheStorage::<_, L, TRIANGLES, OTHERS>::new();
-    let mut is_complete = true;
+    let mut kept = patch
+        .filter(|_| !L::IS_PER_PIECE)
+        .map(Patch::contents::<KeptMeshes>);
+    let (mut placed, mut is_complete) = (ArrayVec::<_, MAX_NEAR>::new(), true);
     colliders.near(&region.aabb(), &mut |collider, pose, shape| {
+        let (frame, share) = (to_frame(pose), || colliders.shared_shape(collider));
+        if let Some(kept) = &mut kept
+            && kept.keep(placed.len(), (shape, &frame), share, (&region, travel))
+        {
+            placed.push((collider, frame));
+            return ControlFlow::Continue(());
+        }
         let collector = &mut CacheCollector {
             collider,
             label: L::WHOLE,
@@ -62,13 +82,22 @@ pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS
             has_mesh: false,
             cache: &mut cache,
         };
-        let flow = decompose(shape, &to_frame(pose), &region, collector);
+        let flow = decompose(shape, &frame, &region, collector);
         is_complete &= flow.is_continue();
         flow
     });
-    if is_complete {
+    let mut meshes = ArrayVec::<_, MAX_NEAR>::new();
+    if let Some(kept) = kept {
+        for ((collider, frame), mesh) in placed.iter().zip(kept.iter_mut()) {
+            meshes.push(NearMesh::new(*collider, frame, mesh));
+        }
+    }
+    if is_complete || !meshes.is_empty() {
         run(&CachedQuery::<C, L> {
             colliders,
+            meshes: &meshes,
+            is_complete,
+            probe_radius: PROBE_SHARE * capsule.radius(),
             cache: cache.cache(),
             center: region.axis.center,
             half: capsule.half_axis().into(),
@@ -81,7 +110,11 @@ pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS
 /// Answers from the cache. A query that leaves the cached, capsule-shaped region goes to the world.
 struct CachedQuery<'g, 'a, C: Colliders, L: Label> {
     colliders: &'a C,
+    meshes: &'g [NearMesh<'g, C::Id>],
+    probe_radius: f32,
+    /// The pieces of all other colliders.
     cache: PieceCache<'g, 'a, C::Id, L>,
+    is_complete: bool,
     center: DVec3,
     half: Vec3A,
     radius: f32,
@@ -115,6 +148,29 @@ impl<C: Colliders, L: Label> CachedQuery<'_, '_, C, L> {
         // With the region's own axis, as is usual, testing the centre is enough.
         capsule.half == self.half && center.length_squared() <= room_squared
             || self.is_near_axis([center - capsule.half, center + capsule.half], room_squared)
+    }
+
+    /// Asks each kept mesh that `accept` allows, and gives a bit for each that has not been able to answer.
+    #[inline(always)]
+    fn ask_meshes(
+        &self,
+        accept: Accept<C, L>,
+        mut answers: impl FnMut(&NearMesh<C::Id>, L::Id<C::Id>) -> bool,
+    ) -> u32 {
+        let meshes = self.meshes.iter().filter(|_| !L::IS_PER_PIECE);
+        meshes.enumerate().fold(0, |open, (place, mesh)| {
+            let id = L::WHOLE.id(mesh.collider);
+            open | u32::from(accept(id) && !answers(mesh, id)) << place
+        })
+    }
+
+    /// Whether `id` is one of the kept meshes, and not among the `open` ones.
+    fn has_answered(&self, id: L::Id<C::Id>, open: u32) -> bool {
+        (self
+            .meshes
+            .iter()
+            .position(|it| it.collider == L::collider(id)))
+        .is_some_and(|place| open & 1 << place == 0)
     }
 
     #[inline(never)]
@@ -204,7 +260,12 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
     ) -> Option<Hit<L::Id<C::Id>>> {
         let (local, heading) = (self.local_capsule(capsule), Vec3A::from(direction));
         let mut cast = Cast::new(capsule, direction, distance);
-        if self.contains(&local, Vec3A::ZERO) && distance <= MAX_CACHED_CAST * self.radius {
+        let open = self.ask_meshes(accept, |mesh, id| mesh.cast(&mut cast, id));
+        if open == 0
+            && self.is_complete
+            && self.contains(&local, Vec3A::ZERO)
+            && cast.distance <= MAX_CACHED_CAST * self.radius
+        {
             if !self.cache.pieces.is_empty() {
                 self.cast_at_pieces(&mut cast, &local, accept);
             }
@@ -216,7 +277,9 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
                 return cast.best;
             }
         }
-        cast_capsule::<C, L>(self.colliders, capsule, direction, cast.distance, accept)
+        cast.search_world::<C, L>(self.colliders, &|id| {
+            !self.has_answered(id, open) && accept(id)
+        })
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>)) {
@@ -231,8 +294,13 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
         visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>) -> f32,
     ) {
         let local = self.local_capsule(capsule);
-        if !self.contains(&local, Vec3A::ZERO) {
-            return overlap_capsule::<C, L>(self.colliders, capsule, accept, visit);
+        let mut wanted = 0.0;
+        let open = self.ask_meshes(accept, |mesh, id| {
+            mesh.overlap((capsule, self.probe_radius), id, &mut wanted, visit)
+        });
+        if open != 0 || !self.is_complete || !self.contains(&local, Vec3A::ZERO) {
+            let is_left = |id| !self.has_answered(id, open) && accept(id);
+            return overlap_capsule::<C, L>(self.colliders, capsule, &is_left, visit);
         }
         for cached in self.cache.pieces {
             let is_culled = cached.plane().min_distance(local.center, local.half) > local.radius;

@@ -8,11 +8,12 @@ use avoidance_core::glam::{Vec3A, Vec4};
 
 use super::box_test::BoxTest;
 use super::collector::PieceCollector;
+use super::convert::to_corners;
 use super::label::Label;
 use super::meshes::TriangleCuller;
-use super::parry3d::shape::HeightField;
+use super::parry3d::shape::{HeightField, Triangle};
 use super::region::Region;
-use crate::convex::Frame;
+use crate::convex::{Frame, bounds_of};
 use crate::tolerances::HEIGHTFIELD_ROUNDING;
 
 /// A block of more cells than this is halved, and each half is tested as a whole first.
@@ -38,10 +39,7 @@ pub(super) fn heightfield<'a>(
     if heights[0] > high.y || heights[1] < low.y {
         return ControlFlow::Continue(());
     }
-    let block = [
-        cell_range(low.z, high.z, scale.z, field.nrows()),
-        cell_range(low.x, high.x, scale.x, field.ncols()),
-    ];
+    let block = cells_under(field, low, high);
     let mut cells = Cells {
         field,
         culler: TriangleCuller::new(frame, &local),
@@ -54,6 +52,41 @@ pub(super) fn heightfield<'a>(
         cells.search(block, &BlockTest::new(field, &local, heights), collector)?;
     }
     cells.culler.flush(collector)
+}
+
+/// Calls `visit` with each triangle that may meet a box in the field's frame. It gives up at once if the cells there
+/// hold over `most`.
+pub(super) fn triangles_in_box(
+    field: &HeightField,
+    (low, high): (Vec3A, Vec3A),
+    most: usize,
+    mut visit: impl FnMut(Triangle) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let block = cells_under(field, low, high);
+    if size(&block) > most / 2 {
+        return ControlFlow::Break(());
+    }
+    let [rows, mut columns] = block;
+    let is_near = |it: &Triangle| {
+        let [bottom, top] = bounds_of(to_corners(it));
+        bottom.y <= high.y && top.y >= low.y
+    };
+    columns.try_for_each(|column| {
+        (rows
+            .clone()
+            .flat_map(|row| <[_; 2]>::from(field.triangles_at(row, column))))
+        .flatten()
+        .filter(is_near)
+        .try_for_each(&mut visit)
+    })
+}
+
+#[inline]
+fn cells_under(field: &HeightField, low: Vec3A, high: Vec3A) -> Block {
+    [
+        cell_range(low.z, high.z, field.scale().z, field.nrows()),
+        cell_range(low.x, high.x, field.scale().x, field.ncols()),
+    ]
 }
 
 fn size([rows, columns]: &Block) -> usize {

@@ -12,7 +12,7 @@ use super::convert::to_vec3a;
 use super::label::Label;
 use super::parry3d::shape::{TriMesh, Triangle};
 use super::region::Region;
-use crate::convex::{CullPlane, CullPlaneX4, Frame};
+use crate::convex::{CullPlane, CullPlaneX4, Frame, lanes};
 
 #[inline(never)]
 pub(super) fn trimesh<'a>(
@@ -103,7 +103,8 @@ impl<'r, L: Label> TriangleCuller<'r, L> {
         let min_distance = planes.min_distance_from_origin(self.half);
         let reach = reach_at_depth(self.radius, collector.wanted().depth);
         let mut passed = 0;
-        for lane in CullPlaneX4::unculled_lanes(min_distance, reach).take_while(|&lane| lane < len)
+        for lane in
+            lanes(CullPlaneX4::unculled_bits(min_distance, reach)).take_while(|&lane| lane < len)
         {
             let mut plane = planes.get(lane);
             if self.frame.is_rotated() {

@@ -6,6 +6,8 @@
 //! 2. `decompose` splits each collider's shape into convex pieces, and culls those outside the region.
 //! 3. A `PieceCollector` receives the pieces. `cast` and `overlap` test each one at once, and `focus`
 //!    caches them for all the queries of a move.
+//!
+//! `patch` keeps the triangles round a character from tick to tick, in place of the last two steps.
 
 mod box_test;
 mod bvh;
@@ -21,6 +23,7 @@ mod label;
 mod meshes;
 mod narrow_phase;
 mod overlap;
+mod patch;
 mod piece;
 mod region;
 

@@ -1,13 +1,14 @@
 //! The public entry point to the queries.
 
 use avoidance_core::glam::Vec3;
-use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery, Piece, PieceId};
+use avoidance_core::{Capsule, Hit, Motion, Overlap, Patch, PhysicsQuery, Piece, PieceId};
 
 use super::cast::cast_capsule;
 use super::colliders::Colliders;
 use super::focus::focus;
 use super::label::Label;
 use super::overlap::{all_overlaps, overlap_capsule};
+use super::patch::Snapshot;
 
 /// How many triangles a move caches. With the other pieces they fill 9 KiB of stack.
 const CACHED: usize = 96;
@@ -57,7 +58,26 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = C::Id>),
     ) {
-        focus::<C, (), CACHED, { CACHED / 4 }>(self.0, capsule, travel, run);
+        focus::<C, (), CACHED, { CACHED / 4 }>(self.0, None, capsule, travel, run);
+    }
+
+    fn focus_with(
+        &self,
+        patch: &mut Patch,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+    ) {
+        focus::<C, (), CACHED, { CACHED / 4 }>(self.0, Some(patch), capsule, travel, run);
+    }
+
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(Self::ColliderId),
+    ) -> bool {
+        patch.contents::<Snapshot>().renew(self.0, bounds, visit)
     }
 
     #[inline]
@@ -112,7 +132,7 @@ impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = PieceId<C::Id>>),
     ) {
-        focus::<C, Piece, CACHED_NAMED, { CACHED_NAMED / 4 }>(self.0, capsule, travel, run);
+        focus::<C, Piece, CACHED_NAMED, { CACHED_NAMED / 4 }>(self.0, None, capsule, travel, run);
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use avoidance_core::glam::Vec3;
 use avoidance_core::{Motion, PhysicsQuery, PieceId};
 use parry3d::bounding_volume::Aabb;
+use parry3d::shape::SharedShape;
 
 use super::arena::ColliderHandle;
 use super::collider::Collider;
@@ -135,6 +136,10 @@ impl Colliders for BroadPhase<'_> {
                 }
                 _ => ControlFlow::Continue(()),
             });
+    }
+
+    fn shared_shape(&self, collider: ColliderHandle) -> Option<&SharedShape> {
+        self.0.world.get(collider).map(Collider::shape)
     }
 
     fn motion(&self, collider: ColliderHandle) -> Option<Motion> {

@@ -2,6 +2,7 @@ use glam::Vec3;
 
 use super::{Report, Settings, Size, State, Tuning};
 use crate::character::Input;
+use crate::contract::Patch;
 use crate::error::{self, Error};
 use crate::motor::Controls;
 use crate::push::BodyStep;
@@ -21,6 +22,7 @@ pub struct Controller<Id> {
     /// Whether the settings may have changed since `tuning` was made.
     pub(crate) is_edited: bool,
     pub(crate) draft: Draft,
+    pub(crate) patch: Patch,
     /// That of its id in [`Characters`](crate::Characters).
     pub(crate) generation: u32,
     /// A place in `Characters` that nobody has.
@@ -65,6 +67,7 @@ impl<Id: Copy> Controller<Id> {
                 outcome: Ok(()),
                 footprint: None,
             },
+            patch: Patch::default(),
             generation: 0,
             is_vacant: false,
             is_absent: false,

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
 use crate::controller::data::Locks;
 use crate::geometry::{Capsule, HalfSpace, Obstacle};
 
@@ -92,6 +92,16 @@ impl<W: PhysicsQuery> PhysicsQuery for Locked<'_, W> {
         self.world.focus(capsule, travel, &mut |world| {
             run(&Locked::new(world, self.locks, self.capsule, self.wall));
         });
+    }
+
+    #[inline]
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(Self::ColliderId),
+    ) -> bool {
+        self.world.is_unchanged(patch, bounds, visit)
     }
 
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {

@@ -12,6 +12,7 @@ mod commit;
 mod company;
 mod locks;
 mod motion;
+mod patched;
 mod plan;
 mod surroundings;
 mod threads;

@@ -38,7 +38,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             &mut self.draft.state.character,
             &mut self.report.trace,
         );
-        let world = around.obstacles(
+        let world = around.with_patch(&mut self.patch).obstacles(
             self.draft.bodies.as_ref(),
             &self.tuning.locks,
             character.capsule(state),

@@ -6,8 +6,9 @@ use glam::Vec3;
 
 use super::company::{Company, Sight};
 use super::locks::Locked;
+use super::patched::Patched;
 use crate::character::{Character, CharacterState};
-use crate::contract::{Motion, PhysicsQuery};
+use crate::contract::{Motion, Patch, PhysicsQuery};
 use crate::controller::data::{Controller, Locks};
 use crate::controller::host::{AmongMembers, Host, Viewer};
 use crate::crowd::{CrowdId, MemberId, Outlook, Overlay};
@@ -24,6 +25,7 @@ pub(crate) struct Surroundings<'a, H> {
     sight: Sight,
     /// It grows to hold every search for other members.
     footprint: Option<&'a Cell<Bounds>>,
+    patch: Option<&'a Cell<Patch>>,
 }
 
 impl<H> Clone for Surroundings<'_, H> {
@@ -50,6 +52,7 @@ impl Company {
             viewer: Viewer::new(Some(index), member.settings.mask),
             sight,
             footprint: None,
+            patch: None,
         }
     }
 }
@@ -69,6 +72,13 @@ impl<'a, H: Host> Surroundings<'a, H> {
         }
     }
 
+    pub fn with_patch(self, patch: &'a mut Patch) -> Self {
+        Self {
+            patch: Some(Cell::from_mut(patch)),
+            ..self
+        }
+    }
+
     /// All that blocks it. The walls of its `locks` touch `capsule`.
     #[inline]
     pub fn obstacles(
@@ -78,7 +88,10 @@ impl<'a, H: Host> Surroundings<'a, H> {
         capsule: Capsule,
     ) -> impl PhysicsQuery<ColliderId = CrowdId<H::Id>> + use<'a, H> {
         let solids = inset(
-            self.host.solids(self.viewer),
+            Patched {
+                world: self.host.solids(self.viewer),
+                patch: self.patch,
+            },
             bodies.zip(self.host.bodies()),
         );
         let others = Overlay::new(solids, &self.company.crowd, Some(self.member), self);
