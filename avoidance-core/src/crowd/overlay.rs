@@ -1,9 +1,11 @@
 //! The queries of a world with a crowd in it.
 
+use alloc::vec::Vec;
+
 use glam::Vec3;
 
 use super::{Crowd, CrowdId, MemberId};
-use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
 use crate::geometry::{Capsule, Obstacle};
 use crate::support::List;
 
@@ -14,6 +16,13 @@ const MAX_NEIGHBOURS: usize = 16;
 struct Neighbours {
     bounds: (Vec3, Vec3),
     members: List<MemberId, MAX_NEIGHBOURS>,
+}
+
+/// The members that were near at the last look, and what the world keeps of its own colliders.
+#[derive(Default)]
+struct Snapshot {
+    members: Vec<Capsule>,
+    world: Patch,
 }
 
 /// What the other members are to the one that moves. To `()`, all are characters in its way.
@@ -163,6 +172,30 @@ impl<W: PhysicsQuery, O: Outlook> PhysicsQuery for Overlay<'_, W, O> {
                 neighbours: neighbours.as_ref(),
             });
         });
+    }
+
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(Self::ColliderId),
+    ) -> bool {
+        let Snapshot { members, world } = patch.contents();
+        let mut is_same =
+            (self.world).is_unchanged(world, bounds, &mut |it| visit(CrowdId::World(it)));
+        let mut count = 0;
+        self.visit_near(bounds, |member, capsule| {
+            if members.get(count) != Some(&capsule) {
+                is_same = false;
+                members.truncate(count);
+                members.push(capsule);
+            }
+            count += 1;
+            visit(CrowdId::Member(member));
+        });
+        is_same &= count == members.len();
+        members.truncate(count);
+        is_same
     }
 
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {

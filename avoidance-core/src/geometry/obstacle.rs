@@ -91,6 +91,14 @@ pub trait Obstacle {
     /// How `axis` lies to this shape.
     fn separation(&self, axis: &Axis) -> Separation;
 
+    /// The [`separation`](Self::separation) if that is within `reach`. Beyond, it may be any plane that the shape lies
+    /// behind, with a distance between `reach` and the true one. A hull finds that sooner.
+    #[inline(always)]
+    #[allow(unused_variables)]
+    fn separation_within(&self, axis: &Axis, reach: f64) -> Separation {
+        self.separation(axis)
+    }
+
     /// How deep `capsule` is in this shape, reported under the id `collider`. `None` when they are
     /// apart or only touch.
     #[inline]
@@ -98,7 +106,7 @@ pub trait Obstacle {
     where
         Self: Sized,
     {
-        let found = self.separation(&capsule.into());
+        let found = self.separation_within(&capsule.into(), capsule.radius().into());
         let depth = (f64::from(capsule.radius()) - found.distance) as f32;
         (depth > 0.0).then(|| {
             Overlap::new(collider, depth, found.point.as_vec3(), found.clean_normal())

@@ -162,8 +162,13 @@ struct PlaneUpdater<'s, 'a, Id>(&'s CachedPiece<'a, Id>, &'s DVec3);
 impl<Id> Obstacle for PlaneUpdater<'_, '_, Id> {
     #[inline(always)]
     fn separation(&self, axis: &Axis) -> Separation {
+        self.separation_within(axis, f64::INFINITY)
+    }
+
+    #[inline(always)]
+    fn separation_within(&self, axis: &Axis, reach: f64) -> Separation {
         let Self(cached, center) = *self;
-        let found = cached.piece.separation(axis);
+        let found = cached.piece.separation_within(axis, reach);
         // A custom shape's normals come from an `f32` support map, and are too imprecise to cull by.
         if !matches!(cached.piece.primitive, Primitive::Custom(..)) {
             cached.plane.set(CullPlane {

@@ -48,19 +48,24 @@ impl<'a> Primitive<'a> {
 impl Obstacle for Piece<'_> {
     #[inline(always)]
     fn separation(&self, axis: &Axis) -> Separation {
+        self.separation_within(axis, f64::INFINITY)
+    }
+
+    #[inline(always)]
+    fn separation_within(&self, axis: &Axis, reach: f64) -> Separation {
         let found = match &self.primitive {
             // Most floors and walls are axis-aligned boxes, whose test is cheaper than a function call.
             Primitive::Cuboid(frame, half_extents) if !frame.is_rotated() => {
                 Cuboid::new(frame.translation(), *half_extents).separation(axis)
             }
-            primitive => primitive.separation(axis),
+            primitive => primitive.separation_within(axis, reach + f64::from(self.border_radius)),
         };
         found.rounded(self.border_radius.into())
     }
 }
 
-impl Obstacle for Primitive<'_> {
-    fn separation(&self, axis: &Axis) -> Separation {
+impl Primitive<'_> {
+    fn separation_within(&self, axis: &Axis, reach: f64) -> Separation {
         match self {
             &Primitive::Triangle([a, b, c]) => Triangle::new(a, b, c).separation(axis),
             Primitive::Segment(segment) => segment.separation(axis),
@@ -71,9 +76,9 @@ impl Obstacle for Primitive<'_> {
             Primitive::TaperedCylinder(frame, cylinder) => {
                 frame.separation(axis, |axis| cylinder.separation(axis))
             }
-            Primitive::Hull(frame, points) => {
-                frame.separation(axis, |axis| Hull::new(points).separation(axis))
-            }
+            Primitive::Hull(frame, points) => frame.separation(axis, |axis| {
+                Hull::new(points).separation_within(axis, reach)
+            }),
             Primitive::Custom(frame, map) => {
                 frame.separation(axis, |axis| ConvexShape::new(Custom(*map)).separation(axis))
             }

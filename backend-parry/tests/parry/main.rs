@@ -7,6 +7,7 @@ mod culling;
 mod custom;
 mod dense;
 mod edits;
+mod patch;
 mod random;
 
 #[path = "."]

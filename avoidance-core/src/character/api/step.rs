@@ -3,7 +3,6 @@
 use glam::{DVec3, Vec3};
 
 use super::definition::Character;
-use super::views::SolidParts;
 use crate::character::budget::Budget;
 use crate::character::context::CharacterContext;
 use crate::character::data::{
@@ -66,8 +65,7 @@ impl Character {
         input: Input,
         observer: &mut (impl Observer<W::ColliderId> + ?Sized),
     ) -> Result<Stepped<W::ColliderId>, Error> {
-        let budget = Budget::default();
-        self.run(&budget.meter(world), state, input, None, &budget, observer)
+        self.run(world, state, input, None, observer)
     }
 
     /// Makes a [`step`](Self::step) in which `rules` say what each surface is. Pass `&mut ()` for no
@@ -84,32 +82,22 @@ impl Character {
         rules: &impl ContactRules<W::ColliderId>,
         observer: &mut (impl Observer<W::ColliderId> + ?Sized),
     ) -> Result<Stepped<W::ColliderId>, Error> {
-        let budget = Budget::default();
-        let solids = SolidParts::new(self, budget.meter(world), state, &input, rules);
-        self.run(
-            &solids,
-            state,
-            input,
-            Some(&solids.rules()),
-            &budget,
-            observer,
-        )
+        self.run(world, state, input, Some(rules), observer)
     }
 
     #[inline]
-    fn run<W: PhysicsQuery + ?Sized>(
+    pub(crate) fn run<W: PhysicsQuery + ?Sized>(
         &self,
         world: &W,
         state: &mut CharacterState,
-        input: Input,
-        rules: Option<&Rules<W::ColliderId>>,
-        budget: &Budget,
+        asked: Input,
+        hook: Option<&dyn ContactRules<W::ColliderId>>,
         observer: &mut (impl Observer<W::ColliderId> + ?Sized),
     ) -> Result<Stepped<W::ColliderId>, Error> {
         self.validate(state)?;
-        input.validate()?;
-        let start = self.turned(state, input.up_for(state)?);
-        let input = input.map_momentum(|velocity| self.along_ground(&start, velocity));
+        asked.validate()?;
+        let start = self.turned(state, asked.up_for(state)?);
+        let input = asked.map_momentum(|velocity| self.along_ground(&start, velocity));
         let input = input.with_snap_in_crease(&start);
         let config = self.config_for(&input);
         let up = start.up.as_dvec3().normalize();
@@ -120,17 +108,28 @@ impl Character {
         // On the web, size counts: one copy of the tick then serves every type of observer.
         #[cfg(target_family = "wasm")]
         let observer: &mut dyn Observer<_> = &mut crate::stages::BorrowedObserver(observer);
-        focused(world, &capsule, &self.config.mover, travel, &mut |near| {
+        let (budget, mut refused) = (&Budget::default(), None);
+        let world = budget.meter(world);
+        let mut tick = |near: &dyn PhysicsQuery<ColliderId = _>, rules: Option<&Rules<_>>| {
             let mover = MoveContext::new(near, capsule, &self.config.mover);
             let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
             (context.rules, context.budget) = (rules, Some(budget));
             let mut movers = Movers::none(state, input.dt);
             context.find_movers(&world, &mut movers, state);
             Tick::new(&context, &mut stepped, observer, movers.start).run(state, &input, &movers);
-        });
+        };
+        focused(
+            &world,
+            &capsule,
+            &self.config.mover,
+            travel,
+            &mut |near| match hook {
+                Some(hook) => refused = self.under_rules(near, hook, (&before, &asked), &mut tick),
+                None => tick(near, None),
+            },
+        );
         // A platform or a way out can take it past the range, where the next step would refuse it.
         let in_range = (self.config.mover).check_range("the new position", state.position);
-        let refused = rules.and_then(|rules| rules.notes.error());
         refused
             .map_or(in_range, Err)
             .inspect_err(|_| *state = before)?;

@@ -1,8 +1,9 @@
 use glam::Vec3;
 
-use super::{Report, Settings, Size, State, Tuning};
+use super::{Report, Rest, Settings, Size, State, Tuning};
 use crate::character::Input;
 use crate::contract::Patch;
+use crate::crowd::CrowdId;
 use crate::error::{self, Error};
 use crate::motor::Controls;
 use crate::push::BodyStep;
@@ -23,6 +24,7 @@ pub struct Controller<Id> {
     pub(crate) is_edited: bool,
     pub(crate) draft: Draft,
     pub(crate) patch: Patch,
+    pub(crate) rest: Rest<CrowdId<Id>>,
     /// That of its id in [`Characters`](crate::Characters).
     pub(crate) generation: u32,
     /// A place in `Characters` that nobody has.
@@ -68,6 +70,7 @@ impl<Id: Copy> Controller<Id> {
                 footprint: None,
             },
             patch: Patch::default(),
+            rest: Rest::default(),
             generation: 0,
             is_vacant: false,
             is_absent: false,

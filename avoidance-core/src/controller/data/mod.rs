@@ -2,6 +2,7 @@
 
 mod member;
 mod report;
+mod rest;
 mod settings;
 mod state;
 mod stepped;
@@ -9,6 +10,7 @@ mod stepped;
 mod stored;
 mod tuning;
 
+pub(super) use self::rest::{Move, Rest};
 pub use member::Controller;
 pub use report::{Ledge, Report};
 pub use settings::Settings;

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::surroundings::Surroundings;
 use crate::character::{ContactRules, Fit, Ground, GroundFeature, Input, Stepped};
 use crate::contract::{Hit, PhysicsQuery};
-use crate::controller::data::{Controller, Ledge, Size};
+use crate::controller::data::{Controller, Ledge, Move, Size};
 use crate::controller::host::{AmongMembers, Host};
 use crate::crowd::CrowdId;
 use crate::error::{self, Error};
@@ -44,12 +44,16 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             character.capsule(state),
         );
         if self.controls.mode.has_ground() {
-            return match around.host.surfaces() {
-                Some(rules) => {
-                    character.step_with_rules(&world, state, input, &AmongMembers(rules), trace)
-                }
-                None => character.step_with(&world, state, input, trace),
+            let rules = around.host.surfaces().map(AmongMembers);
+            let step = Move {
+                character,
+                locks: &self.tuning.locks,
+                member: around.member,
+                input,
+                world: &world,
+                rules: rules.as_ref().map(|it| it as _),
             };
+            return self.rest.step(&step, state, trace);
         }
         input.validate()?;
         let mut next = character.turned(state, input.up_for(state)?);

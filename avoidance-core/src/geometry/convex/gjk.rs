@@ -9,11 +9,15 @@ use crate::tolerances::convex::{GJK_CONVERGED, GJK_DEGENERATE_SINE, TOUCHING};
 /// A hull needs a handful of steps, and a curved shape a few dozen.
 const MAX_STEPS: usize = 96;
 
+/// A plane ends the search if it is this many times as far as the reach. That is more than any rounding, and
+/// leaves room for the plane to cull the next query too.
+const OUT_OF_REACH: f64 = 1.05;
+
 /// The separation of `axis` from `shape`, or `None` if they touch.
 ///
 /// Each step adds the support point toward the origin to the simplex, and reduces the simplex to its
-/// feature closest to the origin.
-pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis) -> Option<Separation> {
+/// feature closest to the origin. It stops at the first plane that shows the shape to be beyond `reach`.
+pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis, reach: f64) -> Option<Separation> {
     let first = SupportPoint::toward(shape, axis, axis.center);
     let size = first.offset.length() + axis.half.length();
     let (mut points, mut simplex) = ([first; 4], Simplex::point(0, first.offset));
@@ -23,6 +27,11 @@ pub(super) fn gjk_distance(shape: &impl Support, axis: &Axis) -> Option<Separati
             return None;
         }
         let vertex = SupportPoint::toward(shape, axis, -simplex.closest);
+        let least = simplex.closest.dot(vertex.offset);
+        if least > reach * OUT_OF_REACH * distance {
+            let normal = simplex.closest / -distance;
+            return Some(Separation::new(least / distance, vertex.on_shape, normal));
+        }
         if simplex.closest.dot(simplex.closest - vertex.offset) <= GJK_CONVERGED * size * distance {
             break;
         }

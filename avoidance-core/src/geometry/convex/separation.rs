@@ -12,7 +12,7 @@ use crate::tolerances::convex::CONTACT_POINT_GAP;
 pub(super) trait Convex: Support + Sized {
     /// The separation from `axis`, or `None` if they touch.
     fn distance(&self, axis: &Axis) -> Option<Separation> {
-        gjk_distance(self, axis)
+        gjk_distance(self, axis, f64::INFINITY)
     }
 
     /// The penetration depth and unit normal for an `axis` that touches the shape.
@@ -29,7 +29,7 @@ pub(super) trait Convex: Support + Sized {
 /// `penetration` gives no contact point. To find one, this moves the axis just clear of the shape
 /// and takes the closest point from there.
 #[cold]
-fn penetrating_separation(shape: &impl Convex, axis: &Axis) -> Separation {
+pub(super) fn penetrating_separation(shape: &impl Convex, axis: &Axis) -> Separation {
     let (depth, normal) = shape.penetration(axis);
     let outermost = shape.support(normal);
     let size = outermost.distance(axis.center) + axis.half.length();

@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::separation::Convex;
+use super::gjk::gjk_distance;
+use super::separation::{Convex, penetrating_separation};
 use super::support::Support;
 use crate::geometry::{Axis, Obstacle, Separation};
 
@@ -66,6 +67,12 @@ impl<Point: Copy + Into<[f32; 3]>> Support for Hull<'_, Point> {
 impl<Point: Copy + Into<[f32; 3]>> Obstacle for Hull<'_, Point> {
     #[inline]
     fn separation(&self, axis: &Axis) -> Separation {
-        ConvexShape(*self).separation(axis)
+        self.separation_within(axis, f64::INFINITY)
+    }
+
+    #[inline]
+    fn separation_within(&self, axis: &Axis, reach: f64) -> Separation {
+        let shape = ConvexShape(*self);
+        gjk_distance(&shape, axis, reach).unwrap_or_else(|| penetrating_separation(&shape, axis))
     }
 }

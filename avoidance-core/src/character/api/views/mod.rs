@@ -3,5 +3,3 @@
 mod one_way;
 mod piecewise;
 mod ruled;
-
-pub(super) use ruled::SolidParts;

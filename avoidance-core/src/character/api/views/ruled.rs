@@ -1,5 +1,7 @@
 //! The part of a world that a game's [`ContactRules`] call solid.
 
+use core::fmt::Debug;
+
 use glam::Vec3;
 
 use super::one_way::{Foot, OneWay, OneWayColliders};
@@ -8,6 +10,7 @@ use crate::character::api::definition::Character;
 use crate::character::data::{CharacterState, ContactRules, Input, Solidity};
 use crate::character::rules::{MAX_NOTED, Notes, Rules};
 use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::error::Error;
 use crate::geometry::Capsule;
 use crate::stages::Contact;
 use crate::tolerances::NOISE;
@@ -26,10 +29,27 @@ impl Character {
     ) -> impl PhysicsQuery<ColliderId = W::ColliderId> + use<'a, W, R> {
         SolidParts::new(self, world, state, &Input::velocity(Vec3::ZERO, 0.0), rules)
     }
+
+    /// Runs `tick` on what `hook` leaves of `world`, and gives the first of its answers that was refused.
+    #[inline(never)]
+    pub(in crate::character) fn under_rules<Id: Copy + Eq + Debug>(
+        &self,
+        world: &dyn PhysicsQuery<ColliderId = Id>,
+        hook: &dyn ContactRules<Id>,
+        (state, input): (&CharacterState, &Input),
+        tick: &mut RuledTick<Id>,
+    ) -> Option<Error> {
+        let hook = |contact: &Contact<Id>| hook.response(contact);
+        let solids = SolidParts::new(self, world, state, input, &hook);
+        tick(&solids.view(), Some(&solids.rules()));
+        solids.notes.error()
+    }
 }
 
+type RuledTick<'f, Id> = dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>, Option<&Rules<Id>>) + 'f;
+
 /// It owns what the two views below it borrow.
-pub(crate) struct SolidParts<'a, W: PhysicsQuery, R> {
+struct SolidParts<'a, W: PhysicsQuery, R> {
     world: W,
     hook: &'a R,
     notes: Notes<W::ColliderId>,
@@ -40,7 +60,7 @@ pub(crate) struct SolidParts<'a, W: PhysicsQuery, R> {
 
 impl<'a, W: PhysicsQuery, R: ContactRules<W::ColliderId>> SolidParts<'a, W, R> {
     #[inline(never)]
-    pub(in crate::character) fn new(
+    fn new(
         character: &Character,
         world: W,
         state: &CharacterState,
@@ -61,7 +81,7 @@ impl<'a, W: PhysicsQuery, R: ContactRules<W::ColliderId>> SolidParts<'a, W, R> {
         parts
     }
 
-    pub(in crate::character) fn rules(&self) -> Rules<'_, W::ColliderId> {
+    fn rules(&self) -> Rules<'_, W::ColliderId> {
         Rules {
             hook: self.hook,
             notes: &self.notes,

@@ -1,0 +1,347 @@
+//! A step that ended where it began. While its start and all that it saw stay the same, it is not made again.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
+use core::fmt::{self, Debug};
+
+use glam::Vec3;
+
+use super::Locks;
+use crate::character::{Character, CharacterState, ContactRules, Input, Response, Stepped};
+use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
+use crate::crowd::MemberId;
+use crate::error::Error;
+use crate::geometry::Capsule;
+use crate::stages::{Contact, Trace};
+
+/// After a disturbance it steps as usual for this many ticks, so that a restless place costs little extra.
+const PATIENCE: u8 = 8;
+
+/// A step that asks the rules about more contacts than this is not kept.
+const MAX_ANSWERS: usize = 1024;
+
+/// A step asks about one contact several times in a row. So many answers are searched for it.
+const RECENT_ANSWERS: usize = 12;
+
+/// All that a step depends on, but for its state.
+pub(crate) struct Move<'a, Id> {
+    pub character: &'a Character,
+    pub locks: &'a Locks,
+    pub member: MemberId,
+    pub input: Input,
+    pub world: &'a dyn PhysicsQuery<ColliderId = Id>,
+    pub rules: Option<&'a dyn ContactRules<Id>>,
+}
+
+impl<Id: Copy + Eq + Debug> Move<'_, Id> {
+    #[inline(never)]
+    fn make(
+        &self,
+        state: &mut CharacterState,
+        trace: &mut Trace<Id>,
+    ) -> Result<Stepped<Id>, Error> {
+        (self.character).run(self.world, state, self.input, self.rules, trace)
+    }
+}
+
+/// It is a cache and never state, so a clone is empty.
+pub(crate) struct Rest<Id>(Option<Box<Record<Id>>>);
+
+struct Record<Id> {
+    start: Start,
+    /// What came of it, once a step from there has been watched.
+    stepped: Option<Stepped<Id>>,
+    trace: Trace<Id>,
+    /// The ticks until it is watched.
+    wait: u8,
+    asked: Asked<Id>,
+    /// The colliders in the box of its queries, and then those that each search for movers has found.
+    seen: Vec<Seen<Id>>,
+    shapes: Patch,
+}
+
+struct Start {
+    state: CharacterState,
+    input: Input,
+    character: Character,
+    locks: Locks,
+    member: MemberId,
+    has_rules: bool,
+}
+
+/// What a step has wanted to know.
+struct Asked<Id> {
+    bounds: (Vec3, Vec3),
+    searches: Vec<Capsule>,
+    answers: Vec<(Contact<Id>, Response)>,
+}
+
+/// A collider with its motion, and whether it is a character. `None` ends a list.
+type Seen<Id> = Option<(Id, Option<Motion>, bool)>;
+
+impl<Id: Copy + Eq + Debug> Rest<Id> {
+    /// Makes `step`, or gives what it would.
+    #[inline]
+    pub fn step(
+        &mut self,
+        step: &Move<Id>,
+        state: &mut CharacterState,
+        trace: &mut Trace<Id>,
+    ) -> Result<Stepped<Id>, Error> {
+        if let Some(record) = self.0.as_mut().filter(|it| it.start.is(step, state)) {
+            return record.repeat(step, state, trace);
+        }
+        let from = state.position;
+        let stepped = step.make(state, trace);
+        if state.position == from {
+            self.expect(Start::new(step, state));
+        }
+        stepped
+    }
+
+    #[inline(never)]
+    fn expect(&mut self, start: Start) {
+        match &mut self.0 {
+            Some(record) => (record.start, record.stepped) = (start, None),
+            None => self.0 = Some(Box::new(Record::new(start))),
+        }
+    }
+}
+
+impl Start {
+    fn new<Id>(step: &Move<Id>, state: &CharacterState) -> Self {
+        Self {
+            state: *state,
+            input: step.input,
+            character: *step.character,
+            locks: *step.locks,
+            member: step.member,
+            has_rules: step.rules.is_some(),
+        }
+    }
+
+    #[inline]
+    fn is<Id>(&self, step: &Move<Id>, state: &CharacterState) -> bool {
+        self.state == *state
+            && self.input == step.input
+            && self.character == *step.character
+            && *self.locks.0 == *step.locks.0
+            && (self.member, self.has_rules) == (step.member, step.rules.is_some())
+    }
+}
+
+impl<Id: Copy + Eq + Debug> Record<Id> {
+    fn new(start: Start) -> Self {
+        Self {
+            start,
+            stepped: None,
+            trace: Trace::on(),
+            wait: 0,
+            asked: Asked {
+                bounds: Default::default(),
+                searches: Vec::new(),
+                answers: Vec::new(),
+            },
+            seen: Vec::new(),
+            shapes: Patch::default(),
+        }
+    }
+
+    #[inline(never)]
+    fn repeat(
+        &mut self,
+        step: &Move<Id>,
+        state: &mut CharacterState,
+        trace: &mut Trace<Id>,
+    ) -> Result<Stepped<Id>, Error> {
+        if self.stepped.is_some() && !self.look(step) {
+            (self.stepped, self.wait) = (None, PATIENCE);
+        }
+        if let Some(stepped) = &self.stepped {
+            self.trace.replay(trace);
+            return Ok(*stepped);
+        }
+        match self.wait.checked_sub(1) {
+            Some(less) => self.wait = less,
+            None => return self.watch(step, state, trace),
+        }
+        step.make(state, trace)
+    }
+
+    /// Makes the step, and keeps it if it has changed nothing and the world can tell when it changes.
+    #[cold]
+    fn watch(
+        &mut self,
+        step: &Move<Id>,
+        state: &mut CharacterState,
+        trace: &mut Trace<Id>,
+    ) -> Result<Stepped<Id>, Error> {
+        self.trace.clear();
+        let stepped = self.asked.note(step, state, &mut self.trace);
+        self.trace.replay(trace);
+        let (low, high) = self.asked.bounds;
+        if *state == self.start.state
+            && (high - low).is_finite()
+            && self.asked.answers.len() <= MAX_ANSWERS
+            // The first look only takes note.
+            && (self.look(step) || self.look(step))
+        {
+            self.stepped = stepped.ok();
+        }
+        self.wait = if self.stepped.is_some() { 0 } else { PATIENCE };
+        stepped
+    }
+
+    /// Whether all that the step has asked about is as it was at the last look.
+    fn look(&mut self, step: &Move<Id>) -> bool {
+        let (world, asked, seen) = (step.world, &self.asked, &mut self.seen);
+        let (mut count, mut is_same) = (0, true);
+        let mut note = |collider: Option<Id>| {
+            let now = collider.map(|it| (it, world.motion(it), world.is_character(it)));
+            if seen.get(count) != Some(&now) {
+                is_same = false;
+                seen.truncate(count);
+                seen.push(now);
+            }
+            count += 1;
+        };
+        let has_shapes =
+            world.is_unchanged(&mut self.shapes, asked.bounds, &mut |it| note(Some(it)));
+        note(None);
+        for capsule in &asked.searches {
+            world.moving_colliders(capsule, &mut |it| note(Some(it)));
+            note(None);
+        }
+        let agrees = |rules: &dyn ContactRules<Id>| {
+            (asked.answers.iter()).all(|(contact, response)| rules.response(contact) == *response)
+        };
+        // The rules are never asked about a collider that has gone.
+        has_shapes && is_same && step.rules.is_none_or(agrees)
+    }
+}
+
+impl<Id: Copy + Eq + Debug> Asked<Id> {
+    /// Makes `step`, and becomes what that has asked.
+    fn note(
+        &mut self,
+        step: &Move<Id>,
+        state: &mut CharacterState,
+        trace: &mut Trace<Id>,
+    ) -> Result<Stepped<Id>, Error> {
+        self.searches.clear();
+        self.answers.clear();
+        self.bounds = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        let answers = RefCell::new(&mut self.answers);
+        let rules = step.rules.map(|rules| {
+            move |contact: &Contact<Id>| {
+                let (answer, mut answers) =
+                    ((*contact, rules.response(contact)), answers.borrow_mut());
+                let is_new = (answers.iter().rev().take(RECENT_ANSWERS)).all(|it| *it != answer);
+                if is_new && answers.len() <= MAX_ANSWERS {
+                    answers.push(answer);
+                }
+                answer.1
+            }
+        });
+        let watched = Move {
+            world: &Watched {
+                world: step.world,
+                bounds: Cell::from_mut(&mut self.bounds),
+                searches: Cell::from_mut(&mut self.searches),
+            },
+            rules: rules.as_ref().map(|it| it as _),
+            ..*step
+        };
+        watched.make(state, trace)
+    }
+}
+
+/// A world that notes where it is asked.
+struct Watched<'a, Id> {
+    world: &'a dyn PhysicsQuery<ColliderId = Id>,
+    bounds: &'a Cell<(Vec3, Vec3)>,
+    searches: &'a Cell<Vec<Capsule>>,
+}
+
+impl<Id> Watched<'_, Id> {
+    #[inline(never)]
+    fn cover(&self, capsule: &Capsule, travel: Vec3) {
+        let (low, high) = capsule.swept_bounds(travel);
+        self.bounds.update(|it| (it.0.min(low), it.1.max(high)));
+    }
+}
+
+impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
+    type ColliderId = Id;
+
+    fn capsule_cast(
+        &self,
+        capsule: &Capsule,
+        direction: Vec3,
+        distance: f32,
+        accept: &dyn Fn(Id) -> bool,
+    ) -> Option<Hit<Id>> {
+        self.cover(capsule, direction * distance);
+        (self.world).capsule_cast(capsule, direction, distance, accept)
+    }
+
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Id>)) {
+        self.cover(capsule, Vec3::ZERO);
+        self.world.overlap_capsule(capsule, visit);
+    }
+
+    fn deepest_overlaps(
+        &self,
+        capsule: &Capsule,
+        accept: &dyn Fn(Id) -> bool,
+        visit: &mut dyn FnMut(Overlap<Id>) -> f32,
+    ) {
+        self.cover(capsule, Vec3::ZERO);
+        self.world.deepest_overlaps(capsule, accept, visit);
+    }
+
+    fn focus(
+        &self,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>),
+    ) {
+        (self.world).focus(capsule, travel, &mut |world| {
+            run(&Watched { world, ..*self })
+        });
+    }
+
+    fn motion(&self, collider: Id) -> Option<Motion> {
+        self.world.motion(collider)
+    }
+
+    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Id)) {
+        let mut searches = self.searches.take();
+        searches.push(*capsule);
+        self.searches.set(searches);
+        self.world.moving_colliders(capsule, visit);
+    }
+
+    fn is_character(&self, collider: Id) -> bool {
+        self.world.is_character(collider)
+    }
+}
+
+impl<Id> Default for Rest<Id> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<Id> Clone for Rest<Id> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Id> Debug for Rest<Id> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Rest")
+    }
+}
