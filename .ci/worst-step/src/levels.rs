@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use crate::scenes::{Placed, RADIUS, Scene, Walk, at, floor, heading};
 
-const WALKS: usize = 150;
+pub const WALKS: usize = 150;
 
 /// A walk, a run and a dash, in metres a second.
 const SPEEDS: [f32; 3] = [1.5, 5.0, 30.0];
@@ -17,21 +17,33 @@ const SPEEDS: [f32; 3] = [1.5, 5.0, 30.0];
 /// A walk has two legs of this many steps.
 const LEG: usize = 30;
 
-pub fn built_in() -> Vec<Scene> {
+/// The built-in worlds and the levels in `files`, each with this many `walks`.
+pub fn all(files: &[&str], walks: usize) -> Result<Vec<Scene>, Box<dyn Error>> {
+    let levels = files.iter().map(|file| load(file, walks));
+    built_in(walks).into_iter().map(Ok).chain(levels).collect()
+}
+
+pub fn built_in(walks: usize) -> Vec<Scene> {
     let wall = at(
         SharedShape::cuboid(2.0, 2.0, 50.0),
         Vec3::new(3.0, 2.0, 0.0),
     );
     let within = |reach: f32, y: f32| move |rng: &mut Rng| (vector(rng) * reach).with_y(y);
     vec![
-        scene("floor and wall", vec![floor(), wall], within(4.0, 0.0)),
-        scene("hills", vec![hills()], within(30.0, 3.0)),
-        scene("clutter", clutter(), within(20.0, 0.0)),
+        scene(
+            "floor and wall",
+            vec![floor(), wall],
+            walks,
+            within(4.0, 0.0),
+        ),
+        scene("hills", vec![hills()], walks, within(30.0, 3.0)),
+        scene("clutter", clutter(), walks, within(20.0, 0.0)),
+        scene("rubble", rubble(), walks, within(6.0, 1.0)),
     ]
 }
 
 /// A level with walks from its floors. Only the vertices and faces of the OBJ file are read.
-pub fn load(path: &str) -> Result<Scene, Box<dyn Error>> {
+pub fn load(path: &str, walks: usize) -> Result<Scene, Box<dyn Error>> {
     let text = std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?;
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for line in text.lines() {
@@ -61,7 +73,7 @@ pub fn load(path: &str) -> Result<Scene, Box<dyn Error>> {
         .collect();
     let mesh = at(SharedShape::trimesh(vertices, triangles)?, Vec3::ZERO);
     let name = path.rsplit('/').next().unwrap_or(path);
-    let scene = scene(name, vec![mesh], |rng| {
+    let scene = scene(name, vec![mesh], walks, |rng| {
         *rng.choice(&floors).unwrap_or(&Vec3::NAN)
     });
     match scene.walks.is_empty() {
@@ -71,7 +83,12 @@ pub fn load(path: &str) -> Result<Scene, Box<dyn Error>> {
 }
 
 /// Walks that start on the ground near those of the `spot`s that have room.
-fn scene(name: &str, colliders: Vec<Placed>, spot: impl Fn(&mut Rng) -> Vec3) -> Scene {
+fn scene(
+    name: &str,
+    colliders: Vec<Placed>,
+    walks: usize,
+    spot: impl Fn(&mut Rng) -> Vec3,
+) -> Scene {
     use current::{Capsule, Collider, PhysicsQuery, World};
     let (mut world, rng) = (World::new(), &mut Rng::with_seed(1));
     for (shape, position, rotation) in colliders.iter().cloned() {
@@ -84,8 +101,8 @@ fn scene(name: &str, colliders: Vec<Placed>, spot: impl Fn(&mut Rng) -> Vec3) ->
         let hit = world.capsule_cast(&roomy, Vec3::NEG_Y, 10.0, &|_| true)?;
         (hit.distance > 0.0 && hit.normal.y > 0.71).then(|| feet - Vec3::Y * hit.distance)
     };
-    let spots = (0..100 * WALKS).map(|_| spot(rng));
-    let starts: Vec<Vec3> = spots.filter_map(land).take(WALKS).collect();
+    let spots = (0..100 * walks).map(|_| spot(rng));
+    let starts: Vec<Vec3> = spots.filter_map(land).take(walks).collect();
     let walk = |(start, &speed)| Walk {
         start,
         velocities: [(); 2].map(|()| [heading(rng.f32(), speed); LEG]).concat(),
@@ -137,4 +154,22 @@ fn clutter() -> Vec<Placed> {
         (shape, position, Quat::from_scaled_axis(3.0 * vector(rng)))
     };
     (0..400).map(place).chain([floor()]).collect()
+}
+
+/// Overlapping stones and bricks on a floor, most of them low enough to step on.
+fn rubble() -> Vec<Placed> {
+    let rng = &mut Rng::with_seed(9);
+    let place = |index: usize| {
+        let size = 0.16 + 0.08 * vector(rng);
+        let shape = match index % 2 {
+            0 => SharedShape::cuboid(size.x, size.y / 2.0, size.z),
+            _ => {
+                let stone = [(); 12].map(|()| vector(rng).normalize() * size);
+                SharedShape::convex_hull(&stone).unwrap()
+            }
+        };
+        let position = vector(rng) * Vec3::new(9.0, 0.05, 9.0) + Vec3::Y * 0.05;
+        (shape, position, Quat::from_scaled_axis(3.0 * vector(rng)))
+    };
+    (0..2000).map(place).chain([floor()]).collect()
 }

@@ -1,6 +1,7 @@
 //! Times steps beside the same steps of the release, and measures how much stack a step needs.
 
 mod levels;
+mod many;
 mod scenes;
 mod stack;
 mod versions;
@@ -16,8 +17,7 @@ use versions::Play;
 /// Each walk counts with its best round, since noise only ever adds.
 const ROUNDS: usize = 7;
 
-const USAGE: &str =
-    "usage: run [worst | stack | ordinary [LEVEL.obj]... | profile (SCENE | LEVEL.obj) [released]]";
+const USAGE: &str = "usage: run [worst | stack | (ordinary | many) [LEVEL.obj]... | profile (SCENE | LEVEL.obj) [COLUMN]]";
 
 /// No step may be slower than the release's, by more than the noise of a shared machine.
 const LEAST_SPEEDUP: f64 = 0.85;
@@ -29,15 +29,19 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         [] => compare(&scenes::worst()) & stack::check(),
         ["worst"] => compare(&scenes::worst()),
         ["stack"] => stack::check(),
-        ["ordinary", ref files @ ..] => {
-            let mut scenes = levels::built_in();
-            for file in files {
-                scenes.push(levels::load(file)?);
-            }
-            compare(&scenes)
+        ["ordinary", ref files @ ..] => compare(&levels::all(files, levels::WALKS)?),
+        ["many", ref files @ ..] => {
+            many::compare(&levels::all(files, many::COUNT)?);
+            true
         }
         ["profile", name] => profile(name, versions::current)?,
         ["profile", name, "released"] => profile(name, versions::released)?,
+        ["profile", name, "alone"] => profile(name, versions::controller)?,
+        ["profile", name, column] => {
+            let steps = many::profile(&find(name, many::COUNT)?, column).ok_or(USAGE)?;
+            println!("{name}: {steps} steps");
+            true
+        }
         _ => return Err(USAGE.into()),
     };
     Ok(ExitCode::from(u8::from(!holds)))
@@ -45,13 +49,17 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
 
 /// Prints a table, and says whether every scene is as fast as it must be.
 fn compare(scenes: &[Scene]) -> bool {
-    println!("| One step | Release, µs | Now, µs | Faster by |\n|---|--:|--:|--:|");
+    println!("| One step | Release, µs | Bare step | Controller |\n|---|--:|--:|--:|");
     let mut holds = true;
     for scene in scenes {
-        let plays = [versions::released(scene), versions::current(scene)];
-        let [before, now] = microseconds_a_step(scene, &plays);
+        let plays =
+            [versions::released, versions::current, versions::controller].map(|it| it(scene));
+        let [before, now, kept] = microseconds_a_step(scene, &plays);
         let (name, ratio) = (&scene.name, before / now);
-        println!("| {name} | {before:.2} | {now:.2} | {ratio:.2}× |");
+        println!(
+            "| {name} | {before:.2} | {ratio:.2}× | {:.2}× |",
+            before / kept
+        );
         if ratio < LEAST_SPEEDUP {
             eprintln!("{name} must be at least {LEAST_SPEEDUP}× as fast as the release.");
             holds = false;
@@ -61,8 +69,8 @@ fn compare(scenes: &[Scene]) -> bool {
 }
 
 /// The versions take turns, so that load on the machine slows both alike.
-fn microseconds_a_step(scene: &Scene, plays: &[Play; 2]) -> [f64; 2] {
-    let mut best = vec![[Duration::MAX; 2]; scene.walks.len()];
+fn microseconds_a_step(scene: &Scene, plays: &[Play; 3]) -> [f64; 3] {
+    let mut best = vec![[Duration::MAX; 3]; scene.walks.len()];
     for _ in 0..ROUNDS {
         for (version, play) in plays.iter().enumerate() {
             for (walk, best) in scene.walks.iter().zip(&mut best) {
@@ -70,7 +78,7 @@ fn microseconds_a_step(scene: &Scene, plays: &[Play; 2]) -> [f64; 2] {
             }
         }
     }
-    [0, 1].map(|version| {
+    [0, 1, 2].map(|version| {
         let total: Duration = best.iter().map(|best| best[version]).sum();
         total.as_secs_f64() * 1e6 / scene.steps() as f64
     })
@@ -85,18 +93,21 @@ fn time(task: impl FnOnce()) -> Duration {
 
 /// Plays one scene once, for a profiler. An optimisation must not change the hash that it prints.
 fn profile(name: &str, version: fn(&Scene) -> Play) -> Result<bool, Box<dyn Error>> {
-    // The dense scenes take long to build under a profiler, so they are built only if need be.
-    let mut known = [levels::built_in, scenes::worst]
-        .into_iter()
-        .flat_map(|scenes| scenes());
-    let scene = match name.ends_with(".obj") {
-        true => levels::load(name)?,
-        false => (known.find(|it| it.name.contains(name)))
-            .ok_or_else(|| format!("no scene has \"{name}\" in its name"))?,
-    };
+    let scene = find(name, levels::WALKS)?;
     let hash = play_all(&scene, &version(&scene));
     println!("{}: {} steps, hash {hash:08x}", scene.name, scene.steps());
     Ok(true)
+}
+
+/// The level in the file `name`, or the first scene that has it in its name.
+fn find(name: &str, walks: usize) -> Result<Scene, Box<dyn Error>> {
+    if name.ends_with(".obj") {
+        return levels::load(name, walks);
+    }
+    // The dense scenes take long to build under a profiler, so they are built only if need be.
+    let has_name = |scenes: Vec<Scene>| scenes.into_iter().find(|it| it.name.contains(name));
+    let scene = has_name(levels::built_in(walks)).or_else(|| has_name(scenes::worst()));
+    Ok(scene.ok_or_else(|| format!("no scene has \"{name}\" in its name"))?)
 }
 
 /// Has a frame of its own, for `valgrind --tool=callgrind --toggle-collect='*play_all*'`.

@@ -42,7 +42,7 @@ const CALLS: [(Call, &str); 7] = [
 
 /// Prints the most that each call needs in any scene, and says whether all are within the limit.
 pub fn check() -> bool {
-    let mut scenes = levels::built_in();
+    let mut scenes = levels::built_in(levels::WALKS);
     scenes.extend(scenes::worst().into_iter().chain([rubble()]));
     let mut worlds: Vec<World> = scenes.iter().map(|it| world_of(it, Vec3::ZERO)).collect();
     let name = "rubble on a platform".into();
