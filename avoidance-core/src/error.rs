@@ -73,6 +73,7 @@ pub enum Error {
     BadOrigin,
 }
 
+#[inline]
 pub(crate) fn finite(name: &'static str, value: f32) -> Result<(), Error> {
     if value.is_finite() {
         Ok(())
@@ -83,13 +84,20 @@ pub(crate) fn finite(name: &'static str, value: f32) -> Result<(), Error> {
 
 #[inline]
 pub(crate) fn finite_vector(name: &'static str, vector: Vec3) -> Result<(), Error> {
-    if vector.is_finite() {
+    // One test for the usual case. A sum that only overflows passes the second.
+    if vector.element_sum().is_finite() {
         return Ok(());
     }
+    finite_parts(name, vector)
+}
+
+#[cold]
+fn finite_parts(name: &'static str, vector: Vec3) -> Result<(), Error> {
     (vector.to_array().into_iter()).try_for_each(|value| finite(name, value))
 }
 
 /// Checks a finite `value` of which `holds` says whether it is as `expected`.
+#[inline]
 pub(crate) fn require(
     name: &'static str,
     value: f32,
@@ -107,10 +115,12 @@ pub(crate) fn require(
     })
 }
 
+#[inline]
 pub(crate) fn positive(name: &'static str, value: f32) -> Result<(), Error> {
     require(name, value, value > 0.0, "above 0")
 }
 
+#[inline]
 pub(crate) fn not_negative(name: &'static str, value: f32) -> Result<(), Error> {
     require(name, value, value >= 0.0, "0 or more")
 }

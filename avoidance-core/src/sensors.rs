@@ -208,9 +208,35 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
             Some((_, point)) => *point = point.min(overlap.point),
             None => near.push((overlap.collider, overlap.point)),
         });
+        if near.len() > known {
+            self.keep_reachable(sensors, capsule);
+        }
+        let near = &mut self.near;
         // Ties between events then go by geometry, and not by the engine's order.
         sort_few(&mut near[known..], |a, b| compare_vectors(a.1, b.1));
         Ok(())
+    }
+
+    /// Drops the still sensors that are too far from the path for the capsule to touch. Each would cost three queries.
+    fn keep_reachable(&mut self, sensors: &dyn PhysicsQuery<ColliderId = Id>, capsule: &Capsule) {
+        let (near, mut kept) = (&mut self.near, self.inside.len());
+        let distances = self.path.iter().map(|it| it.distance(capsule.origin()));
+        let radius = (capsule.radius() + distances.fold(0.0, f32::max)) * (1.0 + EXIT_GAP);
+        let mut keep = |sensor: Id, near: &mut [(Id, Vec3)]| {
+            if let Some(found) = near[kept..].iter().position(|it| it.0 == sensor) {
+                near[kept..=kept + found].rotate_right(1);
+                kept += 1;
+            }
+        };
+        sensors.overlap_capsule(&capsule.with_radius(radius), &mut |it| {
+            keep(it.collider, near)
+        });
+        for index in 0..near.len() {
+            if sensors.motion(near[index].0).is_some() {
+                keep(near[index].0, near);
+            }
+        }
+        near.truncate(kept);
     }
 
     /// Adds the events of one sensor.
@@ -326,7 +352,10 @@ impl<Id: Copy + Eq + Debug> Trace<'_, Id> {
 
     fn overlaps_with(&self, position: DVec3, radius: f32) -> bool {
         let (capsule, mut found) = (self.capsule_at(position, radius), false);
-        (self.sensors).overlap_capsule(&capsule, &mut |it| found |= it.collider == self.sensor);
+        (self.sensors).deepest_overlaps(&capsule, &|it| it == self.sensor, &mut |_| {
+            found = true;
+            f32::INFINITY
+        });
         found
     }
 

@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Vec3, Vec3A};
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
@@ -80,11 +80,18 @@ impl Grid {
         while index as usize >= self.entries.len() {
             self.grow();
         }
-        let size = (bounds.1 - bounds.0).map(f32::next_up);
+        let size = (bounds.1 - bounds.0) * (1.0 + 2.0 * f32::EPSILON);
+        let cell = self.cell_of(bounds.0);
+        if let Some(entry) = &mut self.entries[index as usize]
+            && entry.cell == cell
+            && entry.size_class == 0
+            && size.cmple(self.sizes.classes[0].1).all()
+        {
+            return entry.bounds = bounds;
+        }
         let cells = (size.max_element() * self.cells_per_length) as i32;
         let size_class = (i32::BITS - cells.leading_zeros()) as u8;
         self.sizes.add(size_class, size);
-        let cell = self.cell_of(bounds.0);
         match self.entry(Some(index)) {
             Some(entry) if entry.cell == cell && entry.size_class == size_class => {
                 entry.bounds = bounds;
@@ -134,7 +141,8 @@ impl Grid {
     }
 
     fn cells_to_search(&self, bounds: (Vec3, Vec3)) -> (IVec3, IVec3) {
-        let low = (bounds.0 - self.sizes.largest).map(f32::next_down);
+        let low = bounds.0 - self.sizes.largest;
+        let low = low - low.abs() * f32::EPSILON;
         (self.cell_of(low), self.cell_of(bounds.1))
     }
 
@@ -187,7 +195,9 @@ impl Grid {
     }
 
     fn cell_of(&self, point: Vec3) -> IVec3 {
-        (point * self.cells_per_length).floor().as_ivec3()
+        (Vec3A::from(point) * self.cells_per_length)
+            .floor()
+            .as_ivec3()
     }
 
     fn bucket_of(&self, cell: IVec3) -> usize {

@@ -63,11 +63,12 @@ impl MotorState {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         error::finite_vector("the knock-back", self.knock.unwrap_or_default())?;
         error::not_negative("the knock-back's seconds", self.stun)?;
-        let options = [self.since_press, self.since_ground, self.cut_until];
-        let vectors = [self.mean_velocity, self.end_velocity].map(|it| it.to_array());
-        (options.into_iter().flatten())
-            .chain(vectors.into_iter().flatten())
-            .chain([self.slope_speed])
-            .try_for_each(|value| error::finite("the motor's state", value))
+        let timers =
+            [self.since_press, self.since_ground, self.cut_until].map(|it| it.unwrap_or(0.0));
+        let name = "the motor's state";
+        error::finite_vector(name, timers.into())?;
+        error::finite_vector(name, self.mean_velocity)?;
+        error::finite_vector(name, self.end_velocity)?;
+        error::finite(name, self.slope_speed)
     }
 }

@@ -6,8 +6,7 @@ use avoidance_core::{Capsule, Hit, Motion, Overlap, Patch, PhysicsQuery, Piece, 
 use super::cast::cast_capsule;
 use super::colliders::Colliders;
 use super::focus::focus;
-use super::label::Label;
-use super::overlap::{all_overlaps, overlap_capsule};
+use super::overlap::{all_overlaps, moving_colliders, overlap_capsule};
 use super::patch::Snapshot;
 
 /// How many triangles a move caches. With the other pieces they fill 9 KiB of stack.
@@ -148,20 +147,5 @@ impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
     #[inline]
     fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
         moving_colliders::<C, Piece>(self.0, capsule, visit);
-    }
-}
-
-#[inline]
-fn moving_colliders<C: Colliders, L: Label>(
-    colliders: &C,
-    capsule: &Capsule,
-    visit: &mut dyn FnMut(L::Id<C::Id>),
-) {
-    if !colliders.is_still() {
-        let moves = |id| colliders.motion(L::collider(id)).is_some();
-        overlap_capsule::<C, L>(colliders, capsule, &moves, &mut |overlap| {
-            visit(overlap.collider);
-            0.0
-        });
     }
 }

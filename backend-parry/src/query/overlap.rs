@@ -46,6 +46,33 @@ pub(super) fn overlap_capsule<C: Colliders, L: Label>(
     });
 }
 
+/// [`PhysicsQuery::moving_colliders`]. The first piece that overlaps is enough, however many a moving mesh has there.
+#[inline]
+pub(super) fn moving_colliders<C: Colliders, L: Label>(
+    colliders: &C,
+    capsule: &Capsule,
+    visit: &mut dyn FnMut(L::Id<C::Id>),
+) {
+    if colliders.is_still() {
+        return;
+    }
+    let region = Region::around(capsule);
+    colliders.near(&region.aabb(), &mut |collider, pose, shape| {
+        let mut test = |piece: Option<(&Piece, L)>| match piece {
+            Some((piece, label)) if piece.overlap(capsule, ()).is_some() => {
+                visit(label.id(collider));
+                ControlFlow::Break(())
+            }
+            _ => ControlFlow::Continue(Wanted::ALL),
+        };
+        if colliders.motion(collider).is_some() {
+            let collector = &mut CallbackCollector::new(&mut test, Wanted::ALL);
+            _ = decompose(shape, &to_frame(pose), &region, collector);
+        }
+        ControlFlow::Continue(())
+    });
+}
+
 /// [`PhysicsQuery::overlap_capsule`], by a search for the deepest that never narrows.
 #[inline]
 pub(super) fn all_overlaps<Q: PhysicsQuery>(

@@ -275,7 +275,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.follow(&way, true);
         }
         // What it is stuck in is no ground, and must not carry it.
-        let holders = context.holders(self.here.at);
+        let holders = context.holders_beside(self.here.at, &self.here.contacts);
         let is_outside = |collider| holders.iter().all(|it| it.collider != collider);
         let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
         let among_others = context.among(&others);

@@ -10,7 +10,7 @@ mod stepped;
 mod stored;
 mod tuning;
 
-pub(super) use self::rest::{Move, Rest};
+pub(super) use self::rest::{Move, Outset, Rest};
 pub use member::Controller;
 pub use report::{Ledge, Report};
 pub use settings::Settings;

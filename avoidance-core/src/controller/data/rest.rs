@@ -7,12 +7,13 @@ use core::fmt::{self, Debug};
 
 use glam::Vec3;
 
-use super::Locks;
+use super::{Locks, State};
 use crate::character::{Character, CharacterState, ContactRules, Input, Response, Stepped};
 use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
 use crate::crowd::MemberId;
 use crate::error::Error;
 use crate::geometry::Capsule;
+use crate::motor::Controls;
 use crate::stages::{Contact, Trace};
 
 /// After a disturbance it steps as usual for this many ticks, so that a restless place costs little extra.
@@ -46,10 +47,26 @@ impl<Id: Copy + Eq + Debug> Move<'_, Id> {
 }
 
 /// It is a cache and never state, so a clone is empty.
-pub(crate) struct Rest<Id>(Option<Box<Record<Id>>>);
+pub(crate) struct Rest<Id> {
+    record: Option<Box<Record<Id>>>,
+    /// Whether the last step was given again, and not made.
+    pub has_repeated: bool,
+    /// Whether the draft and the report are still those of the record's `tick`.
+    pub is_settled: bool,
+}
+
+/// What a tick's plan depends on, but for the settings.
+#[derive(Clone, Copy)]
+pub(crate) struct Outset {
+    pub state: State,
+    pub controls: Controls,
+    pub dt: f32,
+}
 
 struct Record<Id> {
     start: Start,
+    /// A whole tick that consists of this step.
+    tick: Option<Outset>,
     /// What came of it, once a step from there has been watched.
     stepped: Option<Stepped<Id>>,
     trace: Trace<Id>,
@@ -89,8 +106,10 @@ impl<Id: Copy + Eq + Debug> Rest<Id> {
         state: &mut CharacterState,
         trace: &mut Trace<Id>,
     ) -> Result<Stepped<Id>, Error> {
-        if let Some(record) = self.0.as_mut().filter(|it| it.start.is(step, state)) {
-            return record.repeat(step, state, trace);
+        if let Some(record) = self.record.as_mut().filter(|it| it.start.is(step, state)) {
+            let stepped = record.repeat(step, state, trace);
+            self.has_repeated = record.stepped.is_some();
+            return stepped;
         }
         let from = state.position;
         let stepped = step.make(state, trace);
@@ -100,11 +119,33 @@ impl<Id: Copy + Eq + Debug> Rest<Id> {
         stepped
     }
 
+    /// Notes that the step which it has repeated was all of the tick from `outset`.
+    pub fn settle(&mut self, outset: Outset) {
+        if let Some(record) = &mut self.record {
+            (record.tick, self.is_settled) = (Some(outset), true);
+        }
+    }
+
+    /// Whether a tick from here would be the settled one again. `step` is that one's.
+    #[inline]
+    pub fn goes_on(
+        &mut self,
+        (state, controls, dt): (&State, &Controls, f32),
+        step: &Move<Id>,
+    ) -> bool {
+        let is_same = |it: &Outset| it.state == *state && it.controls == *controls && it.dt == dt;
+        self.record.as_mut().is_some_and(|record| {
+            record.tick.as_ref().is_some_and(is_same)
+                && record.start.has_company_of(step)
+                && record.holds(step)
+        })
+    }
+
     #[inline(never)]
     fn expect(&mut self, start: Start) {
-        match &mut self.0 {
+        match &mut self.record {
             Some(record) => (record.start, record.stepped) = (start, None),
-            None => self.0 = Some(Box::new(Record::new(start))),
+            None => self.record = Some(Box::new(Record::new(start))),
         }
     }
 }
@@ -127,7 +168,12 @@ impl Start {
             && self.input == step.input
             && self.character == *step.character
             && *self.locks.0 == *step.locks.0
-            && (self.member, self.has_rules) == (step.member, step.rules.is_some())
+            && self.has_company_of(step)
+    }
+
+    #[inline]
+    fn has_company_of<Id>(&self, step: &Move<Id>) -> bool {
+        (self.member, self.has_rules) == (step.member, step.rules.is_some())
     }
 }
 
@@ -135,6 +181,7 @@ impl<Id: Copy + Eq + Debug> Record<Id> {
     fn new(start: Start) -> Self {
         Self {
             start,
+            tick: None,
             stepped: None,
             trace: Trace::on(),
             wait: 0,
@@ -155,10 +202,9 @@ impl<Id: Copy + Eq + Debug> Record<Id> {
         state: &mut CharacterState,
         trace: &mut Trace<Id>,
     ) -> Result<Stepped<Id>, Error> {
-        if self.stepped.is_some() && !self.look(step) {
-            (self.stepped, self.wait) = (None, PATIENCE);
-        }
-        if let Some(stepped) = &self.stepped {
+        if self.holds(step)
+            && let Some(stepped) = &self.stepped
+        {
             self.trace.replay(trace);
             return Ok(*stepped);
         }
@@ -167,6 +213,15 @@ impl<Id: Copy + Eq + Debug> Record<Id> {
             None => return self.watch(step, state, trace),
         }
         step.make(state, trace)
+    }
+
+    /// Whether it has a result, and that is still right.
+    #[inline]
+    fn holds(&mut self, step: &Move<Id>) -> bool {
+        if self.stepped.is_some() && !self.look(step) {
+            (self.stepped, self.wait) = (None, PATIENCE);
+        }
+        self.stepped.is_some()
     }
 
     /// Makes the step, and keeps it if it has changed nothing and the world can tell when it changes.
@@ -330,7 +385,11 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
 
 impl<Id> Default for Rest<Id> {
     fn default() -> Self {
-        Self(None)
+        Self {
+            record: None,
+            has_repeated: false,
+            is_settled: false,
+        }
     }
 }
 

@@ -48,11 +48,12 @@ impl State {
         self.character.capsule(self.radius)
     }
 
-    /// Whether it has a capsule that others can meet.
+    /// Its capsule, if others can meet that.
     #[inline]
-    pub(crate) fn has_capsule(&self) -> bool {
+    pub(crate) fn sound_capsule(&self) -> Option<Capsule> {
         let capsule = self.capsule();
-        (capsule.center() + capsule.half_axis() + self.radius).is_finite() && self.radius > 0.0
+        let sum = (capsule.center() + capsule.half_axis()).element_sum() + self.radius;
+        (sum.is_finite() && self.radius > 0.0).then_some(capsule)
     }
 
     /// Checks what a step would, for a state that comes from outside.

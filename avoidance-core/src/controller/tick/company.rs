@@ -118,7 +118,7 @@ impl Company {
     fn put<Id: Copy>(&mut self, index: usize, member: &Controller<Id>) {
         let state = &member.state;
         let is_there = !member.is_vacant && !member.is_absent;
-        let capsule = (is_there && state.has_capsule()).then(|| state.capsule());
+        let capsule = state.sound_capsule().filter(|_| is_there);
         if index == 0 && capsule.is_some() {
             self.crowd.fit_cells(CELL_HEIGHTS * state.character.height);
         }

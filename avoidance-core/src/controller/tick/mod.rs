@@ -14,6 +14,7 @@ mod locks;
 mod motion;
 mod patched;
 mod plan;
+mod resting;
 mod surroundings;
 mod threads;
 mod yielding;

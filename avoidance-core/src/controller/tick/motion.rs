@@ -20,11 +20,15 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
     /// Drafts the whole tick of a member that does not yield.
     #[inline]
     pub(super) fn attempt<H: Host<Id = Id>>(&mut self, around: &Surroundings<H>, dt: f32) {
+        if self.rests(around, dt) {
+            return self.read_ground(around);
+        }
         self.draft.outcome = self.plan(around, dt).and_then(|()| {
             let start = self.draft.state.character.exact_position();
             self.report.stepped = self.make_move(around, self.draft.input)?;
             self.follow_up(&around.at_rest(), start)
         });
+        self.settle(dt);
     }
 
     #[inline]

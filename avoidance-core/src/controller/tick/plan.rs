@@ -27,6 +27,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         around: &Surroundings<H>,
         dt: f32,
     ) -> Result<(), Error> {
+        (self.rest.has_repeated, self.rest.is_settled) = (false, false);
         self.draft.state = self.state;
         self.report.trace.clear();
         self.report.touched.clear();
