@@ -205,6 +205,10 @@ impl Colliders for Sight<'_> {
         }
     }
 
+    fn shared_shape(&self, collider: ColliderHandle) -> Option<&rapier3d::geometry::SharedShape> {
+        self.world.collider(collider).map(|it| it.shared_shape())
+    }
+
     #[inline]
     fn motion(&self, collider: ColliderHandle) -> Option<Motion> {
         let outlook = self.surveyed.filter(|it| !it.is_still)?;

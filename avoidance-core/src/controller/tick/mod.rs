@@ -129,6 +129,7 @@ impl<Id: Copy + Eq + Debug> Stepper<Id> {
             let presence = host.is_present(index);
             member.is_absent = presence != Ok(true);
             if member.is_absent {
+                member.rest.is_settled = false;
                 member.report.stop(presence.err());
             }
         }
