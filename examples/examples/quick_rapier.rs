@@ -1,35 +1,36 @@
-//! Walks a character through a rapier world, and pushes a crate until a wall stops it.
+//! A player and 30 NPCs in a rapier world. The player pushes a crate until a wall stops it.
 
-use avoidance_rapier::glam::Vec3;
+use avoidance_rapier::glam::{Vec3, vec3};
 use avoidance_rapier::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
-use avoidance_rapier::{Character, CharacterConfig, Gravity, RapierCharacter};
+use avoidance_rapier::{Controls, RapierCharacters, Settings};
 
 fn main() -> Result<(), avoidance_rapier::Error> {
     // A floor whose top is at y = 0, a wall whose face is at x = 5, and a crate 2 long.
     let mut world = PhysicsWorld::new();
-    let floor = ColliderBuilder::cuboid(20.0, 0.5, 20.0).translation(Vec3::new(0.0, -0.5, 0.0));
-    let wall = ColliderBuilder::cuboid(0.5, 2.0, 20.0).translation(Vec3::new(5.5, 2.0, 0.0));
+    let floor = ColliderBuilder::cuboid(50.0, 0.5, 50.0).translation(vec3(0.0, -0.5, 0.0));
+    let wall = ColliderBuilder::cuboid(0.5, 2.0, 20.0).translation(vec3(5.5, 2.0, 0.0));
     world.insert_collider(floor, None);
     world.insert_collider(wall, None);
-    let (load, _) = world.insert(
-        RigidBodyBuilder::dynamic().translation(Vec3::new(2.0, 0.5, 0.0)),
-        ColliderBuilder::cuboid(1.0, 0.5, 1.0).mass(20.0),
-    );
+    let load = RigidBodyBuilder::dynamic().translation(vec3(2.0, 0.5, 0.0));
+    let (load, _) = world.insert(load, ColliderBuilder::cuboid(1.0, 0.5, 1.0).mass(20.0));
 
-    let character = Character::new(0.4, 1.8, CharacterConfig::default())?;
-    let mut player = RapierCharacter::insert(&mut world, character, Vec3::ZERO)?;
-    let gravity = Gravity::new(20.0);
-    let (wish, dt) = (Vec3::new(1.5, 0.0, 0.0), world.integration_parameters.dt);
-
-    for _ in 0..180 {
-        // Step first: that moves platforms, and brings rapier's tree up to date.
-        world.step();
-        let input = gravity.input(player.state(), wish, None, dt);
-        player.step(&mut world, input)?;
+    // Characters that yield push each other aside.
+    let (mut people, person) = (RapierCharacters::new(), Settings::new(0.4, 1.8).yielding());
+    let player = people.spawn(&mut world, person, Vec3::ZERO)?;
+    for place in 0..30u8 {
+        let npc = people.spawn(&mut world, person, vec3(-2.0 - f32::from(place), 0.0, 3.0))?;
+        people[npc].controls = Controls::new(vec3(0.5, 0.0, 0.1));
     }
 
-    println!("the character is at {:.2}", player.state().position());
+    for _ in 0..240 {
+        people[player].controls = Controls::new(Vec3::X * 0.25); // a quarter of the stick
+        // Step rapier first: that moves platforms, and brings its tree up to date.
+        world.step();
+        people.step(&mut world)?;
+    }
+
+    println!("the player is at {:.2}", people[player].position());
     println!("the crate is at {:.2}", world.bodies[load].translation());
-    assert!(player.state().position().distance(Vec3::new(2.6, 0.0, 0.0)) < 0.02);
+    assert!(people[player].position().distance(Vec3::X * 2.6) < 0.02);
     Ok(())
 }
