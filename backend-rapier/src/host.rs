@@ -78,7 +78,10 @@ impl<R: Fn(&Contact<ColliderHandle>, &Collider) -> Response + ?Sized> Host for R
     #[inline]
     fn sensors(&self, viewer: Viewer) -> Option<impl PhysicsQuery<ColliderId = ColliderHandle>> {
         let sight = self.sight(viewer, true);
-        (sight.surveyed.is_none_or(|it| it.now.has(Role::Sensor))).then_some(sight)
+        let is_clear = |(outlook, (low, high)): (&Outlook, _)| {
+            !outlook.now.has(Role::Sensor) && outlook.now.covers(&Aabb::new(low, high))
+        };
+        (!sight.surveyed.zip(viewer.end).is_some_and(is_clear)).then_some(sight)
     }
 
     #[inline]

@@ -21,7 +21,7 @@ const IN_PLACE: f32 = 4.0 * f32::EPSILON;
 
 /// A collider is close within this many radii, beyond a tick's travel. One that is slow enough to push a character
 /// comes no farther than one.
-const CLOSE_RADII: f32 = 2.0;
+pub(crate) const CLOSE_RADII: f32 = 2.0;
 
 /// One character's body in a rapier world, and what it remembers of the poses round it.
 ///

@@ -3,7 +3,8 @@
 use avoidance_core::glam::Vec3;
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::{
-    Collider, ColliderHandle, ImpulseJointSet, PhysicsWorld, QueryPipeline, RigidBody,
+    Collider, ColliderHandle, ImpulseJointSet, IslandManager, PhysicsWorld, QueryPipeline,
+    RigidBody,
 };
 
 use crate::bodies::BodySets;
@@ -14,6 +15,7 @@ pub(crate) struct Reading<'w> {
     pub tree: &'w Bvh,
     pub sets: BodySets<'w>,
     pub impulse_joints: Option<&'w ImpulseJointSet>,
+    pub islands: Option<&'w IslandManager>,
     pub gravity: Vec3,
 }
 
@@ -36,6 +38,7 @@ impl<'w> Reading<'w> {
                 soft_bodies: None,
             },
             impulse_joints: None,
+            islands: None,
             gravity: Vec3::ZERO,
         }
     }

@@ -5,8 +5,8 @@ use std::fmt;
 use avoidance_core::glam::Vec3;
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::{
-    BroadPhaseBvh, ColliderSet, ImpulseJointSet, IntegrationParameters, MultibodyJointSet,
-    PhysicsWorld, QueryFilter, QueryPipeline, RigidBodySet, SoftBodySet,
+    BroadPhaseBvh, ColliderSet, ImpulseJointSet, IntegrationParameters, IslandManager,
+    MultibodyJointSet, PhysicsWorld, QueryFilter, QueryPipeline, RigidBodySet, SoftBodySet,
 };
 
 use crate::bodies::{BodySets, RapierBodies};
@@ -33,6 +33,7 @@ pub struct RapierSets<'w> {
     pub(crate) broad_phase: &'w mut BroadPhaseBvh,
     pub(crate) parameters: &'w IntegrationParameters,
     gravity: Vec3,
+    islands: Option<&'w IslandManager>,
     impulse_joints: Option<&'w ImpulseJointSet>,
     multibodies: Option<&'w mut MultibodyJointSet>,
     pub(crate) soft_bodies: Option<&'w mut SoftBodySet>,
@@ -53,10 +54,18 @@ impl<'w> RapierSets<'w> {
             broad_phase,
             parameters,
             gravity,
+            islands: None,
             impulse_joints: None,
             multibodies: None,
             soft_bodies: None,
         }
+    }
+
+    /// Spares characters the search for moving bodies where none is awake.
+    #[must_use]
+    pub fn with_islands(mut self, islands: &'w IslandManager) -> Self {
+        self.islands = Some(islands);
+        self
     }
 
     /// Lets a character pass through what these joints attach to it with their contacts off.
@@ -96,6 +105,7 @@ impl<'w> RapierSets<'w> {
                 multibodies: self.multibodies.as_deref(),
                 soft_bodies: self.soft_bodies.as_deref(),
             },
+            islands: self.islands,
             impulse_joints: self.impulse_joints,
             gravity: self.gravity,
         }
@@ -118,6 +128,7 @@ impl<'w> From<&'w mut PhysicsWorld> for RapierSets<'w> {
         let (bodies, colliders) = (&mut world.bodies, &mut world.colliders);
         let (broad_phase, parameters) = (&mut world.broad_phase, &world.integration_parameters);
         Self::new(bodies, colliders, broad_phase, parameters, world.gravity)
+            .with_islands(&world.islands)
             .with_impulse_joints(&world.impulse_joints)
             .with_multibodies(&mut world.multibody_joints)
             .with_soft_bodies(&mut world.soft_bodies)
@@ -132,6 +143,7 @@ impl<'w> From<&'w mut RapierSets<'_>> for RapierSets<'w> {
             broad_phase: sets.broad_phase,
             parameters: sets.parameters,
             gravity: sets.gravity,
+            islands: sets.islands,
             impulse_joints: sets.impulse_joints,
             multibodies: sets.multibodies.as_deref_mut(),
             soft_bodies: sets.soft_bodies.as_deref_mut(),

@@ -19,7 +19,10 @@ pub(crate) const CAPSULE: InteractionGroups = InteractionGroups::all().with_memb
 /// A body with CCD is a projectile under this many kilograms, which hardly move a person.
 const PROJECTILE_MASS: f32 = 5.0;
 
-/// A heavier one is from this many metres a second, at which the core no longer sees it coming.
+/// It must also be under twice this many metres thick, and so carry nobody.
+const PROJECTILE_THICKNESS: f32 = 0.15;
+
+/// Any other is one from this many metres a second, at which the core no longer sees it coming.
 const PROJECTILE_SPEED: f32 = 60.0;
 
 /// Whether `collider` is set up as a character's: a capsule on a kinematic body, in no solver group but theirs.
@@ -63,7 +66,11 @@ impl Chore {
         }
         let body = body.filter(|_| kind.is_dynamic() && meets_characters(collider))?;
         let is_fast = body.linvel().length() > PROJECTILE_SPEED * length_unit;
-        let is_projectile = body.is_ccd_enabled() && (body.mass() < PROJECTILE_MASS || is_fast);
+        let is_slight = || {
+            body.mass() < PROJECTILE_MASS
+                && collider.shape().ccd_thickness() < PROJECTILE_THICKNESS * length_unit
+        };
+        let is_projectile = body.is_ccd_enabled() && (is_fast || is_slight());
         (!is_projectile).then_some(Self::PassThrough)
     }
 

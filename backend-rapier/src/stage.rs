@@ -4,11 +4,13 @@ use avoidance_core::controller::{self, Controller, Surface};
 use avoidance_core::glam::Vec3;
 use avoidance_core::{Drive, Error, Settings};
 use rapier3d::data::Coarena;
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Aabb, ColliderHandle, Group, InteractionGroups, RigidBodyHandle};
 
+use crate::awake::Awake;
 use crate::mirrored::unmirrored;
 use crate::nearby::{Nearby, Role, Survey};
-use crate::own_body::{CharacterBody, close};
+use crate::own_body::{CLOSE_RADII, CharacterBody, close};
 use crate::reading::Reading;
 use crate::roster::Roster;
 use crate::solver::Chore;
@@ -20,8 +22,11 @@ const TRIGGER_HEIGHTS: f32 = 1.5;
 /// It looks for movers as far as this many paddings a second take them, and for dynamic bodies less far.
 const MOVER_PADDINGS: f32 = 12_800.0;
 
-/// A survey reaches this many radii farther, for a move that was not foreseen.
-const SPARE_RADII: f32 = 0.5;
+/// What a survey adds for a move that was not foreseen, in radii.
+const SPARE_RADII: f32 = 0.25;
+
+/// How far a survey reaches from the axis where nothing moves: over the capsule and all that is close to it.
+const SURVEY_RADII: f32 = 1.0 + CLOSE_RADII + SPARE_RADII;
 
 /// A character and its body.
 pub(crate) type Cast<'a> = (&'a Controller<ColliderHandle>, &'a mut CharacterBody);
@@ -51,6 +56,7 @@ pub(crate) struct Stage {
     /// Whether a dynamic body is near any member.
     pub has_bodies: bool,
     pub dt: f32,
+    awake: Awake,
     chores: Vec<(ColliderHandle, Chore)>,
     /// How many colliders the world had when the last character joined.
     colliders_seen: Option<usize>,
@@ -108,11 +114,11 @@ impl Stage {
         }
         let (world, mut mirrored) = (sets.read(), Vec::new());
         for (handle, collider) in world.sets.colliders.iter() {
-            let chore = Chore::of(
-                collider,
-                world.body_of(collider),
-                sets.parameters.length_unit,
-            );
+            let body = world.body_of(collider);
+            let chore = Chore::of(collider, body, sets.parameters.length_unit);
+            // It may yet be fired, so it is judged when it comes near.
+            let chore = chore
+                .filter(|_| collider.is_sensor() || !body.is_some_and(|it| it.is_ccd_enabled()));
             self.chores.extend(chore.map(|it| (handle, it)));
             mirrored.extend(unmirrored(collider.shape()).map(|_| handle));
         }
@@ -146,6 +152,9 @@ impl Stage {
                 None => outlook.presence = Ok(false),
             }
         }
+        let own = (self.outlooks.first()).and_then(|it| world.sets.bodies.get(it.body));
+        self.awake
+            .list(world, &self.roster, own, self.outlooks.len());
         Ok(())
     }
 
@@ -159,7 +168,14 @@ impl Stage {
         own.follow_jump(world, &world.sets.bodies[own.body()], controller.state());
         std::mem::swap(&mut outlook.before, &mut own.nearby);
         let survey = survey(world, outlook, &self.roster, controller.settings(), unit);
-        (outlook.now).survey(&survey, reach(controller, self.dt), &mut self.chores);
+        let (near, dt) = (way(controller, self.dt), self.dt);
+        let far = || near.loosened(reach_of_movers(controller, dt));
+        let region = if self.awake.may_meet(far) {
+            far()
+        } else {
+            near
+        };
+        outlook.now.survey(&survey, region, &mut self.chores);
         outlook.is_still = outlook.now.is_still(&outlook.before, world);
         self.has_bodies |= outlook.now.has(Role::Dynamic) || outlook.now.has(Role::Soft);
     }
@@ -255,7 +271,7 @@ fn survey<'a>(
 
 /// The box that a tick's queries are expected to stay in. One that leaves it asks rapier's tree.
 #[inline]
-fn reach(controller: &Controller<ColliderHandle>, dt: f32) -> Aabb {
+fn way(controller: &Controller<ColliderHandle>, dt: f32) -> Aabb {
     let (state, controls) = (controller.state(), &controller.controls);
     let asked = match controls.drive {
         Drive::Velocity(velocity) => velocity * dt,
@@ -264,11 +280,19 @@ fn reach(controller: &Controller<ColliderHandle>, dt: f32) -> Aabb {
         _ => Vec3::ZERO,
     };
     let speed = state.character.velocity().abs() + state.character.inherited_velocity().abs();
-    let travel = (speed * dt).max(asked.abs()) + controls.nudge.abs();
-    let padding = controller.settings().config.mover.padding * state.scale;
-    let (capsule, height) = (state.capsule(), state.character.height());
-    let for_movers = capsule.half_axis().abs() + state.radius + MOVER_PADDINGS * padding * dt;
-    let for_triggers = Vec3::splat(TRIGGER_HEIGHTS * height);
-    let half = for_movers.max(for_triggers) + travel + SPARE_RADII * state.radius;
+    // What is close at the tick's end lies another tick's travel ahead.
+    let travel = 2.0 * (speed * dt).max(asked.abs()) + controls.nudge.abs();
+    let capsule = state.capsule();
+    let half = capsule.half_axis().abs() + travel + SURVEY_RADII * state.radius;
     Aabb::from_half_extents(capsule.center(), half)
+}
+
+/// How much farther than that the core looks for bodies and triggers that move.
+#[inline]
+fn reach_of_movers(controller: &Controller<ColliderHandle>, dt: f32) -> f32 {
+    let state = controller.state();
+    let padding = controller.settings().config.mover.padding * state.scale;
+    let from_axis = (state.radius + MOVER_PADDINGS * padding * dt)
+        .max(TRIGGER_HEIGHTS * state.character.height());
+    (from_axis - (SURVEY_RADII - SPARE_RADII) * state.radius).max(0.0)
 }

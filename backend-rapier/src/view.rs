@@ -9,10 +9,12 @@ use avoidance_core::{Motion, PhysicsQuery};
 use avoidance_parry::v0_31::{Colliders, Visitor, Walk, visit_leaves};
 use rapier3d::parry::partitioning::Bvh;
 use rapier3d::prelude::{
-    Aabb, Collider, ColliderHandle, ColliderSet, Group, InteractionGroups, PhysicsWorld,
-    QueryFilter, QueryFilterFlags, QueryPipeline, RigidBody, RigidBodyHandle, RigidBodySet,
+    Aabb, Collider, ColliderHandle, ColliderSet, Group, InteractionGroups, IslandManager,
+    PhysicsWorld, QueryFilter, QueryFilterFlags, QueryPipeline, RigidBody, RigidBodyHandle,
+    RigidBodySet,
 };
 
+use crate::awake::{FEW, moving_bodies};
 use crate::bodies::{has_motion, motion_of};
 use crate::joints::Joints;
 
@@ -43,6 +45,7 @@ pub struct View<'w, P: ?Sized = fn(ColliderHandle, &Collider) -> bool> {
     tree: &'w Bvh,
     bodies: &'w RigidBodySet,
     colliders: &'w ColliderSet,
+    islands: Option<&'w IslandManager>,
     filter: ViewFilter<'w>,
     predicate: Option<&'w P>,
     /// That of the user's `QueryFilter`. It has the same type, so that the view can be `Sync`.
@@ -94,7 +97,10 @@ impl<'w> View<'w> {
     /// Sees every solid collider of `world`.
     #[inline]
     pub fn new(world: &'w PhysicsWorld) -> Self {
-        Self::unfiltered(world.query_pipeline().bvh, &world.bodies, &world.colliders)
+        Self {
+            islands: Some(&world.islands),
+            ..Self::unfiltered(world.query_pipeline().bvh, &world.bodies, &world.colliders)
+        }
     }
 
     /// Sees the solid colliders that pass the filter of `pipeline`. This serves worlds that are held
@@ -115,6 +121,7 @@ impl<'w> View<'w> {
             tree,
             bodies,
             colliders,
+            islands: None,
             filter: ViewFilter::default(),
             predicate: None,
             filter_predicate: None,
@@ -205,6 +212,7 @@ impl<'w, P: ?Sized> View<'w, P> {
             tree: self.tree,
             bodies: self.bodies,
             colliders: self.colliders,
+            islands: self.islands,
             filter: self.filter,
             predicate,
             filter_predicate,
@@ -289,10 +297,18 @@ impl<P: Fn(ColliderHandle, &Collider) -> bool + ?Sized> Colliders for BroadPhase
     }
 
     fn is_still(&self) -> bool {
-        /// To read more bodies than this takes longer than the look-up that it spares.
-        const FEW_BODIES: usize = 16;
-        let bodies = self.0.bodies;
-        bodies.len() <= FEW_BODIES && !bodies.iter().any(|(_, body)| has_motion(body))
+        let View {
+            bodies,
+            islands,
+            filter,
+            ..
+        } = self.0;
+        let own = filter.excluded_owner.and_then(|it| bodies.get(it));
+        let is_own = |body: &RigidBody| own.is_some_and(|own| std::ptr::eq(own, body));
+        match bodies.len() <= FEW {
+            true => (bodies.iter()).all(|(_, body)| !has_motion(body) || is_own(body)),
+            false => moving_bodies(*islands, bodies, own, FEW).is_some_and(|mut it| it.all(is_own)),
+        }
     }
 }
 

@@ -81,11 +81,18 @@ pub struct Viewer {
     pub member: Option<usize>,
     /// The layers that it sees: its [`mask`](super::Settings::mask), or the ray's.
     pub mask: u32,
+    /// For [`Host::sensors`] in a step, the lowest and highest corner of the box in which the member has ended. A
+    /// host that knows of no trigger on the way there can answer `None`.
+    pub end: Option<(Vec3, Vec3)>,
 }
 
 impl Viewer {
     pub(super) const fn new(member: Option<usize>, mask: u32) -> Self {
-        Self { member, mask }
+        Self {
+            member,
+            mask,
+            end: None,
+        }
     }
 }
 

@@ -65,7 +65,12 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         let sensors = self
             .settings
             .detects_triggers
-            .then(|| host.sensors(viewer))
+            .then(|| {
+                host.sensors(Viewer {
+                    end: Some(self.draft.state.capsule().bounds()),
+                    ..viewer
+                })
+            })
             .flatten();
         let (tracker, nothing) = (&mut self.report.triggers, Empty::new());
         let sensors: &dyn PhysicsQuery<ColliderId = Id> = match &sensors {

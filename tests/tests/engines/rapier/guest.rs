@@ -7,8 +7,8 @@ use avoidance_rapier::controller::FloatingOrigin;
 use avoidance_rapier::glam::Vec3;
 use avoidance_rapier::rapier3d::prelude::*;
 use avoidance_rapier::{
-    Character, CharacterState, Controls, Gravity, MassState, MemberId, RapierCharacter,
-    RapierCharacters, RapierSets, SensorEvent, Settings, Shove,
+    Character, CharacterState, Controls, Drive, Gravity, Input, MassState, MemberId, Push,
+    RapierCharacter, RapierCharacters, RapierSets, SensorEvent, Settings, Shove,
 };
 
 use super::{copy, wall, with_floor};
@@ -366,5 +366,71 @@ fn a_restore_crosses_no_sensor() {
             events += game.triggers().len();
         }
         assert_eq!(events, 1, "it has only walked in again");
+    });
+}
+
+#[test]
+fn a_move_that_takes_no_time_still_crosses_a_sensor() {
+    with_each(with_floor, |mut game| {
+        game.world.insert_collider(wall(10.0).sensor(true), None);
+        game.step_world();
+        let dash = Input::displacement(Vec3::X * 20.0, 0.0);
+        match &mut game.player {
+            Player::Single(player) => _ = player.step(&mut game.world, dash).unwrap(),
+            Player::Member(people, id) => {
+                people[*id].controls.drive = Drive::Input(dash);
+                people.step(&mut game.world).unwrap();
+            }
+        }
+        assert_eq!(game.triggers().len(), 2);
+    });
+}
+
+/// However many bodies are awake, and although the pane is never near it at the end of a tick.
+#[test]
+fn a_fast_pane_takes_it_along_and_a_fast_sensor_is_noticed() {
+    for (others, is_sensor) in [(0, false), (40, false), (0, true), (40, true)] {
+        with_each(with_floor, |mut game| {
+            let flier = |x: f32, z: f32| {
+                let body = RigidBodyBuilder::kinematic_velocity_based();
+                body.translation(Vec3::new(x, 2.1, z))
+                    .linvel(Vec3::X * 120.0)
+            };
+            let pane = || ColliderBuilder::cuboid(0.01, 2.0, 2.0);
+            for index in 0..others {
+                game.world
+                    .insert(flier(0.0, 50.0 + 5.0 * index as f32), pane());
+            }
+            game.world
+                .insert(flier(-6.45, 0.0), pane().sensor(is_sensor));
+            let mut events = 0;
+            for _ in 0..4 {
+                game.run(Vec3::ZERO, 1);
+                events += game.triggers().len();
+            }
+            let (end, crossings) = if is_sensor {
+                (0.0, 2)
+            } else {
+                (1.56 + RADIUS, 0)
+            };
+            assert_near(game.feet().x, end, 0.002);
+            assert_eq!(events, crossings);
+        });
+    }
+}
+
+#[test]
+fn a_light_crate_with_ccd_obeys_the_push_limit() {
+    with_each(with_floor, |mut game| {
+        let load = game.add_crate(3.0, Vec3::new(2.0, 0.3, 0.0));
+        game.world.bodies[load].enable_ccd(true);
+        match &mut game.player {
+            Player::Single(player) => {
+                player.set_mass(player.mass().with_push(Push::new(0.0).unwrap()))
+            }
+            Player::Member(people, id) => people[*id].settings_mut().push_force = 0.0,
+        }
+        game.run(Vec3::X * 3.0, 120);
+        assert_near(game.world.bodies[load].translation().x, 2.0, 0.005);
     });
 }

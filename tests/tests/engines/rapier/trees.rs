@@ -148,3 +148,33 @@ fn a_body_moved_by_position_reports_the_motion_of_the_last_step() {
     world.step();
     assert_eq!(View::new(&world).motion(collider), None);
 }
+
+/// A view skips the search when rapier's list of awake bodies has no mover but the character's own.
+#[test]
+fn a_view_finds_movers_among_many_bodies_whether_or_not_the_world_steps() {
+    for steps in [false, true] {
+        let mut world = PhysicsWorld::new();
+        for _ in 0..100 {
+            world.insert(RigidBodyBuilder::fixed(), wall(50.0));
+        }
+        let (body, mover) = world.insert(
+            RigidBodyBuilder::kinematic_velocity_based().linvel(Vec3::X),
+            wall(1.0),
+        );
+        if steps {
+            world.step()
+        } else {
+            refresh(&mut world)
+        }
+        let found = |view: View| {
+            let (mut found, wide) = (
+                None,
+                avoidance_rapier::Capsule::new(Vec3::ZERO, Vec3::Y, 3.0),
+            );
+            view.moving_colliders(&wide, &mut |it| found = Some(it));
+            found
+        };
+        assert_eq!(found(View::new(&world)), Some(mover));
+        assert_eq!(found(View::new(&world).excluding_owner(body)), None);
+    }
+}
