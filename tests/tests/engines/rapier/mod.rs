@@ -4,6 +4,7 @@ mod filters;
 mod games;
 mod guest;
 mod helper;
+mod kept;
 mod platforms;
 mod trees;
 mod whole_game;
