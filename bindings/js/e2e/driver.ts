@@ -6,9 +6,10 @@ import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { poll, watch } from "./browser.js";
 
 /** Frames come only when the test asks, so a slow machine plays the same game. */
-const MANUAL_FRAMES = `{
+export const MANUAL_FRAMES = `{
   let waiting = [], now = 0;
   window.requestAnimationFrame = (callback) => waiting.push(callback);
+  window.frameTime = () => now;
   window.isWaiting = () => waiting.length > 0;
   window.nextFrame = (milliseconds) => {
     now += milliseconds;
@@ -82,19 +83,38 @@ export class Driver {
     await this.page.evaluate("document.activeElement.blur()");
   }
 
-  /** Drops a file on the page, and gives the message that it ends with. */
-  async drop(name: string, bytes: Buffer): Promise<string> {
+  /** Drops files on the page, and gives the message that it ends with. */
+  async drop(files: Record<string, Buffer>): Promise<string> {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, content]) => {
+      (entries) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(content)], name));
+        for (const [name, text] of entries) {
+          transfer.items.add(new File([Uint8Array.from(atob(text), (it) => it.charCodeAt(0))], name));
+        }
         return transfer;
       },
-      [name, [...bytes]] as const,
+      Object.entries(files).map(([name, bytes]) => [name, bytes.toString("base64")]),
     );
     await this.page.dispatchEvent("#view", "drop", { dataTransfer });
     await poll(this.page, "!document.getElementById('message').textContent.startsWith('Opening')");
     return this.text("message");
+  }
+
+  /** The share of the next frame's pixels for which `test`, in `r`, `g` and `b` from 0 to 255, holds. */
+  shareOfPixels(test: string): Promise<number> {
+    return this.page.evaluate(`{
+      nextFrame(0);
+      const view = document.getElementById("view"), { width, height } = view;
+      const context = new OffscreenCanvas(width, height).getContext("2d");
+      context.drawImage(view, 0, 0);
+      const { data } = context.getImageData(0, 0, width, height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) {
+        const r = data[at], g = data[at + 1], b = data[at + 2];
+        if (data[at + 3] === 255 && (${test})) count++;
+      }
+      count / (width * height);
+    }`);
   }
 
   /** Saves a picture in the folder `SCREENSHOTS`, if that is set. */

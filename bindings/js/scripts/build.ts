@@ -22,7 +22,7 @@ function compile(): string {
     // Smaller and faster, and every browser that has `DecompressionStream` has it too.
     "-Ctarget-feature=+simd128",
     // `#[inline]` is meant for native builds. Here it copies only small functions; the default is 325.
-    "-Cllvm-args=-inlinehint-threshold=150",
+    "-Cllvm-args=-inlinehint-threshold=60",
     // Panic messages would hold the builder's own folders.
     `--remap-path-prefix=${homedir()}=~`,
     `--remap-path-prefix=${resolve("../..")}=avoidance`,
@@ -43,7 +43,7 @@ function compile(): string {
 async function bind(module: string): Promise<void> {
   run("cargo", ["run", "--locked", "-p", "avoidance-bindgen", "--", module, "src/wasm"]);
   const bound = "src/wasm/raw_bg.wasm";
-  // Similar functions compress better when they lie side by side, and are not merged into their callers.
+  // Similar functions compress better when they lie side by side, and only small ones are merged into their callers.
   const passes = [
     // The lowest addresses are the far end of a 1 MiB stack, which no call comes near.
     "--low-memory-unused",
@@ -51,8 +51,12 @@ async function bind(module: string): Promise<void> {
     // Finds constants across functions, which a second round then folds.
     "--gufa",
     "-Os",
+    // Builds each function's blocks and locals anew, which leaves fewer of both.
+    "--flatten",
+    "--rereloop",
+    "-Os",
     "--reorder-functions-by-name",
-    "--one-caller-inline-max-function-size=0",
+    "--one-caller-inline-max-function-size=60",
     "--strip-debug",
     "--strip-producers",
     "--strip-target-features",
@@ -62,17 +66,29 @@ async function bind(module: string): Promise<void> {
   writeFileSync("src/wasm/module.ts", `export const MODULE: string = "${text}";\n`);
 }
 
-/** Three scripts, so that a page without a bundler makes few requests. The docs are in the types. */
+/** A few scripts, so that a page without a bundler makes few requests. The docs are in the types. */
 async function bundle(): Promise<void> {
   await build({
     configFile: false,
     logLevel: "error",
     build: {
       target: "es2022",
-      lib: { entry: ["src/index.ts", "src/three.ts"], formats: ["es"] },
+      minify: false,
+      lib: { entry: ["index", "slim", "three", "rapier"].map((name) => `src/${name}.ts`), formats: ["es"] },
       rolldownOptions: {
         external: ["three"],
-        output: { chunkFileNames: "core-[hash].js", comments: false, minify: true, keepNames: true },
+        output: {
+          chunkFileNames: "core-[hash].js",
+          codeSplitting: {
+            groups: [{ name: "core", test: /src[\\/](?!index|slim|three|rapier|wasm.module)/ }],
+          },
+          comments: false,
+          // Compressing turns functions with one caller into closures, which are garbage in each step.
+          minify: {
+            compress: false,
+            mangle: { toplevel: true, keepNames: { class: true, function: false } },
+          },
+        },
       },
     },
   });
@@ -84,8 +100,9 @@ function isNewer(file: string, than: string): boolean {
 }
 
 const module = compile();
-const bindgen = ["main", "panics", "trim"].map((name) => `rust/bindgen/src/${name}.rs`);
+const bindgen = ["main", "order", "traps", "trim"].map((name) => `rust/bindgen/src/${name}.rs`);
 const sources = [module, "scripts/build.ts", ...bindgen];
 if (sources.some((file) => isNewer(file, "src/wasm/module.ts"))) await bind(module);
 await bundle();
+copyFileSync("src/wasm/raw_bg.wasm", "dist/avoidance.wasm");
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(join("../..", licence), licence);

@@ -63,6 +63,19 @@ export function checkBoolean(name: string, value: boolean): void {
   if (typeof value !== "boolean") throw wrongType(name, value, "true or false");
 }
 
+/** The index of `value` among `choices`. */
+export function choose(name: string, value: string, choices: readonly string[]): number {
+  const index = choices.indexOf(value);
+  if (index < 0) throw outOfRange(name, value, `one of ${choices.map(describe).join(", ")}`);
+  return index;
+}
+
+/** `instanceof` would refuse the bytes of another realm, such as a frame's or a test runner's. */
+export function checkBytes(bytes: Uint8Array): void {
+  if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1)
+    throw wrongType("bytes", bytes, "a Uint8Array");
+}
+
 // These two run in every tick. A field that went through `?.` or into a call would be boxed, which is garbage.
 
 export function checkVector(name: string, value: Vector): void {

@@ -1,11 +1,14 @@
 import { checkBoolean, checkOptions, checkRotation, checkVector, toBits, wrongType } from "./check.js";
 import { expect, rewind, writeNumber, writePose } from "./exchange.js";
 import { Shape } from "./shape.js";
+import { type Surface, writeSurface } from "./surface.js";
 import { NO_ROTATION, ORIGIN, Quat, type Quaternion, Vec3, type Vector } from "./vector.js";
 import type { World } from "./world.js";
 
 /** Where a collider is, and who meets it. */
 export interface ColliderOptions {
+  /** Your own name for it, which no other in its world has. {@link World.restore} goes by it. */
+  id?: string | number;
   /** Default: the origin. */
   position?: Vector;
   /** Default: none. */
@@ -14,16 +17,22 @@ export interface ColliderOptions {
   layers?: number;
   /** A sensor blocks nothing, and shows in a character's `sensorEvents`. Default false. */
   sensor?: boolean;
+  /** Makes it a one-way platform, a conveyor or ice. Default: plain. */
+  surface?: Surface;
   /** Anything that you want to find on the collider again. */
   userData?: unknown;
 }
 
-const OPTIONS = ["position", "rotation", "layers", "sensor", "userData"];
+const OPTIONS = ["id", "position", "rotation", "layers", "sensor", "surface", "userData"];
+const PLAIN: Readonly<Surface> = Object.freeze({});
 
 /** A shape in a world. {@link World.add} makes one. */
 export class Collider {
   /** Yours, to tell what a character has met. */
-  userData: unknown;
+  // biome-ignore lint/suspicious/noExplicitAny: only the game knows its type
+  userData: any;
+  /** The id that it was added with. */
+  readonly id: string | number | undefined;
   /** Its geometry. */
   readonly shape: Shape;
   /** Whether it is a sensor. */
@@ -32,6 +41,10 @@ export class Collider {
   readonly slot: number;
   /** How many colliders its world was given before it. @internal */
   readonly serial: number;
+  /** Its name in a save. @internal */
+  readonly key: string;
+  /** Whether a world that lacks it must refuse its save: it has an id, or was changed. @internal */
+  matters: boolean;
   /** Null once it is removed. @internal */
   world: World | null;
 
@@ -40,18 +53,21 @@ export class Collider {
   readonly #nextPosition = new Vec3();
   readonly #nextRotation = new Quat();
   #layers: number;
+  #surface = PLAIN;
+  #isEnabled = true;
   #isPlatform = false;
   #hasNextPose = false;
   #isMoving = false;
 
   /** @internal */
-  constructor(world: World, slot: number, serial: number, shape: Shape, options: ColliderOptions) {
+  constructor(world: World, slot: number, shape: Shape, options: ColliderOptions) {
     if (!(shape instanceof Shape)) throw wrongType("shape", shape, "a Shape");
     checkOptions("options", options, OPTIONS);
-    const { position = ORIGIN, rotation = NO_ROTATION, layers = 1, sensor = false } = options;
+    const { id, position = ORIGIN, rotation = NO_ROTATION, layers = 1, sensor = false, surface } = options;
     checkVector("position", position);
     checkRotation("rotation", rotation);
     checkBoolean("sensor", sensor);
+    if (surface !== undefined) writeSurface(surface);
     this.#layers = toBits("layers", layers);
     this.#position.copy(position);
     this.#rotation.copy(rotation);
@@ -59,11 +75,15 @@ export class Collider {
     this.shape = shape;
     this.sensor = sensor;
     this.slot = slot;
-    this.serial = serial;
+    this.serial = world.registry.addedCount;
+    this.id = id;
+    this.key = world.registry.keyFor(id, shape, position);
+    this.matters = id !== undefined;
     this.world = world;
     rewind();
     writePose(this.#position, this.#rotation);
-    expect(world.raw.add(slot, shape.raw, this.#layers, sensor));
+    expect(world.raw.add(slot, shape.raw, shape.isEmpty ? 0 : this.#layers, sensor));
+    if (surface !== undefined) this.surface = surface;
   }
 
   /** Where it is. The object is updated in place, and writing to it moves nothing. */
@@ -83,8 +103,43 @@ export class Collider {
 
   set layers(layers: number) {
     const bits = toBits("layers", layers);
-    expect(this.#owner().raw.set_layers(this.slot, bits));
+    this.#owner();
+    this.matters ||= bits !== this.#layers;
     this.#layers = bits;
+    this.#sendLayers();
+  }
+
+  /** What it is to characters. Assign a whole new one to change it. */
+  get surface(): Readonly<Surface> {
+    return this.#surface;
+  }
+
+  set surface(surface: Surface) {
+    const copy = writeSurface(surface);
+    expect(this.#owner().raw.set_surface(this.slot));
+    this.#surface = copy;
+  }
+
+  /** Hides or shows it, and leaves its `layers` to the game. Gives whether that is a change. @internal */
+  enable(isEnabled: boolean): boolean {
+    if (isEnabled === this.#isEnabled) return false;
+    this.#isEnabled = isEnabled;
+    this.#sendLayers();
+    return true;
+  }
+
+  /** Whether anything can meet it. @internal */
+  get isActive(): boolean {
+    return this.#isEnabled && !this.shape.isEmpty && this.#layers !== 0;
+  }
+
+  /** Follows the module's own shift, in 32-bit floats. @internal */
+  shift(origin: Vector): void {
+    for (const position of [this.#position, this.#nextPosition]) {
+      for (const axis of ["x", "y", "z"] as const) {
+        position[axis] = Math.fround(Math.fround(position[axis]) - Math.fround(origin[axis]));
+      }
+    }
   }
 
   /**
@@ -112,10 +167,24 @@ export class Collider {
     writePose(this.#nextPosition, this.#nextRotation);
     writeNumber("dt", dt);
     expect(this.#owner().raw.place(this.slot));
+    this.matters ||= !this.isAt(this.#nextPosition, this.#nextRotation);
     this.#position.copy(this.#nextPosition);
     this.#rotation.copy(this.#nextRotation);
     this.#isMoving = this.#hasNextPose;
     this.#hasNextPose = false;
+  }
+
+  /** Whether it has this pose, in the module's 32-bit floats. @internal */
+  isAt(position: Vector, rotation: Quaternion): boolean {
+    return (
+      isSame(position, this.#position) &&
+      isSame(rotation, this.#rotation) &&
+      Math.fround(rotation.w) === Math.fround(this.#rotation.w)
+    );
+  }
+
+  #sendLayers(): void {
+    expect(this.#owner().raw.set_layers(this.slot, this.isActive ? this.#layers : 0));
   }
 
   #setNextPose(position: Vector, rotation: Quaternion): void {
@@ -130,4 +199,12 @@ export class Collider {
     if (!this.world) throw new Error("the collider was removed from its world");
     return this.world;
   }
+}
+
+function isSame(a: Vector, b: Vector): boolean {
+  return (
+    Math.fround(a.x) === Math.fround(b.x) &&
+    Math.fround(a.y) === Math.fround(b.y) &&
+    Math.fround(a.z) === Math.fround(b.z)
+  );
 }

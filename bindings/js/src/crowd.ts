@@ -1,25 +1,36 @@
 import { Character } from "./character.js";
-import { checkNotNegative, wrongType } from "./check.js";
+import { checkNotNegative, checkOptions, wrongType } from "./check.js";
 import { expect, lastError, rewind, writeNumber, writeVector } from "./exchange.js";
+import { Group, RAY_OPTIONS, type RayOptions } from "./group.js";
 import { type Input, writeInput } from "./input.js";
+import type { RayHit } from "./results.js";
 import type { Vector } from "./vector.js";
-import { RawCrowd } from "./wasm/raw.js";
 import { World } from "./world.js";
+
+/** A ray that can also hit a crowd's members. */
+export interface CrowdRayOptions extends RayOptions {
+  /** The teams that it can hit. Default: all. */
+  teams?: number;
+  /** The member that casts it, which it does not hit. */
+  shooter?: Character;
+}
 
 /**
  * Characters that step together and push each other aside by their `mass`, so they flow through doors.
- * Two overlap by at most half the smaller radius, and none enters a wall.
+ * Two overlap by at most half the smaller radius, and none enters a wall. By their `team`, `collidesWith`
+ * and `yieldsTo`, two can block or pass each other instead.
  *
  * It carries nothing from one step to the next, so a rollback restores only its members.
  */
 export class Crowd {
   /** The world of all its members. */
   readonly world: World;
+  /** @internal */
+  readonly group: Group;
 
-  readonly #raw: RawCrowd;
-  readonly #members: Character[] = [];
-  /** The members of the last step, by the indices that the module still knows them by. */
-  #stepped: readonly Character[] = this.#members;
+  readonly #members: Character[];
+  /** The members of the last step, by the indices that its reports know them by. */
+  #stepped: readonly Character[];
   #positions: Float32Array = new Float32Array(0);
   #hasMoved = false;
   #isStepping = false;
@@ -28,7 +39,8 @@ export class Crowd {
   constructor(world: World) {
     if (!(world instanceof World)) throw wrongType("world", world, "a World");
     this.world = world;
-    this.#raw = new RawCrowd();
+    this.group = new Group(world);
+    this.#stepped = this.#members = this.group.members;
   }
 
   /** Its members, in the order added. */
@@ -50,68 +62,80 @@ export class Crowd {
     if (!(character instanceof Character)) throw wrongType("character", character, "a Character");
     if (character.world !== this.world) throw new Error("the character is in another world than the crowd");
     if (character.crowd) throw new Error("the character is in a crowd already");
-    this.#editMembers().push(character);
-    this.#raw.add(character.raw);
-    character.crowd = this;
+    const index = this.#editMembers().push(character) - 1;
+    this.group.raw.add(character.raw);
+    character.join(this, index);
     return character;
   }
 
   /** Takes a member out, which can then walk alone. Those after it move up by one. */
   remove(character: Character): void {
     this.#checkMember(character);
-    const index = this.#members.indexOf(character);
+    const { index } = character;
     this.#editMembers().splice(index, 1);
-    this.#raw.remove(index);
-    character.crowd = null;
+    this.group.raw.remove(index);
+    character.join(null, 0);
+    for (let at = index; at < this.#members.length; at++) this.#members[at].index = at;
   }
 
   /**
    * Moves all members through one tick of `dt` seconds. Move the world's platforms first.
    *
    * @param inputFor Gives each member's input. That is read at once, so one object can serve them all.
-   * @throws For a bad input, before anyone moves. For a member that would leave the world's range, after
-   * the others have moved.
+   * @throws For an input of the wrong form, before anyone moves. A member that cannot step, such as one that
+   * has fallen out of the world's range, stays where it is with an {@link Character.error}, and stops no other.
    */
   step(inputFor: (member: Character, index: number) => Input, dt: number): void {
     if (typeof inputFor !== "function") throw wrongType("inputFor", inputFor, "a function");
     checkNotNegative("dt", dt);
     this.#command(inputFor, dt);
-    const { world, members } = this;
-    expect(this.#raw.step(world.raw));
+    const { world, members, group } = this;
+    expect(group.raw.step(world.raw, dt));
+    group.isStale = false;
     this.#stepped = members;
-    let firstError: RangeError | undefined;
     for (let index = 0; index < members.length; index++) {
-      const { report, raw } = members[index];
-      if (this.#raw.finish(world.raw, index)) {
+      const { report } = members[index];
+      if (group.raw.report(world.raw, index)) {
         rewind();
-        report.readStep(world, raw);
+        report.readStep(group);
       } else {
-        report.sensorEvents = [];
-        firstError ??= lastError();
+        report.forgetStep();
+        report.shownBefore.copy(report.shownNow);
+        report.error = lastError();
       }
     }
     this.#fillPositions();
-    if (firstError) throw firstError;
+    world.afterStep?.();
   }
 
   /** The members that this one pushed, was pushed by or ended against in the last step; 16 at most. */
   touched(member: Character): Character[] {
     this.#checkMember(member);
-    const index = this.#stepped.indexOf(member);
-    return index < 0 ? [] : this.#toMembers(this.#raw.touched(index));
+    if (this.#stepped !== this.#members && !this.#stepped.includes(member)) return [];
+    const touched = Array.from(this.group.raw.touched(member.index), (index) => this.#stepped[index]);
+    return touched.filter((other) => other?.crowd === this);
   }
 
-  /** The members whose capsules ended the last step within `distance` of `point`. */
+  /** The members whose capsules are within `distance` of `point`. */
   near(point: Vector, distance: number): Character[] {
+    const raw = this.group.located();
     rewind();
     writeVector("point", point);
     writeNumber("distance", distance);
-    return this.#toMembers(expect(this.#raw.near()));
+    return Array.from(expect(raw.near()), (index) => this.#members[index]);
+  }
+
+  /** The first collider or member on a straight line, or null. */
+  raycast(options: CrowdRayOptions): RayHit | null {
+    checkOptions("options", options, [...RAY_OPTIONS, "teams", "shooter"]);
+    const { teams = -1, shooter } = options;
+    if (shooter !== undefined) this.#checkMember(shooter);
+    return this.group.raycast(options, teams, shooter?.index);
   }
 
   /** @internal */
   markMoved(): void {
-    this.#hasMoved = true;
+    this.#hasMoved = this.group.isStale = true;
   }
 
   #command(inputFor: (member: Character, index: number) => Input, dt: number): void {
@@ -144,12 +168,8 @@ export class Crowd {
   #editMembers(): Character[] {
     this.#checkNotStepping();
     if (this.#stepped === this.#members) this.#stepped = [...this.#members];
-    this.#hasMoved = true;
+    this.markMoved();
     return this.#members;
-  }
-
-  #toMembers(indices: Uint32Array): Character[] {
-    return Array.from(indices, (index) => this.#stepped[index]).filter((member) => member.crowd === this);
   }
 
   #checkMember(character: Character): void {

@@ -3,7 +3,6 @@
 
 import { checkNumber, checkVector } from "./check.js";
 import type { Quat, Quaternion, Vec3, Vector } from "./vector.js";
-import { MODULE } from "./wasm/module.js";
 import instantiate, { exchange_address, exchange_length, take_error } from "./wasm/raw.js";
 
 let loading: Promise<void> | undefined;
@@ -13,20 +12,21 @@ let cursor = 0;
 /** @internal */
 export let numbers: Float64Array = new Float64Array(0);
 
-/**
- * Compiles the WebAssembly module. Await it once in each page, worker or process, before all else.
- * The module is part of the script, so this fetches nothing and a bundler needs no set-up.
- */
-export function init(): Promise<void> {
-  loading ??= load();
-  return loading;
-}
+/** The file `avoidance/avoidance.wasm`: its address, a response, its bytes, or the compiled module. */
+export type WasmSource =
+  string | URL | Response | BufferSource | WebAssembly.Module | Promise<Response | BufferSource>;
 
-async function load(): Promise<void> {
-  const text = atob(MODULE);
-  const packed = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  ({ memory } = await instantiate({ module_or_path: await new Response(unpacked).arrayBuffer() }));
+/** Loads the module, unless that has worked already or is under way. @internal */
+export function load(source: () => WasmSource): Promise<void> {
+  loading ??= Promise.resolve()
+    .then(async () => {
+      ({ memory } = await instantiate({ module_or_path: await source() }));
+    })
+    .catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    });
+  return loading;
 }
 
 /** Goes to the start of the row, to write arguments or to read results. @internal */
@@ -48,7 +48,16 @@ export function expect<T>(result: T | false | undefined): T {
 
 /** The error of a call that failed, with Rust's names of settings spelt as they are here. @internal */
 export function lastError(): RangeError {
-  return new RangeError(take_error().replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()));
+  const message = take_error().replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  rewind();
+  return new RangeError(message.replace(/#/g, () => String(readShort())));
+}
+
+/** A 32-bit float as people write it: 0.3, and not 0.30000001192092896. @internal */
+export function readShort(): number {
+  const value = numbers[cursor++];
+  const short = Number(value.toPrecision(6));
+  return Math.fround(short) === value ? short : value;
 }
 
 /** The index of the next `count` numbers. @internal */
@@ -88,6 +97,15 @@ export function writePose(position: Vector, rotation: Quaternion): void {
   numbers[cursor++] = rotation.w;
 }
 
+/** Writes the flag, and the value if there is one. @internal */
+export function writeOptional<T>(
+  name: string,
+  value: T | null | undefined,
+  write: (name: string, value: T) => void,
+): void {
+  if (writeFlag(value !== null && value !== undefined)) write(name, value as T);
+}
+
 /** @internal */
 export function readFlag(): boolean {
   return numbers[cursor++] !== 0;
@@ -99,7 +117,7 @@ export function readInteger(): number {
 }
 
 /** @internal */
-export function readVector(into: Vec3): Vec3 {
+export function readVector<T extends Vec3 | Quat>(into: T): T {
   into.x = numbers[cursor++];
   into.y = numbers[cursor++];
   into.z = numbers[cursor++];

@@ -15,13 +15,24 @@
  * @module
  */
 
-export { type Anchor, Character } from "./character.js";
-export type { Collider, ColliderOptions } from "./collider.js";
-export { Crowd } from "./crowd.js";
-export { init } from "./exchange.js";
-export type { Controls, Input, VelocityInput } from "./input.js";
-export type { Contact, DebugLine, GroundBelow, Hit, SensorEvent, Sweep } from "./results.js";
-export type { CharacterOptions, Settings } from "./settings.js";
-export { type HeightfieldOptions, Shape } from "./shape.js";
-export type { Quaternion, Vector } from "./vector.js";
-export { type SphereSweepOptions, World } from "./world.js";
+import { load, type WasmSource } from "./exchange.js";
+import { MODULE } from "./wasm/module.js";
+
+export * from "./slim.js";
+
+/**
+ * Compiles the WebAssembly module. Await it once in each page, worker or process, before all else.
+ * After a failure it can be called again.
+ *
+ * @param source `avoidance/avoidance.wasm`. Without it, the copy inside this script is used, so that nothing
+ * is fetched and a bundler needs no set-up.
+ */
+export function init(source?: WasmSource): Promise<void> {
+  return load(() => source ?? unpack());
+}
+
+function unpack(): Promise<ArrayBuffer> {
+  const text = atob(MODULE);
+  const packed = new Response(new Uint8Array(text.length).map((_, index) => text.charCodeAt(index)));
+  return new Response(packed.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}

@@ -1,11 +1,13 @@
+import type { Character } from "./character.js";
 import type { Collider } from "./collider.js";
-import { advance, numbers, readFlag, readInteger, readVector } from "./exchange.js";
-import { Vec3, type Vector } from "./vector.js";
-import type { World } from "./world.js";
+import type { Vector } from "./vector.js";
 
-/** A place on a collider's surface. */
-export interface Contact {
-  readonly collider: Collider;
+/** What a character can meet: a collider, or a member of its crowd that blocks it. Both have `userData`. */
+export type Obstacle = Collider | Character;
+
+/** A place on a surface. */
+export interface Contact<T = Obstacle> {
+  readonly collider: T;
   /** In world space. */
   readonly point: Vector;
   /** Of length 1, and out of the surface. */
@@ -13,8 +15,22 @@ export interface Contact {
 }
 
 /** A contact at a distance. What gives it says what the distance is. */
-export interface Hit extends Contact {
+export interface Hit<T = Obstacle> extends Contact<T> {
   readonly distance: number;
+}
+
+/** What a ray hits first, and how far from its origin. */
+export interface RayHit<T = Obstacle> extends Hit<T> {
+  /** The triangle's index, in a mesh. Null for any other shape. */
+  readonly triangle: number | null;
+}
+
+/** A dynamic body that runs into a character, or rests on it. */
+export interface Shove extends Contact<Collider> {
+  /** The momentum that the character took in this step, in newton seconds. */
+  readonly impulse: number;
+  /** How fast the body was closing in. */
+  readonly speed: number;
 }
 
 /** What a character would come down on, and how far down that is. */
@@ -24,11 +40,11 @@ export interface GroundBelow extends Hit {
 }
 
 /** The end of a straight move. */
-export interface Sweep {
+export interface Sweep<T = Obstacle> {
   /** Where it stops, which is a safe start for the next sweep. */
   readonly position: Vector;
   /** What stopped it and after what distance, or null if the way is free. */
-  readonly hit: Hit | null;
+  readonly hit: Hit<T> | null;
 }
 
 /** A crossing of a sensor's border. */
@@ -44,72 +60,4 @@ export interface DebugLine {
   readonly kind: "blocked" | "slip";
   readonly start: Vector;
   readonly end: Vector;
-}
-
-/** @internal */
-export class ContactRecord implements Contact {
-  collider!: Collider;
-  readonly point = new Vec3();
-  readonly normal = new Vec3();
-
-  read(world: World): this {
-    this.collider = world.slots[readInteger()] as Collider;
-    readVector(this.point);
-    readVector(this.normal);
-    return this;
-  }
-}
-
-/** @internal */
-export class HitRecord extends ContactRecord implements Hit {
-  distance = 0;
-
-  override read(world: World): this {
-    super.read(world);
-    this.distance = numbers[advance(1)];
-    return this;
-  }
-}
-
-/** @internal */
-export class LineRecord implements DebugLine {
-  kind: DebugLine["kind"] = "blocked";
-  readonly start = new Vec3();
-  readonly end = new Vec3();
-
-  read(): void {
-    this.kind = readFlag() ? "slip" : "blocked";
-    readVector(this.start);
-    readVector(this.end);
-  }
-}
-
-/** @internal */
-export function readSweep(world: World): Sweep {
-  return { position: readVector(new Vec3()), hit: readFlag() ? new HitRecord().read(world) : null };
-}
-
-/** @internal */
-export const NOTHING: readonly never[] = Object.freeze([]);
-
-/**
- * Records that are used again and again. It keeps an array of each length, because an array that is
- * emptied and filled again gets new storage.
- *
- * @internal
- */
-export class Pool<T> {
-  readonly #Record: new () => T;
-  readonly #arrays: (readonly T[])[] = [NOTHING];
-
-  constructor(Record: new () => T) {
-    this.#Record = Record;
-  }
-
-  take(count: number): readonly T[] {
-    const arrays = this.#arrays;
-    while (arrays.length <= count)
-      arrays.push(Object.freeze([...arrays[arrays.length - 1], new this.#Record()]));
-    return arrays[count];
-  }
 }

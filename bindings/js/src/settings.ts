@@ -1,7 +1,17 @@
-import { checkBoolean, checkInteger, toBits } from "./check.js";
-import { advance, numbers, rewind, writeFlag, writeNumber } from "./exchange.js";
+import { checkBoolean, checkInteger, checkVector, toBits, wrongType } from "./check.js";
+import {
+  advance,
+  numbers,
+  readFlag,
+  readShort,
+  rewind,
+  writeFlag,
+  writeNumber,
+  writeOptional,
+  writeVector,
+} from "./exchange.js";
 import type { Vector } from "./vector.js";
-import { write_default_numbers } from "./wasm/raw.js";
+import { write_defaults } from "./wasm/raw.js";
 
 /** What {@link Character.configure} can change on any tick. The defaults suit a lively person. */
 export interface Settings {
@@ -71,10 +81,47 @@ export interface Settings {
   /** How long an early press waits for the ground. Default 0.12. */
   jumpBuffer: number;
 
+  /** The speed of a flight at full stick. Default 8. */
+  flySpeed: number;
+  /** Default 30. */
+  flyAcceleration: number;
+  /** How fast a flight drifts up while the stick is level. Default 0. */
+  flyDrift: number;
+  /** The same three for a swim. Default 3. */
+  swimSpeed: number;
+  /** Default 20. */
+  swimAcceleration: number;
+  /** Negative to sink. Default 0.6. */
+  swimDrift: number;
+
+  /** Multiplies its size and every length and speed here. It grows only when there is room. Default 1. */
+  scale: number;
+  /** Up to three directions along which it cannot move, such as Z in a side-scroller. Default: none. */
+  lockedAxes: readonly Vector[];
   /** The layers that it meets, one for each bit. Default: all. */
   mask: number;
-  /** Who pushes whom in a {@link Crowd}. Default 70. */
+  /** Whether it reports the sensors that it crosses. Default true. */
+  detectsSensors: boolean;
+
+  /** Its teams in a {@link Crowd}, one for each bit. Default 1. */
+  team: number;
+  /** Two members pass through each other unless each has a team of the other here. Default: all. */
+  collidesWith: number;
+  /** Two that collide push each other aside if each has a team of the other here, and else block. Default: all. */
+  yieldsTo: number;
+  /** No member and no dynamic body pushes it. Default false. */
+  immovable: boolean;
+  /** Other members can stand on its head, and ride along. Default false. */
+  canBeStoodOn: boolean;
+  /** In kilograms, toward dynamic bodies and the members that it yields to. Default 70. */
   mass: number;
+  /** The most force with which it pushes dynamic bodies, in newtons. Default 500. */
+  pushForce: number;
+  /** Whether it presses down the dynamic body that it stands on. Default false. */
+  hasWeight: boolean;
+
+  /** Each step rounds its state to what {@link Character.pack} keeps, so replays from that are exact. Default false. */
+  roundsState: boolean;
   /** Fills {@link Character.debugLines}. Default false. */
   debugLines: boolean;
 }
@@ -87,9 +134,11 @@ export interface CharacterOptions extends Partial<Settings> {
   radius?: number;
   /** From tip to tip. Default 1.8. */
   height?: number;
+  /** Anything that you want to find on the character again. */
+  userData?: unknown;
 }
 
-// Both lists are in the order of `rust/wasm/src/settings.rs`.
+// These lists are in the order of `rust/wasm/src/settings.rs`.
 const NUMBERS = [
   "maxSlope",
   "maxStep",
@@ -115,7 +164,15 @@ const NUMBERS = [
   "airStrafe",
   "fallGravityScale",
   "slopeJumpShare",
+  "flySpeed",
+  "flyAcceleration",
+  "flyDrift",
+  "swimSpeed",
+  "swimAcceleration",
+  "swimDrift",
+  "scale",
   "mass",
+  "pushForce",
 ] as const;
 const FLAGS = [
   "flatFoot",
@@ -123,18 +180,27 @@ const FLAGS = [
   "planar",
   "inheritPlatformVelocity",
   "stayWithPlatform",
-  "debugLines",
+  "detectsSensors",
+  "immovable",
+  "canBeStoodOn",
+  "hasWeight",
+  "roundsState",
 ] as const;
+const BITS = ["mask", "team", "collidesWith", "yieldsTo"] as const;
 
 /** @internal */
 export const SETTING_NAMES: readonly (keyof Settings)[] = [
   ...NUMBERS,
   ...FLAGS,
+  ...BITS,
   "maxDrop",
   "maxPerch",
+  "lockedAxes",
   "airJumps",
-  "mask",
+  "debugLines",
 ];
+
+const ALL = 0xffffffff;
 
 let defaults: Settings | undefined;
 
@@ -142,26 +208,16 @@ let defaults: Settings | undefined;
 export function defaultSettings(): Settings {
   if (!defaults) {
     rewind();
-    write_default_numbers();
+    write_defaults();
     const entries = [
-      ...NUMBERS.map((name) => [name, shortest(numbers[advance(1)])]),
-      ...FLAGS.map((name) => [name, name === "inheritPlatformVelocity"]),
+      ...NUMBERS.map((name) => [name, readShort()]),
+      ...FLAGS.map((name) => [name, readFlag()]),
+      ...BITS.map((name) => [name, name === "team" ? 1 : ALL]),
     ];
-    defaults = {
-      ...Object.fromEntries(entries),
-      maxDrop: null,
-      maxPerch: null,
-      airJumps: 0,
-      mask: 0xffffffff,
-    };
+    const rest = { maxDrop: null, maxPerch: null, lockedAxes: [], airJumps: 0, debugLines: false };
+    defaults = { ...Object.fromEntries(entries), ...rest };
   }
   return defaults as Settings;
-}
-
-/** A 32-bit float as people write it: 0.3, and not 0.30000001192092896. */
-function shortest(value: number): number {
-  const short = Number(value.toPrecision(6));
-  return Math.fround(short) === value ? short : value;
 }
 
 /** `settings` with those of `changes` that are not undefined. @internal */
@@ -170,22 +226,32 @@ export function mergeSettings(settings: Settings, changes: Partial<Settings>): R
   return Object.freeze({
     ...settings,
     ...Object.fromEntries(SETTING_NAMES.map((name) => [name, pick(name)])),
+    lockedAxes: copyAxes(pick("lockedAxes") as Vector[]),
   });
 }
 
-/** @internal */
-export function writeSettings(radius: number, height: number, settings: Settings): void {
+function copyAxes(axes: readonly Vector[]): readonly Vector[] {
+  if (!Array.isArray(axes)) throw wrongType("lockedAxes", axes, "an array of vectors");
+  checkInteger("lockedAxes.length", axes.length, 0, 3);
+  for (const axis of axes) checkVector("a locked axis", axis);
+  return Object.freeze(axes.map(({ x, y, z }) => Object.freeze({ x, y, z })));
+}
+
+/** One that is alone yields to nobody, which spares it the crowd's solver. @internal */
+export function writeSettings(radius: number, height: number, settings: Settings, isAlone: boolean): void {
   rewind();
   writeNumber("radius", radius);
   writeNumber("height", height);
   for (const name of NUMBERS) writeNumber(name, settings[name]);
-  for (const name of FLAGS) {
-    checkBoolean(name, settings[name]);
-    writeFlag(settings[name]);
-  }
-  if (writeFlag(settings.maxDrop !== null)) writeNumber("maxDrop", settings.maxDrop as number);
-  if (writeFlag(settings.maxPerch !== null)) writeNumber("maxPerch", settings.maxPerch as number);
+  for (const name of [...FLAGS, "debugLines"] as const) checkBoolean(name, settings[name]);
+  for (const name of FLAGS) writeFlag(settings[name]);
+  writeOptional("maxDrop", settings.maxDrop, writeNumber);
+  writeOptional("maxPerch", settings.maxPerch, writeNumber);
+  for (const index of [0, 1, 2]) writeOptional("a locked axis", settings.lockedAxes[index], writeVector);
   checkInteger("airJumps", settings.airJumps, 0, 255);
   writeNumber("airJumps", settings.airJumps);
-  numbers[advance(1)] = toBits("mask", settings.mask);
+  for (const name of BITS) {
+    const bits = toBits(name, settings[name]);
+    numbers[advance(1)] = isAlone && name === "yieldsTo" ? 0 : bits;
+  }
 }

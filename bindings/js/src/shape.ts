@@ -10,6 +10,7 @@ import {
   wrongType,
 } from "./check.js";
 import { expect, rewind } from "./exchange.js";
+import { hash } from "./hash.js";
 import type { Vector } from "./vector.js";
 import { RawShape } from "./wasm/raw.js";
 
@@ -32,13 +33,46 @@ export interface HeightfieldOptions {
 
 /** A collider's geometry. It never changes, so any number of colliders and worlds can share it. */
 export class Shape {
-  /** @internal */
-  readonly raw: RawShape;
+  /** A hash of its kind and size, by which a save knows it. @internal */
+  readonly fingerprint: number;
+  /** It has no triangle, and stands in the module as a point that nothing meets. @internal */
+  isEmpty = false;
+  /** A helper has made it, so its world frees it. @internal */
+  isOwned = false;
 
-  private constructor(raw: RawShape) {
+  #raw: RawShape | null;
+
+  private constructor(raw: RawShape, fingerprint: number) {
     if (!(raw instanceof RawShape))
       throw new TypeError("make a shape with Shape.box, Shape.mesh or the like");
-    this.raw = raw;
+    this.#raw = raw;
+    this.fingerprint = fingerprint;
+  }
+
+  /** `sizes` tell it from other shapes of that `kind`. @internal */
+  static of(raw: RawShape, kind: string, ...sizes: ArrayLike<number>[]): Shape {
+    return new Shape(
+      raw,
+      sizes.reduce(
+        hash,
+        hash(
+          0,
+          Array.from(kind, (it) => it.charCodeAt(0)),
+        ),
+      ),
+    );
+  }
+
+  /** @internal */
+  get raw(): RawShape {
+    if (!this.#raw) throw new Error("the shape was freed");
+    return this.#raw;
+  }
+
+  /** Frees it without waiting for the garbage collector. The colliders that have it keep it until they go. */
+  free(): void {
+    this.#raw?.free();
+    this.#raw = null;
   }
 
   /** A box of this whole size, centred on its position. */
@@ -46,14 +80,14 @@ export class Shape {
     rewind();
     checkVector("size", size);
     for (const axis of ["x", "y", "z"] as const) checkNotNegative(`size.${axis}`, size[axis]);
-    return new Shape(RawShape.cuboid(size.x, size.y, size.z));
+    return Shape.of(RawShape.cuboid(size.x, size.y, size.z), "box", [size.x, size.y, size.z]);
   }
 
   /** A sphere, centred on its position. */
   static sphere(radius: number): Shape {
     rewind();
     checkPositive("radius", radius);
-    return new Shape(RawShape.sphere(radius));
+    return Shape.of(RawShape.sphere(radius), "sphere", [radius]);
   }
 
   /** A capsule along Y, centred on its position. The height is from tip to tip. */
@@ -62,7 +96,7 @@ export class Shape {
     checkPositive("radius", radius);
     checkPositive("height", height);
     if (height < 2 * radius) throw outOfRange("height", height, `at least twice the radius, ${radius}`);
-    return new Shape(RawShape.capsule(radius, height));
+    return Shape.of(RawShape.capsule(radius, height), "capsule", [radius, height]);
   }
 
   /** A cylinder along Y, centred on its position. */
@@ -70,31 +104,38 @@ export class Shape {
     rewind();
     checkPositive("radius", radius);
     checkPositive("height", height);
-    return new Shape(RawShape.cylinder(radius, height));
+    return Shape.of(RawShape.cylinder(radius, height), "cylinder", [radius, height]);
   }
 
   /** The solid convex hull of 4 to 10,000 points, given as x, y, z, x, y, z and so on. */
   static hull(points: ArrayLike<number>): Shape {
     rewind();
     checkTriples("points", points, 4, MAX_HULL_POINTS);
-    return new Shape(expect(RawShape.hull(toFloats("points", points))));
+    return Shape.of(expect(RawShape.hull(toFloats("points", points), 0)), "hull", points);
   }
 
   /**
-   * Up to 2,000,000 triangles. Each blocks from both sides, and a closed mesh is hollow.
+   * Up to 2,000,000 triangles, or none. Each blocks from both sides, and a closed mesh is hollow.
    *
    * @param vertices x, y, z, x, y, z and so on.
    * @param indices Three vertices for each triangle. Without them, the vertices are taken three by three.
    */
   static mesh(vertices: ArrayLike<number>, indices?: ArrayLike<number>): Shape {
     rewind();
-    checkTriples("vertices", vertices, 3, 3 * MAX_TRIANGLES);
+    checkTriples("vertices", vertices, 0, 3 * MAX_TRIANGLES);
     const count = vertices.length / 3;
     if (!indices && count % 3 !== 0) {
       throw outOfRange("vertices.length", vertices.length, "a multiple of 9 if there are no indices");
     }
     const corners = indices ? toIndices(indices, count) : new Uint32Array(count).map((_, index) => index);
-    return new Shape(expect(RawShape.mesh(toFloats("vertices", vertices), corners)));
+    if (corners.length === 0)
+      return Object.assign(Shape.of(RawShape.sphere(0), "nothing"), { isEmpty: true });
+    return Shape.of(
+      expect(RawShape.mesh(toFloats("vertices", vertices), corners)),
+      "mesh",
+      vertices,
+      corners,
+    );
   }
 
   /** Terrain of up to 4,097 × 4,097 heights. */
@@ -109,7 +150,8 @@ export class Shape {
     }
     checkPositive("width", width);
     checkPositive("depth", depth);
-    return new Shape(RawShape.heightfield(toFloats("heights", heights), columns, width, depth));
+    const raw = RawShape.heightfield(toFloats("heights", heights), columns, width, depth);
+    return Shape.of(raw, "heightfield", heights, [columns, width, depth]);
   }
 }
 
@@ -133,7 +175,7 @@ function toFloats(name: string, values: ArrayLike<number>): Float32Array {
 }
 
 function toIndices(indices: ArrayLike<number>, vertexCount: number): Uint32Array {
-  checkTriples("indices", indices, 1, MAX_TRIANGLES);
+  checkTriples("indices", indices, 0, MAX_TRIANGLES);
   for (let at = 0; at < indices.length; at++) {
     const index = indices[at];
     if (!(Number.isInteger(index) && index >= 0 && index < vertexCount)) {

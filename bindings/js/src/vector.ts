@@ -17,6 +17,9 @@ export interface Quaternion {
  * A vector that is updated in place. Unlike a literal it shares its layout with none of the game's
  * objects, so the engine keeps its fields as plain numbers and a write makes no garbage.
  *
+ * Engines take one of their own kind without a check, and would make NaN of this one. So it has the mark
+ * that three.js looks for, and the fields that Babylon.js reads.
+ *
  * @internal
  */
 export class Vec3 {
@@ -29,9 +32,25 @@ export class Vec3 {
     this.y = from.y;
     this.z = from.z;
   }
+
+  get isVector3(): boolean {
+    return true;
+  }
+
+  get _x(): number {
+    return this.x;
+  }
+
+  get _y(): number {
+    return this.y;
+  }
+
+  get _z(): number {
+    return this.z;
+  }
 }
 
-/** @internal */
+/** The same for a rotation. Both engines read its fields as `_x` and so on. @internal */
 export class Quat {
   x = 0;
   y = 0;
@@ -43,6 +62,26 @@ export class Quat {
     this.y = from.y;
     this.z = from.z;
     this.w = from.w;
+  }
+
+  get isQuaternion(): boolean {
+    return true;
+  }
+
+  get _x(): number {
+    return this.x;
+  }
+
+  get _y(): number {
+    return this.y;
+  }
+
+  get _z(): number {
+    return this.z;
+  }
+
+  get _w(): number {
+    return this.w;
   }
 }
 

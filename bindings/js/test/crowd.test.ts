@@ -56,3 +56,64 @@ test("positions follow a teleport between steps", () => {
   member.teleport(vector(1, 2, 3));
   assert.deepEqual([...crowd.positions], [1, 2, 3]);
 });
+
+test("by their teams, two members block or pass each other", () => {
+  const { world } = onFloor();
+  const crowd = new Crowd(world);
+  const guard = crowd.add(
+    new Character(world, { position: vector(3, 0, 0), team: 2, yieldsTo: 0, userData: "guard" }),
+  );
+  const player = crowd.add(new Character(world));
+  const walk = (): void => march(crowd, (member) => (member === player ? EAST : {}), 1);
+  walk();
+  assertNear(player.position.x, 2.2, 0.02);
+  assertNear(guard.position.x, 3);
+  assert.ok(player.contacts.some(({ collider }) => collider === guard && collider.userData === "guard"));
+  assertNear(player.actualVelocity.x, 0);
+  assert.ok(!player.fits(guard.position));
+  player.configure({ collidesWith: ~2 });
+  walk();
+  assert.ok(player.position.x > 6);
+});
+
+test("a member rides on a head that can be stood on", () => {
+  const { world } = onFloor();
+  const crowd = new Crowd(world);
+  const carrier = crowd.add(new Character(world, { canBeStoodOn: true, speed: 2 }));
+  const rider = crowd.add(new Character(world, { position: vector(0, 2, 0) }));
+  march(crowd, () => ({}), 0.5);
+  march(crowd, (member) => (member === carrier ? EAST : {}), 1);
+  assert.equal(rider.ground?.collider, carrier);
+  assertNear(rider.position.x, carrier.position.x, 0.02);
+  assertNear(rider.position.y, 1.8, 0.02);
+});
+
+test("a ray hits members where they are now, but not its shooter", () => {
+  const { world } = onFloor();
+  const wall = addWall(world, 9);
+  const crowd = new Crowd(world);
+  const [gone, shooter, target] = [1, 0, 5].map((x) =>
+    crowd.add(new Character(world, { position: vector(x, 0, 0) })),
+  );
+  const ray = { origin: vector(0, 1, 0), direction: vector(1, 0, 0), shooter };
+  assert.equal(crowd.raycast(ray)?.collider, gone);
+  crowd.remove(gone);
+  target.teleport(vector(7, 0, 0));
+  assert.equal(crowd.raycast(ray)?.collider, target);
+  assertNear(crowd.raycast(ray)?.distance, 6.6);
+  assert.equal(crowd.raycast({ ...ray, teams: 2 })?.collider, wall);
+});
+
+test("a member that falls out of the world's range stops no other", () => {
+  const { world } = onFloor();
+  const crowd = new Crowd(world);
+  const lost = crowd.add(new Character(world, { position: vector(0, -65_500, 0) }));
+  const walker = crowd.add(new Character(world));
+  march(crowd, (member) => (member === walker ? { walkVelocity: vector(2, 0, 0) } : {}), 2);
+  assert.match(String(lost.error), /^RangeError: .* too coarse/);
+  assert.equal(walker.error, null);
+  assertNear(walker.position.x, 4);
+  lost.teleport(vector(9, 0, 9));
+  march(crowd, () => ({}), 0.1);
+  assert.ok(lost.grounded && lost.error === null);
+});

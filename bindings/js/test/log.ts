@@ -56,7 +56,7 @@ export function makeLog(seed: number): Log {
       if (tick % 30 === 0) held[index] = randomControls(between);
       const knockBack: Triple | undefined =
         random() < 0.003 ? [between(-15, 15), 4, between(-15, 15)] : undefined;
-      return { ...held[index], knockBack, height: random() < 0.01 ? between(1, 1.9) : undefined };
+      return { ...held[index], knockBack };
     }),
   }));
   const [lift, turntable] = platformPoses(0);
@@ -89,6 +89,7 @@ function randomControls(between: Between): Command {
     stick: [between(-1, 1), 0, between(-1, 1)],
     jump: between(0, 1) < 0.25,
     slide: between(0, 1) < 0.15,
+    height: between(0, 1) < 0.3 ? between(1, 1.9) : undefined,
   };
 }
 

@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { Character, Crowd, type Input, Shape, World } from "avoidance";
 import { addObject } from "avoidance/three";
-import { BoxGeometry, Mesh } from "three";
-import { addWall, DT, EAST, onFloor, vector } from "./support.js";
+import { BoxGeometry, Mesh, PlaneGeometry } from "three";
+import { addWall, DT, EAST, onFloor, play, vector } from "./support.js";
 
 const TICKS = 2000;
 
@@ -79,7 +79,7 @@ test("what is dropped is freed, with no call to do so", async () => {
   const heights = new Float32Array(1024 * 1024).fill(1);
   const dropWorlds = async (rounds: number): Promise<number> => {
     for (let round = 0; round < rounds; round++) {
-      useWorld(Shape.heightfield({ heights, columns: 1024, width: 999, depth: 999 }));
+      walkOn(Shape.heightfield({ heights, columns: 1024, width: 999, depth: 999 }));
       collect();
       await sleep(1);
     }
@@ -90,7 +90,35 @@ test("what is dropped is freed, with no call to do so", async () => {
   assert.ok(growth < 40, `it grew by ${growth} MB`);
 });
 
-function useWorld(shape: Shape): void {
+test("worlds and shapes that are freed by hand leave their memory at once", () => {
+  // Over 5 MB a round, in one task, so no finalizer can run.
+  const heights = new Float32Array(1024 * 1024).fill(1);
+  const terrain = new Mesh(new PlaneGeometry(99, 99, 100, 100));
+  const changeLevels = (rounds: number): number => {
+    for (let round = 0; round < rounds; round++) {
+      const [world, shape] = [
+        new World(),
+        Shape.heightfield({ heights, columns: 1024, width: 999, depth: 999 }),
+      ];
+      world.add(shape);
+      shape.free();
+      addObject(world, terrain);
+      const player = new Character(world, { position: vector(9, 1, 9) });
+      play(player, {}, 0.1);
+      assert.ok(player.grounded, "a collider keeps a shape that was freed");
+      world.free();
+      assert.throws(() => player.step({}, DT), /the world was freed/);
+      assert.throws(() => new World().add(shape), /the shape was freed/);
+    }
+    collect();
+    return process.memoryUsage.rss() / 2 ** 20;
+  };
+  const before = changeLevels(10);
+  const growth = changeLevels(40) - before;
+  assert.ok(growth < 40, `it grew by ${growth} MB`);
+});
+
+function walkOn(shape: Shape): void {
   const world = new World();
   world.add(shape);
   const crowd = new Crowd(world);

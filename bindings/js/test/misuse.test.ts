@@ -42,7 +42,23 @@ const MISTAKES: [RegExp, (game: ReturnType<typeof setUp>) => unknown][] = [
     ({ world }) => world.add(Shape.sphere(1), wrong({ postion: ORIGIN })),
   ],
   [/^RangeError: the length of rotation is 0/, ({ floor }) => floor.moveTo(ORIGIN, { ...ORIGIN, w: 0 })],
-  [/^Error: the collider was removed/, ({ world, removed }) => world.remove(removed)],
+  [/^RangeError: id is "floor", but/, ({ world }) => world.add(Shape.sphere(1), { id: "floor" })],
+  [
+    /^TypeError: surface has no "oneway"/,
+    ({ world }) => world.add(Shape.sphere(1), { surface: wrong({ oneway: true }) }),
+  ],
+  [/^RangeError: maxSlope is 30/, ({ floor }) => Object.assign(floor, { surface: { maxSlope: 30 } })],
+  [/^RangeError: direction is 0/, ({ world }) => world.raycast({ origin: ORIGIN, direction: ORIGIN })],
+  [/^TypeError: input has no "stik"/, ({ player }) => player.step(wrong({ stik: ORIGIN }), DT)],
+  [
+    /^TypeError: speed is a setting: change it with configure/,
+    ({ player }) => Object.assign(player, { speed: 12 }),
+  ],
+  [/^RangeError: mode is "run"/, ({ player }) => player.step({ mode: wrong("run") }, DT)],
+  [/^RangeError: height is 0\.2/, ({ player }) => player.step({ height: 0.2 }, DT)],
+  [/^TypeError: input must have only one/, ({ player }) => player.step({ ...EAST, rootMotion: ORIGIN }, DT)],
+  [/^RangeError: a locked axis is 0/, ({ player }) => player.configure({ lockedAxes: [ORIGIN] })],
+  [/^RangeError: the bytes are no packed state/, ({ player }) => player.unpack(player.save())],
   [/^Error: the collider was removed/, ({ removed }) => removed.moveTo(ORIGIN)],
   [/^Error: the collider was removed/, ({ removed }) => removed.teleport(ORIGIN)],
   [/^Error: the collider is in another world/, ({ floor }) => new World().remove(floor)],
@@ -65,7 +81,7 @@ const MISTAKES: [RegExp, (game: ReturnType<typeof setUp>) => unknown][] = [
   [/^Error: the character is in a crowd already/, ({ crowd, member }) => crowd.add(member)],
   [/^Error: the character is not in this crowd/, ({ crowd, player }) => crowd.remove(player)],
   [/^Error: the character is in another world/, ({ crowd }) => crowd.add(new Character(new World()))],
-  [/^RangeError: member 0: grip is -1/, ({ crowd }) => crowd.step(() => ({ grip: -1 }), DT)],
+  [/^RangeError: grip is -1/, ({ crowd }) => crowd.step(() => ({ grip: -1 }), DT)],
   [/^Error: a crowd cannot step or change/, ({ crowd }) => crowd.step((it) => wrong(crowd.remove(it)), DT)],
 ];
 

@@ -45,9 +45,8 @@ function toQuaternion([x, y, z, w]: Rotation): Quaternion {
 }
 
 function obey(person: Character, { stick, jump, slide, height, knockBack }: Command): Input {
-  if (height !== undefined) person.resize(height);
   if (knockBack) person.knockBack(vector(...knockBack), 0.25);
-  return { stick: vector(...stick), jump, slide };
+  return { stick: vector(...stick), jump, slide, height };
 }
 
 class Client {

@@ -25,7 +25,10 @@ export function vector(x: number, y: number, z: number): Vector {
 /** A world whose floor is at a height of 0. */
 export function onFloor(): { world: World; floor: Collider } {
   const world = new World();
-  return { world, floor: world.add(Shape.box(vector(200, 1, 200)), { position: vector(0, -0.5, 0) }) };
+  return {
+    world,
+    floor: world.add(Shape.box(vector(200, 1, 200)), { id: "floor", position: vector(0, -0.5, 0) }),
+  };
 }
 
 /** A wall that faces the origin at this x. */

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Character, World } from "avoidance";
+import { Character, Shape, World } from "avoidance";
 import { addObject } from "avoidance/three";
 import {
   BatchedMesh,
+  Bone,
   BoxGeometry,
   BufferGeometry,
   DoubleSide,
   Float32BufferAttribute,
   Group,
+  InstancedBufferGeometry,
   InstancedMesh,
   Line,
   LOD,
@@ -16,12 +18,17 @@ import {
   Mesh,
   MeshBasicMaterial,
   type Object3D,
+  PerspectiveCamera,
   PlaneGeometry,
+  Quaternion,
   Raycaster,
+  Skeleton,
+  SkinnedMesh,
+  Uint16BufferAttribute,
   Vector3,
 } from "three";
 import { seeded } from "../bench/random.js";
-import { assertAt, assertNear, play, vector } from "./support.js";
+import { assertAt, assertNear, DT, EAST, onFloor, play, vector } from "./support.js";
 
 const material = new MeshBasicMaterial({ side: DoubleSide });
 
@@ -160,4 +167,122 @@ test("a broken mesh is named, and nothing is added", () => {
   assert.throws(() => addObject(world, new Group().add(cube(), broken)), /^RangeError: mesh "Roof": .*NaN/);
   assert.equal(heightAt(world, 0, 0), undefined);
   assert.throws(() => addObject(world, { scene: cube() } as never), /such as gltf\.scene/);
+});
+
+test("results go straight into three.js, and have the fields that Babylon.js reads", () => {
+  const world = new World();
+  const table = world.add(Shape.cylinder(4, 1));
+  const player = new Character(world, { position: vector(2, 0.5, 0) });
+  const turn = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), 0.02);
+  play(player, {}, 0.1);
+  play(player, {}, DT, () => table.moveTo(table.position, turn));
+  assertNear(new Quaternion().premultiply(player.turn as Quaternion).angleTo(turn), 0, 1e-3);
+  assertNear(player.yaw, 0.02, 1e-5);
+
+  const camera = new PerspectiveCamera();
+  camera.lookAt(player.position as Vector3);
+  assertAt(camera.getWorldDirection(new Vector3()), new Vector3().copy(player.position).normalize());
+  const { _x, _y, _z } = player.position as unknown as Record<string, number>;
+  assert.deepEqual({ x: _x, y: _y, z: _z }, { ...player.position });
+});
+
+test("a cube as a trigger is entered once and left once", () => {
+  const { world } = onFloor();
+  const zone = cube();
+  zone.scale.setScalar(6);
+  zone.position.set(5, 1, 0);
+  addObject(world, zone, { sensor: true });
+  const player = new Character(world);
+  const crossings: boolean[] = [];
+  play(player, EAST, 2, () => crossings.push(...player.sensorEvents.map((it) => it.entered)));
+  assert.deepEqual(crossings, [true, false]);
+});
+
+test("a hull is solid, a plane makes one too, and colliders take ids and a surface", () => {
+  const world = new World();
+  const block = new Mesh(new BoxGeometry(9, 9, 9));
+  addObject(world, block, { shape: "hull", id: "block", surface: { grip: 0.5 } });
+  assert.ok(!new Character(world).fits(vector(0, 0, 0)));
+  assert.equal(world.get("block/0")?.surface.grip, 0.5);
+  addObject(world, new Mesh(new PlaneGeometry(4, 4).rotateX(-Math.PI / 2).translate(20, 1, 0)), {
+    shape: "hull",
+  });
+  assertNear(heightAt(world, 21, 1), 1);
+});
+
+for (const release of ["three-r160", "three-r166"]) {
+  test(`a batch of ${release} has colliders`, async () => {
+    const old = await import(release);
+    const batch = new old.BatchedMesh(3, 100, 100);
+    [1, 4].forEach((height, index) => {
+      const geometry = batch.addGeometry(new old.BoxGeometry(1, height, 1));
+      batch.setMatrixAt(
+        batch.addInstance?.(geometry) ?? geometry,
+        new Matrix4().setPosition(3 * index, 0, 0),
+      );
+    });
+    const world = worldOf(batch);
+    assertNear(heightAt(world, 0, 0), 0.5);
+    assertNear(heightAt(world, 3, 0), 2);
+  });
+}
+
+test("what is deleted, hidden or taken out stops blocking, and the rest is still followed", () => {
+  const batch = new BatchedMesh(3, 100, 100, material);
+  const geometry = batch.addGeometry(new BoxGeometry());
+  for (const x of [0, 2, 4])
+    batch.setMatrixAt(batch.addInstance(geometry), new Matrix4().setPosition(x, 0, 0));
+  const instances = new InstancedMesh(new BoxGeometry(), material, 2);
+  for (const index of [0, 1]) instances.setMatrixAt(index, new Matrix4().setPosition(6 + 2 * index, 0, 0));
+  const mesh = cube().translateX(10);
+  const [world, group] = [new World(), new Group().add(batch, instances, mesh)];
+  const scene = new Group().add(group);
+  addObject(world, group, { follow: true });
+  const tops = (): unknown[] => {
+    world.movePlatforms(DT);
+    return [0, 2, 4, 6, 8, 10].map((x) => heightAt(world, x, 0)?.toFixed(2) ?? "-");
+  };
+
+  batch.deleteInstance(0).setVisibleAt(1, false);
+  instances.setMatrixAt(0, new Matrix4().makeScale(0, 0, 0));
+  instances.count = 1;
+  mesh.removeFromParent();
+  group.position.y = 1;
+  assert.deepEqual(tops(), ["-", "-", "1.50", "-", "-", "-"]);
+  batch.setVisibleAt(1, true);
+  group.add(mesh);
+  assert.deepEqual(tops(), ["-", "1.50", "1.50", "-", "-", "1.50"]);
+  scene.remove(group);
+  assert.deepEqual(new Set(tops()), new Set(["-"]));
+});
+
+test("a skinned mesh whose bone is elsewhere is placed before the first render", () => {
+  const geometry = new BoxGeometry();
+  const { count } = geometry.attributes.position;
+  geometry.setAttribute("skinIndex", new Uint16BufferAttribute(new Array(4 * count).fill(0), 4));
+  geometry.setAttribute(
+    "skinWeight",
+    new Float32BufferAttribute(new Array(count).fill([1, 0, 0, 0]).flat(), 4),
+  );
+  const [skin, bone] = [new SkinnedMesh(geometry), new Bone()];
+  skin.bind(new Skeleton([bone]));
+  new Group().add(skin, new Group().translateY(3).add(bone.translateX(5)));
+  assertNear(heightAt(worldOf(skin), 5, 0), 3.5);
+});
+
+test("matrices that are set by hand count, a parent's too", () => {
+  const mesh = cube();
+  const [parent, world] = [new Group().add(mesh), new World()];
+  parent.matrixAutoUpdate = mesh.matrixAutoUpdate = false;
+  parent.matrix.setPosition(5, 0, 0);
+  addObject(world, mesh, { follow: true });
+  assertNear(heightAt(world, 5, 0), 0.5);
+  mesh.matrix.setPosition(0, 2, 0);
+  world.movePlatforms(DT);
+  assertNear(heightAt(world, 5, 0), 2.5);
+});
+
+test("instances that only a shader places are refused", () => {
+  const grass = new Mesh(new InstancedBufferGeometry().copy(new BoxGeometry() as never));
+  assert.throws(() => worldOf(Object.assign(grass, { name: "Grass" })), /mesh "Grass": only its shader/);
 });

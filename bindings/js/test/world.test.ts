@@ -110,3 +110,87 @@ test("a crusher leaves it stuck, and is named", () => {
   assert.equal(player.pushedBy?.collider, crusher);
   assertNear(player.pushedBy?.distance, 0.3);
 });
+
+test("two players who reach one coin in the same tick can both remove it", () => {
+  const { world } = onFloor();
+  world.add(Shape.sphere(0.3), { position: vector(0, 1, 0), sensor: true, userData: "coin" });
+  const players = [-0.5, 0.5].map((x) => new Character(world, { position: vector(x, 0, 0) }));
+  for (const player of players) player.step({}, DT);
+  assert.deepEqual(
+    players.map((it) => world.remove(it.sensorEvents[0].sensor)),
+    [true, false],
+  );
+});
+
+test("a platform carries once in a tick, however often its rider steps", () => {
+  const world = new World();
+  const deck = world.add(Shape.box(vector(40, 1, 4)));
+  const player = new Character(world, { position: vector(0, 0.5, 0) });
+  play(player, {}, 0.1);
+  for (let tick = 1; tick <= 60; tick++) {
+    deck.moveTo(vector(3 * tick * DT, 0, 0));
+    world.movePlatforms(DT);
+    player.step({}, DT);
+    player.step({}, DT);
+  }
+  assertAt(player.position, vector(3, 0.5, 0));
+});
+
+for (const turn of [0, 0.7]) {
+  test(`a hull may be 40 m long and 1 cm high, turned by ${turn}`, () => {
+    const [sin, cos] = [Math.sin(turn), Math.cos(turn)];
+    const prism = [-20, 20].flatMap((x) => [
+      [x, 0, -2],
+      [x, 0, 2],
+      [x, 0.01, 0],
+    ]);
+    const world = new World();
+    world.add(Shape.hull(prism.flatMap(([x, y, z]) => [x * cos - z * sin, y, x * sin + z * cos])));
+    const hit = world.raycast({ origin: vector(19 * cos, 1, 19 * sin), direction: vector(0, -1, 0) });
+    assertNear(hit?.point.y, 0.01, 1e-4);
+  });
+}
+
+test("an empty chunk's mesh is a collider that nothing meets", () => {
+  const { world, floor } = onFloor();
+  const chunks = [Shape.mesh([]), Shape.mesh([0, 0, 0], [])].map((it) =>
+    world.add(it, { position: vector(0, 1, 0) }),
+  );
+  chunks[0].layers = 3;
+  assert.equal(world.raycast({ origin: vector(0, 5, 0), direction: vector(0, -1, 0) })?.collider, floor);
+  assert.ok(chunks.every((it) => world.remove(it)));
+});
+
+test("a ray names its triangle, and meets sensors only if it is asked to", () => {
+  const world = new World();
+  const mesh = world.add(Shape.mesh([0, 0, 0, 4, 0, 0, 0, 0, 4, 4, 0, 4], [0, 1, 2, 1, 3, 2]));
+  const sensor = world.add(Shape.sphere(1), { position: vector(3, 3, 3), sensor: true });
+  const ray = { origin: vector(3, 9, 3), direction: vector(0, -2, 0) };
+  const hit = world.raycast(ray);
+  assert.ok(hit?.collider === mesh && hit.triangle === 1);
+  assertNear(hit.distance, 9, 1e-4);
+  assertAt(hit.normal, vector(0, 1, 0));
+  const sensed = world.raycast({ ...ray, sensors: true });
+  assert.ok(sensed?.collider === sensor && sensed.triangle === null);
+  assert.equal(world.raycast({ ...ray, maxDistance: 8 }), null);
+  assert.equal(world.raycast({ ...ray, mask: 2 }), null);
+
+  const player = new Character(world, { position: vector(1, 0, 1) });
+  play(player, {}, 0.1);
+  assert.equal(player.ground && world.triangleAt(player.ground), 0);
+});
+
+test("a shift of the origin moves colliders and characters, and carries nobody", () => {
+  const world = new World();
+  const deck = world.add(Shape.box(vector(4, 1, 4)), { position: vector(1000, 0, 0) });
+  const player = new Character(world, { position: vector(1000, 0.5, 1) });
+  const drive = (): void => deck.moveTo(vector(deck.position.x + 1 / 32, deck.position.y, deck.position.z));
+  play(player, {}, 0.1);
+  play(player, {}, 0.5, drive);
+  world.shiftOrigin(player.position);
+  assertAt(player.position, vector(0, 0, 0));
+  assertAt(player.smoothedPosition(1, { x: 9, y: 9, z: 9 }), vector(0, 0, 0));
+  assertAt(deck.position, vector(0, -0.5, -1));
+  play(player, {}, 1, drive);
+  assertAt(player.position, vector(60 / 32, 0, 0));
+});

@@ -9,6 +9,11 @@ const SCALE_DIGITS = 5;
 
 export class ShapeCache {
   readonly #shapes = new Map<string, Shape | null>();
+  readonly #makesHulls: boolean;
+
+  constructor(makesHulls: boolean) {
+    this.#makesHulls = makesHulls;
+  }
 
   /** The shape of `part` for a collider with `rotation`, or null if it has no triangles. */
   get(part: Part, rotation: Quaternion): Shape | null {
@@ -16,7 +21,7 @@ export class ShapeCache {
     const scale = new Matrix3().setFromMatrix4(unturned);
     const { mesh, start, count } = part;
     const key = `${isDeformed(mesh) ? `mesh ${mesh.id}` : mesh.geometry.id} ${start} ${count} ${scaleKey(scale)}`;
-    if (!this.#shapes.has(key)) this.#shapes.set(key, buildShape(part, scale));
+    if (!this.#shapes.has(key)) this.#shapes.set(key, buildShape(part, scale, this.#makesHulls));
     return this.#shapes.get(key) ?? null;
   }
 }
@@ -35,7 +40,10 @@ function scaleKey({ elements }: Matrix3): string {
   return [0, 3, 6].map(axisKey).join(" ");
 }
 
-function buildShape({ mesh, start, count }: Part, scale: Matrix3): Shape | null {
+function buildShape({ mesh, start, count }: Part, scale: Matrix3, isHull: boolean): Shape | null {
+  if ("isInstancedBufferGeometry" in mesh.geometry && !("isInstancedMesh" in mesh)) {
+    throw new RangeError("only its shader knows where its instances are. Use an InstancedMesh, or a filter");
+  }
   const { index, attributes } = mesh.geometry;
   const vertexCount = attributes.position?.count ?? 0;
   const triangleCount = Math.floor(Math.min(count, (index?.count ?? vertexCount) - start) / 3);
@@ -54,8 +62,19 @@ function buildShape({ mesh, start, count }: Part, scale: Matrix3): Shape | null 
       .applyMatrix3(scale)
       .toArray(vertices, 3 * (at - first));
   }
-  return Shape.mesh(
-    vertices,
-    corners.map((corner) => corner - first),
-  );
+  const own = corners.map((corner) => corner - first);
+  const shape = isHull ? Shape.hull(distinctPoints(vertices, own)) : Shape.mesh(vertices, own);
+  shape.isOwned = true;
+  return shape;
+}
+
+/** A mesh has each corner several times. A lone triangle gets one twice, since a hull takes four. */
+function distinctPoints(vertices: Float32Array, corners: Uint32Array): number[] {
+  const points = new Map<string, number[]>();
+  for (const corner of new Set(corners)) {
+    const point = [...vertices.subarray(3 * corner, 3 * corner + 3)];
+    points.set(point.join(), point);
+  }
+  const all = [...points.values()];
+  return (all.length === 3 ? [...all, all[0]] : all).flat();
 }

@@ -2,7 +2,8 @@
 //!
 //! wasm-bindgen's own command must have the very version of its library, and takes minutes to install.
 
-mod panics;
+mod order;
+mod traps;
 mod trim;
 
 use std::error::Error;
@@ -22,7 +23,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         // The package carries the module inside a script, so bundlers must not look for a file.
         .omit_default_module_path(true)
         .generate_output()?;
-    panics::trap_on_panic(output.wasm_mut());
+    traps::trap_dead_ends(output.wasm_mut());
+    traps::erase_panic_locations(output.wasm_mut());
     trim::drop_unused_shape_methods(output.wasm_mut());
+    order::number_by_likeness(output.wasm_mut());
     Ok(output.emit(folder)?)
 }

@@ -6,7 +6,7 @@
 use walrus::ir::{Call, Visitor, dfs_in_order};
 use walrus::{ElementItems, Function, FunctionBuilder, FunctionKind, Module};
 
-const UNUSED: [&str; 8] = [
+const UNUSED: [&str; 14] = [
     "RayCast",
     "PointQuery",
     "PolygonalFeatureMap",
@@ -15,6 +15,12 @@ const UNUSED: [&str; 8] = [
     "bounding_sphere",
     "feature_normal_at_point",
     "scale_dyn",
+    "clone_dyn",
+    "clone_box",
+    "compute_swept_aabb",
+    "ccd_",
+    "NormalConstraints",
+    "CompositeShape",
 ];
 
 /// Points their vtable entries at a trap. A function that is also called directly stays.

@@ -6,12 +6,10 @@ mod log;
 use std::error::Error;
 use std::io::{BufWriter, Write, stdin, stdout};
 
-use avoidance_parry::{
-    Character, CharacterConfig, Collider, Controls, CrowdMember, Motor, MotorState, World,
-    YieldingCrowd,
-};
+use avoidance_parry::controller::Controller;
+use avoidance_parry::{Characters, Collider, ColliderHandle, Controls, Settings, World};
 
-use crate::log::{Command, Log, Person};
+use crate::log::{Command, Log};
 
 type Failure = Box<dyn Error>;
 
@@ -25,25 +23,33 @@ fn main() -> Result<(), Failure> {
             .with_rotation(entry.rotation);
         handles.push(world.insert(collider)?);
     }
-    let mut people: Vec<_> = log.people.iter().map(spawn).collect::<Result<_, _>>()?;
-    let mut motors = vec![MotorState::default(); people.len()];
-    let mut crowd = YieldingCrowd::new();
+    // Each loner is alone in its own set, and the last set is the crowd.
+    let mut sets = vec![Characters::new(); log.loners + 1];
+    let mut people = Vec::new();
+    for (index, person) in log.people.iter().enumerate() {
+        let settings = Settings::new(person.radius, person.height).with_mass(person.mass);
+        let settings = if index < log.loners {
+            settings
+        } else {
+            settings.yielding()
+        };
+        let set = index.min(log.loners);
+        people.push((set, sets[set].spawn(settings, person.position)?));
+    }
     let mut output = BufWriter::new(stdout().lock());
 
     for tick in &log.ticks {
         for to in &tick.moves {
             world.move_to(handles[to.collider], to.position, to.rotation, tick.dt)?;
         }
-        for ((person, motor), command) in people.iter_mut().zip(&mut motors).zip(&tick.commands) {
-            obey(&world, person, motor, command, tick.dt)?;
+        for (&(set, id), command) in people.iter().zip(&tick.commands) {
+            obey(&mut sets[set][id], command);
         }
-        let (loners, members) = people.split_at_mut(log.loners);
-        for loner in loners {
-            (loner.character).step(&world, &mut loner.state, loner.input)?;
+        for set in &mut sets {
+            set.step(&world, tick.dt)?;
         }
-        crowd.step(members, |_, _| &world);
-        for (person, motor) in people.iter().zip(&motors) {
-            for byte in postcard::to_allocvec(&(person.state, motor))? {
+        for &(set, id) in &people {
+            for byte in postcard::to_allocvec(sets[set][id].state())? {
                 write!(output, "{byte:02x}")?;
             }
             writeln!(output)?;
@@ -52,27 +58,12 @@ fn main() -> Result<(), Failure> {
     Ok(output.flush()?)
 }
 
-fn spawn(person: &Person) -> Result<CrowdMember, Failure> {
-    let character = Character::new(person.radius, person.height, CharacterConfig::default())?;
-    Ok(CrowdMember::new(character, character.spawn(person.position)).with_mass(person.mass))
-}
-
-fn obey(
-    world: &World,
-    person: &mut CrowdMember,
-    motor: &mut MotorState,
-    command: &Command,
-    dt: f32,
-) -> Result<(), Failure> {
-    if let Some(height) = command.height {
-        let _ = person.character.resize(world, &mut person.state, height)?;
-    }
+fn obey(person: &mut Controller<ColliderHandle>, command: &Command) {
     if let Some(velocity) = command.knock_back {
-        motor.knock_back(velocity, 0.25);
+        person.state_mut().motor.knock_back(velocity, 0.25);
     }
-    let controls = Controls::new(command.stick)
+    person.controls = Controls::new(command.stick)
         .with_jump(command.jump)
-        .with_slide(command.slide);
-    person.input = Motor::default().input(motor, &person.state, controls, dt)?;
-    Ok(())
+        .with_slide(command.slide)
+        .with_height(command.height);
 }

@@ -1,148 +1,131 @@
-//! The calls that change a character. Each that works writes at least its state.
+//! The calls that change one character. Each that works writes its state.
 
-use std::cell::RefCell;
+use std::borrow::{Borrow, BorrowMut};
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
-use avoidance_parry::{Anchor, CharacterState, Controls, Fit, MotorState};
+use avoidance_parry::controller::Controller;
+use avoidance_parry::{ColliderHandle, Error};
 use wasm_bindgen::prelude::*;
 
-use crate::error::{Failure, attempt, succeeds};
+use crate::error::{attempt, succeeds};
 use crate::exchange::Reader;
-use crate::settings::Settings;
-use crate::walker::{Command, Walker};
-use crate::watcher::Watcher;
-use crate::world::RawWorld;
+use crate::report::write_state;
+use crate::settings::{read_controls, read_settings};
 
-/// A crowd shares its members with their JavaScript objects.
+pub struct Member {
+    pub controller: Controller<ColliderHandle>,
+    /// The height that `resize` gave it, which it keeps while its input asks for none.
+    pub kept_height: Option<f32>,
+    pub has_debug_lines: bool,
+}
+
+impl Member {
+    /// Reads the controls of its next step, and gives that step's `dt`.
+    pub fn command(&mut self) -> f32 {
+        let (controls, dt) = read_controls(&mut Reader::default());
+        self.controller.controls = controls.with_height(controls.height.or(self.kept_height));
+        dt
+    }
+}
+
+/// A member for the length of a step.
+pub struct Lent<'a>(pub RefMut<'a, Member>);
+
+impl Borrow<Controller<ColliderHandle>> for Lent<'_> {
+    fn borrow(&self) -> &Controller<ColliderHandle> {
+        &self.0.controller
+    }
+}
+
+impl BorrowMut<Controller<ColliderHandle>> for Lent<'_> {
+    fn borrow_mut(&mut self) -> &mut Controller<ColliderHandle> {
+        &mut self.0.controller
+    }
+}
+
+/// Groups share their members with the JavaScript objects.
 #[wasm_bindgen]
-pub struct RawCharacter(pub(crate) Rc<RefCell<Walker>>);
+pub struct RawCharacter(pub(crate) Rc<RefCell<Member>>);
 
 #[wasm_bindgen]
 impl RawCharacter {
     /// Reads settings and a position.
-    pub fn spawn() -> Option<RawCharacter> {
+    pub fn spawn(has_debug_lines: bool) -> Option<RawCharacter> {
         let mut reader = Reader::default();
-        let settings = attempt(|| Settings::read(&mut reader))?;
-        let walker = Walker {
-            settings,
-            state: settings.character.spawn(reader.vector()),
-            motor_state: MotorState::default(),
-            command: Command::default(),
-            watcher: Watcher::default(),
-        };
-        walker.write_state();
-        Some(Self(Rc::new(RefCell::new(walker))))
+        let controller = attempt(|| {
+            Ok(Controller::new(
+                read_settings(&mut reader),
+                reader.vector(),
+            )?)
+        })?;
+        write_state(&controller);
+        Some(Self(Rc::new(RefCell::new(Member {
+            controller,
+            kept_height: None,
+            has_debug_lines,
+        }))))
     }
 
-    /// Reads settings.
-    pub fn configure(&self) -> bool {
-        self.change(|walker, reader| {
-            walker.settings = Settings::read(reader)?;
+    /// Reads settings. A new character with them is the test, so they are refused now and not in a step.
+    pub fn configure(&self, has_debug_lines: bool) -> bool {
+        self.change(&|member, reader| {
+            let trial =
+                Controller::<ColliderHandle>::new(read_settings(reader), Default::default())?;
+            *member.controller.settings_mut() = *trial.settings();
+            member.has_debug_lines = has_debug_lines;
             Ok(())
         })
     }
 
-    /// Reads a command, for the next step alone or in a crowd.
+    /// Reads the controls for its group's next step.
     pub fn command(&self) {
-        self.0.borrow_mut().command = Command::read(&mut Reader::default());
+        RefCell::borrow_mut(&self.0).command();
     }
 
-    /// Writes a step's report.
-    pub fn step(&self, world: &RawWorld) -> bool {
-        let mut walker = self.0.borrow_mut();
-        succeeds(|| {
-            let plan = walker.plan()?;
-            let (state, stepped) = walker.try_step(world, &plan)?;
-            Ok(walker.finish_step(world, &plan, state, &stepped)?)
+    /// Lets go of the shapes that it keeps from tick to tick.
+    pub fn release(&self) -> bool {
+        self.change(&|it, _| {
+            Controller::new(*it.controller.settings(), Default::default())
+                .map(|new| it.controller = new)
         })
-    }
-
-    pub fn crossing(&self, index: usize) -> i32 {
-        self.0.borrow().watcher.crossings[index]
     }
 
     pub fn teleport(&self) -> bool {
-        self.change(|walker, reader| {
-            walker.state.teleport(reader.vector());
-            walker.motor_state = MotorState::default();
-            Ok(())
-        })
+        self.change(&|it, reader| it.controller.teleport(reader.vector()))
+    }
+
+    pub fn shift_origin(&self) -> bool {
+        self.change(&|it, reader| it.controller.shift_origin(reader.vector()))
     }
 
     pub fn set_position(&self) -> bool {
-        self.change(|walker, reader| {
-            walker.state.set_position(reader.vector());
+        self.change(&|it, reader| {
+            (it.controller.state_mut().character).set_position(reader.vector());
             Ok(())
         })
     }
 
     pub fn set_velocity(&self) -> bool {
-        self.change(|walker, reader| {
-            walker.state.set_velocity(reader.vector());
+        self.change(&|it, reader| {
+            (it.controller.state_mut().character).set_velocity(reader.vector());
             Ok(())
         })
     }
 
     pub fn knock_back(&self) -> bool {
-        self.change(|walker, reader| {
-            (walker.motor_state).knock_back(reader.vector(), reader.number());
-            Ok(())
-        })
-    }
-
-    /// Reads a height. Writes the state, and whether it fits.
-    pub fn resize(&self, world: &RawWorld, anchor: usize) -> bool {
-        let walker = &mut *self.0.borrow_mut();
-        let anchor = [Anchor::Feet, Anchor::Center, Anchor::Head][anchor];
-        let (character, view) = (walker.settings.character, world.view(walker.settings.mask));
-        let height = Reader::default().number();
-        succeeds(|| {
-            let fit = character.resize_from(&view, &mut walker.state, height, anchor)?;
-            walker.write_state().number(fit == Fit::Fits);
-            Ok(())
-        })
-    }
-
-    pub fn save(&self) -> Option<Vec<u8>> {
-        let walker = self.0.borrow();
-        attempt(|| Ok(postcard::to_allocvec(&(walker.state, walker.motor_state))?))
-    }
-
-    /// Writes the state, the ground under it, and what changed of its sensors.
-    pub fn restore(&self, world: &RawWorld, bytes: &[u8]) -> bool {
-        let walker = &mut *self.0.borrow_mut();
-        let Settings {
-            character,
-            motor,
-            mask,
-            ..
-        } = walker.settings;
-        succeeds(|| {
-            let (state, motor_state) = decode(bytes).ok_or("bytes are no saved character")?;
-            // These two calls also refuse every state that a step would.
-            let below = character.ground_below(&world.view(mask), &state, 0.0)?;
-            motor.input(&mut { motor_state }, &state, Controls::default(), 0.0)?;
-            walker.watcher.begin(world, state.position(), false);
-            (walker.watcher).finish(world, mask, &character.capsule(&state), 0.0)?;
-            (walker.state, walker.motor_state) = (state, motor_state);
-            let mut writer = walker.write_state();
-            writer.optional(below, |writer, it| world.write_contact(writer, &it.contact));
-            walker.watcher.write(&mut writer);
+        self.change(&|it, reader| {
+            (it.controller.state_mut().motor).knock_back(reader.vector(), reader.number());
             Ok(())
         })
     }
 }
 
 impl RawCharacter {
-    fn change(&self, edit: fn(&mut Walker, &mut Reader) -> Result<(), Failure>) -> bool {
-        let mut walker = self.0.borrow_mut();
-        let has_changed = succeeds(|| edit(&mut walker, &mut Reader::default()));
-        walker.write_state();
+    fn change(&self, edit: &dyn Fn(&mut Member, &mut Reader) -> Result<(), Error>) -> bool {
+        let member = &mut *RefCell::borrow_mut(&self.0);
+        let has_changed = succeeds(|| Ok(edit(member, &mut Reader::default())?));
+        write_state(&member.controller);
         has_changed
     }
-}
-
-fn decode(bytes: &[u8]) -> Option<(CharacterState, MotorState)> {
-    let (states, rest) = postcard::take_from_bytes(bytes).ok()?;
-    rest.is_empty().then_some(states)
 }

@@ -2,12 +2,68 @@
 
 use std::cell::Cell;
 
+use avoidance_parry::Error;
 use wasm_bindgen::prelude::*;
 
-pub type Failure = Box<dyn std::error::Error>;
+use crate::exchange::Writer;
+
+/// A message with a `#` for each number. JavaScript prints those, since Rust's code for it is 7 KB gzipped.
+#[derive(Default)]
+pub struct Failure(String, [f32; 2]);
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Self {
+        Self(message.into(), [0.0; 2])
+    }
+}
+
+impl From<Error> for Failure {
+    #[cold]
+    fn from(error: Error) -> Self {
+        let (words, numbers) = match error {
+            Error::NotFinite { name, value, .. } => {
+                ([name, " must be finite, but holds #", ""], [value; 2])
+            }
+            Error::OutOfRange {
+                name,
+                value,
+                expected,
+                ..
+            } => ([name, " is #, but must be ", expected], [value; 2]),
+            Error::RadiusNotAbovePadding {
+                radius, padding, ..
+            } => (
+                ["radius", " is #, but must be ", "above #"],
+                [radius, padding],
+            ),
+            Error::HeightUnderDiameter { height, radius, .. } => (
+                [
+                    "height",
+                    " is #, but must be ",
+                    "at least twice the radius, #",
+                ],
+                [height, radius],
+            ),
+            Error::TooFar {
+                name, value, limit, ..
+            } => (
+                [
+                    name,
+                    " reaches #, but 32-bit floats are too coarse from ±# on",
+                    "",
+                ],
+                [value, limit],
+            ),
+            Error::BadPackedState => return "the bytes are no packed state".into(),
+            // The rest are of other hosts, or of calls that this one does not make.
+            _ => return "the controller has refused a value".into(),
+        };
+        Self(words.into_iter().collect(), numbers)
+    }
+}
 
 thread_local! {
-    static MESSAGE: Cell<String> = const { Cell::new(String::new()) };
+    static LAST: Cell<Failure> = const { Cell::new(Failure(String::new(), [0.0; 2])) };
 }
 
 /// Runs `call`, and keeps its error for [`take_error`].
@@ -22,10 +78,13 @@ pub fn succeeds(call: impl FnOnce() -> Result<(), Failure>) -> bool {
 
 #[cold]
 fn keep(failure: Failure) {
-    MESSAGE.set(failure.to_string());
+    LAST.set(failure);
 }
 
+/// Writes its numbers.
 #[wasm_bindgen]
 pub fn take_error() -> String {
-    MESSAGE.take()
+    let Failure(message, numbers) = LAST.take();
+    Writer::default().numbers(&numbers);
+    message
 }

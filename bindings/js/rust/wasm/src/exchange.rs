@@ -5,8 +5,10 @@ use std::cell::Cell;
 use avoidance_parry::glam::{Quat, Vec3};
 use wasm_bindgen::prelude::*;
 
-/// The longest message is a step's report, with under 220 numbers.
-const LENGTH: usize = 256;
+/// A list is cut to this many entries. Only those of sensors can be so long.
+const MAX_LIST: usize = 1000;
+/// The longest message is a step's report: two such lists, with three numbers in all, and under 400 more.
+const LENGTH: usize = 3 * MAX_LIST + 400;
 
 thread_local! {
     static NUMBERS: [Cell<f64>; LENGTH] = const { [const { Cell::new(0.0) }; LENGTH] };
@@ -69,7 +71,11 @@ impl Writer {
     }
 
     pub fn numbers(&mut self, values: &[f32]) {
-        values.iter().for_each(|&value| self.number(value));
+        NUMBERS.with(|numbers| {
+            let cells = numbers[self.0..].iter().zip(values);
+            cells.for_each(|(cell, &value)| cell.set(value.into()));
+        });
+        self.0 += values.len();
     }
 
     pub fn vector(&mut self, value: Vec3) {
@@ -86,6 +92,7 @@ impl Writer {
 
     /// A count, and that many values.
     pub fn list<T>(&mut self, values: &[T], write: impl Fn(&mut Self, &T)) {
+        let values = &values[..values.len().min(MAX_LIST)];
         self.number(values.len() as u32);
         values.iter().for_each(|value| write(self, value));
     }

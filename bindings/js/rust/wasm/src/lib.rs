@@ -4,13 +4,16 @@
 //! A call that can fail gives `false` or nothing, and [`error::take_error`] then says why. Numbers go
 //! both ways through [`exchange`]. wasm-bindgen's own ways of doing either make garbage on each call.
 
+mod bodies;
 mod character;
-mod crowd;
 mod error;
 mod exchange;
+mod group;
+mod hull;
+mod outline;
 mod queries;
+mod report;
+mod save;
 mod settings;
 mod shape;
-mod walker;
-mod watcher;
 mod world;

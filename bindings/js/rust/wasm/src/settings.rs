@@ -1,23 +1,15 @@
-//! A character's settings, in the order of `src/settings.ts`.
+//! A character's settings and controls, in the order of `src/settings.ts` and `src/input.ts`.
 
-use avoidance_parry::glam::Vec3;
-use avoidance_parry::{Character, CharacterConfig, Controls, CrowdMember, Motor, MotorState};
+use avoidance_parry::{Anchor, Controls, Drive, Input, Mode, Settings};
 use wasm_bindgen::prelude::*;
 
-use crate::error::Failure;
 use crate::exchange::{Reader, Writer};
 
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub character: Character,
-    pub motor: Motor,
-    pub mass: f32,
-    pub mask: u32,
-    pub has_debug_lines: bool,
-}
+pub const ANCHORS: [Anchor; 3] = [Anchor::Feet, Anchor::Center, Anchor::Head];
 
 /// The settings that are plain numbers.
-fn numbers<'a>(config: &'a mut CharacterConfig, motor: &'a mut Motor) -> [&'a mut f32; 24] {
+fn numbers(settings: &mut Settings) -> [&mut f32; 33] {
+    let (config, motor) = (&mut settings.config, &mut settings.motor);
     [
         &mut config.max_slope,
         &mut config.max_step,
@@ -43,54 +35,90 @@ fn numbers<'a>(config: &'a mut CharacterConfig, motor: &'a mut Motor) -> [&'a mu
         &mut motor.air_strafe,
         &mut motor.fall_gravity_scale,
         &mut motor.slope_jump_share,
+        &mut settings.flying.speed,
+        &mut settings.flying.acceleration,
+        &mut settings.flying.drift,
+        &mut settings.swimming.speed,
+        &mut settings.swimming.acceleration,
+        &mut settings.swimming.drift,
+        &mut settings.scale,
+        &mut settings.mass,
+        &mut settings.push_force,
     ]
 }
 
-impl Settings {
-    pub fn read(reader: &mut Reader) -> Result<Self, Failure> {
-        let (radius, height) = (reader.number(), reader.number());
-        let (mut config, mut motor) = (CharacterConfig::default(), Motor::default());
-        for number in numbers(&mut config, &mut motor) {
-            *number = reader.number();
-        }
-        let mass = reader.number();
-        config.flat_foot = reader.flag();
-        config.constant_ground_speed = reader.flag();
-        config.planar = reader.flag();
-        config.inherit_platform_velocity = reader.flag();
-        config.stay_with_platform = reader.flag();
-        let has_debug_lines = reader.flag();
-        config.max_drop = reader.optional(Reader::number);
-        config.max_perch = reader.optional(Reader::number);
-        motor.air_jumps = reader.integer() as u8;
-        let mask = reader.integer();
+fn flags(settings: &mut Settings) -> [&mut bool; 10] {
+    let config = &mut settings.config;
+    [
+        &mut config.flat_foot,
+        &mut config.constant_ground_speed,
+        &mut config.planar,
+        &mut config.inherit_platform_velocity,
+        &mut config.stay_with_platform,
+        &mut settings.detects_triggers,
+        &mut settings.is_immovable,
+        &mut settings.can_be_stood_on,
+        &mut settings.has_weight,
+        &mut settings.rounds_state,
+    ]
+}
 
-        let character = Character::new(radius, height, config)?;
-        // The motor checks its settings when it runs. A trial refuses them now, and not in a step.
-        let (state, controls) = (character.spawn(Vec3::ZERO), Controls::default());
-        motor.input(&mut MotorState::default(), &state, controls, 0.0)?;
-        if mass <= 0.0 {
-            return Err(format!("mass is {mass}, but must be above 0").into());
-        }
-        Ok(Self {
-            character,
-            motor,
-            mass,
-            mask,
-            has_debug_lines,
-        })
+pub fn read_settings(reader: &mut Reader) -> Settings {
+    let mut settings = Settings::new(reader.number(), reader.number());
+    for number in numbers(&mut settings) {
+        *number = reader.number();
+    }
+    for flag in flags(&mut settings) {
+        *flag = reader.flag();
+    }
+    settings.config.max_drop = reader.optional(Reader::number);
+    settings.config.max_perch = reader.optional(Reader::number);
+    settings.locked_axes = [(); 3].map(|()| reader.optional(Reader::vector));
+    settings.motor.air_jumps = reader.integer() as u8;
+    (settings.with_mask(reader.integer()))
+        .with_team(reader.integer())
+        .with_collides_with(reader.integer())
+        .with_yields_to(reader.integer())
+}
+
+/// Writes the library's defaults of the plain numbers and flags, so that they stand in one place.
+#[wasm_bindgen]
+pub fn write_defaults() {
+    let (mut settings, mut writer) = (Settings::default(), Writer::default());
+    for number in numbers(&mut settings) {
+        writer.number(*number);
+    }
+    for flag in flags(&mut settings) {
+        writer.number(*flag);
     }
 }
 
-/// Writes the library's defaults of the plain numbers, the mass last, so that they stand in one place.
-#[wasm_bindgen]
-pub fn write_default_numbers() {
-    let (mut config, mut motor) = (CharacterConfig::default(), Motor::default());
-    let mut writer = Writer::default();
-    for number in numbers(&mut config, &mut motor) {
-        writer.number(*number);
+/// The controls, and the `dt` that comes before them.
+pub fn read_controls(reader: &mut Reader) -> (Controls, f32) {
+    let (dt, drive, vector) = (reader.number(), reader.integer(), reader.vector());
+    let mut controls = match drive {
+        0 => Controls::new(vector),
+        1 => Controls::velocity(vector),
+        2 => Controls::root_motion(vector),
+        _ => Controls::default().with_drive(Drive::Input(Input::velocity(vector, dt))),
+    };
+    (controls.jump, controls.slide) = (reader.flag(), reader.flag());
+    // Most steps use none of the rest.
+    if reader.flag() {
+        (controls.drop_through, controls.snap) = (reader.flag(), reader.flag());
+        (controls.grip, controls.nudge) = (reader.number(), reader.vector());
+        controls.anchor = ANCHORS[reader.integer() as usize];
+        let (mode, surface) = (reader.integer() as usize, reader.optional(Reader::number));
+        controls.mode = [
+            Mode::Walk,
+            Mode::Fly,
+            Mode::Swim { surface },
+            Mode::Free,
+            Mode::Classic,
+        ][mode];
+        controls.up = reader.optional(Reader::vector);
+        controls.height = reader.optional(Reader::number);
+        controls.radius = reader.optional(Reader::number);
     }
-    if let Ok(person) = Character::new(0.4, 1.8, config) {
-        writer.number(CrowdMember::new(person, person.spawn(Vec3::ZERO)).mass);
-    }
+    (controls, dt)
 }

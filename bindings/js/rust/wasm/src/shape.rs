@@ -1,11 +1,13 @@
 //! Shapes, which any number of colliders share. `src/shape.ts` has checked their sizes and indices.
 
 use avoidance_parry::glam::Vec3;
-use avoidance_parry::parry3d::shape::SharedShape;
+use avoidance_parry::parry3d::shape::{RoundShape, SharedShape};
 use avoidance_parry::parry3d::utils::Array2;
 use wasm_bindgen::prelude::*;
 
 use crate::error::attempt;
+use crate::exchange::Reader;
+use crate::hull::hull;
 
 #[wasm_bindgen]
 pub struct RawShape(pub(crate) SharedShape);
@@ -14,6 +16,11 @@ pub struct RawShape(pub(crate) SharedShape);
 impl RawShape {
     pub fn cuboid(x: f32, y: f32, z: f32) -> Self {
         Self(SharedShape::cuboid(x / 2.0, y / 2.0, z / 2.0))
+    }
+
+    /// A box by its half extents, with `border` all round.
+    pub fn round_cuboid(x: f32, y: f32, z: f32, border: f32) -> Self {
+        Self(SharedShape::round_cuboid(x, y, z, border))
     }
 
     pub fn sphere(radius: f32) -> Self {
@@ -28,9 +35,35 @@ impl RawShape {
         Self(SharedShape::cylinder(height / 2.0, radius))
     }
 
-    pub fn hull(points: &[f32]) -> Option<RawShape> {
-        let hull = SharedShape::convex_hull(&vectors(points));
-        attempt(|| Ok(Self(hull.ok_or("points must enclose a volume")?)))
+    /// A cylinder or a cone, with `border` all round.
+    pub fn round_cylinder(radius: f32, half_height: f32, border: f32, is_cone: bool) -> Self {
+        Self(match is_cone {
+            true => SharedShape::round_cone(half_height, radius, border),
+            false => SharedShape::round_cylinder(half_height, radius, border),
+        })
+    }
+
+    /// Reads its normal.
+    pub fn half_space() -> Self {
+        Self(SharedShape::halfspace(Reader::default().vector()))
+    }
+
+    /// Reads its ends.
+    pub fn segment() -> Self {
+        let mut reader = Reader::default();
+        Self(SharedShape::capsule(reader.vector(), reader.vector(), 0.0))
+    }
+
+    pub fn hull(points: &[f32], border: f32) -> Option<RawShape> {
+        let inner_shape =
+            attempt(|| Ok(hull(&vectors(points)).ok_or("points must enclose a volume")?))?;
+        Some(Self(match border > 0.0 {
+            true => SharedShape::new(RoundShape {
+                inner_shape,
+                border_radius: border,
+            }),
+            false => SharedShape::new(inner_shape),
+        }))
     }
 
     pub fn mesh(vertices: &[f32], indices: &[u32]) -> Option<RawShape> {

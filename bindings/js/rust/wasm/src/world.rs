@@ -1,21 +1,24 @@
 //! The world. JavaScript names each collider by a slot, which is stored as the collider's owner.
 
+use avoidance_parry::controller::Viewer;
 use avoidance_parry::{
-    CapsuleShape, Collider, ColliderHandle, Config, Contact, Hit, Mover, Swept, View, World,
+    Collider, ColliderHandle, Contact, ContactRules, Host, NearbyBodies, PhysicsQuery, Piece,
+    Response, World, WorldError,
 };
 use wasm_bindgen::prelude::*;
 
+use crate::bodies::Bodies;
 use crate::error::succeeds;
-use crate::exchange::{Reader, Writer};
+use crate::exchange::Reader;
 use crate::shape::RawShape;
 
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct RawWorld {
-    world: World,
+    pub(crate) world: World,
     /// By slot.
-    handles: Vec<ColliderHandle>,
-    sensor_count: usize,
+    pub(crate) handles: Vec<ColliderHandle>,
+    pub(crate) bodies: Bodies,
 }
 
 #[wasm_bindgen]
@@ -34,79 +37,101 @@ impl RawWorld {
             .with_layers(layers)
             .with_sensor(is_sensor)
             .with_owner(slot as u64);
-        succeeds(|| {
-            let handle = self.world.insert(collider)?;
-            match self.handles.get_mut(slot) {
-                Some(old) => *old = handle,
-                None => self.handles.push(handle),
-            }
-            self.sensor_count += usize::from(is_sensor);
-            Ok(())
-        })
+        accepts(
+            self.world
+                .insert(collider)
+                .map(|handle| match self.handles.get_mut(slot) {
+                    Some(old) => *old = handle,
+                    None => self.handles.push(handle),
+                }),
+        )
     }
 
     pub fn remove(&mut self, slot: usize) -> bool {
-        succeeds(|| {
-            self.sensor_count -= usize::from(self.world.remove(self.handles[slot])?.is_sensor());
-            Ok(())
-        })
+        self.bodies.detach(slot);
+        accepts(self.world.remove(self.handles[slot]).map(drop))
+    }
+
+    /// The shape of a collider, which outlives the one that it was added with.
+    pub fn shape(&self, slot: usize) -> Option<RawShape> {
+        Some(RawShape(
+            self.world.get(self.handles[slot])?.shape().clone(),
+        ))
     }
 
     pub fn set_layers(&mut self, slot: usize, layers: u32) -> bool {
-        succeeds(|| Ok(self.world.set_layers(self.handles[slot], layers)?))
+        accepts(self.world.set_layers(self.handles[slot], layers))
+    }
+
+    /// Reads a surface, as `src/surface.ts` writes it.
+    pub fn set_surface(&mut self, slot: usize) -> bool {
+        let mut reader = Reader::default();
+        let mut surface = [Response::SOLID, Response::ONE_WAY][usize::from(reader.flag())]
+            .with_surface_velocity(reader.vector())
+            .with_grip(reader.number());
+        if let Some(radians) = reader.optional(Reader::number) {
+            surface = surface.with_max_slope(radians);
+        }
+        if !reader.flag() {
+            surface = surface.unwalkable();
+        }
+        if !reader.flag() {
+            surface = surface.unsteppable();
+        }
+        accepts(self.world.set_surface(self.handles[slot], surface))
     }
 
     /// Reads a pose, and the seconds in which the collider gets there. In none, it carries nobody.
     pub fn place(&mut self, slot: usize) -> bool {
         let mut reader = Reader::default();
         let (position, rotation, dt) = (reader.vector(), reader.rotation(), reader.number());
-        succeeds(|| Ok((self.world).move_to(self.handles[slot], position, rotation, dt)?))
+        accepts((self.world).move_to(self.handles[slot], position, rotation, dt))
     }
 
-    /// Reads a radius, a start and a displacement. Writes a sweep.
-    pub fn sweep_sphere(&self, mask: u32) -> bool {
-        let mut reader = Reader::default();
-        succeeds(|| {
-            let mover = Mover::new(CapsuleShape::sphere(reader.number()), Config::default())?;
-            let swept = mover.sweep(&self.view(mask), reader.vector(), reader.vector())?;
-            self.write_sweep(&swept);
-            Ok(())
-        })
+    /// Reads the new origin.
+    pub fn shift_origin(&mut self) -> bool {
+        accepts(self.world.shift_origin(Reader::default().vector()))
     }
 }
 
 impl RawWorld {
-    /// Every query goes through this one type, so that the module holds one copy of the controller.
-    pub(crate) fn view(&self, mask: u32) -> View<'_> {
-        self.world.view().with_mask(mask)
+    /// `None` for a collider that was removed.
+    pub(crate) fn slot(&self, handle: ColliderHandle) -> Option<u32> {
+        Some(self.world.get(handle)?.owner()? as u32)
+    }
+}
+
+/// JavaScript has checked all else. The world's own messages would bring kilobytes of formatting with them.
+fn accepts(edit: Result<(), WorldError>) -> bool {
+    let message = |error| match error {
+        WorldError::Velocity(_) => "dt is so short that a platform's velocity is not finite",
+        WorldError::InvalidShape(_) => "a shape has a size that is negative or not finite",
+        _ => "a collider's pose is out of range",
+    };
+    succeeds(|| Ok(edit.map_err(message)?))
+}
+
+/// The parry world as a host, with bodies.
+impl Host for RawWorld {
+    type Id = ColliderHandle;
+
+    fn solids(&self, viewer: Viewer) -> impl PhysicsQuery<ColliderId = ColliderHandle> {
+        self.world.solids(viewer)
     }
 
-    pub(crate) fn has_sensors(&self) -> bool {
-        self.sensor_count > 0
+    fn sensors(&self, viewer: Viewer) -> Option<impl PhysicsQuery<ColliderId = ColliderHandle>> {
+        self.world.sensors(viewer)
     }
 
-    /// The slot of a collider that a query has just found.
-    pub(crate) fn slot(&self, handle: ColliderHandle) -> u32 {
-        let owner = self.world.get(handle).and_then(Collider::owner);
-        owner.map_or(u32::MAX, |slot| slot as u32)
+    fn surfaces(&self) -> Option<&impl ContactRules<ColliderHandle>> {
+        self.world.surfaces()
     }
 
-    pub(crate) fn write_contact(&self, writer: &mut Writer, contact: &Contact<ColliderHandle>) {
-        writer.number(self.slot(contact.collider));
-        writer.vector(contact.point);
-        writer.vector(contact.normal);
+    fn bodies(&self) -> Option<&impl NearbyBodies<ColliderId = ColliderHandle>> {
+        (!self.bodies.is_empty()).then_some(self)
     }
 
-    pub(crate) fn write_hit(&self, writer: &mut Writer, hit: &Hit<ColliderHandle>) {
-        self.write_contact(writer, &Contact::new(hit.collider, hit.point, hit.normal));
-        writer.number(hit.distance);
-    }
-
-    pub(crate) fn write_sweep(&self, swept: &Swept<ColliderHandle>) {
-        let mut writer = Writer::default();
-        writer.vector(swept.position);
-        writer.optional(swept.hit.as_ref(), |writer, hit| {
-            self.write_hit(writer, hit)
-        });
+    fn piece_at(&self, contact: &Contact<ColliderHandle>) -> Piece {
+        self.world.piece_at(contact)
     }
 }

@@ -1,0 +1,129 @@
+import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
+import { Character } from "../character.js";
+import { checkNotNegative, checkOptions, toBits, wrongType } from "../check.js";
+import type { Frame } from "./loop.js";
+
+/** How fast a view catches up with a crouch and with a clear way back, in shares a second. */
+const EASING = 10;
+/** The eyes are at this share of the height. */
+const EYES = 0.9;
+/** Just short of straight up or down. */
+const MAX_PITCH = 1.55;
+/** The ball that keeps the view clear is this much wider than the corners of the near plane reach. */
+const MARGIN = 1.15;
+/** That ball is between these shares of the character's radius, so that it always fits inside its head. */
+const [LEAST_BALL, MOST_BALL] = [0.5, 0.9];
+/** The smallest sphere that a world sweeps. */
+const SMALLEST_SPHERE = 0.011;
+
+/** What a view meets. */
+export interface ViewOptions {
+  /** The layers that it keeps out of. Default: the character's `mask`. */
+  mask?: number;
+}
+
+/**
+ * Puts a camera at a character's eyes, smoothed over stairs, and never with its near plane in a wall. If that
+ * plane is too wide to fit in the character, `near` is lowered. The camera must have no moved parent, and +Y is up.
+ */
+export class FirstPersonCamera {
+  readonly camera: PerspectiveCamera;
+  readonly character: Character;
+  /** The turn to the left in radians. At 0 it looks along -Z. */
+  yaw = 0;
+  /** The turn upward in radians. */
+  pitch = 0;
+
+  readonly #mask: number | undefined;
+  readonly #from = new Vector3();
+  readonly #to = new Vector3();
+  #eyeHeight: number;
+
+  constructor(camera: PerspectiveCamera, character: Character, options: ViewOptions = {}) {
+    if (!camera?.isPerspectiveCamera) throw wrongType("camera", camera, "a PerspectiveCamera");
+    if (!(character instanceof Character)) throw wrongType("character", character, "a Character");
+    checkOptions("options", options, ["mask"]);
+    this.camera = camera;
+    this.character = character;
+    this.#mask = options.mask === undefined ? undefined : toBits("mask", options.mask);
+    this.#eyeHeight = EYES * character.height;
+  }
+
+  /** Turns the view by these radians, as a mouse does. */
+  turn(right: number, down: number): void {
+    this.yaw -= right;
+    this.pitch = MathUtils.clamp(this.pitch - down, -MAX_PITCH, MAX_PITCH);
+  }
+
+  /** The direction in the world for a stick that points `right` and `forward` in this view. It is level. */
+  stick(right: number, forward: number, target: Vector3 = new Vector3()): Vector3 {
+    const [sin, cos] = [Math.sin(this.yaw), Math.cos(this.yaw)];
+    return target.set(right * cos - forward * sin, 0, -right * sin - forward * cos);
+  }
+
+  /** Places the camera. Call it in each frame, after the ticks. */
+  update({ alpha, delta }: Frame): void {
+    const { camera, character } = this;
+    this.#eyeHeight = MathUtils.damp(this.#eyeHeight, EYES * character.height, EASING, delta);
+    camera.rotation.set(this.pitch, this.yaw, 0, "YXZ");
+    // The middle of the head is the one place that is sure to be clear.
+    camera.position.copy(character.position).y += character.height - character.radius;
+    character.smoothedPosition(alpha, this.#to).y += this.#eyeHeight;
+    this.slide(this.#to.sub(camera.position));
+  }
+
+  /** Moves the camera by as much of `displacement` as is clear, and gives that distance. */
+  protected slide(displacement: Vector3): number {
+    const { camera, character } = this;
+    const [mask, position] = [this.#mask ?? character.settings.mask, this.#from.copy(camera.position)];
+    const swept = character.world.sweepSphere({ position, displacement, radius: this.#fitBall(), mask });
+    return camera.position.copy(swept.position).distanceTo(position);
+  }
+
+  #fitBall(): number {
+    const { camera, character } = this;
+    const slope = Math.tan(MathUtils.degToRad(camera.getEffectiveFOV()) / 2);
+    const needed = MARGIN * camera.near * Math.hypot(1, slope, slope * camera.aspect);
+    const most = MOST_BALL * character.radius;
+    if (needed > most * 1.001) {
+      camera.near *= most / needed;
+      camera.updateProjectionMatrix();
+    }
+    return Math.max(MathUtils.clamp(needed, LEAST_BALL * character.radius, most), SMALLEST_SPHERE);
+  }
+}
+
+/** How a {@link FollowCamera} starts. */
+export interface FollowOptions extends ViewOptions {
+  /** Default 5. */
+  distance?: number;
+}
+
+/** The same from behind the character. It comes in at once when a wall is in the way, and eases back out. */
+export class FollowCamera extends FirstPersonCamera {
+  /** How far behind the eyes it is, where there is room. */
+  distance: number;
+  override pitch = -0.3;
+
+  readonly #boom = new Vector3();
+  #reach = Number.POSITIVE_INFINITY;
+
+  constructor(camera: PerspectiveCamera, character: Character, options: FollowOptions = {}) {
+    checkOptions("options", options, ["mask", "distance"]);
+    const { distance = 5, mask } = options;
+    checkNotNegative("distance", distance);
+    super(camera, character, { mask });
+    this.distance = distance;
+  }
+
+  /** How far behind the eyes it is now. Fade the character's model when this is small. */
+  get reach(): number {
+    return Math.min(this.#reach, this.distance);
+  }
+
+  override update(frame: Frame): void {
+    super.update(frame);
+    const wish = MathUtils.damp(this.reach, this.distance, EASING, frame.delta);
+    this.#reach = this.slide(this.#boom.set(0, 0, wish).applyQuaternion(this.camera.quaternion));
+  }
+}

@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Character, type Collider, Shape, World } from "avoidance";
+import { addWall, assertAt, DT, EAST, onFloor, play, vector } from "./support.js";
+
+// What version 0.1 saved.
+const OLD_WORLD =
+  "617677010200000000000000010000000000803f00000040000040400000000000000000000000000000803f" +
+  "0200000006000000000080c00000a0400000c040000000000000803f0000000000000000";
+const OLD_CHARACTER =
+  "f8ffff3f487fb63f020020400000004000000000000080bf000000000000000000000000000000000000803f000000000000c03f" +
+  "01007c5b0640dac5b73f02002040fa6f4bbea5e57a3f00000000fa6f4bbea5e57a3f0000000000000000" +
+  "00".repeat(44);
+
+test("a world that version 0.1 saved still opens, by the order of its colliders", () => {
+  const world = new World();
+  const [first, gone, third] = [1, 2, 3].map((radius) => world.add(Shape.sphere(radius)));
+  world.restore(Buffer.from(OLD_WORLD, "hex"));
+  assertAt(first.position, vector(1, 2, 3));
+  assertAt(gone.position, vector(0, 0, 0));
+  assertAt(third.position, vector(-4, 5, 6));
+  assert.deepEqual([third.layers, third.rotation.y], [6, 1]);
+});
+
+test("a character that version 0.1 saved still opens, and keeps its crouch", () => {
+  const player = new Character(onFloor().world);
+  player.restore(Buffer.from(OLD_CHARACTER, "hex"));
+  assertAt(player.position, vector(2, 1.4257593, 2.5));
+  assertAt(player.velocity, vector(2, 0, -1));
+  play(player, {}, 1);
+  assert.ok(player.grounded && player.height === 1.5);
+});
+
+test("a height from resize is saved, and one from the input is not kept", () => {
+  const { world } = onFloor();
+  const [resized, crouched] = [new Character(world), new Character(world)];
+  resized.resize(1);
+  crouched.step({ height: 1 }, DT);
+  const heights = [resized, crouched].map((it) => {
+    const copy = new Character(world);
+    copy.restore(it.save());
+    copy.step({}, DT);
+    return copy.height;
+  });
+  assert.deepEqual(heights, [1, Math.fround(1.8)]);
+});
+
+test("a restore finds its sensors, and crosses none", () => {
+  const { world } = onFloor();
+  const zone = world.add(Shape.sphere(1), { sensor: true });
+  const player = new Character(world);
+  player.step({}, DT);
+  const inside = player.save();
+  play(player, EAST, 1);
+  player.restore(inside);
+  assert.deepEqual(player.sensors, [zone]);
+  player.step({}, DT);
+  assert.deepEqual([player.sensors, player.sensorEvents], [[zone], []]);
+});
+
+test("a packed state is small, and a replay from it is exact", () => {
+  const { world } = onFloor();
+  addWall(world, 4);
+  const [server, client] = [0, 1].map(() => new Character(world, { roundsState: true }));
+  play(server, { stick: vector(0.6, 0, 0.3) }, 0.5);
+  assert.ok(server.grounded && server.pack().length <= 48);
+  client.unpack(server.pack());
+  for (const player of [server, client]) play(player, { stick: vector(0.7, 0, -0.2), jump: true }, 2);
+  assert.deepEqual(client.save(), server.save());
+});
+
+const MODELS = {
+  door: (world: World): Collider => world.add(Shape.box(vector(1, 2, 0.1)), { position: vector(5, 0, 0) }),
+  twin: (world: World): Collider => world.add(Shape.box(vector(1, 2, 0.1)), { position: vector(9, 0, 0) }),
+  lift: (world: World): Collider => world.add(Shape.box(vector(3, 0.2, 3)), { id: "lift" }),
+};
+
+function serverSave(): Uint8Array {
+  const world = new World();
+  world.remove(world.add(Shape.sphere(1)));
+  Object.values(MODELS).forEach((load, index) => {
+    load(world).teleport(vector(0, index + 1, 0));
+  });
+  return world.save();
+}
+
+test("a late joiner that loaded its models in another order gives each its own pose", () => {
+  const world = new World();
+  const [lift, twin, door] = [MODELS.lift, MODELS.twin, MODELS.door].map((load) => load(world));
+  world.restore(serverSave());
+  assert.deepEqual(
+    [door, twin, lift].map((it) => it.position.y),
+    [1, 2, 3],
+  );
+  assert.equal(world.get("lift"), lift);
+});
+
+test("a world that does not match is refused, and nothing moves", () => {
+  const world = new World();
+  const door = MODELS.door(world);
+  assert.throws(() => world.restore(serverSave()), /without an id at 0.00,2.00,0.00 is not in this world/);
+  MODELS.twin(world);
+  assert.throws(() => world.restore(serverSave()), /collider "lift" is not in this world/);
+  world.add(Shape.sphere(1), { id: "lift" });
+  assert.throws(() => world.restore(serverSave()), /collider "lift" has another shape/);
+  assertAt(door.position, vector(5, 0, 0));
+});
+
+test("a rollback passes over what was removed or added since", () => {
+  const world = new World();
+  const [door, lift] = [MODELS.door(world), MODELS.lift(world)];
+  door.teleport(vector(1, 1, 1));
+  const saved = world.save();
+  world.remove(door);
+  lift.teleport(vector(0, 7, 0));
+  const newer = MODELS.door(world);
+  world.restore(saved);
+  assertAt(lift.position, vector(0, 0, 0));
+  assertAt(newer.position, vector(5, 0, 0));
+  for (let end = 0; end < saved.length; end++)
+    assert.throws(() => world.restore(saved.subarray(0, end)), RangeError);
+});
