@@ -1,12 +1,12 @@
-// Times the package beside rapier's controller and three.js's Octree, and prints two Markdown tables.
+// Times the package beside other movers for the web, and prints two Markdown tables.
 
 import { basename, extname, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { Vector3 } from "three";
 import { loadLevel } from "./level.js";
-import { type Mover, makeMovers } from "./movers.js";
+import { makeMovers } from "./movers.js";
 import { Oracle } from "./oracle.js";
-import { planWalks, WALK_STEPS, type Walk } from "./walks.js";
+import { type Mover, planWalks, WALK_STEPS, type Walk } from "./walks.js";
 
 const USAGE = "usage: npm run bench -- [--walks 120] [--rounds 8] [--seed 1] LEVEL.obj|LEVEL.glb ...";
 /** The promise: no step of ours ends deeper. */
@@ -86,7 +86,9 @@ async function main(): Promise<void> {
     const triangles = await loadLevel(resolve(process.env.INIT_CWD ?? ".", path));
     const oracle = new Oracle(triangles);
     const walks = planWalks(triangles, oracle, count, seed);
-    levels.push([basename(path, extname(path)), measure(makeMovers(triangles), walks, oracle, rounds)]);
+    const movers = makeMovers(triangles);
+    levels.push([basename(path, extname(path)), measure(movers, walks, oracle, rounds)]);
+    for (const mover of movers) mover.free?.();
   }
   printTable("Microseconds a step", levels, (it, ours) => {
     const ratio = it === ours ? "" : ` (${(it.microseconds / ours.microseconds).toFixed(1)}×)`;

@@ -2,23 +2,16 @@
 
 import RAPIER from "@dimforge/rapier3d-compat";
 import { Character, init, Shape, World } from "avoidance";
-import { type Triangle, Vector3 } from "three";
+import { Box3, BufferAttribute, BufferGeometry, Line3, type Triangle, Vector3 } from "three";
 import { Capsule } from "three/addons/math/Capsule.js";
 import { Octree } from "three/addons/math/Octree.js";
+import { MeshBVH } from "three-mesh-bvh";
+import { jolt } from "./jolt.js";
 import { HEIGHT, RADIUS } from "./oracle.js";
-import { DT } from "./walks.js";
+import { DT, type Mover, STEP } from "./walks.js";
 
 await Promise.all([init(), RAPIER.init()]);
 
-export interface Mover {
-  readonly name: string;
-  place(feet: Vector3): void;
-  /** Makes one step, and writes where the feet end. */
-  step(velocity: Vector3, feet: Vector3): void;
-}
-
-/** The height of steps and of the snap, for both controllers that have them. */
-const STEP = 0.3;
 /** The gap that rapier's guide gives its controller. */
 const RAPIER_SKIN = 0.01;
 /** The default of 16 takes gigabytes on a real level, since it splits every busy vertex to the end. */
@@ -31,7 +24,14 @@ export function makeMovers(triangles: Triangle[]): Mover[] {
   for (const triangle of triangles) octree.addTriangle(triangle);
   octree.build();
   // three.js's own game makes five steps in each frame.
-  return [ours(vertices), rapier(vertices), octreeCapsule(octree, 1), octreeCapsule(octree, 5)];
+  return [
+    ours(vertices),
+    jolt(vertices),
+    rapier(vertices),
+    meshBvh(vertices),
+    octreeCapsule(octree, 1),
+    octreeCapsule(octree, 5),
+  ];
 }
 
 function ours(vertices: Float32Array): Mover {
@@ -72,6 +72,36 @@ function rapier(vertices: Float32Array): Mover {
       controller.computeColliderMovement(capsule, wish.copy(velocity).multiplyScalar(DT));
       capsule.setTranslation(centre.add(controller.computedMovement()));
       feet.copy(centre).y -= HEIGHT / 2;
+    },
+  };
+}
+
+/** It moves, and is then pushed out of each triangle in turn. Its example makes five such steps in a frame. */
+function meshBvh(vertices: Float32Array): Mover {
+  const tree = new MeshBVH(new BufferGeometry().setAttribute("position", new BufferAttribute(vertices, 3)));
+  const [axis, bounds, onTriangle, onAxis] = [new Line3(), new Box3(), new Vector3(), new Vector3()];
+  const shift = (direction: Vector3, length: number): void => {
+    axis.start.addScaledVector(direction, length);
+    axis.end.addScaledVector(direction, length);
+  };
+  const search: Parameters<MeshBVH["shapecast"]>[0] = {
+    intersectsBounds: (box) => box.intersectsBox(bounds),
+    intersectsTriangle(triangle) {
+      const distance = triangle.closestPointToSegment(axis, onTriangle, onAxis);
+      if (distance < RADIUS) shift(onAxis.sub(onTriangle).normalize(), RADIUS - distance);
+    },
+  };
+  return {
+    name: "three-mesh-bvh",
+    place(feet) {
+      axis.start.copy(feet).y += RADIUS;
+      axis.end.copy(feet).y += HEIGHT - RADIUS;
+    },
+    step(velocity, feet) {
+      shift(velocity, DT);
+      bounds.set(axis.start, axis.end).expandByScalar(RADIUS);
+      tree.shapecast(search);
+      feet.copy(axis.start).y -= RADIUS;
     },
   };
 }

@@ -16,6 +16,17 @@ const PUSH_DOWN = 2;
 const CLEARANCE = 0.025;
 const ATTEMPTS = 1000;
 
+/** The height of steps and of the snap, for the controllers that have them. */
+export const STEP = 0.3;
+
+export interface Mover {
+  readonly name: string;
+  place(feet: Vector3): void;
+  /** Makes one step, and writes where the feet end. */
+  step(velocity: Vector3, feet: Vector3): void;
+  free?(): void;
+}
+
 export interface Walk {
   readonly start: Vector3;
   /** One for each step. */
