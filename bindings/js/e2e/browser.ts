@@ -58,7 +58,7 @@ export function watch(page: Page, url: string): string[] {
   return problems;
 }
 
-/** Waits until `expression` holds in the page. Playwright's own way needs `eval`, which the playground forbids. */
+/** Waits until `expression` holds in the page. Playwright's own way waits for frames, which a test may hold back. */
 export async function poll(page: Page, expression: string): Promise<void> {
   const deadline = Date.now() + TIMEOUT;
   while (!(await page.evaluate(expression))) {

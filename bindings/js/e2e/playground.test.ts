@@ -2,11 +2,12 @@
 
 import assert from "node:assert/strict";
 import { after, afterEach, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "vite";
-import { launch, serve } from "./browser.js";
+import { launch, poll, serve } from "./browser.js";
 import { Driver } from "./driver.js";
-import { room, toGlb } from "./glb.js";
+import { room, toGlb, toGltf } from "./glb.js";
 
 const root = fileURLToPath(new URL("../playground", import.meta.url));
 await build({ root, logLevel: "error" });
@@ -18,6 +19,8 @@ after(async () => {
   await browser.close();
   site.close();
 });
+
+const YELLOW = "r > 240 && g > 200 && b < 60";
 
 /** The read-out has two decimals. */
 function assertNear(actual: number, expected: number, tolerance = 0.011): void {
@@ -46,6 +49,28 @@ describe("with a keyboard and a mouse", () => {
     await game.screenshot("wall");
     // Nobody must be in the way from here on.
     await game.set("Crowd", 0);
+  });
+
+  test("a run at a wall leaves a yellow line that can be seen", async () => {
+    await game.restart();
+    assert.equal(await game.shareOfPixels(YELLOW), 0);
+    await game.hold(["KeyS"], ({ z }) => z > 9);
+    await game.hold(["KeyA", "KeyW"], 1.25);
+    // A line of 2 m at this distance is over 80 pixels long, and 4 wide.
+    assert.ok((await game.shareOfPixels(YELLOW)) * 1024 * 600 > 200);
+    await game.screenshot("lines");
+  });
+
+  test("in the tunnel, the capsule does not hide the view", async () => {
+    await game.restart();
+    await game.hold(["KeyW"], ({ z }) => z < 0.5);
+    await game.hold(["KeyA"], ({ x }) => x < -12.4);
+    await game.wait(0.25);
+    await game.hold(["KeyW", "KeyX"], ({ z }) => z < -5.5);
+    await game.wait(0.25);
+    await game.screenshot("tunnel");
+    // The floor is the only blue thing there.
+    assert.ok((await game.shareOfPixels("b > r + 15")) > 0.2);
   });
 
   test("it walks, and climbs the stairs to the deck", async () => {
@@ -79,7 +104,7 @@ describe("with a keyboard and a mouse", () => {
 
   test("a dropped level is walked at once, and its names stay text", async () => {
     const name = "<b id=markup>floor</b>";
-    assert.equal(await game.drop("<i id=markup>.glb", toGlb(room(name))), "");
+    assert.equal(await game.drop({ "<i id=markup>.glb": toGlb(room(name)) }), "");
     const start = await game.wait(0.25);
     assert.equal(start.ground, `${name}, 0°`);
     assert.equal(await game.text("level"), "<i id=markup>.glb");
@@ -97,18 +122,53 @@ describe("with a keyboard and a mouse", () => {
       [whole.subarray(0, 200), /cut short/],
       [Buffer.from(whole).fill("?", 40, 50), /JSON/],
       [toGlb([]), /no triangles/],
-      [toGlb(room(), "vertices.bin"), /needs another file, vertices\.bin/],
+      [toGlb(room(), { bufferUri: "vertices.bin" }), /needs another file, vertices\.bin/],
       [toGlb([{ name: "far", translation: [9000, 0, 0], scale: [1, 1, 1] }]), /in metres/],
     ];
     for (const [bytes, reason] of files) {
       assert.match(
-        await game.drop("<b id=markup>.glb", bytes),
+        await game.drop({ "<b id=markup>.glb": bytes }),
         new RegExp(`^Cannot open <b.*${reason.source}`),
       );
       assert.equal(await game.page.locator("#markup").count(), 0);
     }
     assert.equal((await game.wait(0.25)).ground, "step, 0°");
     await game.screenshot("broken");
+  });
+
+  test("a .gltf is read with the files dropped beside it", async () => {
+    assert.equal(await game.drop(toGltf(room("boards"))), "");
+    assert.equal((await game.wait(0.25)).ground, "boards, 0°");
+  });
+
+  test("a KTX2 texture is drawn, and the page says that it is opening for as long as that takes", async () => {
+    // The transcoder comes only after an ordinary message would have gone.
+    await game.page.route(/basis_transcoder.*wasm/, async (route) => {
+      await sleep(10_500);
+      await route.continue();
+    });
+    assert.equal(await game.drop({ "green.glb": toGlb(room(), { ktx2: true }) }), "");
+    assert.equal(await game.text("level"), "green.glb");
+    assert.ok((await game.shareOfPixels("g > 2 * r && g > 2 * b")) > 0.1);
+  });
+
+  test("a lamp from Blender does not turn the level white", async () => {
+    assert.equal(await game.drop({ "lamp.glb": toGlb(room(), { lamp: true }) }), "");
+    assert.ok((await game.shareOfPixels("r > b + 40")) > 0.1);
+  });
+
+  test("a level in centimetres is scaled, says so, and can be taken as it is", async () => {
+    const large = room().map(({ name, translation, scale }) => ({
+      name,
+      translation: translation.map((it) => 100 * it) as typeof scale,
+      scale: scale.map((it) => 100 * it) as typeof scale,
+    }));
+    assert.match(await game.drop({ "large.glb": toGlb(large) }), /centimetres/);
+    assertNear((await game.wait(0.25)).y, 1);
+    await game.screenshot("centimetres");
+    await game.page.dispatchEvent("#centimetres", "click");
+    await poll(game.page, "!document.getElementById('message').textContent");
+    assertNear((await game.wait(0.25)).y, 100);
   });
 
   test("back on the course, it rides the lift", async () => {
@@ -146,3 +206,51 @@ test("on a phone, one thumb walks and another jumps", async () => {
   await game.waitUntil(({ speed }) => speed === 0, 2);
   assert.deepEqual(game.problems, []);
 });
+
+for (const [width, height] of [
+  [390, 700],
+  [915, 412],
+  [667, 375],
+]) {
+  test(`on a phone of ${width} × ${height}, no panel covers another, and touch can crouch, slide and restart`, async () => {
+    const game = await Driver.open(browser, url, {
+      viewport: { width, height },
+      hasTouch: true,
+      isMobile: true,
+    });
+    const boxOf = async (selector: string) =>
+      (await game.page.locator(selector).boundingBox()) ?? assert.fail(selector);
+    for (const state of ["closed", "open"]) {
+      const boxes = await Promise.all(["header", "#settings", "dl", "#jump", "#crouch", "#slide"].map(boxOf));
+      boxes.forEach((a, index) => {
+        assert.ok(
+          a.x >= 0 && a.y >= 0 && a.x + a.width <= width && a.y + a.height <= height,
+          JSON.stringify(a),
+        );
+        for (const b of boxes.slice(0, index)) {
+          const isApart =
+            a.x >= b.x + b.width || b.x >= a.x + a.width || a.y >= b.y + b.height || b.y >= a.y + a.height;
+          assert.ok(isApart, JSON.stringify([state, a, b]));
+        }
+      });
+      await game.screenshot(`phone-${width}-${state}`);
+      await game.page.dispatchEvent("summary", "click");
+    }
+
+    const device = await game.page.context().newCDPSession(game.page);
+    const touch = async (selector: string, seconds: number) => {
+      const { x, y, width, height } = await boxOf(selector);
+      const touchPoints = [{ x: x + width / 2, y: y + height / 2 }];
+      await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+      const reading = await game.wait(seconds);
+      await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+      return reading;
+    };
+    await game.hold(["KeyW"], 0.25);
+    assertNear((await touch("#slide", 0.25)).speed, 6);
+    assert.match((await touch("#crouch", 0.25)).ground, /crouched$/);
+    assertNear((await touch("#restart", 0.25)).z, 7);
+    assert.deepEqual(game.problems, []);
+    await game.page.close();
+  });
+}

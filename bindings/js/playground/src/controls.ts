@@ -34,7 +34,7 @@ export class Controls {
   /** `look` gets each turn of the view, to the right and down, in radians. */
   constructor(canvas: HTMLCanvasElement, look: (right: number, down: number) => void) {
     this.#listenToKeys();
-    this.#listenToJumpButton();
+    for (const action of ["jump", "crouch", "slide", "restart"] as const) this.#listenToButton(action);
     const turn = (x: number, y: number): void => look(RADIANS_A_PIXEL * x, RADIANS_A_PIXEL * y);
     canvas.addEventListener("pointerdown", (down) => {
       if (document.pointerLockElement) return;
@@ -87,13 +87,13 @@ export class Controls {
     });
   }
 
-  #listenToJumpButton(): void {
-    element("jump").addEventListener("pointerdown", (down) => {
-      this.#press("jump");
+  #listenToButton(action: Action): void {
+    element(action).addEventListener("pointerdown", (down) => {
+      this.#press(action);
       follow(
         down,
         () => {},
-        () => this.#held.delete("jump"),
+        () => this.#held.delete(action),
       );
     });
   }

@@ -13,6 +13,10 @@ const DECK = 2;
 /** Where the deck's near face stands. */
 const DECK_FRONT = -7;
 
+/** The lift is a piston, with nothing under it to stand in. */
+const LIFT_TOP = 0.15;
+
+const BELT_SPEED = 3;
 const ICE_GRIP = 0.08;
 const SPRING_SPEED = 16;
 
@@ -28,44 +32,39 @@ const SPRING = 0xff7a59;
 export function buildCourse(): Level {
   const ice = block("ice", ICE, [6, 0.02, 6], [12, 0, 11]);
   const spring = disc("spring", SPRING, [0.9, 0.1], [5.5, 0, 2]);
-  const lift = block("lift", MACHINE, [3, 0.15, 3], [5.5, 0, DECK_FRONT + 1.5]);
+  const lift = block("lift", MACHINE, [3, DECK + LIFT_TOP, 3], [5.5, -DECK, DECK_FRONT + 1.5]);
+  const belt = block("belt", MACHINE, [6, 0.1, 1.6], [5.5, 0, 9]);
+  const shelves = [1, 2].map((level) => block("one-way shelf", WOOD, [2.4, 0.08, 2.4], [4.5, level, 14]));
   const turntable = disc("turntable", MACHINE, [2.5, 0.2], [11.5, 0, 0.5]);
   turntable.add(block("turntable's bar", STONE, [1.6, 0.8, 0.25], [1.5, 0.2, 0]));
-  const fixed = new Group().add(
-    ...yard(),
-    stairs(),
-    ...ramps(),
-    ...tunnel(),
-    halfPipe(),
-    crates(),
-    ice,
-    spring,
-  );
+  const fixed = new Group().add(...yard(), stairs(), ...ramps(), ...tunnel(), halfPipe(), crates(), spring);
   const machines = new Group().add(lift, turntable);
 
   const world = new World();
   addObject(world, fixed);
-  addObject(world, machines, { follow: true });
+  addObject(world, machines, { follow: true, shape: "hull" });
+  addObject(world, ice, { surface: { grip: ICE_GRIP } });
+  addObject(world, belt, { surface: { velocity: { x: BELT_SPEED, y: 0, z: 0 } } });
+  for (const shelf of shelves) addObject(world, shelf, { shape: "hull", surface: { oneWay: true } });
   const trigger = world.add(Shape.cylinder(0.7, 0.4), { position: spring.position, sensor: true });
 
   return {
     name: "playground",
-    scenery: new Group().add(fixed, machines, ...signs()),
+    scenery: new Group().add(fixed, machines, ice, belt, ...shelves),
     world,
     start: new Vector3(1, 0, 7),
     meetingPoint: new Vector3(-6, 0, 0.5),
     bottom: -20,
     animate(time: number): void {
       // The lift waits a while at each end.
-      lift.position.y = (DECK - 0.15) * MathUtils.smoothstep(-Math.cos(0.7 * time), -0.8, 0.8);
+      lift.position.y = (DECK - LIFT_TOP) * MathUtils.smoothstep(-Math.cos(0.7 * time), -0.8, 0.8) - DECK;
       turntable.rotation.y = 0.7 * time;
     },
-    affect(character: Character): number {
+    affect(character: Character): void {
       if (character.grounded && character.sensors.includes(trigger)) {
         const { x, z } = character.velocity;
         character.setVelocity({ x, y: SPRING_SPEED, z });
       }
-      return character.ground?.collider.userData === ice ? ICE_GRIP : 1;
     },
   };
 }
@@ -158,8 +157,9 @@ function crates(): InstancedMesh {
   return Object.assign(row, { name: "crate", castShadow: true, receiveShadow: true });
 }
 
-function signs(): Mesh[] {
-  return [
+/** This part needs a page. */
+export function paintSigns(course: Level): Level {
+  course.scenery.add(
     ...RAMPS.map(({ degrees, x }) => lettering(`${degrees}°`, [x, DECK_FRONT + rampLength(degrees) + 0.7])),
     lettering("STAIRS", [1, -2.7]),
     lettering("LIFT", [5.5, -3.2]),
@@ -167,5 +167,8 @@ function signs(): Mesh[] {
     lettering("CROUCH", [-13.5, -3]),
     lettering("SLIDE", [12.5, -6.6]),
     lettering("ICE", [12, 7.3]),
-  ];
+    lettering("BELT", [5.5, 7.6]),
+    lettering("ONE-WAY", [4.5, 12.2]),
+  );
+  return course;
 }

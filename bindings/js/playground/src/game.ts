@@ -1,38 +1,31 @@
 // The simulation: the player and a wandering crowd on one level. Nothing here draws.
 
-import { Character, Crowd, type Input, type Settings } from "avoidance";
+import { Character, type Controls, Crowd, type Settings } from "avoidance";
 import { Vector3 } from "three";
 import type { Level } from "./level.js";
 
 export const STANDING = 1.8;
-const CROUCHING = 1.1;
+export const CROUCHING = 1.1;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** A wanderer picks another goal after about this many seconds. */
 const PATIENCE = 4;
-
-export interface Wishes {
-  readonly stick: Vector3;
-  jump: boolean;
-  slide: boolean;
-  crouch: boolean;
-}
 
 export class Game {
   readonly level: Level;
   readonly player: Character;
   /** The player is its first member. */
   readonly crowd: Crowd;
-  /** The crowd's positions before the last tick, to draw between the two. */
-  previous = new Float32Array(0);
   time = 0;
   /** How long the crowd's last step took. */
   milliseconds = 0;
 
+  readonly #random: () => number;
   readonly #goals = new WeakMap<Character, Vector3>();
-  readonly #input = { stick: new Vector3(), jump: false, slide: false, grip: 1 };
+  readonly #wander = { stick: new Vector3() };
 
-  constructor(level: Level, settings: Partial<Settings>) {
+  constructor(level: Level, settings: Partial<Settings>, random = Math.random) {
     this.level = level;
+    this.#random = random;
     this.crowd = new Crowd(level.world);
     // Heavier than the others, to push through them.
     this.player = this.crowd.add(
@@ -56,37 +49,27 @@ export class Game {
     }
   }
 
-  tick(wishes: Wishes, dt: number): void {
+  tick(controls: Controls, dt: number): void {
     const { level, crowd, player } = this;
-    for (const member of crowd.members) if (member.position.y < level.bottom) member.teleport(level.start);
-    const height = wishes.crouch ? CROUCHING : STANDING;
-    if (Math.abs(player.height - height) > 0.01) player.resize(height);
-    if (this.previous.length !== crowd.positions.length)
-      this.previous = new Float32Array(crowd.positions.length);
-    this.previous.set(crowd.positions);
-
+    for (const member of crowd.members) {
+      if (member.position.y < level.bottom) member.teleport(level.start);
+      level.affect?.(member);
+    }
     this.time += dt;
     level.animate?.(this.time);
     level.world.movePlatforms(dt);
     const began = performance.now();
-    crowd.step((member) => this.#inputFor(member, wishes, dt), dt);
+    crowd.step((member) => (member === player ? controls : this.#steer(member, dt)), dt);
     this.milliseconds = performance.now() - began;
   }
 
-  #inputFor(member: Character, wishes: Wishes, dt: number): Input {
-    const [input, goal] = [this.#input, this.#goals.get(member)];
-    input.grip = this.level.affect?.(member) ?? 1;
-    input.jump = !goal && wishes.jump;
-    input.slide = !goal && wishes.slide;
-    if (!goal) {
-      input.stick.copy(wishes.stick);
-      return input;
+  #steer(member: Character, dt: number): Controls {
+    const [random, goal] = [this.#random, this.#goals.get(member) as Vector3];
+    if (random() < dt / PATIENCE) {
+      const reach = Math.sqrt((5 + this.crowd.members.length) * random());
+      goal.setFromCylindricalCoords(reach, 2 * Math.PI * random(), 0).add(this.level.meetingPoint);
     }
-    if (Math.random() < dt / PATIENCE) {
-      const reach = Math.sqrt((5 + this.crowd.members.length) * Math.random());
-      goal.setFromCylindricalCoords(reach, 2 * Math.PI * Math.random(), 0).add(this.level.meetingPoint);
-    }
-    input.stick.copy(goal).sub(member.position);
-    return input;
+    this.#wander.stick.copy(goal).sub(member.position);
+    return this.#wander;
   }
 }

@@ -13,12 +13,13 @@ export interface Level {
   readonly bottom: number;
   /** Poses the moving meshes, which the world follows. */
   animate?(time: number): void;
-  /** Lets the level act on a character before its step, and gives the grip of its ground. */
-  affect?(character: Character): number;
+  /** Lets the level act on a character before its step. */
+  affect?(character: Character): void;
 }
 
-/** Frees what a level holds on the graphics card. Its world needs no such call. */
-export function disposeScenery({ scenery }: Level): void {
+/** Frees what a level holds in its world and on the graphics card. */
+export function disposeLevel({ world, scenery }: Level): void {
+  world.free();
   scenery.removeFromParent();
   scenery.traverse((object) => {
     const { geometry, material = [] } = object as Partial<Mesh>;

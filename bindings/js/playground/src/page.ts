@@ -11,23 +11,26 @@ export function element<T extends HTMLElement>(id: string): T {
 
 let messageTimer = 0;
 
-export function showMessage(text: string): void {
+export function showMessage(text: string, lasts: "a while" | "until replaced" = "a while"): void {
   element("message").textContent =
     text.length > MAX_MESSAGE_LENGTH ? `${text.slice(0, MAX_MESSAGE_LENGTH)}…` : text;
   window.clearTimeout(messageTimer);
-  if (text) messageTimer = window.setTimeout(showMessage, MESSAGE_MILLISECONDS, "");
+  if (text && lasts === "a while") messageTimer = window.setTimeout(showMessage, MESSAGE_MILLISECONDS, "");
 }
 
 export function reasonOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Calls `open` with each file that is dropped on the page or picked by its button. */
-export function onFile(open: (file: File) => void): void {
+/** Calls `open` with the files that are dropped on the page, in folders too, or picked by its button. */
+export function onFiles(open: (files: File[]) => void): void {
   const picker = element<HTMLInputElement>("file");
+  const offer = (files: File[]): void => {
+    if (files.length > 0) open(files);
+  };
   element("open").addEventListener("click", () => picker.click());
   picker.addEventListener("change", () => {
-    if (picker.files?.[0]) open(picker.files[0]);
+    offer([...(picker.files ?? [])]);
     // Else the same file could not be picked again after an edit.
     picker.value = "";
   });
@@ -35,7 +38,26 @@ export function onFile(open: (file: File) => void): void {
     window.addEventListener(type, (event) => {
       event.preventDefault();
       document.body.classList.toggle("dragging", type === "dragover");
-      if (type === "drop" && event.dataTransfer?.files[0]) open(event.dataTransfer.files[0]);
+      if (type !== "drop" || !event.dataTransfer) return;
+      const folders = Array.from(event.dataTransfer.items, (it) => it.webkitGetAsEntry()).filter(
+        (it) => it?.isDirectory,
+      );
+      const files = [...event.dataTransfer.files];
+      if (folders.length === 0) return offer(files);
+      Promise.all(folders.map((folder) => filesIn(folder as FileSystemEntry)))
+        .then((inside) => offer([...files, ...inside.flat()]))
+        .catch((error) => showMessage(`Cannot read the folder: ${reasonOf(error)}`));
     });
+  }
+}
+
+async function filesIn(entry: FileSystemEntry): Promise<File[]> {
+  if (entry.isFile)
+    return [await new Promise<File>((...done) => (entry as FileSystemFileEntry).file(...done))];
+  const [reader, files] = [(entry as FileSystemDirectoryEntry).createReader(), [] as File[]];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((...done) => reader.readEntries(...done));
+    if (batch.length === 0) return files;
+    files.push(...(await Promise.all(batch.map(filesIn))).flat());
   }
 }

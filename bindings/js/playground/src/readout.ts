@@ -1,6 +1,6 @@
 import type { Character } from "avoidance";
 import { MathUtils, type Mesh } from "three";
-import type { Game } from "./game.js";
+import { type Game, STANDING } from "./game.js";
 import { element } from "./page.js";
 
 /** A browser's clock is coarser than a step, so the time is a mean over this many seconds. */
@@ -35,11 +35,12 @@ export class Readout {
   }
 }
 
-function describeGround({ ground, grounded, stuck }: Character): string {
+function describeGround({ ground, grounded, stuck, height }: Character): string {
   if (stuck) return "stuck";
   if (!ground) return "in the air";
   const mesh = ground.collider.userData as Mesh;
   const degrees = MathUtils.radToDeg(Math.acos(Math.min(ground.normal.y, 1))).toFixed(0);
+  const remarks = `${grounded ? "" : ", too steep"}${height < STANDING - 0.01 ? ", crouched" : ""}`;
   // The glTF loader strips some characters from `name`, and keeps the file's own spelling here.
-  return `${mesh.userData.name || mesh.name || "unnamed"}, ${degrees}°${grounded ? "" : ", too steep"}`;
+  return `${mesh.userData.name || mesh.name || "unnamed"}, ${degrees}°${remarks}`;
 }

@@ -22,8 +22,8 @@ const SLIDERS = {
 
 type SliderName = keyof typeof SLIDERS;
 
-/** On a narrower screen the panel starts closed. */
-const WIDE_SCREEN = 900;
+/** On a smaller screen the panel starts closed. */
+const LARGE_SCREEN = "(min-width: 900px) and (min-height: 560px)";
 
 export class SettingsPanel {
   readonly #panel = element<HTMLDetailsElement>("settings");
@@ -34,7 +34,7 @@ export class SettingsPanel {
   readonly #drawsLines = this.#addRow("Lines", { type: "checkbox", checked: true });
 
   constructor(onChange: () => void) {
-    this.#panel.open = window.innerWidth >= WIDE_SCREEN;
+    this.#panel.open = window.matchMedia(LARGE_SCREEN).matches;
     this.#panel.addEventListener("input", onChange);
   }
 
