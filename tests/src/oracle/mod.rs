@@ -2,6 +2,7 @@
 //!
 //! It measures each triangle and convex part on its own, with plain methods that are easy to check.
 
+mod corridor;
 mod hull;
 mod lathe;
 mod piece;
@@ -13,9 +14,10 @@ use avoidance_core::Capsule;
 use avoidance_core::glam::DVec3;
 
 use crate::scene::{Change, Scene, Timeline};
+use corridor::{Corridor, Limit};
 use piece::Piece;
 use solid::Solid;
-use tree::{Corridor, Tree};
+use tree::Tree;
 
 /// An axis this near a surface, in metres, has reached it.
 const AXIS_RADIUS: f64 = 1e-6;
@@ -184,22 +186,28 @@ impl Oracle {
         travel: DVec3,
         accept: impl Fn(usize) -> bool,
     ) -> Option<Strike> {
-        let mut first: Option<Strike> = None;
-        self.each_candidate(pill, travel, &mut |collider, solid, piece, pill, travel| {
-            let limit = first.map_or(f64::INFINITY, |first| first.distance);
-            if accept(collider)
-                && let Some((distance, apart)) = piece.sweep(pill, travel, limit, self.unit)
-                && distance < limit
-            {
-                let (point, normal) = solid.to_world(&apart);
-                first = Some(Strike {
-                    collider,
-                    distance,
-                    point,
-                    normal,
-                });
-            }
-        });
+        let (mut first, cared) = (None::<Strike>, &Limit::new(travel));
+        self.each_candidate(
+            pill,
+            travel,
+            cared,
+            &mut |collider, solid, piece, pill, travel| {
+                let limit = first.map_or(f64::INFINITY, |first| first.distance);
+                if accept(collider)
+                    && let Some((distance, apart)) = piece.sweep(pill, travel, limit, self.unit)
+                    && distance < limit
+                {
+                    cared.shorten(distance);
+                    let (point, normal) = solid.to_world(&apart);
+                    first = Some(Strike {
+                        collider,
+                        distance,
+                        point,
+                        normal,
+                    });
+                }
+            },
+        );
         first
     }
 
@@ -218,24 +226,30 @@ impl Oracle {
     ) -> Option<usize> {
         let axis = pill.with_radius(AXIS_RADIUS * self.unit);
         let mut crossed = None;
-        self.each_candidate(&axis, travel, &mut |collider, _, piece, axis, travel| {
-            let reached = piece.sweep(axis, travel, f64::INFINITY, self.unit);
-            if reached.is_some_and(|(distance, _)| distance > 0.0) && accept(collider) {
-                crossed = Some(collider);
-            }
-        });
+        self.each_candidate(
+            &axis,
+            travel,
+            &Limit::new(travel),
+            &mut |collider, _, piece, axis, travel| {
+                let reached = piece.sweep(axis, travel, f64::INFINITY, self.unit);
+                if reached.is_some_and(|(distance, _)| distance > 0.0) && accept(collider) {
+                    crossed = Some(collider);
+                }
+            },
+        );
         crossed
     }
 
     /// Whether the capsule can move by `travel` and enter nothing. It may rub along what it touches.
     pub fn is_free(&self, pill: &Pill, travel: DVec3) -> bool {
-        let mut free = true;
-        self.each_candidate(pill, travel, &mut |_, _, piece, pill, travel| {
-            if free {
-                let radius = pill.radius.min(piece.apart(pill.ends()).distance) - RUB * self.unit;
-                let thin = pill.with_radius(radius);
-                let struck = || piece.sweep(&thin, travel, f64::INFINITY, self.unit);
-                free = radius > 0.0 && struck().is_none();
+        let (mut free, cared) = (true, &Limit::new(travel));
+        self.each_candidate(pill, travel, cared, &mut |_, _, piece, pill, travel| {
+            let start = piece.apart(pill.ends());
+            let thin = pill.with_radius(pill.radius.min(start.distance) - RUB * self.unit);
+            let struck = || piece.sweep_from(start, &thin, travel, f64::INFINITY, self.unit);
+            if thin.radius <= 0.0 || struck().is_some() {
+                free = false;
+                cared.end();
             }
         });
         free
@@ -244,31 +258,82 @@ impl Oracle {
     /// Like [`cast`](Self::cast), for a capsule that may start in touch. A piece that it already
     /// overlaps stops it only if the move takes it deeper.
     pub(crate) fn advance(&self, pill: &Pill, travel: DVec3) -> Option<Strike> {
-        let mut first: Option<Strike> = None;
-        self.each_candidate(pill, travel, &mut |collider, solid, piece, pill, travel| {
-            let limit = first.map_or(f64::INFINITY, |first| first.distance);
-            let radius = pill.radius.min(piece.apart(pill.ends()).distance);
-            let thin = pill.with_radius(radius - AXIS_RADIUS * self.unit);
-            if let Some((distance, apart)) = piece.sweep(&thin, travel, limit, self.unit) {
-                let (point, normal) = solid.to_world(&apart);
-                first = Some(Strike {
-                    collider,
-                    distance,
-                    point,
-                    normal,
-                });
-            }
-        });
+        self.advance_among(pill, travel, |_, _| true)
+    }
+
+    /// The same among the strikes that `accept` takes. It is also told how deep the capsule starts in
+    /// the piece that is struck.
+    pub(crate) fn advance_among(
+        &self,
+        pill: &Pill,
+        travel: DVec3,
+        accept: impl Fn(&Strike, f64) -> bool,
+    ) -> Option<Strike> {
+        let (mut first, cared) = (None::<Strike>, &Limit::new(travel));
+        self.each_candidate(
+            pill,
+            travel,
+            cared,
+            &mut |collider, solid, piece, local, travel| {
+                let limit = first.map_or(f64::INFINITY, |first| first.distance);
+                let start = piece.apart(local.ends());
+                let thin =
+                    local.with_radius(local.radius.min(start.distance) - AXIS_RADIUS * self.unit);
+                if let Some((distance, apart)) =
+                    piece.sweep_from(start, &thin, travel, limit, self.unit)
+                {
+                    let (point, normal) = solid.to_world(&apart);
+                    let strike = Strike {
+                        collider,
+                        distance,
+                        point,
+                        normal,
+                    };
+                    if accept(&strike, pill.radius - start.distance) {
+                        cared.shorten(distance);
+                        first = Some(strike);
+                    }
+                }
+            },
+        );
         first
     }
 
     /// Whether a capsule that moves by `travel` touches this one collider.
     pub(crate) fn reaches(&self, collider: usize, pill: &Pill, travel: DVec3) -> bool {
-        let mut reaches = false;
-        self.each_piece_of(collider, pill, travel, &mut |_, _, piece, pill, travel| {
-            reaches = reaches || (piece.sweep(pill, travel, f64::INFINITY, self.unit)).is_some();
-        });
-        reaches
+        self.any_piece_of(collider, pill, travel, |piece, pill, travel| {
+            (piece.sweep(pill, travel, f64::INFINITY, self.unit)).is_some()
+        })
+    }
+
+    /// Whether the capsule overlaps this one collider.
+    pub(crate) fn is_in(&self, collider: usize, pill: &Pill) -> bool {
+        self.any_piece_of(collider, pill, DVec3::ZERO, |piece, pill, _| {
+            piece.apart(pill.ends()).distance < pill.radius
+        })
+    }
+
+    fn any_piece_of(
+        &self,
+        collider: usize,
+        pill: &Pill,
+        travel: DVec3,
+        test: impl Fn(&Piece, &Pill, DVec3) -> bool,
+    ) -> bool {
+        let (mut is_found, cared) = (false, &Limit::new(travel));
+        self.each_piece_of(
+            collider,
+            pill,
+            travel,
+            cared,
+            &mut |_, _, piece, pill, travel| {
+                if test(piece, pill, travel) {
+                    is_found = true;
+                    cared.end();
+                }
+            },
+        );
+        is_found
     }
 
     fn nearest(&self, pill: &Pill, margin: f64) -> Option<Touch> {
@@ -286,6 +351,7 @@ impl Oracle {
         self.each_candidate(
             &wide,
             DVec3::ZERO,
+            &Limit::new(DVec3::ZERO),
             &mut |collider, solid, piece, wide, _| {
                 let apart = piece.apart(wide.ends());
                 if apart.distance < wide.radius {
@@ -302,20 +368,28 @@ impl Oracle {
     }
 
     /// Visits each piece near the capsule's way, with the capsule and the way in that piece's frame.
-    fn each_candidate(&self, pill: &Pill, travel: DVec3, visit: &mut Visit) {
-        let corridor = Corridor::new(pill, travel);
-        let mut enter = |&index: &usize| self.each_piece_of(index, pill, travel, visit);
+    fn each_candidate(&self, pill: &Pill, travel: DVec3, cared: &Limit, visit: &mut Visit) {
+        let corridor = Corridor::new(pill, travel, cared, self.unit);
+        let mut enter = |&index: &usize| self.each_piece_of(index, pill, travel, cared, visit);
         self.still.each(&corridor, &mut enter);
         self.loose.iter().for_each(enter);
     }
 
-    fn each_piece_of(&self, index: usize, pill: &Pill, travel: DVec3, visit: &mut Visit) {
+    fn each_piece_of(
+        &self,
+        index: usize,
+        pill: &Pill,
+        travel: DVec3,
+        cared: &Limit,
+        visit: &mut Visit,
+    ) {
         let Some(solid) = self.solids[index].as_ref().filter(|solid| solid.blocks) else {
             return;
         };
         let (pill, travel) = solid.to_local(pill, travel);
-        solid.each_piece(&Corridor::new(&pill, travel), &mut |piece| {
-            if !piece.is_out_of_reach(&pill, travel) {
+        let corridor = &Corridor::new(&pill, travel, cared, self.unit);
+        solid.each_piece(corridor, &mut |piece| {
+            if !piece.is_out_of_reach(corridor) {
                 visit(index, solid, piece, &pill, travel);
             }
         });

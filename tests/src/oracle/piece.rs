@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use avoidance_core::glam::{DQuat, DVec3};
 
+use super::corridor::Corridor;
 use super::hull::Hull;
 use super::lathe::Lathe;
 use super::tree::Bounds;
@@ -13,9 +14,6 @@ use crate::scene::{Pose, Shape};
 const ARRIVED: f64 = 1e-9;
 /// A tangent sweep halves its way in each step, and any other needs only a few.
 const MAX_STEPS: u32 = 200;
-
-/// A piece this many radii from the axis is not reached, whatever the rounding, also by the thinnest ray.
-const OUT_OF_REACH: f64 = 1.01;
 
 /// A rigid placement.
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,18 +88,27 @@ impl Piece {
         local.placed(place).grown(*skin)
     }
 
-    /// Whether one plane shows that a capsule which moves by `travel` never reaches it. This only
-    /// saves measuring it.
-    pub fn is_out_of_reach(&self, pill: &Pill, travel: DVec3) -> bool {
-        let ([a, b], reach) = (pill.ends(), pill.radius * OUT_OF_REACH);
-        let points = [a, b, a + travel, b + travel];
+    /// Whether one plane shows that the corridor never reaches it. This only saves measuring it.
+    pub fn is_out_of_reach(&self, corridor: &Corridor) -> bool {
         match self {
-            Self::Triangle(triangle) => triangle.is_beyond(&points, reach),
+            Self::Triangle(triangle) => {
+                let [a, b, c] = triangle.corners;
+                let center = (a + b + c) / 3.0;
+                let extent = |toward: DVec3| {
+                    let [a, b, c] = [a, b, c].map(|corner| (corner - center).dot(toward));
+                    a.max(b).max(c)
+                };
+                corridor.passes(center, extent)
+                    || triangle.is_beyond(&corridor.corners(), corridor.radius())
+            }
             Self::Convex {
                 core: Core::Hull(hull),
                 skin,
                 place,
-            } => hull.is_beyond(&points.map(|it| place.inward(it)), reach + skin),
+            } => hull.is_beyond(
+                &corridor.corners().map(|it| place.inward(it)),
+                corridor.radius() + skin,
+            ),
             _ => false,
         }
     }
@@ -135,10 +142,21 @@ impl Piece {
     /// The plane through the nearest point has the whole piece behind it, so the capsule can
     /// always go on until it reaches that plane.
     pub fn sweep(&self, pill: &Pill, travel: DVec3, limit: f64, unit: f64) -> Option<(f64, Apart)> {
+        self.sweep_from(self.apart(pill.ends()), pill, travel, limit, unit)
+    }
+
+    /// The same for a capsule whose start has been measured.
+    pub fn sweep_from(
+        &self,
+        mut apart: Apart,
+        pill: &Pill,
+        travel: DVec3,
+        limit: f64,
+        unit: f64,
+    ) -> Option<(f64, Apart)> {
         let (direction, length) = (travel.normalize_or_zero(), travel.length());
         let mut travelled = 0.0;
         for _ in 0..MAX_STEPS {
-            let apart = self.apart(pill.translated(direction * travelled).ends());
             let gap = apart.distance - pill.radius;
             if gap <= ARRIVED * unit {
                 return Some((travelled, apart));
@@ -148,6 +166,7 @@ impl Piece {
             if closing <= 0.0 || travelled > length.min(limit) {
                 break;
             }
+            apart = self.apart(pill.translated(direction * travelled).ends());
         }
         None
     }

@@ -2,9 +2,10 @@ use std::sync::Arc;
 
 use avoidance_core::glam::{DQuat, DVec3, IVec3};
 
+use super::corridor::Corridor;
 use super::hull::Hull;
 use super::piece::{Core, Piece, Place};
-use super::tree::{Bounds, Corridor, Tree};
+use super::tree::{Bounds, Tree};
 use super::triangle::Triangle;
 use super::{Apart, Pill};
 use crate::scene::{Mesh, Pose, Shape};
@@ -39,7 +40,7 @@ impl Solid {
     }
 
     pub fn each_piece(&self, corridor: &Corridor, visit: &mut dyn FnMut(&Piece)) {
-        self.pieces.each(corridor, visit);
+        self.pieces.each_from_near(corridor, visit);
     }
 
     pub fn to_local(&self, pill: &Pill, travel: DVec3) -> (Pill, DVec3) {

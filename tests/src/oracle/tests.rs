@@ -4,6 +4,8 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use avoidance_core::glam::{DVec3, IVec3, Vec3, dvec3, vec3};
 
+use super::piece::Piece;
+use super::triangle::Triangle;
 use super::{Oracle, Pill};
 use crate::scene::{Collider, Heightfield, Mesh, Part, Scene, Shape};
 
@@ -236,4 +238,49 @@ fn the_tree_finds_the_first_of_many_colliders_that_blocks() {
         let distance = (f64::from(next - from) - 0.6) * SQRT_2 - 0.4;
         assert!((strike.distance - distance).abs() < CLOSE);
     }
+}
+
+/// No piece is passed over: each answer is the one that measuring every triangle gives.
+#[test]
+fn a_dense_mesh_answers_as_all_of_its_triangles_do() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut draw =
+        |size: f64| dvec3(random.f64() - 0.5, random.f64() - 0.5, random.f64() - 0.5) * size;
+    let mut corners = Vec::new();
+    for size in [0.02, 0.1, 1.0].into_iter().cycle().take(300) {
+        let center = draw(3.0);
+        corners.extend([(); 3].map(|()| (center + draw(size)).as_vec3()));
+    }
+    let mesh = Mesh::new(
+        corners,
+        (0..300).map(|it| [0, 1, 2].map(|at| 3 * it + at)).collect(),
+    );
+    let triangle = |corners: [Vec3; 3]| Piece::Triangle(Triangle::new(corners.map(DVec3::from)));
+    let pieces: Vec<_> = mesh.corners().map(triangle).collect();
+    let (oracle, mut strikes) = (oracle(Collider::new(mesh)), 0);
+    for (index, radius) in [1e-6, 0.05, 0.4].into_iter().cycle().take(600).enumerate() {
+        let (center, half_axis) = (draw(4.0), draw((index % 2) as f64));
+        let (pill, travel) = (
+            Pill {
+                center,
+                half_axis,
+                radius,
+            },
+            draw([0.2, 6.0][index / 2 % 2]),
+        );
+        let near = pieces
+            .iter()
+            .filter(|it| it.apart(pill.ends()).distance < radius + 0.1);
+        assert_eq!(oracle.overlaps(&pill, 0.1).len(), near.count());
+        let sweeps = pieces
+            .iter()
+            .filter_map(|it| it.sweep(&pill, travel, f64::INFINITY, 1.0));
+        let first = sweeps.map(|it| it.0).min_by(f64::total_cmp);
+        assert_eq!(
+            oracle.cast(&pill, travel, |_| true).map(|it| it.distance),
+            first
+        );
+        strikes += usize::from(first.is_some_and(|distance| distance > 0.0));
+    }
+    assert!(strikes > 30, "{strikes}");
 }

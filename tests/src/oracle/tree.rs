@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use avoidance_core::glam::DVec3;
 
-use super::Pill;
+use super::corridor::Corridor;
 use super::piece::Place;
 
 const LEAF_SIZE: usize = 2;
@@ -10,8 +10,8 @@ const LEAF_SIZE: usize = 2;
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bounds {
-    min: DVec3,
-    max: DVec3,
+    pub min: DVec3,
+    pub max: DVec3,
 }
 
 impl Bounds {
@@ -32,6 +32,10 @@ impl Bounds {
         self.min.is_finite() && self.max.is_finite()
     }
 
+    pub fn center(&self) -> DVec3 {
+        (self.min + self.max) / 2.0
+    }
+
     pub fn grown(self, margin: f64) -> Self {
         Self::around([self.min - margin, self.max + margin])
     }
@@ -42,43 +46,6 @@ impl Bounds {
             place.outward(DVec3::new(pick(0), pick(1), pick(2)))
         };
         Self::around((0..8).map(corner))
-    }
-}
-
-/// The space that a capsule's box passes through.
-pub(super) struct Corridor {
-    start: DVec3,
-    travel: DVec3,
-    reach: DVec3,
-    swept: Bounds,
-}
-
-impl Corridor {
-    pub fn new(pill: &Pill, travel: DVec3) -> Self {
-        /// Keeps rounding from hiding a piece that the capsule just touches.
-        const SLACK: f64 = 1.0 + 1e-6;
-        let (start, end) = (pill.center, pill.center + travel);
-        let reach = (pill.half_axis.abs() + pill.radius) * SLACK;
-        Self {
-            start,
-            travel,
-            reach,
-            swept: Bounds::around([start.min(end) - reach, start.max(end) + reach]),
-        }
-    }
-
-    fn meets(&self, bounds: &Bounds) -> bool {
-        if (self.swept.min.cmpgt(bounds.max) | self.swept.max.cmplt(bounds.min)).any() {
-            return false;
-        }
-        let (mut from, mut to) = (0.0_f64, 1.0_f64);
-        for axis in (0..3).filter(|&axis| self.travel[axis].abs() > self.reach[axis]) {
-            let share = |at: f64| (at - self.start[axis]) / self.travel[axis];
-            let low = share(bounds.min[axis] - self.reach[axis]);
-            let high = share(bounds.max[axis] + self.reach[axis]);
-            (from, to) = (from.max(low.min(high)), to.min(low.max(high)));
-        }
-        from <= to
     }
 }
 
@@ -111,19 +78,41 @@ impl<T> Tree<T> {
         self.nodes[0].bounds
     }
 
+    /// Visits the items that the corridor may meet. `visit` may shorten it.
     pub fn each(&self, corridor: &Corridor, visit: &mut dyn FnMut(&T)) {
-        let mut next = 0;
-        while let Some(node) = self.nodes.get(next) {
-            if !corridor.meets(&node.bounds) {
-                next = node.after;
-                continue;
-            }
+        self.descend(0, corridor, &|_, _| false, visit);
+    }
+
+    /// The same with the nearer half of each branch first, so that a cast is soon shortened.
+    pub fn each_from_near(&self, corridor: &Corridor, visit: &mut dyn FnMut(&T)) {
+        self.descend(0, corridor, &|a, b| corridor.is_farther(a, b), visit);
+    }
+
+    fn descend(
+        &self,
+        index: usize,
+        corridor: &Corridor,
+        is_later: &impl Fn(&Bounds, &Bounds) -> bool,
+        visit: &mut dyn FnMut(&T),
+    ) {
+        let node = &self.nodes[index];
+        if !corridor.meets(&node.bounds) {
+            return;
+        }
+        if node.after == index + 1 {
             for (bounds, item) in &self.items[node.items.clone()] {
-                if corridor.meets(bounds) {
+                if corridor.meets_box(bounds) {
                     visit(item);
                 }
             }
-            next += 1;
+            return;
+        }
+        let mut halves = [index + 1, self.nodes[index + 1].after];
+        if is_later(&self.nodes[halves[0]].bounds, &self.nodes[halves[1]].bounds) {
+            halves.reverse();
+        }
+        for half in halves {
+            self.descend(half, corridor, is_later, visit);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Never inside, and never silently stuck.
 
+use std::collections::HashSet;
+
 use avoidance_core::glam::DVec3;
 
 use super::company::Company;
@@ -83,9 +85,12 @@ impl Judge<'_> {
             let actual = format!("stuck, only {} deep", self.millimetres(end.depth));
             return Some(Failure::new(Clause::Stuck, step.tick, "a move", actual));
         }
+        // A mesh may give thousands of touches, and one look at it answers for all.
+        let mut asked = HashSet::new();
         let entered = seen.touches[1].iter().find(|touch| {
             touch.depth > max_depth
                 && self.is_solid(touch.collider)
+                && asked.insert(touch.collider)
                 && !self.would_overlap(seen, touch.collider)
         })?;
         let (collider, depth) = (entered.collider, entered.depth);
@@ -111,10 +116,7 @@ impl Judge<'_> {
     /// the world or on its platform. Any other goes along with all that is round it.
     fn would_overlap(&self, seen: &Seen, collider: usize) -> bool {
         let (start, frame) = (seen.step.from.pill, seen.frame);
-        let is_in = |offset| {
-            let overlaps = self.oracle.overlaps(&start.translated(offset), 0.0);
-            overlaps.iter().any(|touch| touch.collider == collider)
-        };
+        let is_in = |offset| self.oracle.is_in(collider, &start.translated(offset));
         let moves = self.movers.contains(collider);
         (!moves || seen.may_be_crushed) && is_in(DVec3::ZERO)
             || moves && is_in(frame.carry.at(frame.point))
