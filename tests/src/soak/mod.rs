@@ -1,12 +1,15 @@
 //! Random walks over a level or over generated worlds, each move judged by the oracle.
 
 mod action;
+mod crew;
 mod draw;
 mod driver;
 mod motor;
 mod moving;
 mod rates;
 mod referee;
+mod run;
+mod shares;
 mod shrink;
 mod soaked;
 mod spawn;
@@ -15,8 +18,9 @@ mod vary;
 mod walk;
 mod worlds;
 
-use fastrand::Rng;
+use std::num::NonZero;
 
+pub use crew::{Crew, threads_for};
 pub use driver::{JUMP_SPEED, heading, ticks_in};
 pub use rates::Rates;
 pub use soaked::{Fault, FaultSpot, Soaked};
@@ -25,20 +29,19 @@ pub use worlds::GeneratedWorld;
 
 use crate::backend::Engine;
 use crate::play::PlayError;
-use crate::play::judge::Judge;
-use crate::scene::{Scene, SceneError};
-use shrink::Case;
+use crate::scene::Scene;
+use run::{Run, round_moves};
+use shares::Plan;
 use vary::Setup;
-use walk::Walk;
 
 /// How many faults of each kind are kept as scenes by default. The rest are counted.
 pub const MAX_FAULTS: usize = 100;
-/// How many moves are kept for a picture.
-const SAMPLE_MOVES: u64 = 20_000;
-/// One world and one draw of settings are walked for at least this many moves.
-const ROUND_MOVES: u64 = 1_000;
-/// And for a move to this many of the world's pieces, so that building it costs less than walking it.
-const PIECES_PER_MOVE: usize = 4;
+/// The moves of a share on a level: five whole walks of a character.
+const LEVEL_SHARE: u64 = 3_000;
+/// Where settings vary: a round on each still world.
+const VARIED_SHARE: u64 = 12_000;
+/// Where worlds move: twice what the largest crowd takes.
+const MOVING_SHARE: u64 = 40_000;
 
 /// How much to walk, and how fast.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +66,8 @@ pub struct Options {
     /// The take-off speed of a character's jumps, in the scene's lengths a second, or 0 for no jumps.
     /// By default it is 6 m/s.
     pub jump: Option<f32>,
+    /// At most this many threads walk, and by default one for each core. It changes no result.
+    pub threads: Option<NonZero<usize>>,
 }
 
 impl Options {
@@ -77,6 +82,7 @@ impl Options {
             keep: MAX_FAULTS,
             action: false,
             jump: None,
+            threads: None,
         }
     }
 }
@@ -93,20 +99,24 @@ pub fn soak(
     progress: &mut dyn FnMut(u64),
 ) -> Result<Soaked, PlayError> {
     level.validate()?;
-    let (mut level, mut run) = (level.at_rest(), Run::new(level, engine, options, progress));
+    let mut level = level.at_rest();
     motor::fit(&mut level, options);
-    let moves = if options.vary {
-        round_moves(&level)
-    } else {
-        options.moves
+    let (level, run) = (&level, |share| Run::new(engine, options, share));
+    let plan = |share_moves| Plan {
+        level,
+        engine,
+        options,
+        share_moves,
     };
-    for index in 0..options.seeds.max(1) {
-        run.begin_seed(index);
-        while run.moves_left() > 0 {
-            run.round(&level, None, moves)?;
-        }
+    if options.vary {
+        let walk = |_: &mut Option<()>, share| run(share).on_varied_level(level);
+        return plan(VARIED_SHARE.max(round_moves(level))).run(walk, progress);
     }
-    Ok(run.finish())
+    let setup = &Setup::plain(level.clone());
+    plan(LEVEL_SHARE).run(
+        |kept, share| run(share).on_plain_level(setup, kept),
+        progress,
+    )
 }
 
 /// Like [`soak`], over each of `worlds` in turn and with a new seed of it each time. `settings` gives
@@ -122,165 +132,23 @@ pub fn soak_worlds(
     progress: &mut dyn FnMut(u64),
 ) -> Result<Soaked, PlayError> {
     settings.validate()?;
-    let (mut level, mut run) = (
-        settings.at_rest(),
-        Run::new(settings, engine, options, progress),
-    );
+    let mut level = settings.at_rest();
     motor::fit(&mut level, options);
-    for index in 0..options.seeds.max(1) {
-        run.begin_seed(index);
-        let mut turns = worlds.iter().copied().cycle();
-        while run.moves_left() > 0 {
-            let world =
-                (turns.next()).ok_or_else(|| SceneError::new("there is no world to soak"))?;
-            if GeneratedWorld::MOVING.contains(&world) {
-                run.ride(world, &level)?;
-                continue;
-            }
-            level.colliders = world.scene(run.random.u64(..)).colliders;
-            run.add_surfaces(&mut level);
-            run.round(&level, Some(world), round_moves(&level))?;
-        }
+    let share_moves = match worlds.iter().any(|it| GeneratedWorld::MOVING.contains(it)) {
+        true => MOVING_SHARE,
+        false => VARIED_SHARE,
+    };
+    let level = &level;
+    let walk = |_: &mut Option<()>, share| {
+        Run::new(engine, options, share).on_worlds(worlds, level.clone())
+    };
+    Plan {
+        level,
+        engine,
+        options,
+        share_moves,
     }
-    Ok(run.finish())
-}
-
-fn round_moves(level: &Scene) -> u64 {
-    ROUND_MOVES.max((shrink::count_pieces(level) / PIECES_PER_MOVE) as u64)
-}
-
-/// A soak that is under way.
-struct Run<'a> {
-    engine: Engine,
-    options: &'a Options,
-    progress: &'a mut dyn FnMut(u64),
-    random: Rng,
-    /// The count of moves at which the current seed has had its share.
-    last_move: u64,
-    soaked: Soaked,
-    /// The faults to keep, not shrunk yet.
-    cases: Vec<Case>,
-    /// The free mover's stalls that a slope explains, which are faults only if there are too many.
-    slides: Vec<Case>,
-    /// The faults to keep from moving worlds and crowds.
-    rides: Vec<moving::Case>,
-}
-
-impl<'a> Run<'a> {
-    fn new(
-        level: &Scene,
-        engine: Engine,
-        options: &'a Options,
-        progress: &'a mut dyn FnMut(u64),
-    ) -> Self {
-        Self {
-            engine,
-            options,
-            progress,
-            random: Rng::with_seed(options.seed),
-            last_move: 0,
-            soaked: Soaked::new(level.mode),
-            cases: Vec::new(),
-            slides: Vec::new(),
-            rides: Vec::new(),
-        }
-    }
-
-    /// Each seed makes the same walks as it would alone.
-    fn begin_seed(&mut self, index: u16) {
-        let (options, seeds_left) = (self.options, self.options.seeds.max(1) - index);
-        self.random = Rng::with_seed(options.seed.wrapping_add(index.into()));
-        self.last_move += (options.moves - self.last_move) / u64::from(seeds_left);
-    }
-
-    fn moves_left(&self) -> u64 {
-        self.last_move - self.soaked.moves
-    }
-
-    fn add_surfaces(&mut self, level: &mut Scene) {
-        if self.options.action {
-            action::add_surfaces(level, self.options.speed, &mut self.random);
-        }
-    }
-
-    /// Walks `level` with one draw of settings, until a walk has passed `moves`.
-    fn round(
-        &mut self,
-        level: &Scene,
-        origin: Option<GeneratedWorld>,
-        moves: u64,
-    ) -> Result<(), PlayError> {
-        // A capsule that was drawn may be too large for a level that is fine for its own.
-        let is_ordinary = self.options.vary && self.draws_motor(level);
-        if self.options.vary && !is_ordinary {
-            let setup = Setup::varied(level.clone(), &mut self.random);
-            if self.walk(&setup, origin, moves)? {
-                return Ok(());
-            }
-        }
-        let mut setup = Setup::plain(level.clone());
-        setup.has_motor = is_ordinary;
-        match self.walk(&setup, origin, moves)? {
-            true => Ok(()),
-            false => Err(no_room(level).into()),
-        }
-    }
-
-    /// Tells whether there was room for every start.
-    fn walk(
-        &mut self,
-        setup: &Setup,
-        origin: Option<GeneratedWorld>,
-        moves: u64,
-    ) -> Result<bool, PlayError> {
-        let (level, before) = (&setup.level, self.soaked.moves);
-        let (mut world, mut judge) = (self.engine.build(level)?, Judge::new(level));
-        let spawner = Spawner::new(level);
-        if before == 0 {
-            self.soaked.sample_level = level.clone();
-        }
-        while self.soaked.moves - before < moves && self.moves_left() > 0 {
-            let Some(start) = spawner.pick(judge.oracle(), &mut self.random) else {
-                return Ok(false);
-            };
-            let is_sampled = before == 0 && self.soaked.moves < SAMPLE_MOVES;
-            let mut walk = Walk::new(setup, origin, start, self.options, self.random.fork())?;
-            // With settings that do not vary, one round is the whole soak.
-            if !self.options.vary && self.draws_motor(level) {
-                walk.use_motor();
-            }
-            world.query(|world| walk.run(world, &mut judge, self))?;
-            if is_sampled {
-                self.soaked.sample.push(walk.into_played());
-            }
-            (self.progress)(self.soaked.moves);
-        }
-        Ok(true)
-    }
-
-    fn finish(mut self) -> Soaked {
-        if self.soaked.stalls_too_often() {
-            for case in self.slides.iter().filter(|it| it.world.is_none()) {
-                (self.soaked).add_spot(case.failure.clause, case.position, &case.scene);
-            }
-            self.cases.append(&mut self.slides);
-        }
-        let shrunk = |case: Case| Fault {
-            spot: (self.soaked).spot_at(case.failure.clause, case.position, &case.scene),
-            ..case.shrunk(self.engine).into_fault()
-        };
-        self.soaked.faults = self.cases.into_iter().map(shrunk).collect();
-        let rides = self.rides.into_iter();
-        (self.soaked.faults).extend(rides.map(|case| case.into_fault(self.engine)));
-        self.soaked
-    }
-}
-
-fn no_room(level: &Scene) -> SceneError {
-    SceneError::new(format!(
-        "the level has no floor with room for a capsule {} high: is it in metres, with +Y up?",
-        level.height
-    ))
+    .run(walk, progress)
 }
 
 impl Scene {

@@ -188,14 +188,43 @@ impl Soaked {
         }
     }
 
+    /// Adds the counts and the sample of the moves that come next.
+    pub(super) fn add(&mut self, next: Self) {
+        if self.moves == 0 {
+            self.sample_level = next.sample_level;
+        }
+        self.sample.extend(next.sample);
+        self.max_depth = self.max_depth.max(next.max_depth);
+        self.moves += next.moves;
+        self.touching += next.touching;
+        self.driven += next.driven;
+        self.inside += next.inside;
+        self.through += next.through;
+        self.stuck += next.stuck;
+        self.stalled += next.stalled;
+        self.snagged += next.snagged;
+        self.too_fast += next.too_fast;
+        self.brief_losses += next.brief_losses;
+        for (count, more) in self.judged.iter_mut().zip(next.judged) {
+            *count += more;
+        }
+        for tally in next.tallies {
+            self.add_faults(tally.clause, tally.world, tally.count);
+        }
+    }
+
     pub(super) fn add_fault(&mut self, clause: Clause, world: Option<GeneratedWorld>) {
+        self.add_faults(clause, world, 1);
+    }
+
+    fn add_faults(&mut self, clause: Clause, world: Option<GeneratedWorld>, count: u64) {
         let mut known = self.tallies.iter_mut();
         match known.find(|it| (it.clause, it.world) == (clause, world)) {
-            Some(tally) => tally.count += 1,
+            Some(tally) => tally.count += count,
             None => self.tallies.push(Tally {
                 clause,
                 world,
-                count: 1,
+                count,
             }),
         }
     }

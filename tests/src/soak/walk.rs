@@ -81,8 +81,8 @@ impl<'a> Walk<'a> {
             self.played.add(&step);
             self.episodes.pass(step.dt);
             let is_touching = step.is_grounded() || !step.contacts.is_empty();
-            run.soaked.touching += u64::from(is_touching);
-            run.soaked.driven += u64::from(step.driven.is_some());
+            run.found.soaked.touching += u64::from(is_touching);
+            run.found.soaked.driven += u64::from(step.driven.is_some());
             let is_over = (verdict.failures.iter()).any(|it| ends_walk(self.level.mode, it.clause));
             self.count(&step, verdict, run);
             if is_over || !is_touching && !self.is_over_level(world, step.to.up) {
@@ -101,11 +101,11 @@ impl<'a> Walk<'a> {
 
     fn count(&mut self, step: &Step, verdict: Verdict, run: &mut Run) {
         let (mode, keep) = (self.level.mode, run.options.keep);
-        run.soaked.add_move(&verdict);
+        run.found.soaked.add_move(&verdict);
         let is_snag = (verdict.failures.iter()).any(|it| it.clause == Clause::Stalled);
-        if verdict.stalled && !is_snag && mode == Mode::Free && run.slides.len() < keep {
+        if verdict.stalled && !is_snag && mode == Mode::Free && run.found.slides.len() < keep {
             let case = self.case(stall(step), self.position(step));
-            run.slides.push(Case {
+            run.found.slides.push(Case {
                 is_slide: true,
                 ..case
             });
@@ -115,14 +115,20 @@ impl<'a> Walk<'a> {
             if mode == Mode::Character && clause.is_lasting() && !self.episodes.begins(clause) {
                 continue;
             }
-            run.soaked.add_fault(clause, self.origin);
+            run.found.soaked.add_fault(clause, self.origin);
             if self.origin.is_none() {
-                run.soaked.add_spot(clause, self.position(step), self.level);
+                run.found.places.push((clause, self.position(step)));
             }
-            let alike = run.cases.iter().filter(|it| it.failure.clause == clause);
+            let alike = run
+                .found
+                .cases
+                .iter()
+                .filter(|it| it.failure.clause == clause);
             if !self.kept.contains(&clause) && alike.count() < keep {
                 self.kept.push(clause);
-                run.cases.push(self.case(failure, self.position(step)));
+                run.found
+                    .cases
+                    .push(self.case(failure, self.position(step)));
             }
         }
     }

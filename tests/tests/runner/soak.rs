@@ -266,3 +266,19 @@ fn a_cave_has_floors_walls_and_a_roof_over_most_starts() {
     };
     assert!(starts.filter(is_roofed).count() > 66);
 }
+
+#[test]
+fn the_number_of_threads_changes_no_result() {
+    let (mut level, mut options) = (GeneratedWorld::Crates.scene(1), options(7_000, 1));
+    (level.mode, options.vary, options.seeds) = (Mode::Character, false, 2);
+    for engine in [PARRY, SINKING] {
+        let [one, three] = [1, 3].map(|threads| {
+            options.threads = std::num::NonZero::new(threads);
+            let mut told = Vec::new();
+            let soaked = soak(&level, engine, &options, &mut |moves| told.push(moves)).unwrap();
+            assert!(told.len() > 2 && told.is_sorted() && told.last() == Some(&7_000));
+            format!("{soaked:?}")
+        });
+        assert!(one == three);
+    }
+}

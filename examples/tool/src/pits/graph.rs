@@ -68,11 +68,20 @@ impl Region {
     }
 }
 
+/// From a position to a cell's coordinates, of which the third is the height.
+#[derive(Clone, Copy)]
+pub(super) struct Grid(Mat3);
+
+impl Grid {
+    pub fn key(self, position: Vec3) -> IVec3 {
+        (self.0 * position).round().as_ivec3()
+    }
+}
+
 pub(super) struct Graph {
     moves: DiGraph<Cell, ()>,
     cells: HashMap<IVec3, usize>,
-    /// From a position to a cell's coordinates, of which the third is the height.
-    to_grid: Mat3,
+    grid: Grid,
     cell_area: f32,
 }
 
@@ -84,7 +93,7 @@ impl Graph {
         Self {
             moves: DiGraph::new(),
             cells: HashMap::new(),
-            to_grid: Mat3::from_cols(ahead, aside, level.up.normalize() / height).transpose(),
+            grid: Grid(Mat3::from_cols(ahead, aside, level.up.normalize() / height).transpose()),
             cell_area: width * width,
         }
     }
@@ -114,8 +123,8 @@ impl Graph {
         (self.moves[NodeIndex::new(cell)].brink).get_or_insert(brink);
     }
 
-    pub fn is_in(&self, cell: usize, position: Vec3) -> bool {
-        self.key(self.position(cell)) == self.key(position)
+    pub fn grid(&self) -> Grid {
+        self.grid
     }
 
     /// The cell of `position`, which is added if it is new.
@@ -126,21 +135,15 @@ impl Graph {
             has_exit: false,
             brink: None,
         };
-        let slot = self.cells.entry(self.key(position));
+        let slot = self.cells.entry(self.grid.key(position));
         *slot.or_insert_with(|| self.moves.add_node(cell).index())
     }
 
-    /// Adds a move, and tells whether it ends in another cell.
-    pub fn link(&mut self, from: usize, position: Vec3) -> bool {
+    pub fn link(&mut self, from: usize, position: Vec3) {
         let to = self.cell_at(position);
         if to != from {
             (self.moves).update_edge(NodeIndex::new(from), NodeIndex::new(to), ());
         }
-        to != from
-    }
-
-    fn key(&self, position: Vec3) -> IVec3 {
-        (self.to_grid * position).round().as_ivec3()
     }
 
     fn links(&self) -> impl Iterator<Item = (usize, usize)> {
@@ -241,7 +244,9 @@ impl Graph {
 
     /// The area of these cells. A slope passes through two of one column, which count once.
     pub fn area(&self, cells: impl Iterator<Item = usize>) -> f32 {
-        let keys: HashSet<_> = cells.map(|cell| self.key(self.position(cell))).collect();
+        let keys: HashSet<_> = cells
+            .map(|cell| self.grid.key(self.position(cell)))
+            .collect();
         let tops = keys
             .iter()
             .filter(|&&key| !keys.contains(&(key + IVec3::Z)));

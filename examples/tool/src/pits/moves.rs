@@ -79,37 +79,46 @@ pub(super) enum Arrival {
 /// A character that has found its ground, and where.
 type Stand = (Vec3, Puppet);
 
-pub(super) struct Player<'a> {
+/// Who plays, and where.
+pub(super) struct Rules<'a> {
     level: &'a Scene,
-    world: &'a SceneQuery<'a>,
-    /// The last start, and the character once it has found its ground there.
-    standing: Option<(Vec3, Stand)>,
     speed: f32,
     jump: f32,
     /// The height of the level's lowest point.
     bottom: f32,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(level: &'a Scene, speed: f32, jump: f32) -> Result<Self, Error> {
+        // Refused settings are an error, and not a level without floors.
+        Puppet::new(level, Vec3::ZERO)?;
+        let bottom = bottom(level);
+        Ok(Self {
+            level,
+            speed,
+            jump,
+            bottom,
+        })
+    }
+}
+
+pub(super) struct Player<'a> {
+    rules: &'a Rules<'a>,
+    world: &'a SceneQuery<'a>,
+    /// The last start, and the character once it has found its ground there.
+    standing: Option<(Vec3, Stand)>,
     /// How many it has played.
     pub ticks: u64,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(
-        level: &'a Scene,
-        world: &'a SceneQuery<'a>,
-        speed: f32,
-        jump: f32,
-    ) -> Result<Self, Error> {
-        // Refused settings are an error, and not a level without floors.
-        Puppet::new(level, Vec3::ZERO)?;
-        Ok(Self {
-            level,
+    pub fn new(rules: &'a Rules<'a>, world: &'a SceneQuery<'a>) -> Self {
+        Self {
+            rules,
             world,
             standing: None,
-            speed,
-            jump,
-            bottom: bottom(level),
             ticks: 0,
-        })
+        }
     }
 
     /// Where it comes to rest from `start`.
@@ -130,9 +139,9 @@ impl<'a> Player<'a> {
         attempt: Attempt,
         has_left: impl Fn(Vec3) -> bool,
     ) -> (Arrival, bool) {
-        let (level, speed) = (self.level, self.speed * attempt.speed);
+        let (level, speed) = (self.rules.level, self.rules.speed * attempt.speed);
         let mut input = Input::new(1, heading(level, attempt.turns) * speed);
-        let run_up = attempt.jump_after.filter(|_| self.jump > 0.0);
+        let run_up = attempt.jump_after.filter(|_| self.rules.jump > 0.0);
         let take_off = run_up.map(|radii| ticks_in(level, radii * level.radius / speed) - 1);
         let Some((mut last, mut walker)) = self.standing_at(from) else {
             return (Arrival::Gone, false);
@@ -141,7 +150,7 @@ impl<'a> Player<'a> {
             (level.up.normalize(), level.dt(), false, 0.0);
         let (mut is_plain, mut path) = (true, vec![walker.capsule()]);
         for tick in 0..ticks_in(level, MAX_SECONDS) {
-            input.jump = (Some(tick) == take_off).then_some(self.jump);
+            input.jump = (Some(tick) == take_off).then_some(self.rules.jump);
             let Some(row) = self
                 .step(&mut walker, &input)
                 .filter(|it| it.status != Standing::Stuck)
@@ -150,7 +159,7 @@ impl<'a> Player<'a> {
             };
             let (position, motion) = (row.position, row.position - last);
             last = position;
-            if self.bottom - position.dot(up) > level.height {
+            if self.rules.bottom - position.dot(up) > level.height {
                 let brink = self.brink(&path, up).unwrap_or(from);
                 return (Arrival::Fell(brink), false);
             }
@@ -179,7 +188,8 @@ impl<'a> Player<'a> {
     fn brink(&self, path: &[Capsule], up: Vec3) -> Option<Vec3> {
         path.iter().rev().find_map(|capsule| {
             let thin = capsule.with_radius(capsule.radius() / 2.0);
-            let reach = Some(capsule.center().dot(up) - self.bottom).filter(|&it| it > 0.0)?;
+            let reach =
+                Some(capsule.center().dot(up) - self.rules.bottom).filter(|&it| it > 0.0)?;
             let hit = self.world.capsule_cast(&thin, -up, reach, &|_| true)?;
             Some(hit.point)
         })
@@ -189,9 +199,9 @@ impl<'a> Player<'a> {
         if let Some((_, stand)) = self.standing.as_ref().filter(|(known, _)| *known == start) {
             return Some(stand.clone());
         }
-        let (mut position, mut walker) = (start, Puppet::new(self.level, start).ok()?);
+        let (mut position, mut walker) = (start, Puppet::new(self.rules.level, start).ok()?);
         // A foot that leant on a rim as it walked slips off that when it is only put there.
-        for _ in 0..ticks_in(self.level, REST_SECONDS) {
+        for _ in 0..ticks_in(self.rules.level, REST_SECONDS) {
             let row = self.step(&mut walker, &Input::new(1, Vec3::ZERO))?;
             position = row.position;
             if row.grounded {
@@ -204,7 +214,7 @@ impl<'a> Player<'a> {
 
     fn step(&mut self, walker: &mut Puppet, input: &Input) -> Option<Row> {
         self.ticks += 1;
-        walker.step(self.level, self.world, input).ok()
+        walker.step(self.rules.level, self.world, input).ok()
     }
 }
 

@@ -193,3 +193,15 @@ fn a_jump_from_afar_belongs_to_the_edge_that_it_crosses() {
             .all(|it| it.abs().max_element() > 3.8 && it.y.abs() < 0.2)
     );
 }
+
+#[test]
+fn the_number_of_threads_changes_no_place() {
+    let on = |count| {
+        search(&holed(3.0, 0.7), |it| {
+            it.threads = std::num::NonZero::new(count)
+        })
+    };
+    let alone = on(1);
+    assert!(alone.is_complete && alone.area > 1.0);
+    assert_eq!(alone, on(3));
+}

@@ -142,10 +142,19 @@ impl Seen<'_> {
 
 impl<'a> Judge<'a> {
     pub fn new(scene: &'a Scene) -> Self {
+        Self::with_oracle(scene, Oracle::new(scene))
+    }
+
+    /// Forgets all moves. No collider may have changed.
+    pub fn renewed(self) -> Self {
+        Self::with_oracle(self.scene, self.oracle)
+    }
+
+    fn with_oracle(scene: &'a Scene, oracle: Oracle) -> Self {
         let count = 1 + scene.neighbours.len();
         Self {
             scene,
-            oracle: Oracle::new(scene),
+            oracle,
             can_move: !scene.is_still(),
             fastest_conveyor: (scene.colliders.iter())
                 .map(|it| scene.frame.vector(it.surface_velocity).length().into())

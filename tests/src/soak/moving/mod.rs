@@ -39,7 +39,7 @@ impl Run<'_> {
         let mut episodes: Vec<Episodes> = Vec::new();
         episodes.resize_with(1 + scene.neighbours.len(), Episodes::default);
         let (mut played, mut kept) = (Played::starting(&scene), Vec::new());
-        let is_sampled = self.soaked.moves == 0;
+        let is_sampled = self.moves_made() == 0;
         watch(&scene, self.engine, |step, verdict| {
             if is_sampled {
                 played.add(step);
@@ -51,9 +51,8 @@ impl Run<'_> {
             flow
         })?;
         if is_sampled {
-            (self.soaked.sample_level, self.soaked.sample) = (scene, vec![played]);
+            (self.found.soaked.sample_level, self.found.soaked.sample) = (scene, vec![played]);
         }
-        (self.progress)(self.soaked.moves);
         Ok(())
     }
 
@@ -97,9 +96,9 @@ impl Run<'_> {
         episodes: &mut [Episodes],
         kept: &mut Vec<Clause>,
     ) -> ControlFlow<()> {
-        self.soaked.add_move(&verdict);
-        self.soaked.touching += u64::from(step.is_grounded() || !step.contacts.is_empty());
-        self.soaked.driven += u64::from(step.driven.is_some());
+        self.found.soaked.add_move(&verdict);
+        self.found.soaked.touching += u64::from(step.is_grounded() || !step.contacts.is_empty());
+        self.found.soaked.driven += u64::from(step.driven.is_some());
         episodes[step.who].pass(step.dt);
         let mut flow = ControlFlow::Continue(());
         for failure in verdict.failures {
@@ -110,11 +109,15 @@ impl Run<'_> {
             if clause.is_lasting() && !episodes[step.who].begins(clause) {
                 continue;
             }
-            self.soaked.add_fault(clause, Some(kind));
-            let alike = self.rides.iter().filter(|it| it.failure.clause == clause);
+            self.found.soaked.add_fault(clause, Some(kind));
+            let alike = self
+                .found
+                .rides
+                .iter()
+                .filter(|it| it.failure.clause == clause);
             if !kept.contains(&clause) && alike.count() < self.options.keep {
                 kept.push(clause);
-                self.rides.push(Case::new(kind, scene, failure));
+                self.found.rides.push(Case::new(kind, scene, failure));
             }
         }
         flow

@@ -8,6 +8,7 @@ mod places;
 mod report;
 mod settings;
 
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -40,6 +41,8 @@ const MAX_MOVES: u64 = 1_000_000_000;
 const PIT_TICKS_PER_MOVE: u64 = 30;
 /// Each kept fault holds its walk in memory until it is shrunk.
 const MAX_KEPT: i64 = 1_000;
+/// More than any machine has cores, and few enough for any system to start.
+const MAX_THREADS: i64 = 1_024;
 
 /// Walks a level at random, judges every move by the oracle, and writes each fault as a small scene.
 ///
@@ -82,6 +85,9 @@ pub struct Options {
     /// Share the moves among this many seeds, from --seed on, and count them together.
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
     seeds: u16,
+    /// Use at most this many threads, which changes no result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads())]
+    threads: Option<NonZero<usize>>,
     /// Pass or fail a character by its faults in a million moves, such as snags=0.1,others=3,losses=100.
     #[arg(long, value_name = "KIND=RATE,...")]
     rates: Option<Rates>,
@@ -185,10 +191,15 @@ fn execute_on(engine: Engine, options: &Options) -> Result<Outcome, Error> {
     if let (Some(Err(error)), Some(_)) = (&pits, options.start) {
         return Err(format!("--start: {error}").into());
     }
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} moves, {eta}")?;
+    let style =
+        ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} moves, {eta} {msg}")?;
     let bar = ProgressBar::new(options.moves).with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(200));
     let soaked = walk(&level, engine, options, &mut |moves| {
-        bar.set_position(moves)
+        bar.set_position(moves);
+        if moves == options.moves {
+            bar.set_message("(shrinking faults)");
+        }
     });
     bar.finish_and_clear();
     let mut soaked = soaked.map_err(|error| match path {
@@ -233,9 +244,13 @@ fn find_pits(level: &Scene, engine: Engine, options: &Options) -> Result<Pits, P
     search.jump = options.settings.jump(level);
     search.start = options.start.map(|it| options.coordinates.to_scene(it));
     search.ticks = search.ticks.max(PIT_TICKS_PER_MOVE * options.moves);
-    let spinner = ProgressBar::new_spinner().with_message("Looking for places with no way out");
+    search.threads = options.threads;
+    const TASK: &str = "Looking for places with no way out";
+    let spinner = ProgressBar::new_spinner().with_message(TASK);
     spinner.enable_steady_tick(Duration::from_millis(200));
-    let found = pits::find_pits(level, engine, &search);
+    let found = pits::search(level, engine, &search, &mut |cells| {
+        spinner.set_message(format!("{TASK}: {cells} places to stand so far"));
+    });
     spinner.finish_and_clear();
     found
 }
@@ -249,7 +264,7 @@ fn walk(
     let speed = options.speed * level.length_unit;
     let mut walks = soak::Options::new(options.moves, speed, options.seed);
     (walks.vary, walks.keep) = (options.varies(), options.keep.into());
-    walks.seeds = options.seeds;
+    (walks.seeds, walks.threads) = (options.seeds, options.threads);
     (walks.action, walks.jump) = (options.action, options.settings.jump(level));
     match (&options.level, options.world) {
         (Some(_), _) => soak::soak(level, engine, &walks, progress),
@@ -316,6 +331,11 @@ fn load(options: &Options) -> Result<(Scene, Option<Inventory>), Error> {
 
 fn is_scene(path: &Path) -> bool {
     (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+}
+
+fn threads() -> impl TypedValueParser<Value = NonZero<usize>> {
+    (value_parser!(u16).range(1..=MAX_THREADS))
+        .try_map(|count| NonZero::try_from(usize::from(count)))
 }
 
 fn world() -> impl TypedValueParser<Value = GeneratedWorld> {
