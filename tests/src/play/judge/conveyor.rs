@@ -7,6 +7,7 @@ use avoidance_core::glam::DVec3;
 
 use super::Judge;
 use super::ground::{Ground, MIN_UP_DOT};
+use super::seam::Crossing;
 use crate::oracle::Touch;
 use crate::play::measure::STILL;
 use crate::play::step::Step;
@@ -21,6 +22,16 @@ pub(super) struct Conveyed {
     ground: Option<usize>,
     /// The speed that it may have kept from a conveyor.
     speed: f64,
+}
+
+/// What geometry allows a walk that starts on one surface.
+struct Fit {
+    /// That surface's shift.
+    first: DVec3,
+    /// How far its collider moves.
+    carry: DVec3,
+    /// The mean shift lies between these.
+    range: [DVec3; 2],
 }
 
 /// What a walk has made of its way.
@@ -44,6 +55,14 @@ impl Walk {
             self.motion.distance(way * share.clamp(self.pace, 1.0))
         };
         along.map(miss).fold(miss(way), f64::min)
+    }
+
+    /// The shift between `from` and `to` that comes nearest to completing its `own` way, after its miss.
+    fn nearest(&self, own: DVec3, [from, to]: [DVec3; 2]) -> (f64, DVec3) {
+        let shifts = (self.shares(own + from, to - from)).map(|share| from.lerp(to, share));
+        let nearer = |a: (f64, DVec3), b: (f64, DVec3)| if b.0 < a.0 { b } else { a };
+        (shifts.map(|shift| (self.miss(own + shift), shift)))
+            .fold((self.miss(own + from), from), nearer)
     }
 
     /// The shares of `span` that may complete `way`: to its end, to its heading, or along a wall.
@@ -77,7 +96,10 @@ impl Judge<'_> {
         };
         if is_walking {
             let first = self.carrying(step, &shifts, stood_on);
-            conveyed.asked += self.across_a_seam(step, &shifts).unwrap_or(first).as_vec3();
+            conveyed.asked += self
+                .across_a_seam(step, &shifts, first)
+                .unwrap_or(first)
+                .as_vec3();
             // A walk against the belt at its own speed leaves only the rounding of the two.
             let rest = conveyed.level_asked();
             if rest.length() <= CANCELLED * step.level_asked().length() {
@@ -123,30 +145,58 @@ impl Judge<'_> {
             .map_or(DVec3::ZERO, |it| it.1)
     }
 
-    /// A walk that reaches other ground is carried by each for a part of the tick. This gives the blend of two that
-    /// explains its motion, if one of the `shifts` takes it to another and none explains that alone.
-    fn across_a_seam(&self, step: &Step, shifts: &[(usize, DVec3)]) -> Option<DVec3> {
+    /// A walk that leaves a conveyor is carried by each surface while its foot is on that. `None` if
+    /// none of the `shifts` takes it to a seam. Its motion chooses only within the doubt in geometry.
+    fn across_a_seam(
+        &self,
+        step: &Step,
+        shifts: &[(usize, DVec3)],
+        likeliest: DVec3,
+    ) -> Option<DVec3> {
         let ground = Ground::new(self.scene, &self.oracle, step);
-        let (point, asked) = (step.from.position.as_dvec3(), step.level_asked());
-        let error = STILL * self.oracle.unit() + ground.rounding;
-        let (mut alone, mut blends) = (f64::MAX, Vec::new());
-        for &(collider, first) in shifts {
-            let carry = self.movers.shift(collider).at(point);
-            let walk = self.walk(step, step.level_motion() - ground.horizontal(carry));
-            alone = alone.min(walk.miss(asked + first));
-            let next =
-                (first != DVec3::ZERO).then(|| self.shifts_after(step, carry, asked + first));
-            for next in next.into_iter().flatten().filter(|&it| it != first) {
-                let shares = walk.shares(asked + first, next - first);
-                blends.extend(
-                    shares
-                        .map(|it| first.lerp(next, it))
-                        .map(|it| (walk.miss(asked + it), it)),
-                );
+        let (point, own) = (step.from.position.as_dvec3(), step.level_asked());
+        let (mut fits, mut has_seam) = (Vec::<Fit>::new(), false);
+        for (index, &(collider, first)) in shifts.iter().enumerate() {
+            if shifts[..index].contains(&(collider, first)) {
+                continue;
             }
+            let carry = self.movers.shift(collider).at(point);
+            let crossing = Crossing {
+                ground,
+                start: step.from.pill.translated(carry),
+                own,
+                first,
+                shift_of: &|it| self.shift_of(it, step),
+            };
+            // A conveyor takes hold with the first tick that starts on it.
+            let carries = match first == DVec3::ZERO {
+                true => vec![[first; 2]],
+                false => crossing.carries(),
+            };
+            has_seam |= carries != [[first; 2]];
+            fits.extend(carries.into_iter().map(|range| Fit {
+                first,
+                carry,
+                range,
+            }));
         }
-        let (miss, blend) = blends.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-        (miss <= error && alone > miss + error / 2.0).then_some(blend)
+        has_seam.then_some(())?;
+        let placed = |fit: &Fit| {
+            let walk = self.walk(step, step.level_motion() - ground.horizontal(fit.carry));
+            walk.nearest(own, fit.range)
+        };
+        let best = |fits: &mut dyn Iterator<Item = &Fit>| {
+            fits.map(placed).min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        let error = STILL * self.oracle.unit() + ground.rounding;
+        let explained = best(&mut fits.iter()).filter(|it| it.0 <= error);
+        // Something has hindered it, and then its motion tells nothing of the seam.
+        let may_stay = fits
+            .iter()
+            .any(|it| it.first == likeliest && it.range[0] == likeliest);
+        let nearest = explained
+            .or_else(|| best(&mut fits.iter().filter(|it| it.first == likeliest && !may_stay)));
+        nearest.map(|it| it.1)
     }
 
     fn walk(&self, step: &Step, motion: DVec3) -> Walk {
@@ -166,28 +216,6 @@ impl Judge<'_> {
             walls: walls.collect(),
             pace: slopes.fold(1.0, f64::min).max(ground.max_slope.cos()),
         }
-    }
-
-    /// How far each surface that it may reach by `way`, after its `carry`, carries it in a tick.
-    fn shifts_after(&self, step: &Step, carry: DVec3, way: DVec3) -> Vec<DVec3> {
-        let ground = Ground::new(self.scene, &self.oracle, step);
-        let end = step.from.pill.translated(carry + way);
-        let touches = self.oracle.overlaps(&end, ground.resting + way.length());
-        let under = touches
-            .iter()
-            .filter(|it| it.normal.dot(ground.up) > MIN_UP_DOT);
-        let ends_on = step.gait.and_then(|it| it.ground).map(|it| it.collider);
-        let below = ground
-            .lower(&end, ground.radius.max(ground.snap))
-            .map(|it| it.1.collider);
-        let is_over_a_face = touches.iter().any(|it| ground.is_level(it.normal));
-        let colliders = under.map(|it| it.collider).chain(ends_on).chain(below);
-        let in_the_air =
-            (!self.scene.inherit_platform_velocity && !is_over_a_face).then_some(DVec3::ZERO);
-        (colliders
-            .map(|it| self.shift_of(it, step))
-            .chain(in_the_air))
-        .collect()
     }
 
     /// How far each surface that may hold the capsule at the step's start carries it in a tick.

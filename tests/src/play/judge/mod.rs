@@ -29,6 +29,7 @@ mod path;
 mod push;
 pub(super) mod recorded;
 mod recovery;
+mod seam;
 mod sliding;
 mod stall;
 mod steady;

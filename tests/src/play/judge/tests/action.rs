@@ -137,3 +137,31 @@ fn a_conveyor_adds_its_own_speed_to_a_slide_and_no_more() {
     assert_eq!(slide(0.3), []);
     assert_eq!(slide(0.31), [Clause::Speed]);
 }
+
+/// A belt that carries 0.2 m in a tick, up to x = 0, and a floor beyond it.
+fn belt_and_floor() -> Scene {
+    let mut scene = world([]);
+    let slab = |x: f32| Collider::cuboid([4.0, 1.0, 4.0]).at([x, -0.5, 0.0]);
+    scene.colliders = vec![slab(-2.0), slab(2.0)];
+    scene.colliders[0].surface_velocity = Vec3::X * 12.0;
+    scene
+}
+
+#[test]
+fn a_belt_carries_up_to_its_seam_and_no_other_blend_will_do() {
+    let scene = belt_and_floor();
+    let walk = |x| Puppet::standing(&scene, [-0.15, 0.0]).walk(0.1, [x, 0.0]);
+    // Half the tick at 0.3 m a tick brings it to the seam, and the other half is at 0.1.
+    assert_eq!(walk(0.05), []);
+    assert_eq!(walk(0.02), [Clause::Share]);
+    assert_eq!([walk(0.08), walk(0.15)], [[Clause::Speed]; 2]);
+}
+
+#[test]
+fn a_walk_against_a_faster_belt_ends_on_the_seam() {
+    let scene = belt_and_floor();
+    let walk = |x| Puppet::standing(&scene, [-0.06, 0.0]).walk(-0.05, [x, 0.0]);
+    assert_eq!(walk(0.0), []);
+    assert_eq!(walk(-0.03), [Clause::Share]);
+    assert_eq!(walk(0.03), [Clause::Speed]);
+}
