@@ -1,6 +1,6 @@
 //! One game with every feature on, played through a host's real entry point.
 //!
-//! The [`suite`](crate::suite) certifies a backend's queries. This certifies the host that runs
+//! The [`suite`](mod@crate::suite) certifies a backend's queries. This certifies the host that runs
 //! [`Characters`](avoidance_core::Characters) on them. Implement [`Game`] as a game would use your host, and
 //! call [`check`] from a test. [`ParryGame`] is the model.
 

@@ -146,7 +146,8 @@ fn one_call_shifts_the_origin_of_everything() {
         .unwrap();
     assert_eq!(near, [guard]);
     for _ in 0..30 {
-        (rig.run(1), plain.run(1));
+        rig.run(1);
+        plain.run(1);
         let (shifted, unshifted) = (rig.people[walker].report(), plain.people[walker].report());
         assert_near(
             shifted.smoothed_position(0.5) + origin,
