@@ -1,0 +1,23 @@
+//! A `CharacterBody3D` as one of the core's controllers.
+
+// Each module uses only those listed before it: problem, form, crouch, touches, stand_ins, staging, mirror,
+// options, walker, save, tick.
+mod crouch;
+mod form;
+mod mirror;
+mod options;
+mod problem;
+mod save;
+mod staging;
+mod stand_ins;
+mod tick;
+mod touches;
+mod walker;
+
+pub use form::FormReader;
+pub use mirror::frame_seconds;
+pub use options::Options;
+pub use problem::Problem;
+pub use tick::tick;
+pub use touches::{Kind, Touch};
+pub use walker::Walker;

@@ -1,0 +1,23 @@
+//! Godot's bodies as the core's world. The engine only says which are near; the measuring is ours.
+
+// Each module uses only those listed before it: data, solid, exceptions, owner, shapes, facts, record,
+// library, probe, finder, nearby, host.
+mod data;
+mod exceptions;
+mod facts;
+mod finder;
+mod host;
+mod library;
+mod nearby;
+mod owner;
+mod probe;
+mod record;
+mod shapes;
+mod solid;
+
+pub(crate) use exceptions::Exceptions;
+pub(crate) use facts::{Facts, Role, set_is_character};
+pub use finder::Filter;
+pub(crate) use host::{RigidBodies, World};
+pub(crate) use library::Library;
+pub use nearby::{Nearby, ShapeId};
