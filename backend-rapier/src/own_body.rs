@@ -150,7 +150,7 @@ impl CharacterBody {
 
     /// Puts the body where `state` is, at once, with the facing that the game gave it. Gives whether it had to.
     pub(crate) fn place(&mut self, sets: &mut RapierSets, state: &State) -> bool {
-        let (radius, state) = (state.radius, &state.character);
+        let (whole, radius, state) = (state, state.radius, &state.character);
         let half_height = state.height() / 2.0;
         let origin_height = self.origin_height.unwrap_or(half_height);
         let center = Vec3::Y * (half_height - origin_height);
@@ -166,13 +166,26 @@ impl CharacterBody {
             || rotation != *body.rotation()
             || !origin.abs_diff_eq(body.translation(), rounding);
         if moves {
-            sets.bodies[self.body].set_position(Pose::from_parts(origin, rotation), true);
-            sets.refresh_bodies([self.body]);
+            let pose = Pose::from_parts(origin, rotation);
+            sets.bodies[self.body].set_position(pose, true);
+            self.refresh(sets, pose * Pose::from_translation(center), whole);
         }
         let body = &sets.bodies[self.body];
         self.feet = state.position();
         self.origins = [body.translation(), body.next_position().translation];
         moves
+    }
+
+    /// Shows rays the capsule of `state` at `pose`. Its box in the tree has some slack, which a small move stays in.
+    #[inline]
+    fn refresh(&self, sets: &mut RapierSets, pose: Pose, state: &State) {
+        let (low, high) = state.capsule().bounds();
+        let leaf = (sets.query_pipeline().bvh).leaf_node(self.collider.into_raw_parts().0);
+        let holds = leaf.is_some_and(|it| (it.mins().cmple(low) & it.maxs().cmpge(high)).all());
+        match holds && sets.bodies[self.body].colliders().len() == 1 {
+            true => sets.colliders[self.collider].set_position(pose),
+            false => sets.refresh_bodies([self.body]),
+        }
     }
 
     /// Has rapier's next step of `dt` seconds take the body along at the character's velocity, which gives it that.
