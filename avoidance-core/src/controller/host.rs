@@ -61,6 +61,11 @@ pub trait Host {
         Ok(true)
     }
 
+    /// Whether dynamic bodies can run into the member at this index. One that is a ghost still pushes them.
+    fn stops_bodies(&self, member: usize) -> bool {
+        true
+    }
+
     /// Whether the member at the index `other` can block the one at `member`, if their teams collide.
     /// It is not asked about two that both yield.
     fn blocks(&self, other: usize, member: usize) -> bool {

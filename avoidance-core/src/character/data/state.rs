@@ -214,6 +214,15 @@ impl CharacterState {
         self.velocity = velocity;
     }
 
+    /// Corrects the [`inherited_velocity`](Self::inherited_velocity) of a flight, for a platform that moves
+    /// in jerks, as one that is animated at another rate than the ticks. On the ground it does nothing.
+    pub fn set_inherited_velocity(&mut self, velocity: Vec3) {
+        if !self.is_grounded() {
+            self.velocity += (velocity - self.inherited).project_onto_normalized(self.up);
+            self.inherited = velocity;
+        }
+    }
+
     /// A state may have come from a file or a network.
     #[inline]
     pub(crate) fn validate(&self, config: &Config) -> Result<(), Error> {

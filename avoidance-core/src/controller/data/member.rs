@@ -87,6 +87,11 @@ impl<Id: Copy> Controller<Id> {
         self.state.character.is_grounded()
     }
 
+    /// Its own velocity, with the rise or fall of the slope that it walks on.
+    pub fn velocity_along_ground(&self) -> Vec3 {
+        (self.tuning.character).velocity_along_ground(&self.state.character)
+    }
+
     /// What happened in the last step.
     pub const fn report(&self) -> &Report<Id> {
         &self.report

@@ -98,6 +98,9 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         let rules = host.surfaces().filter(|_| self.controls.mode.has_ground());
         let parts = rules.map(|rules| self.tuning.character.solid_parts(&world, state, rules));
         let solids: &dyn PhysicsQuery<ColliderId = Id> = parts.as_ref().map_or(&world, |it| it);
+        let nothing = Empty::new();
+        let is_ghost = viewer.member.is_some_and(|it| !host.stops_bodies(it));
+        let solids = if is_ghost { &nothing } else { solids };
         let ground = stepped.ground().contact().filter(|_| state.is_grounded());
         Some(step.find_contacts(solids, bodies, state, stepped.contacts(), ground))
     }
