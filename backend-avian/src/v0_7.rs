@@ -10,7 +10,7 @@
 //! | detect triggers | [`ControllerSensors`] |
 //! | ask what is below or near | [`ControllerQueries`] |
 //! | push through a crowd | [`Yielding`] |
-//! | roll back | [`ControllerState`], [`ControllerMemory`], [`ControllerOrder`] |
+//! | roll back | [`ControllerState`], [`ControllerOrder`] |
 //! | move a capsule without the plugin | [`AvianWorld`], [`Character`], [`Mover`] |
 
 pub use avian3d_0_7 as avian3d;
@@ -29,6 +29,10 @@ mod compat {
 
     /// parry 0.27 scales voxels, but not the tree in which it finds them.
     pub const SCALES_VOXELS: bool = false;
+
+    pub fn remembers_contacts(config: &super::avian3d::prelude::NarrowPhaseConfig) -> bool {
+        config.match_contacts
+    }
 }
 
 /// Opens an example in a doc comment.
@@ -41,4 +45,8 @@ macro_rules! example {
 #[path = "versioned/mod.rs"]
 mod versioned;
 
+#[path = "native/mod.rs"]
+mod native;
+
+pub use native::{CapsuleShape, Character, CharacterState, Gravity, Input, Moved, Mover, Stepped};
 pub use versioned::*;

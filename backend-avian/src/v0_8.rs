@@ -1,4 +1,5 @@
-//! For avian 0.8 and Bevy 0.20, with the feature `avian-0-8`. It has the same items as `v0_7`.
+//! For avian 0.8 and Bevy 0.20, with the feature `avian-0-8`. It has the same items as `v0_7`. This Bevy has
+//! the core's glam, so `Character`, `Mover` and their values are the core's own.
 
 pub use avian3d_0_8 as avian3d;
 pub use bevy_0_20 as bevy;
@@ -15,6 +16,10 @@ mod compat {
     pub type OnInsert<'w, 't, C> = On<'w, 't, Insert<C>>;
 
     pub const SCALES_VOXELS: bool = true;
+
+    pub fn remembers_contacts(config: &super::avian3d::prelude::NarrowPhaseConfig) -> bool {
+        config.match_contacts || config.recycle_distance > 0.0
+    }
 }
 
 /// Opens an example in a doc comment. The examples import from `v0_7`, and are tested there.
@@ -27,4 +32,7 @@ macro_rules! example {
 #[path = "versioned/mod.rs"]
 mod versioned;
 
+pub use avoidance_core::{
+    CapsuleShape, Character, CharacterState, Gravity, Input, Moved, Mover, Stepped,
+};
 pub use versioned::*;

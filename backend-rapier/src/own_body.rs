@@ -101,6 +101,11 @@ impl CharacterBody {
         self.collider
     }
 
+    /// From the next step on, keeps the body's origin this far above the feet at any size.
+    pub const fn set_origin_height(&mut self, height: f32) {
+        self.origin_height = Some(height);
+    }
+
     /// Makes the point `origin` the new (0, 0, 0) of what it remembers, for a world that does the same.
     pub fn shift_origin(&mut self, origin: Vec3) {
         self.nearby.translate(-origin);

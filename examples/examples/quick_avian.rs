@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use avian3d::prelude::*;
 use avoidance_avian::v0_7::{
-    AvoidancePlugin, CharacterController, ControllerInput, ControllerOutput, avian3d, bevy,
+    AvoidancePlugin, CharacterController, ControllerMotor, ControllerOutput, avian3d, bevy,
 };
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
@@ -14,7 +14,7 @@ fn main() {
     app.add_plugins((MinimalPlugins, TransformPlugin))
         .add_plugins((PhysicsPlugins::default(), AvoidancePlugin::default()))
         .add_systems(Startup, spawn)
-        .add_systems(FixedUpdate, steer)
+        .add_systems(Update, steer)
         .add_systems(
             Update,
             finish.run_if(|time: Res<Time>| time.elapsed_secs() >= 2.0),
@@ -40,21 +40,23 @@ fn spawn(mut commands: Commands) {
     commands.spawn((RigidBody::Static, wall, Transform::from_xyz(2.5, 2.0, 0.0)));
     commands.spawn((
         CharacterController::default(),
+        ControllerMotor::default(),
         Collider::capsule(0.4, 1.0),
         Transform::from_xyz(0.0, 2.0, 0.0),
         TransformInterpolation,
     ));
 }
 
-fn steer(mut input: Single<&mut ControllerInput>) {
-    input.velocity = Vec3::new(3.0, 0.0, 3.0);
+/// A game would read its keyboard or gamepad here.
+fn steer(mut motor: Single<&mut ControllerMotor>) {
+    motor.stick = Vec3::new(1.0, 0.0, 1.0).normalize();
 }
 
 /// The `Transform` is what is drawn, which lags the `Position` by up to a step.
 fn finish(player: Single<(&Position, &ControllerOutput)>, mut exit: MessageWriter<AppExit>) {
     let (position, output) = *player;
     println!("slid along the wall to {:.2}", position.0);
-    assert!(position.distance(Vec3::new(1.6, 0.9, 6.0)) < 0.01);
+    assert!(position.xy().distance(Vec2::new(1.6, 0.9)) < 0.01 && position.z > 4.0);
     assert!(output.ground().is_walkable());
     exit.write(AppExit::Success);
 }

@@ -1,4 +1,4 @@
-//! Two headless apps with the same level, whose frames each take one physics step.
+//! Headless apps with the same level, whose frames each take one physics step.
 
 use avoidance_avian::v0_7::avian3d::prelude::*;
 use avoidance_avian::v0_7::bevy::prelude::*;
@@ -19,11 +19,11 @@ pub fn with_plugin(case: &Case, tasks: ControllerTasks) -> App {
             .insert_resource(tasks)
             .add_systems(FixedUpdate, steer);
     });
-    for walker in 0..case.walkers {
+    for (walker, &feet) in case.starts.iter().enumerate() {
         let mut entity = app.world_mut().spawn((
             CharacterController::default(),
             ControllerOrder(walker as u64),
-            Transform::from_translation(level::start(walker) + TO_CENTER),
+            Transform::from_translation(feet + TO_CENTER),
         ));
         if case.yields {
             entity.insert(Yielding::default());
@@ -41,16 +41,39 @@ pub fn with_bare_steps(case: &Case) -> App {
     })
 }
 
+/// Its walkers are kinematic capsules with no controller, which [`follow`] moves.
+pub fn with_plain_capsules(case: &Case) -> App {
+    let mut app = new(case, |_| {});
+    for (walker, &feet) in case.starts.iter().enumerate() {
+        let place = Transform::from_translation(feet + TO_CENTER);
+        let capsule = (RigidBody::Kinematic, Collider::capsule(0.4, 1.0));
+        app.world_mut()
+            .spawn((capsule, ControllerOrder(walker as u64), place));
+    }
+    app
+}
+
+/// Gives the plain capsules the velocities that take them to `feet`.
+pub fn follow(app: &mut App, feet: &[Vec3]) {
+    let dt = Time::<Fixed>::default().timestep().as_secs_f32();
+    let mut query = app
+        .world_mut()
+        .query::<(&ControllerOrder, &Position, &mut LinearVelocity)>();
+    for (order, position, mut velocity) in query.iter_mut(app.world_mut()) {
+        velocity.0 = (feet[order.0 as usize] + TO_CENTER - position.0) / dt;
+    }
+}
+
 fn new(case: &Case, set_up: impl FnOnce(&mut App)) -> App {
     let mut app = App::new();
     let tick = Time::<Fixed>::default().timestep();
     app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::default()))
         .insert_resource(TimeUpdateStrategy::ManualDuration(tick));
     set_up(&mut app);
-    timers::add(&mut app, case.is_cold);
+    timers::add(&mut app);
     app.finish();
     app.cleanup();
-    level::spawn(app.world_mut(), case);
+    case.level.spawn(app.world_mut());
     app
 }
 

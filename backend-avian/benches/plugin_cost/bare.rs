@@ -27,8 +27,10 @@ enum Meeting {
 impl Walkers {
     pub fn new(case: &Case) -> Self {
         let character = Character::new(RADIUS, HEIGHT, CharacterConfig::default()).unwrap();
-        let members: Vec<_> = (0..case.walkers)
-            .map(|it| CrowdMember::new(character, character.spawn(level::start(it).to_core())))
+        let members: Vec<_> = case
+            .starts
+            .iter()
+            .map(|it| CrowdMember::new(character, character.spawn(it.to_core())))
             .collect();
         let meeting = if case.yields {
             Meeting::Yield(Box::default())

@@ -2,10 +2,9 @@
 //!
 //! The plugin's few small systems inside avian's step count as avian's.
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use avoidance_avian::v0_7::AvoidanceSystems::{Move, Report};
+use avoidance_avian::v0_7::AvoidanceSystems::{Move, Report, Restore};
 use avoidance_avian::v0_7::avian3d::physics_transform::{
     PhysicsTransformSystems, transform_to_position,
 };
@@ -13,39 +12,51 @@ use avoidance_avian::v0_7::avian3d::prelude::PhysicsSystems;
 use avoidance_avian::v0_7::bevy::transform::systems::sync_simple_transforms;
 use avoidance_avian::v0_7::bevy::{ecs as bevy_ecs, prelude::*};
 
-/// More than a core's own caches hold, and than avian touches for 20,000 colliders.
-const EVICTED_BYTES: usize = 32 << 20;
-const CACHE_LINE: usize = 64;
-
 /// The time taken on each tick.
 #[derive(Resource)]
 pub struct Timers {
     started: Instant,
+    pub frame: Vec<Duration>,
     pub avian: Vec<Duration>,
     pub controllers: Vec<Duration>,
 }
 
-pub fn add(app: &mut App, is_cold: bool) {
+pub fn add(app: &mut App) {
     use PhysicsSystems::{First, Last, Prepare, StepSimulation, Writeback};
     use PhysicsTransformSystems::{Propagate, TransformToPosition};
 
-    let evict = || evict_caches.run_if(move || is_cold);
     let systems = (
-        (begin_tick, evict()).in_set(First),
+        start.before(Restore),
+        stop.after(Restore).before(First),
         start.in_set(Propagate).after(sync_simple_transforms),
         (stop.in_set(TransformToPosition)).before(transform_to_position),
         start.after(Prepare).before(StepSimulation),
-        ((stop_avian, evict(), start).chain().after(StepSimulation)).before(Move),
+        ((stop_avian, start).chain().after(StepSimulation)).before(Move),
         stop.after(Move).before(Writeback),
         start.after(Writeback).before(Report),
         stop.after(Report).before(Last),
     );
     app.add_systems(FixedPostUpdate, systems)
+        .add_systems(
+            FixedFirst,
+            (
+                (begin_tick, start).chain().before(Restore),
+                stop.after(Restore),
+            ),
+        )
         .insert_resource(Timers {
             started: Instant::now(),
+            frame: Vec::new(),
             avian: Vec::new(),
             controllers: Vec::new(),
         });
+}
+
+pub fn update(app: &mut App) {
+    let started = Instant::now();
+    app.update();
+    let taken = started.elapsed();
+    app.world_mut().resource_mut::<Timers>().frame.push(taken);
 }
 
 fn begin_tick(mut timers: ResMut<Timers>) {
@@ -64,12 +75,4 @@ fn stop(mut timers: ResMut<Timers>) {
 fn stop_avian(mut timers: ResMut<Timers>) {
     let taken = timers.started.elapsed();
     timers.avian.push(taken);
-}
-
-fn evict_caches(mut memory: Local<Vec<u8>>) {
-    memory.resize(EVICTED_BYTES, 0);
-    for byte in memory.iter_mut().step_by(CACHE_LINE) {
-        *byte = byte.wrapping_add(1);
-    }
-    black_box(&*memory);
 }

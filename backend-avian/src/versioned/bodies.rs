@@ -47,13 +47,13 @@ impl AvianBodies<'_, '_> {
     pub fn push<Id: Into<Option<Entity>>>(
         &mut self,
         push: &Push,
-        contacts: impl IntoIterator<Item = Contact<Id>>,
+        contacts: impl IntoIterator<Item = impl Into<Contact<Id>>>,
         velocity: Vec3,
         dt: f32,
     ) -> Result<(), Error> {
         let mut converted = std::mem::take(&mut *self.contacts);
         converted.clear();
-        converted.extend(contacts.into_iter().filter_map(|contact| {
+        converted.extend(contacts.into_iter().map(Into::into).filter_map(|contact| {
             let (point, normal) = (contact.point.to_core(), contact.normal.to_core());
             let collider = contact.collider.into()?;
             Some(avoidance_core::Contact::new(collider, point, normal))

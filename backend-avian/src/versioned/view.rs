@@ -11,6 +11,7 @@ use self::excluded::Excluded;
 use super::avian3d::collider_tree::{ColliderTree, ColliderTreeProxy, ProxyId};
 use super::avian3d::parry::bounding_volume::Aabb;
 use super::avian3d::parry::math::Pose;
+use super::avian3d::parry::shape::SharedShape;
 use super::avian3d::prelude::{ColliderAabb, CollisionLayers, LayerMask, SpatialQueryFilter};
 use super::bevy::ecs::entity::Entity;
 use super::parry_query::{Colliders, Visitor, Walk};
@@ -32,6 +33,12 @@ use super::world::AvianWorld;
 pub struct View<'w> {
     world: &'w AvianWorld<'w, 'w>,
     filter: ViewFilter<'w>,
+    /// They take the place of the bodies' velocities.
+    motions: Option<&'w dyn Motions>,
+}
+
+pub(super) trait Motions: Sync {
+    fn motion(&self, collider: Entity) -> Option<Motion>;
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +62,7 @@ impl AvianWorld<'_, '_> {
         View {
             world: self,
             filter: ViewFilter::default(),
+            motions: None,
         }
     }
 }
@@ -105,9 +113,14 @@ impl<'w> View<'w> {
     /// are attached to it. A later call replaces it.
     #[inline]
     #[must_use]
-    pub fn excluding_owner(mut self, owner: Entity) -> Self {
+    pub fn excluding_owner(self, owner: Entity) -> Self {
+        self.excluding_family(owner, self.world.has_children(owner))
+    }
+
+    #[inline]
+    pub(super) fn excluding_family(mut self, owner: Entity, has_children: bool) -> Self {
         self.filter.excluded_owner = Some(owner);
-        self.filter.excluded_ancestor = self.world.has_children(owner).then_some(owner);
+        self.filter.excluded_ancestor = has_children.then_some(owner);
         self
     }
 
@@ -116,6 +129,11 @@ impl<'w> View<'w> {
     #[must_use]
     pub fn excluding(mut self, collider: Entity) -> Self {
         self.filter.excluded = Some(collider);
+        self
+    }
+
+    pub(super) fn with_motions(mut self, motions: &'w dyn Motions) -> Self {
+        self.motions = Some(motions);
         self
     }
 
@@ -179,8 +197,15 @@ impl Colliders for BroadPhase<'_, '_> {
         }
     }
 
+    fn shared_shape(&self, collider: Entity) -> Option<&SharedShape> {
+        Some(self.0.world.collider(collider, None)?.0.shape_scaled())
+    }
+
     fn motion(&self, collider: Entity) -> Option<Motion> {
-        self.0.world.motion(collider)
+        match self.0.motions {
+            Some(motions) => motions.motion(collider),
+            None => self.0.world.motion(collider),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use avoidance_core::Motion;
 
+use super::ToCore;
 use super::avian3d::collider_tree::{ColliderTreeProxy, ColliderTrees};
 use super::avian3d::prelude::{
     AngularVelocity, Collider, ColliderDisabled, ColliderOf, ColliderTransform, CollisionLayers,
@@ -14,7 +15,6 @@ use super::bevy::ecs::prelude::*;
 use super::bevy::ecs::query::QueryData;
 use super::bevy::ecs::system::{SystemChangeTick, SystemParam};
 use super::bevy::math::{Quat, Vec3};
-use super::convert::ToCore;
 
 /// A read-only system parameter over your avian world. [`view`](Self::view) gives what a mover needs.
 ///

@@ -1,6 +1,6 @@
 //! A camera that follows the player, and the light.
 
-use avoidance_avian::v0_7::AvoidanceGizmos;
+use avoidance_avian::v0_7::{AvoidanceGizmos, ControllerOutput};
 use bevy::{
     core_pipeline::tonemapping::Tonemapping, light::CascadeShadowConfigBuilder, prelude::*,
 };
@@ -13,8 +13,6 @@ const BOOM: Vec3 = vec3(0.0, 8.5, 12.0);
 const LEAD: Vec3 = vec3(0.0, 0.0, -1.5);
 /// Radians a second.
 const TURN_SPEED: f32 = 2.0;
-/// How quickly it catches up, each second. The lag smooths stairs.
-const FOLLOW_RATE: f32 = 8.0;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb(0.10, 0.12, 0.16)))
@@ -25,7 +23,6 @@ pub fn plugin(app: &mut App) {
 #[derive(Component, Default)]
 pub struct Orbit {
     pub heading: Quat,
-    focus: Vec3,
 }
 
 fn spawn(mut commands: Commands) {
@@ -65,16 +62,14 @@ fn style_lines(mut store: ResMut<GizmoConfigStore>) {
 fn follow(
     time: Res<Time>,
     keys: Res<ButtonInput<KeyCode>>,
-    player: Single<&Transform, With<Player>>,
-    camera: Single<(&mut Transform, &mut Orbit), Without<Player>>,
+    fixed: Res<Time<Fixed>>,
+    player: Single<&ControllerOutput, With<Player>>,
+    camera: Single<(&mut Transform, &mut Orbit)>,
 ) {
     let (mut transform, mut orbit) = camera.into_inner();
     let turn = f32::from(keys.pressed(KeyCode::KeyQ)) - f32::from(keys.pressed(KeyCode::KeyE));
     let turn = Quat::from_rotation_y(turn * TURN_SPEED * time.delta_secs());
     orbit.heading = (orbit.heading * turn).normalize();
-    orbit
-        .focus
-        .smooth_nudge(&player.translation, FOLLOW_RATE, time.delta_secs());
-    let aim = orbit.focus + orbit.heading * LEAD;
+    let aim = player.smoothed_position(fixed.overstep_fraction()) + orbit.heading * LEAD;
     *transform = Transform::from_translation(aim + orbit.heading * BOOM).looking_at(aim, Vec3::Y);
 }

@@ -3,7 +3,7 @@
 use avian3d::prelude::*;
 use avoidance_avian::v0_7::{
     Anchor, CharacterController, ControllerInput, ControllerMode, ControllerMotor,
-    ControllerOutput, ControllerSensors, ControllerState, Motor, Slip, Yielding,
+    ControllerSensors, ControllerState, Motor, Slip, Yielding,
 };
 use bevy::prelude::*;
 
@@ -40,17 +40,10 @@ fn spawn(mut props: Props) {
 fn steer(
     keys: Res<ButtonInput<KeyCode>>,
     orbit: Single<&Orbit>,
-    player: Single<
-        (
-            &mut ControllerMotor,
-            &mut ControllerInput,
-            &ControllerOutput,
-        ),
-        With<Player>,
-    >,
+    player: Single<(&mut ControllerMotor, &mut ControllerInput), With<Player>>,
 ) {
     use KeyCode::*;
-    let (mut motor, mut input, output) = player.into_inner();
+    let (mut motor, mut input) = player.into_inner();
     let held = |any: &[KeyCode]| f32::from(keys.any_pressed(any.iter().copied()));
     let way = vec3(
         held(&[KeyD, ArrowRight]) - held(&[KeyA, ArrowLeft]),
@@ -65,11 +58,7 @@ fn steer(
     // The free mover has no motor, and flies by this.
     input.velocity = level.with_y(way.y) * speed;
     input.height = Some(PERSON_HEIGHT.lerp(CROUCHED_HEIGHT, held(&[KeyX])));
-    input.anchor = if output.is_grounded() {
-        Anchor::Feet
-    } else {
-        Anchor::Head
-    };
+    input.anchor = Anchor::Head;
 }
 
 fn switch_mover(

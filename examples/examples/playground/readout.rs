@@ -82,6 +82,6 @@ fn update(
          speed     {:.2} m/s\n\
          position  {x:.2} {y:.2} {z:.2}",
         touching.join(", "),
-        output.velocity().length(),
+        output.true_velocity().length(),
     );
 }

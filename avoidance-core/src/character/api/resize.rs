@@ -21,7 +21,6 @@ const MAX_SHIFT_PER_GROWTH: f64 = 2.0;
 /// The part of a character that stays where it is when its height changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
 pub enum Anchor {
     /// For crouching on the ground.
     #[default]

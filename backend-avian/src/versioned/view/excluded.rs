@@ -3,11 +3,12 @@
 use super::super::avian3d::collider_tree::{ColliderTree, ProxyId};
 use super::super::avian3d::prelude::ColliderAabb;
 use super::super::bevy::ecs::entity::{Entity, EntityHashSet};
+use super::super::bevy::ecs::{self as bevy_ecs, resource::Resource};
 
 /// Up to this many boxes are tested sooner than a tree full of controllers is searched.
 const MAX_LISTED: usize = 64;
 
-#[derive(Debug, Default)]
+#[derive(Resource, Debug, Default)]
 pub struct Excluded {
     pub entities: EntityHashSet,
     /// The rest of the kinematic tree, if that is short and the lesser part of it.

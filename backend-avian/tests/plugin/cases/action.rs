@@ -117,7 +117,7 @@ fn a_motor_gets_its_air_jumps_back() {
                 motor.reset_air_jumps();
             }
             game.run(1);
-            game.get::<ControllerMemory>(player).motor().jumped()
+            game.get::<ControllerState>(player).motor().jumped()
         });
         assert_eq!(jumped.count(), jumps);
     }

@@ -192,3 +192,77 @@ fn it_turns_with_a_slow_platform() {
         );
     }
 }
+
+#[test]
+fn turning_with_a_rolling_deck_leaves_it_upright() {
+    fn follow(player: Single<(&mut Transform, &ControllerOutput)>) {
+        let (mut transform, output) = player.into_inner();
+        transform.rotate(output.turn());
+    }
+    for case in cases(&[Easing::None])
+        .into_iter()
+        .filter(|it| it.by_transform)
+    {
+        let (mut game, player, deck) = case.game(follow);
+        game.get_mut::<AngularVelocity>(deck).0 = vec3(0.3, 0.5, 0.);
+        let start = stepped_seconds(&game);
+        game.run(case.rate as usize);
+        let (rotation, seconds) = (
+            game.get::<Transform>(player).rotation,
+            stepped_seconds(&game) - start,
+        );
+        assert_near(rotation * Vec3::Y, [0., 1., 0.], 1e-5);
+        assert_about(heading(rotation), 0.5 * seconds, 0.5 * DT + 1e-3);
+    }
+}
+
+#[test]
+fn step_heights_add_up_to_the_stairs_in_any_schedule() {
+    #[derive(Resource, Default)]
+    struct Climbed(f32);
+    fn add(output: Single<&ControllerOutput>, mut climbed: ResMut<Climbed>) {
+        climbed.0 += output.step_height();
+    }
+    for case in cases(&[Easing::None])
+        .into_iter()
+        .filter(|it| it.by_transform)
+    {
+        let (mut game, player, _) = case.game(add);
+        game.0.init_resource::<Climbed>();
+        for stair in 1..=10u8 {
+            let (x, y) = (0.5 + 0.5 * f32::from(stair), 0.25 * f32::from(stair));
+            game.spawn(block([x, 0., -2.], [30., y, 2.]));
+        }
+        game.walk(player, Vec3::X * 8., case.rate as usize);
+        assert_about(game.feet(player).y, 2.5, REST);
+        assert_about(game.0.world().resource::<Climbed>().0, 2.5, 0.01);
+    }
+}
+
+#[test]
+fn a_jump_lands_where_it_left_a_deck_that_is_animated_in_any_schedule() {
+    const SPEED: f32 = 5.;
+    type Deck = (With<RigidBody>, Without<CharacterController>);
+    fn animate(time: Res<Time>, mut deck: Single<&mut Transform, Deck>) {
+        deck.translation.x += SPEED * time.delta_secs();
+    }
+    for case in cases(&[Easing::None])
+        .into_iter()
+        .filter(|it| it.by_transform)
+    {
+        let (mut game, player, deck) = case.game(animate);
+        game.entity(player).insert(ControllerMotor::default());
+        let seat = |game: &Game| game.get::<Position>(player).x - game.get::<Position>(deck).x;
+        game.run(case.rate as usize / 4);
+        let before = seat(&game);
+        game.get_mut::<ControllerMotor>(player).hold_jump(true);
+        assert!(game.peak(player, case.rate as usize) > 1.);
+        // The deck itself jerks by the way of a frame or a step, at the take-off and at the landing.
+        let jerk = SPEED * DT.max(1. / case.rate as f32);
+        assert!(
+            (seat(&game) - before).abs() <= jerk,
+            "{case:?}: {}",
+            seat(&game) - before
+        );
+    }
+}

@@ -2,10 +2,12 @@ mod action;
 mod bodies;
 mod crowds;
 mod events;
+mod features;
 mod frames;
 mod game;
 mod log;
 mod moves;
+mod network;
 mod radius;
 mod rollback;
 mod scenes;
@@ -22,7 +24,7 @@ mod prelude {
     pub use super::super::version::{
         Anchor, AvoidancePlugin, AvoidanceSystems, CharacterController, ControllerCrossedSensor,
         ControllerFilter, ControllerHit, ControllerInput, ControllerLanded, ControllerLeftGround,
-        ControllerMass, ControllerMemory, ControllerMotor, ControllerOrder, ControllerOutput,
+        ControllerMass, ControllerMode, ControllerMotor, ControllerOrder, ControllerOutput,
         ControllerQueries, ControllerRules, ControllerSensors, ControllerShoved, ControllerState,
         ControllerStuck, ControllerSurface, ControllerTasks, Crossing, DebugLineKind, DebugLines,
         Ground, Motor, OneWayPlatform, Slip, Yielding,

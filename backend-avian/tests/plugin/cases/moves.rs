@@ -153,9 +153,7 @@ fn a_motor_jumps_twice_and_misses_no_short_press() {
         assert_about(game.peak(player, 20), expected, 0.01);
     }
     assert_eq!(
-        game.get::<ControllerMemory>(player)
-            .motor()
-            .air_jumps_used(),
+        game.get::<ControllerState>(player).motor().air_jumps_used(),
         1
     );
 }

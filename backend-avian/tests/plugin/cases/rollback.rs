@@ -5,9 +5,6 @@ use super::prelude::*;
 const TICKS: usize = 200;
 const PLAYERS: usize = 3;
 
-/// The components that the manual names.
-type Saved = (ControllerState, ControllerMemory, Position, Rotation);
-
 struct Peer {
     game: Game,
     players: [Entity; PLAYERS],
@@ -18,7 +15,7 @@ struct Peer {
 #[derive(Debug, PartialEq)]
 struct Tick {
     positions: [[u32; 3]; PLAYERS],
-    saved: [Saved; PLAYERS],
+    saved: [ControllerState; PLAYERS],
     events: Vec<(usize, &'static str)>,
 }
 
@@ -73,9 +70,7 @@ impl Peer {
         let (game, bits) = (&self.game, |it: Vec3| it.to_array().map(f32::to_bits));
         Tick {
             positions: self.players.map(|it| bits(game.position(it))),
-            saved: self
-                .players
-                .map(|it| (*game.get(it), *game.get(it), *game.get(it), *game.get(it))),
+            saved: self.players.map(|it| *game.get(it)),
             events,
         }
     }

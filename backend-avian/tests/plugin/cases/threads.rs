@@ -77,11 +77,8 @@ impl Throng {
         ];
         game.0.init_resource::<DebugLines>();
         seen.extend(self.walkers.iter().map(|&it| {
-            let (state, memory) = (
-                game.get::<ControllerState>(it),
-                game.get::<ControllerMemory>(it),
-            );
-            format!("{:?}", (game.position(it), state, memory, game.output(it)))
+            let state = game.get::<ControllerState>(it);
+            format!("{:?}", (game.position(it), state, game.output(it)))
         }));
         seen
     }

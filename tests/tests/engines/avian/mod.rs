@@ -1,5 +1,6 @@
 mod arena;
 mod filters;
+mod game;
 mod games;
 mod native;
 mod trees;

@@ -1,11 +1,14 @@
 //! The mover and the character in Bevy's own vectors, from inside systems.
 
+// On avian 0.8 these are the core's own types.
+#![allow(clippy::useless_conversion)]
+
 use super::version::avian3d::prelude::{Collider, RigidBody};
 use super::version::bevy::ecs::system::RunSystemOnce;
 use super::version::bevy::prelude::*;
 use super::version::{
-    AvianWorld, CapsuleShape, Character, CharacterConfig, CharacterState, Config, Error, Fit,
-    Gravity, Ground, Input, Mover,
+    AvianWorld, CapsuleShape, Character, CharacterConfig, CharacterState, Config, Contact, Error,
+    Fit, Gravity, Ground, Input, Mover,
 };
 use super::{Avian, wall};
 use crate::stepping::DT;
@@ -29,7 +32,7 @@ fn a_system_slides_a_mover_along_a_wall() {
         let moved = mover.move_by(&world.view(), Vec3::ZERO, wish).unwrap();
         assert_near(moved.position(), Vec3::new(1.1, 0.0, 1.0));
         assert_near(moved.clip_velocity(wish), Vec3::Z);
-        let contact = moved.contacts().next().unwrap();
+        let contact = Contact::from(moved.contacts().into_iter().next().unwrap());
         assert_eq!((contact.collider, contact.normal), (wall, -Vec3::X));
         assert_eq!(mover.move_to(&world.view(), Vec3::ZERO, wish), Ok(moved));
         let refusal = mover.move_by(&world.view(), Vec3::NAN, wish);
@@ -55,7 +58,11 @@ fn a_character_lands_crouches_and_is_refused_room() {
         let mut ground = Ground::Airborne;
         for _ in 0..30 {
             let input = Gravity::new(20.0).input(&state, Vec3::ZERO, None, DT);
-            ground = character.step(&view, &mut state, input).unwrap().ground();
+            ground = character
+                .step(&view, &mut state, input)
+                .unwrap()
+                .ground()
+                .into();
         }
         assert!(
             matches!(ground, Ground::Walkable(it) if it.collider == floor && it.normal == Vec3::Y)

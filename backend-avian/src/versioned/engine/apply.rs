@@ -1,0 +1,85 @@
+//! Writes the results of the controllers' steps to avian's components.
+
+use super::avian3d::{prelude::*, schedule::LastPhysicsTick};
+use super::bevy::ecs::system::SystemParam;
+use super::bevy::ecs::world::DeferredWorld;
+use super::bevy::prelude::*;
+use super::plugin::member::Member;
+use super::plugin::timestep::PendingTime;
+use super::trees::Trees;
+use super::{CharacterController, ControllerOutput, bevy_ecs};
+
+type Moved<'a> = (
+    Entity,
+    &'a mut Member,
+    &'a mut Position,
+    &'a Rotation,
+    &'a mut LinearVelocity,
+    &'a RigidBodyColliders,
+);
+
+pub(super) fn write_results(
+    mut controllers: Query<Moved, (With<CharacterController>, With<RigidBody>)>,
+    mut trees: Trees,
+    pending: Res<PendingTime>,
+    last_step: Res<LastPhysicsTick>,
+) {
+    for (entity, mut member, mut position, rotation, mut velocity, colliders) in &mut controllers {
+        let Some((start, end)) = member.way() else {
+            continue;
+        };
+        velocity.set_if_neq(LinearVelocity((end - start) / pending.seconds));
+        let resize = member.take_resize();
+        if let Some((collider, capsule)) = resize
+            && let Some(mut shape) = trees.collider_mut(collider.entity)
+        {
+            let (radius, [a, b]) = capsule.unscaled(&**shape.shape(), collider.place);
+            shape.set_shape(Collider::capsule_endpoints(radius, a, b).shape().clone());
+        }
+        if position.set_if_neq(Position(end)) {
+            // avian prefers a `Position` that changed after its step to the `Transform`, which would undo every
+            // teleport made through the `Transform`.
+            position.set_last_changed(last_step.0);
+        } else if resize.is_none() {
+            continue;
+        }
+        // It lets avian's own queries find the controller where it now is.
+        trees.update_body((entity, &position, rotation, colliders));
+    }
+}
+
+type Disabled = (With<CharacterController>, With<RigidBodyDisabled>);
+
+/// A controller that is frozen reports no motion.
+pub(super) fn stop_disabled(
+    mut controllers: Query<(&mut LinearVelocity, &mut ControllerOutput), Disabled>,
+) {
+    for (mut velocity, mut output) in &mut controllers {
+        velocity.set_if_neq(LinearVelocity::ZERO);
+        ControllerOutput::stop(&mut output);
+    }
+}
+
+/// Stops the body of one that is no longer a controller, or avian would keep moving it through walls.
+pub fn release(world: &mut DeferredWorld, entity: Entity) {
+    if world.get(entity) == Some(&RigidBody::Kinematic)
+        && let Some(mut velocity) = world.get_mut::<LinearVelocity>(entity)
+    {
+        *velocity = LinearVelocity::ZERO;
+    }
+}
+
+/// The controllers' positions, for a rollback.
+#[derive(SystemParam)]
+pub struct Places<'w, 's> {
+    positions: Query<'w, 's, &'static mut Position>,
+}
+
+impl Places<'_, '_> {
+    /// Puts `entity` at `position` and says so, unless it is no longer at `left`.
+    pub fn put(&mut self, entity: Entity, position: Vec3, left: Option<Vec3>) -> bool {
+        let found = self.positions.get_mut(entity).ok();
+        let found = found.filter(|it| left.is_none_or(|left| it.0 == left));
+        found.map(|mut it| it.0 = position).is_some()
+    }
+}
