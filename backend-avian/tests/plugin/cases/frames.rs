@@ -185,11 +185,10 @@ fn it_turns_with_a_slow_platform() {
         let rate = 2_f32.to_radians();
         game.get_mut::<AngularVelocity>(deck).y = rate;
         game.run(case.rate as usize);
-        assert_about(
-            heading(game.get::<Rotation>(player).0),
-            rate,
-            3. * rate * DT,
-        );
+        let [own, decks] = [player, deck].map(|it| heading(game.get::<Rotation>(it).0));
+        assert!(decks > 0.9 * rate);
+        // It reads each step's turn before the next.
+        assert_about(own, decks - rate * DT, 1e-5);
     }
 }
 
