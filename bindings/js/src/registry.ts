@@ -12,11 +12,13 @@ import type { Vector } from "./vector.js";
 
 /** A save has one byte for a key's length. */
 const MAX_ID_LENGTH = 250;
+/** At least this many of the latest colliders are remembered after their removal, for rollbacks. */
+const REMEMBERED = 30_000;
 
 export class Registry {
   readonly #present = new Map<string, Collider>();
   /** How many colliders each id or hash has had, the removed ones too. */
-  readonly #counts = new Map<string, number>();
+  #counts = new Map<string, number>();
   addedCount = 0;
 
   keyFor(id: string | number | undefined, shape: Shape, { x, y, z }: Vector): string {
@@ -33,6 +35,8 @@ export class Registry {
 
   add(collider: Collider): void {
     const [stem, count] = split(collider.key);
+    // That makes it the latest.
+    this.#counts.delete(stem);
     this.#counts.set(stem, count + 1);
     this.#present.set(collider.key, collider);
     this.addedCount++;
@@ -40,6 +44,10 @@ export class Registry {
 
   delete(collider: Collider): void {
     this.#present.delete(collider.key);
+    if (this.#counts.size < 2 * (this.#present.size + REMEMBERED)) return;
+    const inUse = new Set(Array.from(this.#present.keys(), (key) => split(key)[0]));
+    const first = this.#counts.size - REMEMBERED;
+    this.#counts = new Map([...this.#counts].filter(([stem], index) => index >= first || inUse.has(stem)));
   }
 
   get(id: string | number): Collider | undefined {

@@ -112,7 +112,7 @@ test("keys steer by the view, a tap between ticks counts, and typing does not", 
   send("keydown", "KeyA", field);
   send("keydown", "Space");
   send("keyup", "Space");
-  assert.deepEqual([keys.read().jump, keys.read().jump], [true, false]);
+  assert.deepEqual([keys.read().jump, keys.isDown("Space"), keys.read().jump], [true, true, false]);
   assertAt(keys.read().stick, vector(-1, 0, 0));
   keys.dispose();
   send("keydown", "KeyW");

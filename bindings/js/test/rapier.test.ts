@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import RAPIER from "@dimforge/rapier3d-compat";
-import { Character, World } from "avoidance";
+import { Character, Crowd, World } from "avoidance";
 import { addRapier } from "avoidance/rapier";
 import { Quaternion, Vector3 } from "three";
 import { seeded } from "../bench/random.js";
@@ -153,3 +153,32 @@ for (const mass of [0.4, 700]) {
     assert.ok(mass < 1 ? player.position.x < 0.02 : player.position.x > 2, `${player.position.x} m`);
   });
 }
+
+test("a crowd that runs and jumps through a heap of loose bodies stays above the floor, and throws none far", () => {
+  const [physics, random] = [new Physics(), seeded(6)];
+  const place = (y: number): Vector3 => new Vector3(8 * random() - 4, y, 8 * random() - 4);
+  const bodies = Array.from({ length: 40 }, (_, index) => {
+    const shape = index % 2 ? ColliderDesc.ball(0.1 + 0.3 * random()) : ColliderDesc.cuboid(0.4, 0.3, 0.5);
+    return physics.add(RigidBodyDesc.dynamic(), place(3 + index), shape.setMass(1 + 40 * random()));
+  });
+  physics.run(4, () => {});
+  const crowd = new Crowd(physics.world);
+  for (let index = 0; index < 8; index++)
+    crowd.add(new Character(physics.world, { position: place(3), hasWeight: index < 4 }));
+  const goals = crowd.members.map(() => place(0));
+  let pushes = 0;
+  physics.run(15, () => {
+    crowd.step(({ position }, index) => {
+      if (random() < 0.02) goals[index] = place(0);
+      return { stick: goals[index].clone().sub(position), jump: random() < 0.02 };
+    }, DT);
+    for (const member of crowd.members) {
+      assert.ok(!member.error && member.position.y > -0.002, JSON.stringify(member.position));
+      pushes += Number(member.contacts.some(({ collider }) => collider.userData.parent()));
+    }
+    // A kick at 6 m/s gives at most twice that, and a fall from a head adds 6 more.
+    for (const body of bodies.filter((it) => it.translation().y > 0))
+      assert.ok(new Vector3().copy(body.linvel()).length() < 18);
+  });
+  assert.ok(pushes > 100, `${pushes}`);
+});

@@ -120,3 +120,22 @@ test("a rollback passes over what was removed or added since", () => {
   for (let end = 0; end < saved.length; end++)
     assert.throws(() => world.restore(saved.subarray(0, end)), RangeError);
 });
+
+test("a world forgets the colliders of long ago, but neither the latest nor those that it has", () => {
+  const [world, bullet] = [new World(), Shape.sphere(0.1)];
+  const door = MODELS.door(world);
+  door.teleport(vector(1, 1, 1));
+  const [early, late] = [0, 50_000].map((start) => {
+    const last = world.add(bullet, { id: start });
+    const saved = world.save();
+    world.remove(last);
+    for (let id = start + 1; id < start + (start ? 20_000 : 50_000); id++)
+      world.remove(world.add(bullet, { id }));
+    return saved;
+  });
+  MODELS.door(world);
+  door.teleport(vector(2, 2, 2));
+  assert.throws(() => world.restore(early), /collider "0" is not in this world/);
+  world.restore(late);
+  assertAt(door.position, vector(1, 1, 1));
+});

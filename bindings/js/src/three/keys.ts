@@ -11,7 +11,9 @@ export class KeysAndMouse {
   readonly #view: FirstPersonCamera;
   readonly #held = new Set<string>();
   /** What was pressed since the last tick, so that a tap between two ticks counts. */
-  readonly #tapped = new Set<string>();
+  #tapped = new Set<string>();
+  /** The taps of the tick that was read last, so that `isDown` also sees them after `read`. */
+  #lastTapped = new Set<string>();
   readonly #input = { stick: new Vector3(), jump: false };
   readonly #listening = new AbortController();
 
@@ -37,18 +39,19 @@ export class KeysAndMouse {
 
   /** Whether the key with this `code`, such as `"KeyC"`, is down. */
   isDown(code: string): boolean {
-    return this.#held.has(code) || this.#tapped.has(code);
+    return this.#held.has(code) || this.#tapped.has(code) || this.#lastTapped.has(code);
   }
 
   /** The input for one tick, in an object that is used again. It also turns the view with the character's platform. */
   read(): { stick: Vector3; jump: boolean } {
+    this.#lastTapped.clear();
     const either = (a: string, b: string): number => Number(this.isDown(a) || this.isDown(b));
     const right = either("KeyD", "ArrowRight") - either("KeyA", "ArrowLeft");
     const forward = either("KeyW", "ArrowUp") - either("KeyS", "ArrowDown");
     this.#view.yaw += this.#view.character.yaw;
     this.#view.stick(right, forward, this.#input.stick);
     this.#input.jump = this.isDown("Space");
-    this.#tapped.clear();
+    [this.#lastTapped, this.#tapped] = [this.#tapped, this.#lastTapped];
     return this.#input;
   }
 
