@@ -42,7 +42,8 @@ export class World {
   #characters: WeakRef<Character>[] = [];
   #sweepAt = 64;
   readonly #freeSlots: number[] = [];
-  #dt = 0;
+  /** It starts as no number, so that the engine keeps it boxed and need not box it again for each call. */
+  #dt!: number;
   // `forEach` with a function that is made once needs no iterator, and so makes no garbage.
   readonly #movePlatform = (collider: Collider): void => collider.arrive(this.#dt);
   readonly #follow = (follow: (dt: number) => void): void => follow(this.#dt);

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { GCProfiler, getHeapStatistics } from "node:v8";
+import { GCProfiler, getHeapStatistics, setFlagsFromString } from "node:v8";
 import { Character, Crowd, type Input, Shape, World } from "avoidance";
 import { addObject } from "avoidance/three";
 import { BoxGeometry, Mesh, PlaneGeometry } from "three";
 import { addWall, DT, EAST, onFloor, play, vector } from "./support.js";
+
+// Inlining hides the boxing of an argument on most runs, but not on all.
+setFlagsFromString("--no-turbo-inlining");
 
 const TICKS = 2000;
 
