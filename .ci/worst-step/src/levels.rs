@@ -17,10 +17,10 @@ const SPEEDS: [f32; 3] = [1.5, 5.0, 30.0];
 /// A walk has two legs of this many steps.
 const LEG: usize = 30;
 
-/// The built-in worlds and the levels in `files`, each with this many `walks`.
-pub fn all(files: &[&str], walks: usize) -> Result<Vec<Scene>, Box<dyn Error>> {
-    let levels = files.iter().map(|file| load(file, walks));
-    built_in(walks).into_iter().map(Ok).chain(levels).collect()
+/// The built-in worlds and the levels in `files`.
+pub fn all(files: &[&str]) -> Result<Vec<Scene>, Box<dyn Error>> {
+    let levels = files.iter().map(|file| load(file, WALKS));
+    built_in(WALKS).into_iter().map(Ok).chain(levels).collect()
 }
 
 pub fn built_in(walks: usize) -> Vec<Scene> {

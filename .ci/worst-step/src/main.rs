@@ -17,7 +17,7 @@ use versions::Play;
 /// Each walk counts with its best round, since noise only ever adds.
 const ROUNDS: usize = 7;
 
-const USAGE: &str = "usage: run [worst | stack | (ordinary | many) [LEVEL.obj]... | profile (SCENE | LEVEL.obj) [COLUMN]]";
+const USAGE: &str = "usage: run [worst | stack | yielding | ordinary [LEVEL.obj]... | many LEVEL... | profile (SCENE | LEVEL.obj) [COLUMN]]";
 
 /// No step may be slower than the release's, by more than the noise of a shared machine.
 const LEAST_SPEEDUP: f64 = 0.85;
@@ -29,9 +29,14 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         [] => compare(&scenes::worst()) & stack::check(),
         ["worst"] => compare(&scenes::worst()),
         ["stack"] => stack::check(),
-        ["ordinary", ref files @ ..] => compare(&levels::all(files, levels::WALKS)?),
+        ["ordinary", ref files @ ..] => compare(&levels::all(files)?),
         ["many", ref files @ ..] => {
-            many::compare(&levels::all(files, many::COUNT)?);
+            let levels = files.iter().map(|file| find(file, many::COUNT));
+            many::compare(&levels.collect::<Result<Vec<_>, _>>()?);
+            true
+        }
+        ["yielding"] => {
+            many::yielding(&find("hills", 1)?);
             true
         }
         ["profile", name] => profile(name, versions::current)?,

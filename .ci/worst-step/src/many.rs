@@ -140,3 +140,56 @@ pub fn profile(scene: &Scene, name: &str) -> Option<usize> {
     play_all(scene, &mut tick, 0, LEG);
     Some(LEG * scene.walks.len())
 }
+
+macro_rules! yielding {
+    ($library:ident, $world:expr) => {{
+        use $library::{Character, CharacterConfig, CrowdMember, Gravity, YieldingCrowd};
+        let (world, mut crowd) = ($world, YieldingCrowd::new());
+        let character = Character::new(RADIUS, HEIGHT, CharacterConfig::default()).unwrap();
+        let member = |start: Vec3| CrowdMember::new(character, character.spawn(start));
+        let mut members: Vec<_> = (0..PACKED).map(packed_start).map(member).collect();
+        Box::new(move || {
+            for (index, member) in members.iter_mut().enumerate() {
+                let goal = ((packed_start(index) / SQUARE).floor() + 0.5) * SQUARE;
+                let way = (goal - member.state.position())
+                    .with_y(0.0)
+                    .normalize_or_zero();
+                member.input = Gravity::new(GRAVITY).input(&member.state, way * SPEED, None, TICK);
+            }
+            crowd.step(&mut members, |_, _| &world);
+        })
+    }};
+}
+
+/// So many yielding members start in a square, and each presses toward the middle of its own smaller square.
+const PACKED: usize = 10_000;
+const SQUARE: f32 = 16.0;
+
+fn packed_start(index: usize) -> Vec3 {
+    let (row, column) = ((index / 100) as f32, (index % 100) as f32);
+    Vec3::new(0.9 * row - 45.0, 2.5, 0.9 * column - 45.0)
+}
+
+/// Prints the milliseconds of a tick of a dense yielding crowd on `scene`, on one thread.
+pub fn yielding(scene: &Scene) {
+    let mut ticks: [Box<dyn FnMut()>; 2] = [
+        yielding!(released, released_world(scene)),
+        yielding!(current, current_world(scene)),
+    ];
+    let mut best = [Duration::MAX; 2];
+    for now in 0..2 * LEG + ROUNDS {
+        for (tick, best) in ticks.iter_mut().zip(&mut best) {
+            let took = time(tick);
+            *best = if now < 2 * LEG {
+                *best
+            } else {
+                took.min(*best)
+            };
+        }
+    }
+    let [before, now] = best.map(|it| it.as_secs_f64() * 1e3);
+    println!(
+        "{PACKED} yielding members on {}: {now:.1} ms a tick, and {before:.1} ms on the release",
+        scene.name
+    );
+}

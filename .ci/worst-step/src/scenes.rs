@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use current::glam::{IVec3, Quat, Vec3};
-use current::parry3d::shape::{HeightField, SharedShape};
+use current::parry3d::shape::{Cuboid, HeightField, SharedShape};
 use current::parry3d::utils::Array2;
 use fastrand::Rng;
 
@@ -73,6 +73,7 @@ pub fn worst() -> Vec<Scene> {
         walking("on a rough mesh of 3 cm cells", alone(mesh(&rough))),
         walking("on a rough heightfield of 3 cm cells", alone(rough_field)),
         along_wall("along a wall of 1 cm cells", vec![floor(), wall(RADIUS)]),
+        along_wall("pinned between a box and a wire fence", fence()),
         stuck(
             "wedged between two walls of 1 cm cells",
             vec![floor(), wall(-0.3), wall(0.3)],
@@ -119,6 +120,36 @@ fn stuck(name: &str, colliders: Vec<Placed>) -> Scene {
         walks: [Vec3::ZERO, Vec3::new(0.023, 0.0, 0.117)].map(walk).into(),
         is_stuck: Some(true),
     }
+}
+
+/// A fence of crossed wires on one side of the start, and a box on the other that leaves no room to spare.
+fn fence() -> Vec<Placed> {
+    const WIRES: u8 = 60;
+    const WIRE_RADIUS: f32 = 0.002;
+    let (wire, mut vertices, mut triangles) = (
+        Cuboid::new(Vec3::new(WIRE_RADIUS, 1.5, WIRE_RADIUS)),
+        vec![],
+        vec![],
+    );
+    for (index, lean) in (0..WIRES).flat_map(|index| [(index, -0.8), (index, 0.8)]) {
+        let middle = Vec3::Z * 0.07 * (f32::from(index) - f32::from(WIRES / 2));
+        let ((corners, faces), first) = (wire.to_trimesh(), vertices.len() as u32);
+        vertices.extend(
+            corners
+                .iter()
+                .map(|&it| Quat::from_rotation_x(lean) * it + middle),
+        );
+        triangles.extend(faces.iter().map(|face| face.map(|it| first + it)));
+    }
+    let wires = SharedShape::trimesh(vertices, triangles).unwrap();
+    vec![
+        floor(),
+        at(wires, Vec3::new(RADIUS + WIRE_RADIUS, 1.0, 0.0)),
+        at(
+            SharedShape::cuboid(0.5, 2.0, 3.0),
+            Vec3::NEG_X * (RADIUS + 0.5),
+        ),
+    ]
 }
 
 /// A square of `cells` by `cells`, each `size` wide.

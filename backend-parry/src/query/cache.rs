@@ -14,10 +14,14 @@ use super::convert::{to_corners, to_world_corners};
 use super::label::Label;
 use super::parry3d::shape::Triangle;
 use super::piece::{Piece, Primitive};
+use super::region::Region;
 use crate::convex::{CullPlane, CullPlaneX4, Frame, bounds_of};
 use crate::tolerances::QUERY_AABB_ROUNDING;
 
 const MAX_MESHES: usize = 8;
+
+/// So many pieces, such as a floor and a wall, are kept as they come. Among more, most are not touched.
+const FEW_PIECES: usize = 2;
 
 /// Room for this many `TRIANGLES`, and for a quarter as many `OTHERS`. A move near more runs without a cache.
 pub(super) struct CacheStorage<
@@ -136,7 +140,7 @@ impl<Id: Copy + Eq + Debug, L: Label> PieceCache<'_, '_, Id, L> {
     }
 }
 
-/// Any piece but a triangle of a mesh or heightfield. Its cull plane starts unknown, and is replaced
+/// Any piece but a triangle of a mesh or heightfield. Its cull plane starts rough or unknown, and is replaced
 /// by the separating plane that each exact test finds.
 pub(super) struct CachedPiece<'a, Id> {
     pub collider: Id,
@@ -191,8 +195,7 @@ pub(super) struct CacheCollector<
 > {
     pub collider: Id,
     pub label: L,
-    /// The centre of the region.
-    pub center: &'g DVec3,
+    pub region: &'g Region,
     /// Whether the present mesh is the last one in the cache.
     pub has_mesh: bool,
     pub cache: &'g mut CacheStorage<'a, Id, L, TRIANGLES, OTHERS>,
@@ -217,13 +220,21 @@ impl<'a, Id: Copy + Eq + Debug, L: Label, const TRIANGLES: usize, const OTHERS: 
 
     #[inline]
     fn piece(&mut self, piece: Piece<'a>) -> ControlFlow<()> {
+        let (region, mut plane) = (self.region, CullPlane::UNKNOWN);
+        if self.cache.pieces.len() >= FEW_PIECES {
+            plane = piece.rough_plane(&region.axis);
+            let reach = region.radius as f32 + region.cull_margin();
+            if plane.min_distance(Vec3A::ZERO, region.axis.half.as_vec3a()) > reach {
+                return ControlFlow::Continue(());
+            }
+        }
         if self.cache.pieces.is_full() {
             return ControlFlow::Break(());
         }
         self.cache.pieces.push(CachedPiece {
             collider: self.label.id(self.collider),
             piece,
-            plane: Cell::new(CullPlane::UNKNOWN),
+            plane: Cell::new(plane),
         });
         ControlFlow::Continue(())
     }
@@ -246,7 +257,11 @@ impl<'a, Id: Copy + Eq + Debug, L: Label, const TRIANGLES: usize, const OTHERS: 
             return ControlFlow::Break(());
         }
         if !std::mem::replace(&mut self.has_mesh, true) {
-            meshes.push(CachedMesh::new(self.collider, frame, *self.center));
+            meshes.push(CachedMesh::new(
+                self.collider,
+                frame,
+                self.region.axis.center,
+            ));
         }
         if index.is_multiple_of(4) {
             planes.push(CullPlaneX4::EMPTY);

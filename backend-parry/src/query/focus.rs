@@ -78,7 +78,7 @@ pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS
         let collector = &mut CacheCollector {
             collider,
             label: L::WHOLE,
-            center: &region.axis.center,
+            region: &region,
             has_mesh: false,
             cache: &mut cache,
         };

@@ -9,7 +9,7 @@ use avoidance_core::glam::{DVec3, Vec3};
 use super::convert::{to_dvec3, to_parry};
 use super::parry3d::math::Vector;
 use super::parry3d::shape::SupportMap;
-use crate::convex::Frame;
+use crate::convex::{CullPlane, Frame};
 
 /// One convex part of a collider, in the world: every point within `border_radius` of `primitive`.
 #[derive(Clone, Copy)]
@@ -41,6 +41,30 @@ impl<'a> Primitive<'a> {
         Piece {
             primitive: self,
             border_radius,
+        }
+    }
+}
+
+impl Piece<'_> {
+    /// A plane that faces `axis` from the middle of a box or a hull, relative to the middle of that axis. It takes a
+    /// fraction of the exact test's time.
+    #[inline(never)]
+    pub fn rough_plane(&self, axis: &Axis) -> CullPlane {
+        let (Primitive::Cuboid(frame, _) | Primitive::Hull(frame, _)) = &self.primitive else {
+            return CullPlane::UNKNOWN;
+        };
+        let middle = frame.translation() - axis.center;
+        let along = middle.dot(axis.half) / axis.half.length_squared().max(f64::MIN_POSITIVE);
+        let normal = (axis.half * along.clamp(-1.0, 1.0) - middle).normalize_or(DVec3::Y);
+        let local = frame.vector_to_local(normal);
+        let extent = match self.primitive {
+            Primitive::Cuboid(_, half_extents) => local.abs().dot(half_extents.abs().as_dvec3()),
+            Primitive::Hull(_, points) => local.dot(Hull::new(points).support(local)),
+            _ => f64::INFINITY,
+        };
+        CullPlane {
+            normal: normal.as_vec3(),
+            offset: (normal.dot(middle) + extent + f64::from(self.border_radius)) as f32,
         }
     }
 }

@@ -39,6 +39,7 @@ fn edit(world: &mut World, middle: Vec3, random: &mut Random) {
         random.rotation(),
     );
     let belt = Response::SOLID.with_surface_velocity(random.pick([Vec3::ZERO, Vec3::X]));
+    let belt = belt.with_grip(random.pick([1.0, 0.9]));
     let nudged = world.get(any).unwrap().position() + random.vector() * 0.02;
     let insert = |world: &mut World, shape| {
         let collider = Collider::new(shape).with_position(place);
@@ -160,6 +161,7 @@ fn characters_step_as_their_clones_do_under_random_edits() {
                     fresh.report().stepped,
                     "{seed} {tick}"
                 );
+                assert_eq!(kept.report().ledge, fresh.report().ledge, "{seed} {tick}");
                 still += usize::from(kept.report().velocity == Vec3::ZERO);
             }
         }
@@ -234,4 +236,22 @@ fn the_idle_and_the_stuck_ask_nothing_until_something_near_changes() {
         .for_each(|it| _ = host.0.remove(it));
     people.step(&host, DT).unwrap();
     assert!(ids.iter().all(|&id| people[id].position().y < 0.0));
+}
+
+#[test]
+fn one_that_rests_on_a_ledge_sees_the_drop_being_filled() {
+    let block = |x: f32, top: f32| {
+        Collider::new(SharedShape::cuboid(1.0, 1.0, 1.0)).with_position(Vec3::new(
+            x,
+            top - 1.0,
+            0.0,
+        ))
+    };
+    let (mut world, mut people) = (world_of([block(-1.0, 0.0)]), Characters::new());
+    let id = people.spawn(Settings::default(), Vec3::X * 0.1).unwrap();
+    (0..30).for_each(|_| people.step(&world, DT).unwrap());
+    assert!(people[id].report().ledge.is_some());
+    world.insert(block(1.0, -0.25)).unwrap();
+    people.step(&world, DT).unwrap();
+    assert_eq!(people[id].report().ledge, None);
 }

@@ -72,9 +72,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     ) -> Option<Candidate> {
         let (mover, mut best) = (&self.mover, None);
         let wide = mover.capsule_at(feet + seen_after, 2.0 * mover.radius);
+        // The pieces of one mesh come one after another.
+        let (mut last, mut travel, mut shift) = (None, None, DVec3::ZERO);
         mover.world.overlap_capsule(&wide, &mut |overlap| {
-            let travel = self.travel_of(overlap.collider, dt);
-            let shift = travel.map_or(DVec3::ZERO, |it| it.shift(surface.point.as_dvec3()));
+            if last.replace(overlap.collider) != Some(overlap.collider) {
+                travel = self.travel_of(overlap.collider, dt);
+                shift = travel.map_or(DVec3::ZERO, |it| it.shift(surface.point.as_dvec3()));
+            }
             if let Some(mismatch) = self.mismatch(&overlap, surface, shift, shift - seen_after) {
                 let shift = shift.as_vec3();
                 best = Candidate::or_better(

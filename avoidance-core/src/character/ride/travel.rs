@@ -22,7 +22,12 @@ pub(crate) struct Travel {
 impl Travel {
     pub(super) fn new(motion: Motion, dt: f64) -> Self {
         let (axis, rate) = motion.angular.as_dvec3().normalize_and_length();
-        let (sin, cos) = sin_cos(rate * dt / 2.0);
+        let angle = rate * dt / 2.0;
+        let (sin, cos) = if angle == 0.0 {
+            (0.0, 1.0)
+        } else {
+            sin_cos(angle)
+        };
         Self {
             motion,
             turn: DQuat::from_vec4((axis * sin).extend(cos)),

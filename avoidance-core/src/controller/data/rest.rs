@@ -8,7 +8,9 @@ use core::fmt::{self, Debug};
 use glam::Vec3;
 
 use super::{Locks, State};
-use crate::character::{Character, CharacterState, ContactRules, Input, Response, Stepped};
+use crate::character::{
+    Character, CharacterState, ContactRules, GroundFeature, Input, Response, Stepped,
+};
 use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
 use crate::crowd::MemberId;
 use crate::error::Error;
@@ -235,6 +237,19 @@ impl<Id: Copy + Eq + Debug> Record<Id> {
         self.trace.clear();
         let stepped = self.asked.note(step, state, &mut self.trace);
         self.trace.replay(trace);
+        if state
+            .ground
+            .is_some_and(|it| it.feature == GroundFeature::Edge)
+        {
+            // The look for a ledge is skipped along with the step.
+            let config = step.character.config();
+            let depth = config.max_step.max(config.snap) + 2.0 * config.mover.padding;
+            cover(
+                Cell::from_mut(&mut self.asked.bounds),
+                &step.character.capsule(state),
+                state.up * -depth,
+            );
+        }
         let (low, high) = self.asked.bounds;
         if *state == self.start.state
             && (high - low).is_finite()
@@ -319,12 +334,11 @@ struct Watched<'a, Id> {
     searches: &'a Cell<Vec<Capsule>>,
 }
 
-impl<Id> Watched<'_, Id> {
-    #[inline(never)]
-    fn cover(&self, capsule: &Capsule, travel: Vec3) {
-        let (low, high) = capsule.swept_bounds(travel);
-        self.bounds.update(|it| (it.0.min(low), it.1.max(high)));
-    }
+/// Grows `bounds` round the way of `capsule`.
+#[inline(never)]
+fn cover(bounds: &Cell<(Vec3, Vec3)>, capsule: &Capsule, travel: Vec3) {
+    let (low, high) = capsule.swept_bounds(travel);
+    bounds.update(|it| (it.0.min(low), it.1.max(high)));
 }
 
 impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
@@ -337,12 +351,12 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
         distance: f32,
         accept: &dyn Fn(Id) -> bool,
     ) -> Option<Hit<Id>> {
-        self.cover(capsule, direction * distance);
+        cover(self.bounds, capsule, direction * distance);
         (self.world).capsule_cast(capsule, direction, distance, accept)
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Id>)) {
-        self.cover(capsule, Vec3::ZERO);
+        cover(self.bounds, capsule, Vec3::ZERO);
         self.world.overlap_capsule(capsule, visit);
     }
 
@@ -352,7 +366,7 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
         accept: &dyn Fn(Id) -> bool,
         visit: &mut dyn FnMut(Overlap<Id>) -> f32,
     ) {
-        self.cover(capsule, Vec3::ZERO);
+        cover(self.bounds, capsule, Vec3::ZERO);
         self.world.deepest_overlaps(capsule, accept, visit);
     }
 

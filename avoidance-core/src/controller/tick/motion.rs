@@ -21,7 +21,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
     #[inline]
     pub(super) fn attempt<H: Host<Id = Id>>(&mut self, around: &Surroundings<H>, dt: f32) {
         if self.rests(around, dt) {
-            return self.read_ground(around);
+            return;
         }
         self.draft.outcome = self.plan(around, dt).and_then(|()| {
             let start = self.draft.state.character.exact_position();

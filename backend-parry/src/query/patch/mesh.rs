@@ -15,7 +15,15 @@ use crate::convex::{BoxX4, CullPlaneX4, Frame, bounds_of};
 use crate::tolerances::QUERY_AABB_ROUNDING;
 
 /// A mesh with more in the box is searched through its own tree, nearest part first.
-const MAX_TRIANGLES: usize = 1024;
+const MAX_TRIANGLES: usize = 4096;
+
+/// That tree is good at small triangles and poor at long, thin ones. So one that is shorter than this share of the
+/// box's least side counts several times.
+const SMALL: f32 = 0.2;
+const SMALL_WEIGHT: usize = 4;
+
+/// Buffers for more triangles than this are given back once they are mostly empty.
+const AMPLE: usize = 512;
 
 /// The box reaches this many ticks ahead, but at most this many of the region's radii.
 const TICKS_AHEAD: f32 = 12.0;
@@ -23,6 +31,9 @@ const RADII_AHEAD: f32 = 2.0;
 
 /// It is wider than the way ahead by this share of the region's radius, for turns and probes.
 const SPARE_RADII: f32 = 0.35;
+
+/// It is deeper by this share, for the casts that look for ground.
+const DEPTH_RADII: f32 = 0.5;
 
 /// Ground that is walked rises or falls by about this share of the way.
 const SLOPE: f32 = 0.5;
@@ -92,16 +103,21 @@ impl KeptMesh {
         let ahead = (frame.vector_to_local(travel.as_dvec3()).as_vec3a() * TICKS_AHEAD)
             .clamp_length_max(RADII_AHEAD * radius);
         let rise = half.normalize_or_zero().abs() * (SLOPE * ahead.length());
-        let least = half.abs() + radius + local.rounding();
+        let down = half.normalize_or_zero() * (-DEPTH_RADII * radius / 2.0);
+        let least = half.abs() + down.abs() + radius + local.rounding();
         self.translation = frame.translation();
         self.is_too_dense = !SIZES.into_iter().any(|size| {
-            self.center = local.axis.center.as_vec3a() + ahead * (size / 2.0);
+            self.center = local.axis.center.as_vec3a() + down + ahead * (size / 2.0);
             self.extents = least + (ahead.abs() / 2.0 + rise + SPARE_RADII * radius) * size;
             self.fill(shape).is_continue()
         });
         if self.is_too_dense {
             self.extents += DENSE_RADII * radius;
             self.triangles.clear();
+        }
+        if self.triangles.capacity() > AMPLE.max(8 * self.triangles.len()) {
+            self.triangles.shrink_to_fit();
+            (self.bounds, self.block_bounds, self.guards) = Default::default();
         }
         self.index();
     }
@@ -114,8 +130,15 @@ impl KeptMesh {
             &mut self.triangles,
         );
         triangles.clear();
+        let (small, mut weight) = (Vec3A::splat(SMALL * 2.0 * self.extents.min_element()), 0);
         let mut add = |triangle: Triangle| {
-            if triangles.len() == MAX_TRIANGLES {
+            let [low, high] = bounds_of(to_corners(&triangle));
+            weight += if (high - low).cmplt(small).all() {
+                SMALL_WEIGHT
+            } else {
+                1
+            };
+            if weight > MAX_TRIANGLES {
                 return ControlFlow::Break(());
             }
             triangles.push(triangle);
@@ -125,7 +148,9 @@ impl KeptMesh {
             TypedShape::TriMesh(mesh) => {
                 visit_in_box(mesh.bvh(), bounds, &mut |index| add(mesh.triangle(index)))
             }
-            TypedShape::HeightField(field) => triangles_in_box(field, bounds, MAX_TRIANGLES, add),
+            TypedShape::HeightField(field) => {
+                triangles_in_box(field, bounds, MAX_TRIANGLES / SMALL_WEIGHT, add)
+            }
             _ => ControlFlow::Break(()),
         }
     }
