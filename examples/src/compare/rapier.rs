@@ -1,12 +1,13 @@
 //! Four movers in a rapier world: our two, and its own controller set up for the same two jobs.
 
-use std::hint::black_box;
+use std::cell::RefCell;
 
 use avoidance_conformance::Scene;
 use avoidance_conformance::backend::{Refused, build};
 use avoidance_conformance::backends::Rapier;
+use avoidance_core::controller::Viewer;
 use avoidance_core::glam::Vec3;
-use avoidance_core::{Character, CharacterConfig, Gravity};
+use avoidance_core::{CharacterConfig, Characters, Drive, Gravity, Host, PhysicsQuery, Settings};
 use avoidance_rapier::View;
 use avoidance_rapier::rapier3d::control::{
     CharacterAutostep, CharacterLength, EffectiveCharacterMovement, KinematicCharacterController,
@@ -24,19 +25,27 @@ pub fn ours(scene: &Scene) -> Result<Entrant, Refused> {
     }))
 }
 
+/// The whole tick of the controller. As with the peers, gravity and jumps are the caller's.
 pub fn our_character(scene: &Scene) -> Result<Entrant, Refused> {
-    let rapier = build::<Rapier>(scene)?;
-    let character = Character::new(RADIUS, HEIGHT, CharacterConfig::default());
-    let character = character.expect("the capsule and the default settings are valid");
+    let (rapier, mut people) = (build::<Rapier>(scene)?, Characters::new());
+    let mut settings = Settings::default();
+    (settings.radius, settings.height) = (RADIUS, HEIGHT);
+    let id = people.spawn(settings, Vec3::ZERO);
+    let id = id.expect("the capsule and the default settings are valid");
+    let people = RefCell::new(people);
     Ok(Box::new(move |heat| {
-        let world = View::new(rapier.world());
+        let level = Level(View::new(rapier.world()));
         heat.play(
-            |start| character.spawn(start),
-            |state, controls| {
+            // A refused start or move goes nowhere, which the judge counts as a stall.
+            |start| _ = people.borrow_mut()[id].teleport(start),
+            |(), controls| {
+                let people = &mut *people.borrow_mut();
+                let (one, gravity) = (&mut people[id], Gravity::new(GRAVITY));
                 let input =
-                    Gravity::new(GRAVITY).input(state, controls.wish, controls.jump(), TICK);
-                // A refused move goes nowhere, which the judge counts as a stall.
-                black_box(&character.step(&world, state, input));
+                    gravity.input(&one.state().character, controls.wish, controls.jump(), TICK);
+                one.controls.drive = Drive::Input(input);
+                _ = people.step(&level, TICK);
+                let state = &people[id].state().character;
                 End {
                     position: state.position(),
                     is_grounded: state.is_grounded(),
@@ -45,6 +54,17 @@ pub fn our_character(scene: &Scene) -> Result<Entrant, Refused> {
             },
         );
     }))
+}
+
+/// A world that only blocks, as the peers' do.
+struct Level<W>(W);
+
+impl<W: PhysicsQuery> Host for Level<W> {
+    type Id = W::ColliderId;
+
+    fn solids(&self, _: Viewer) -> impl PhysicsQuery<ColliderId = Self::Id> {
+        &self.0
+    }
 }
 
 /// The default controller, less its snap: our free mover does not snap either.

@@ -21,7 +21,7 @@ pub enum Contender {
     AvoidanceRapier,
     /// The free mover on avian.
     AvoidanceAvian,
-    /// The character on rapier.
+    /// The controller's whole tick on rapier.
     AvoidanceCharacter,
     /// The literal original algorithm, on the stand-alone parry world.
     Original,
