@@ -15,6 +15,9 @@ use crate::{levels, scenes};
 /// Job systems commonly give a job 64 KiB.
 const LIMIT: usize = 48 * 1024;
 
+/// The whole tick has the frames of its own views and caches on top.
+const CONTROLLER_LIMIT: usize = 56 * 1024;
+
 const PATTERN: u8 = 0xa5;
 const FILLED: usize = 256 * 1024;
 
@@ -27,9 +30,10 @@ enum Call {
     OneWay,
     Rules,
     RulesOnPieces,
+    Controller,
 }
 
-const CALLS: [(Call, &str); 7] = [
+const CALLS: [(Call, &str); 8] = [
     (Call::Mover, "`Mover::move_by`"),
     (Call::Step, "`Character::step`"),
     (Call::Sliding, "the same, sliding"),
@@ -38,6 +42,7 @@ const CALLS: [(Call, &str); 7] = [
     (Call::Rules, "`Character::step_with_rules`"),
     // Their ids are the largest.
     (Call::RulesOnPieces, "the same, on `pieces()`"),
+    (Call::Controller, "`Characters::step`"),
 ];
 
 /// Prints the most that each call needs in any scene, and says whether all are within the limit.
@@ -63,8 +68,13 @@ pub fn check() -> bool {
         });
         let (bytes, name) = needs.max().unwrap();
         println!("| {title} | {:.1} | {name} |", bytes as f64 / 1024.0);
-        if bytes >= LIMIT {
-            eprintln!("{title} needs {bytes} bytes of stack, and the limit is {LIMIT}.");
+        let limit = if matches!(call, Call::Controller) {
+            CONTROLLER_LIMIT
+        } else {
+            LIMIT
+        };
+        if bytes >= limit {
+            eprintln!("{title} needs {bytes} bytes of stack, and the limit is {limit}.");
             holds = false;
         }
     }
@@ -159,6 +169,7 @@ fn play(call: Call, world: &World, walk: &Walk) {
             let view = it.with_one_way(world, state, input, |handle| kind(handle) == Some(5));
             _ = black_box(it.step(&view, state, input));
         }),
+        Call::Controller => control(world, walk),
         Call::Rules => step_by_rules(world, walk, response),
         Call::RulesOnPieces => {
             step_by_rules(&world.view().pieces(), walk, |id| response(id.collider))
@@ -179,6 +190,18 @@ fn slide(world: &World, walk: &Walk) {
                     .position()
             }),
     );
+}
+
+#[inline(never)]
+fn control(world: &World, walk: &Walk) {
+    let mut people = current::Characters::new();
+    let id = people
+        .spawn(current::Settings::default(), walk.start)
+        .unwrap();
+    for &velocity in &walk.velocities {
+        people[id].controls = current::Controls::velocity(velocity);
+        people.step(world, TICK).unwrap();
+    }
 }
 
 fn step_by_rules<W: PhysicsQuery>(

@@ -162,7 +162,10 @@ impl<W: PhysicsQuery, O: Outlook> PhysicsQuery for Overlay<'_, W, O> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
     ) {
-        let neighbours = self.gather(capsule.swept_bounds(travel));
+        // A slope or a wall can turn the move out of its box by about its length.
+        let aside = travel.length().min(capsule.radius());
+        let (low, high) = capsule.swept_bounds(travel);
+        let neighbours = self.gather((low - aside, high + aside));
         crate::contract::with_focus(&self.world, capsule, travel, &mut |world| {
             run(&Overlay {
                 world,

@@ -14,7 +14,7 @@ use super::convert::to_frame;
 use super::decompose::decompose;
 use super::label::Label;
 use super::overlap::{all_overlaps, overlap_capsule};
-use super::patch::{KeptMeshes, MAX_NEAR, NearMesh};
+use super::patch::{KeptMeshes, NearMesh};
 use super::region::Region;
 use crate::convex::CullPlaneX4;
 
@@ -41,9 +41,15 @@ type Run<'f, Id> = dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>) + 'f;
 /// Caches the pieces that a move by `travel` can touch, and calls `run` with a query over them. If
 /// the move is too long or they do not fit, `run` is not called and the caller queries the world.
 ///
-/// With a `patch`, the triangles of meshes come from there.
+/// With a `patch`, the triangles of up to `KEPT` meshes come from there.
 #[inline(never)]
-pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS: usize>(
+pub(super) fn focus<
+    C: Colliders,
+    L: Label,
+    const TRIANGLES: usize,
+    const OTHERS: usize,
+    const KEPT: usize,
+>(
     colliders: &C,
     patch: Option<&mut Patch>,
     capsule: &Capsule,
@@ -64,12 +70,13 @@ pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS
 
     let mut cache = CacheStorage::<_, L, TRIANGLES, OTHERS>::new();
     let mut kept = patch
-        .filter(|_| !L::IS_PER_PIECE)
+        .filter(|_| KEPT > 0)
         .map(Patch::contents::<KeptMeshes>);
-    let (mut placed, mut is_complete) = (ArrayVec::<_, MAX_NEAR>::new(), true);
+    let (mut placed, mut is_complete) = (ArrayVec::<_, KEPT>::new(), true);
     colliders.near(&region.aabb(), &mut |collider, pose, shape| {
         let (frame, share) = (to_frame(pose), || colliders.shared_shape(collider));
         if let Some(kept) = &mut kept
+            && !placed.is_full()
             && kept.keep(placed.len(), (shape, &frame), share, (&region, travel))
         {
             placed.push((collider, frame));
@@ -86,7 +93,7 @@ pub(super) fn focus<C: Colliders, L: Label, const TRIANGLES: usize, const OTHERS
         is_complete &= flow.is_continue();
         flow
     });
-    let mut meshes = ArrayVec::<_, MAX_NEAR>::new();
+    let mut meshes = ArrayVec::<_, KEPT>::new();
     if let Some(kept) = kept {
         for ((collider, frame), mesh) in placed.iter().zip(kept.iter_mut()) {
             meshes.push(NearMesh::new(*collider, frame, mesh));

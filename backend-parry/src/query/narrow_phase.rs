@@ -7,13 +7,13 @@ use super::cast::cast_capsule;
 use super::colliders::Colliders;
 use super::focus::focus;
 use super::overlap::{all_overlaps, moving_colliders, overlap_capsule};
-use super::patch::Snapshot;
+use super::patch::{MAX_NEAR, Snapshot};
 
 /// How many triangles a move caches. With the other pieces they fill 9 KiB of stack.
 const CACHED: usize = 96;
 
 /// Ids that name pieces make every frame of a step larger, which leaves less stack for the cache.
-const CACHED_NAMED: usize = 36;
+const CACHED_NAMED: usize = 28;
 
 /// The narrow phase: an exact [`PhysicsQuery`] over any [`Colliders`]. It is named for walking
 /// through a shape's parts, and has nothing to do with a character's walking.
@@ -57,7 +57,7 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = C::Id>),
     ) {
-        focus::<C, (), CACHED, { CACHED / 4 }>(self.0, None, capsule, travel, run);
+        focus::<C, (), CACHED, { CACHED / 4 }, 0>(self.0, None, capsule, travel, run);
     }
 
     fn focus_with(
@@ -67,7 +67,7 @@ impl<C: Colliders> PhysicsQuery for Walk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
     ) {
-        focus::<C, (), CACHED, { CACHED / 4 }>(self.0, Some(patch), capsule, travel, run);
+        focus::<C, (), CACHED, { CACHED / 4 }, MAX_NEAR>(self.0, Some(patch), capsule, travel, run);
     }
 
     fn is_unchanged(
@@ -131,7 +131,9 @@ impl<C: Colliders> PhysicsQuery for PieceWalk<'_, C> {
         travel: Vec3,
         run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = PieceId<C::Id>>),
     ) {
-        focus::<C, Piece, CACHED_NAMED, { CACHED_NAMED / 4 }>(self.0, None, capsule, travel, run);
+        focus::<C, Piece, CACHED_NAMED, { CACHED_NAMED / 4 }, 0>(
+            self.0, None, capsule, travel, run,
+        );
     }
 
     #[inline]

@@ -9,7 +9,6 @@ use crate::character::data::{
     CharacterConfig, CharacterState, ContactRules, Input, Interlude, Stepped,
 };
 use crate::character::ride::Movers;
-use crate::character::rules::Rules;
 use crate::character::tick::Tick;
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
@@ -110,24 +109,23 @@ impl Character {
         let observer: &mut dyn Observer<_> = &mut crate::stages::BorrowedObserver(observer);
         let (budget, mut refused) = (&Budget::default(), None);
         let world = budget.meter(world);
-        let mut tick = |near: &dyn PhysicsQuery<ColliderId = _>, rules: Option<&Rules<_>>| {
-            let mover = MoveContext::new(near, capsule, &self.config.mover);
-            let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
-            (context.rules, context.budget) = (rules, Some(budget));
-            let mut movers = Movers::none(state, input.dt);
-            context.find_movers(&world, &mut movers, state);
-            Tick::new(&context, &mut stepped, observer, movers.start).run(state, &input, &movers);
-        };
-        focused(
-            &world,
-            &capsule,
-            &self.config.mover,
-            travel,
-            &mut |near| match hook {
-                Some(hook) => refused = self.under_rules(near, hook, (&before, &asked), &mut tick),
-                None => tick(near, None),
-            },
-        );
+        focused(&world, &capsule, &self.config.mover, travel, &mut |near| {
+            refused = self.under_rules(
+                near,
+                hook.map(|hook| (hook, &before, &asked)),
+                // Its frame is large, and would else be on the stack twice under rules.
+                #[inline(never)]
+                |near, rules| {
+                    let mover = MoveContext::new(near, capsule, &self.config.mover);
+                    let mut context = CharacterContext::new(mover, up, &config, self.cos_max_slope);
+                    (context.rules, context.budget) = (rules, Some(budget));
+                    let mut movers = Movers::none(state, input.dt);
+                    context.find_movers(&world, &mut movers, state);
+                    Tick::new(&context, &mut stepped, observer, movers.start)
+                        .run(state, &input, &movers);
+                },
+            );
+        });
         // A platform or a way out can take it past the range, where the next step would refuse it.
         let in_range = (self.config.mover).check_range("the new position", state.position);
         refused

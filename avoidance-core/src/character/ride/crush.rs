@@ -38,11 +38,6 @@ fn is_passing<Id: Copy + Eq + Debug>(near: &NearContact<Id>, way: DVec3, crush: 
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// What the character `at` is in, past the tolerance. In a contact set, one of them can hide another.
     pub fn holders(&self, at: DVec3) -> Holders<Id> {
-        self.holders_beside(at, &[])
-    }
-
-    /// The [`holders`](Self::holders), of which those that are deep among the `known` contacts are not measured again.
-    pub fn holders_beside(&self, at: DVec3, known: &[NearContact<Id>]) -> Holders<Id> {
         let (mover, mut holders) = (&self.mover, Holders::new());
         let precedes = |a: &NearContact<Id>, b: &NearContact<Id>| {
             (b.depth
@@ -51,26 +46,17 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .then(compare_vectors(a.point, b.point))
             .is_lt()
         };
-        let mut add = |near: NearContact<Id>| match holders
-            .iter()
-            .position(|it| it.collider == near.collider)
-        {
-            None => holders.insert_sorted(near, precedes),
-            Some(index) if precedes(&near, &holders[index]) => {
-                holders.replace_sorted(index, near, precedes)
-            }
-            Some(_) => {}
-        };
-        let deep = known.iter().filter(|it| it.depth() > mover.padding);
-        deep.clone().copied().for_each(&mut add);
-        let is_unknown = |collider| deep.clone().all(|it| it.collider != collider);
         let core = mover.capsule_at(at, mover.radius - mover.tolerance);
-        mover
-            .world
-            .deepest_overlaps(&core, &is_unknown, &mut |overlap| {
-                add(NearContact::new(&overlap, -mover.tolerance as f32));
-                0.0
-            });
+        mover.world.overlap_capsule(&core, &mut |overlap| {
+            let near = NearContact::new(&overlap, -mover.tolerance as f32);
+            match holders.iter().position(|it| it.collider == near.collider) {
+                None => holders.insert_sorted(near, precedes),
+                Some(index) if precedes(&near, &holders[index]) => {
+                    holders.replace_sorted(index, near, precedes)
+                }
+                Some(_) => {}
+            }
+        });
         holders
     }
 

@@ -13,7 +13,7 @@ use crate::character::ground::Support;
 use crate::character::moves::{Stride, Upright};
 use crate::character::ride::{Exit, Movers, Travel, belt_over_tick};
 use crate::contract::{Filtered, Overlap};
-use crate::stages::{Contact, Observer, Status, clip};
+use crate::stages::{Contact, NearContact, Observer, Status, clip};
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
@@ -275,15 +275,27 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.follow(&way, true);
         }
         // What it is stuck in is no ground, and must not carry it.
-        let holders = context.holders_beside(self.here.at, &self.here.contacts);
-        let is_outside = |collider| holders.iter().all(|it| it.collider != collider);
-        let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
-        let among_others = context.among(&others);
-        let nearby = among_others.mover.contacts_at(self.here.at);
-        self.support = match stood_on {
-            Some(known) => among_others.support_as_before(&nearby, known),
-            None => among_others.support(&nearby, None),
+        let support_beside = |holders: &[NearContact<Id>], max_depth: f64| {
+            let is_outside = |collider| holders.iter().all(|it| it.collider != collider);
+            let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
+            let among_others = context.among(&others);
+            let nearby = among_others.mover.contacts_at(self.here.at);
+            (nearby.depth() <= max_depth).then(|| match stood_on {
+                Some(known) => among_others.support_as_before(&nearby, known),
+                None => among_others.support(&nearby, None),
+            })
         };
+        // Mostly its contacts show all of those, and they need not be measured again.
+        let deep = (self.here.contacts).partition_point(|it| it.depth() > context.mover.padding);
+        if !self.expects_riders
+            && let Some(support) =
+                support_beside(&self.here.contacts[..deep], context.mover.tolerance / 2.0)
+        {
+            self.support = support;
+            return self.store_stuck(state);
+        }
+        let holders = context.holders(self.here.at);
+        self.support = support_beside(&holders, f64::INFINITY).unwrap_or(Support::Nothing);
         if !self.expects_riders || !holders.iter().all(|it| context.is_pending(it.collider)) {
             return self.store_stuck(state);
         }

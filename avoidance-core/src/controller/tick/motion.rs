@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::surroundings::Surroundings;
 use crate::character::{ContactRules, Fit, Ground, GroundFeature, Input, Stepped};
-use crate::contract::{Hit, PhysicsQuery};
+use crate::contract::{Hit, PhysicsQuery, with_focus};
 use crate::controller::data::{Controller, Ledge, Move, Size};
 use crate::controller::host::{AmongMembers, Host};
 use crate::crowd::CrowdId;
@@ -223,7 +223,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
     /// The edge at `ground`, if its axis is past that and has no floor within a step below.
     #[inline(never)]
     fn ledge<H: Host<Id = Id>>(
-        &self,
+        &mut self,
         around: &Surroundings<H>,
         ground: &Contact<CrowdId<Id>>,
     ) -> Option<Ledge<CrowdId<Id>>> {
@@ -239,8 +239,14 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         let probe =
             Capsule::new(ground.point, Vec3::ZERO, padding).translated(outward * 2.0 * padding);
         let depth = config.max_step.max(config.snap);
-        let solids = around.host.solids(around.viewer);
-        let below = solids.capsule_cast(&probe, -state.up, depth, &|_| true);
+        let (solids, half) = (
+            around.with_patch(&mut self.patch).solids(),
+            state.up * (depth / 2.0),
+        );
+        let (way, mut below) = (probe.translated(-half).with_half_axis(half), None);
+        with_focus(&solids, &way, Vec3::ZERO, &mut |near| {
+            below = near.capsule_cast(&probe, -state.up, depth, &|_| true);
+        });
         let is_floor = |it: &Hit<Id>| {
             self.tuning
                 .character

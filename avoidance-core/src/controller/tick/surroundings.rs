@@ -79,6 +79,15 @@ impl<'a, H: Host> Surroundings<'a, H> {
         }
     }
 
+    /// The host's own colliders.
+    #[inline]
+    pub fn solids(self) -> impl PhysicsQuery<ColliderId = H::Id> + use<'a, H> {
+        Patched {
+            world: self.host.solids(self.viewer),
+            patch: self.patch,
+        }
+    }
+
     /// All that blocks it. The walls of its `locks` touch `capsule`.
     #[inline]
     pub fn obstacles(
@@ -87,13 +96,7 @@ impl<'a, H: Host> Surroundings<'a, H> {
         locks: &'a Locks,
         capsule: Capsule,
     ) -> impl PhysicsQuery<ColliderId = CrowdId<H::Id>> + use<'a, H> {
-        let solids = inset(
-            Patched {
-                world: self.host.solids(self.viewer),
-                patch: self.patch,
-            },
-            bodies.zip(self.host.bodies()),
-        );
+        let solids = inset(self.solids(), bodies.zip(self.host.bodies()));
         let others = Overlay::new(solids, &self.company.crowd, Some(self.member), self);
         Locked::new(others, locks, capsule, CrowdId::Member(self.member))
     }

@@ -19,7 +19,7 @@ const MAX_TRIANGLES: usize = 4096;
 
 /// That tree is good at small triangles and poor at long, thin ones. So one that is shorter than this share of the
 /// box's least side counts several times.
-const SMALL: f32 = 0.2;
+const SMALL: f32 = 0.1;
 const SMALL_WEIGHT: usize = 4;
 
 /// Buffers for more triangles than this are given back once they are mostly empty.
@@ -41,17 +41,21 @@ const SLOPE: f32 = 0.5;
 /// The sizes that are tried, as shares of all that.
 const SIZES: [f32; 2] = [1.0, 0.3];
 
-/// A mesh that was too dense is not tried again within this many radii.
+/// A mesh that was too dense is not tried again within this many radii, for this many ticks.
 const DENSE_RADII: f32 = 3.0;
+const DENSE_TICKS: u8 = 30;
 
 pub(in super::super) struct KeptMesh {
     pub(super) shape: HeldShape,
     /// Where it stood when it was gathered, which tells it from other colliders of the same shape.
-    pub(super) translation: DVec3,
+    translation: DVec3,
+    /// That of the region, which tells a character's box from a probe's.
+    radius: f64,
     /// The box. All bounds and planes below are relative to its centre.
     pub(super) center: Vec3A,
     pub(super) extents: Vec3A,
-    pub(super) is_too_dense: bool,
+    /// If it was too dense: the ticks until it is tried again.
+    retry_in: Option<u8>,
     pub(super) triangles: Vec<Triangle>,
     /// The bounds of each triangle, in blocks of four, and those of each block.
     pub(super) bounds: Vec<BoxX4>,
@@ -74,7 +78,8 @@ impl KeptMesh {
             translation: DVec3::ZERO,
             center: Vec3A::ZERO,
             extents: Vec3A::ZERO,
-            is_too_dense: false,
+            retry_in: None,
+            radius: 0.0,
             triangles: Vec::new(),
             bounds: Vec::new(),
             block_bounds: Vec::new(),
@@ -87,7 +92,19 @@ impl KeptMesh {
     pub(super) fn covers(&self, local: &Region) -> bool {
         let offset = (local.axis.center - self.center.as_dvec3()).abs();
         let reach = offset + local.axis.half.abs() + local.radius;
-        reach.cmple(self.extents.as_dvec3()).all()
+        reach.cmple(self.extents.as_dvec3()).all() && self.retry_in != Some(0)
+    }
+
+    /// Whether it was gathered from a collider at `frame`, for a region of about this `radius`.
+    pub(super) fn was_for(&self, frame: &Frame, radius: f64) -> bool {
+        self.translation == frame.translation() && (0.25..4.0).contains(&(self.radius / radius))
+    }
+
+    /// Whether it has its triangles. If not, this counts as a tick of waiting.
+    #[inline]
+    pub(super) fn can_serve(&mut self) -> bool {
+        self.retry_in = self.retry_in.map(|it| it.saturating_sub(1));
+        self.retry_in.is_none()
     }
 
     /// Lays the box round the `local` region and the way ahead of it, and fills it from `shape`.
@@ -105,13 +122,14 @@ impl KeptMesh {
         let rise = half.normalize_or_zero().abs() * (SLOPE * ahead.length());
         let down = half.normalize_or_zero() * (-DEPTH_RADII * radius / 2.0);
         let least = half.abs() + down.abs() + radius + local.rounding();
-        self.translation = frame.translation();
-        self.is_too_dense = !SIZES.into_iter().any(|size| {
+        (self.translation, self.radius) = (frame.translation(), local.radius);
+        let is_too_dense = !SIZES.into_iter().any(|size| {
             self.center = local.axis.center.as_vec3a() + down + ahead * (size / 2.0);
             self.extents = least + (ahead.abs() / 2.0 + rise + SPARE_RADII * radius) * size;
             self.fill(shape).is_continue()
         });
-        if self.is_too_dense {
+        self.retry_in = is_too_dense.then_some(DENSE_TICKS);
+        if is_too_dense {
             self.extents += DENSE_RADII * radius;
             self.triangles.clear();
         }

@@ -43,7 +43,7 @@ impl KeptMeshes {
             shape.shape_type(),
             ShapeType::TriMesh | ShapeType::HeightField
         );
-        if !is_mesh || place >= MAX_NEAR {
+        if !is_mesh {
             return false;
         }
         let local = region.in_frame(frame);
@@ -54,7 +54,7 @@ impl KeptMeshes {
                 let Some(held) = share().and_then(|it| HeldShape::new(it, shape)) else {
                     return false;
                 };
-                let index = self.make_room(place, held, shape, frame);
+                let index = self.make_room(place, held, (shape, frame), local.radius);
                 self.0[index].gather(shape, frame, &local, travel);
                 index
             }
@@ -62,7 +62,7 @@ impl KeptMeshes {
         if index != place {
             self.0.swap(index, place);
         }
-        !self.0[place].is_too_dense
+        self.0[place].can_serve()
     }
 
     /// The index, from `place` on, of a mesh whose buffers `shape` may take over: its own, if it has any.
@@ -71,12 +71,11 @@ impl KeptMeshes {
         &mut self,
         place: usize,
         held: HeldShape,
-        shape: &dyn Shape,
-        frame: &Frame,
+        (shape, frame): (&dyn Shape, &Frame),
+        radius: f64,
     ) -> usize {
-        let is_free = |it: &KeptMesh| {
-            it.shape.is_gone() || it.shape.is(shape) && it.translation == frame.translation()
-        };
+        let is_free =
+            |it: &KeptMesh| it.shape.is_gone() || it.shape.is(shape) && it.was_for(frame, radius);
         let free = self.0[place..].iter().position(is_free);
         let last = (self.0.len() == MAX_KEPT).then_some(MAX_KEPT - 1);
         let Some(index) = free.map(|found| place + found).or(last) else {

@@ -155,7 +155,7 @@ impl<Id: Copy> Foot<Id> {
 pub(super) struct OneWay<W: PhysicsQuery, F> {
     world: W,
     one_way: F,
-    foot: Foot<W::ColliderId>,
+    pub foot: Foot<W::ColliderId>,
 }
 
 impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {

@@ -30,19 +30,55 @@ impl Character {
         SolidParts::new(self, world, state, &Input::velocity(Vec3::ZERO, 0.0), rules)
     }
 
-    /// Runs `tick` on what `hook` leaves of `world`, and gives the first of its answers that was refused.
-    #[inline(never)]
+    /// Runs `tick` on what the rules leave of `world` for a step from this state by this input, if there are any. It
+    /// gives the first of their answers that was refused.
+    #[inline(always)]
     pub(in crate::character) fn under_rules<Id: Copy + Eq + Debug>(
+        &self,
+        world: &dyn PhysicsQuery<ColliderId = Id>,
+        rules: Option<(&dyn ContactRules<Id>, &CharacterState, &Input)>,
+        mut tick: impl FnMut(&dyn PhysicsQuery<ColliderId = Id>, Option<&Rules<Id>>),
+    ) -> Option<Error> {
+        let Some((hook, state, input)) = rules else {
+            tick(world, None);
+            return None;
+        };
+        self.under_hook(world, hook, (state, input), &mut tick)
+    }
+
+    #[inline(never)]
+    fn under_hook<Id: Copy + Eq + Debug>(
         &self,
         world: &dyn PhysicsQuery<ColliderId = Id>,
         hook: &dyn ContactRules<Id>,
         (state, input): (&CharacterState, &Input),
         tick: &mut RuledTick<Id>,
     ) -> Option<Error> {
-        let hook = |contact: &Contact<Id>| hook.response(contact);
-        let solids = SolidParts::new(self, world, state, input, &hook);
-        tick(&solids.view(), Some(&solids.rules()));
-        solids.notes.error()
+        let notes = &Notes::new(self.config().mover.max_speed());
+        let rules = Rules { hook, notes };
+        tick(&self.ruled_view(world, rules, state, input), Some(&rules));
+        notes.error()
+    }
+
+    /// What `rules` leave of `world` for a step from `state` by `input`.
+    #[inline(never)]
+    fn ruled_view<'a, W: PhysicsQuery>(
+        &self,
+        world: W,
+        rules: Rules<'a, W::ColliderId>,
+        state: &CharacterState,
+        input: &Input,
+    ) -> OneWay<Ruled<'a, W>, &'a Notes<W::ColliderId>> {
+        let (foot, capsule) = Foot::at_start(self, state, input);
+        let ruled = Ruled {
+            world,
+            rules,
+            radius: self.radius(),
+            noise: NOISE as f32 * self.config().mover.tolerance,
+        };
+        let mut view = OneWay::new(ruled, rules.notes, foot);
+        view.foot = view.find_entered(capsule);
+        view
     }
 }
 
@@ -68,17 +104,19 @@ impl<'a, W: PhysicsQuery, R: ContactRules<W::ColliderId>> SolidParts<'a, W, R> {
         hook: &'a R,
     ) -> Self {
         let config = &character.config().mover;
-        let (foot, capsule) = Foot::at_start(character, state, input);
-        let mut parts = Self {
+        let notes = Notes::new(config.max_speed());
+        let rules = Rules {
+            hook,
+            notes: &notes,
+        };
+        Self {
+            foot: character.ruled_view(&world, rules, state, input).foot,
             world,
             hook,
-            notes: Notes::new(config.max_speed()),
-            foot,
+            notes,
             radius: character.radius(),
             noise: NOISE as f32 * config.tolerance,
-        };
-        parts.foot = parts.view().find_entered(capsule);
-        parts
+        }
     }
 
     fn rules(&self) -> Rules<'_, W::ColliderId> {
