@@ -250,10 +250,11 @@ fn break_tie<Id: Copy + Eq + core::fmt::Debug>(
         let motion = context.world.motion(near.collider);
         motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(near.point))
     };
+    // Along a wall, the seam between two triangles ties with their face, which spares a character its probes.
     (b.depth.total_cmp(&a.depth))
+        .then(b.is_face.cmp(&a.is_face))
         .then_with(|| compare_vectors(a.normal, b.normal))
         .then_with(|| compare_vectors(a.point, b.point))
-        .then(b.is_face.cmp(&a.is_face))
         .then_with(|| match a.collider == b.collider {
             true => Ordering::Equal,
             false => compare_vectors(velocity(a), velocity(b)),

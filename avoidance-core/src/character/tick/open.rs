@@ -17,9 +17,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[inline]
     pub fn run_in_the_open(&mut self, state: &CharacterState, input: &Input) -> bool {
         let context = self.context;
-        let is_carried =
-            state.inherited != Vec3::ZERO || context.rules.is_some() && state.is_grounded();
-        if is_carried
+        if state.inherited != Vec3::ZERO
             || input.is_sliding()
             || !input.snaps()
             || context.config.planar
@@ -73,14 +71,13 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let at = self.start + stride;
         context.look_into(&mut self.here, at);
         let floor = self.only_floor(ground)?.contact();
+        let surface = Surface::new(GroundFeature::Face, &floor, floor.normal);
+        (context.surface_velocity(floor.collider, &surface) == DVec3::ZERO).then_some(())?;
         if context.height(stride) > context.mover.noise() {
             self.stepped.contacts.add(floor);
         }
         self.observer.passed(at.as_vec3());
-        self.support = Support::Firm(
-            floor.collider,
-            Surface::new(GroundFeature::Face, &floor, floor.normal),
-        );
+        self.support = Support::Firm(floor.collider, surface);
         Some(())
     }
 
