@@ -147,6 +147,13 @@ fn characters_step_as_their_clones_do_under_random_edits() {
                 2..8 => one.controls = Controls::default(),
                 8 => one.settings_mut().config.max_slope = random.pick([0.05, 0.8]),
                 9 => one.settings_mut().radius = random.pick([0.3, 0.4]),
+                10 if seed % 4 == 3 && tick > 100 => {
+                    let tomb = Collider::new(SharedShape::cuboid(1.2, 3.0, 1.2));
+                    world.insert(tomb.with_position(one.position())).unwrap();
+                }
+                _ if one.report().stepped.status().is_stuck() => {
+                    one.controls = Controls::new(random.vector()).with_jump(random.0.bool());
+                }
                 _ if one.position().length() > 4.0 => one.teleport(Vec3::Y * 0.5).unwrap(),
                 _ => {}
             }
@@ -228,8 +235,13 @@ fn the_idle_and_the_stuck_ask_nothing_until_something_near_changes() {
 
     assert!(host.1.take() > 0);
     (host.0.set_pose(far, Vec3::X * 41.0, Quat::IDENTITY)).unwrap();
-    (0..10).for_each(|_| people.step(&host, DT).unwrap());
+    for tick in 0..10 {
+        let turned = Quat::from_rotation_y(tick as f32) * Vec3::X;
+        people[ids[1]].controls = Controls::new(turned).with_jump(tick % 2 == 0);
+        people.step(&host, DT).unwrap();
+    }
     assert_eq!(host.1.get(), 0);
+    people[ids[1]].controls = Controls::default();
 
     [floor, tomb]
         .into_iter()

@@ -135,6 +135,13 @@ impl Character {
         Ok(stepped)
     }
 
+    /// Whether a step would take the walk `input` from the sound `state`.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn admits(&self, state: &CharacterState, input: &Input) -> bool {
+        let up = state.up.as_dvec3().normalize();
+        input.validate().is_ok() && self.travel(state, input, up).is_ok()
+    }
+
     /// The settings that hold on the tick of `input`.
     #[inline]
     fn config_for(&self, input: &Input) -> CharacterConfig {

@@ -201,6 +201,13 @@ impl Input {
         self
     }
 
+    /// Whether the two are walks that differ at most in where they want to go.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        let motion = other.motion;
+        !self.is_sliding() && !other.is_sliding() && Self { motion, ..*self } == *other
+    }
+
     /// The unit up for this tick.
     #[inline]
     pub(crate) fn up_for(&self, state: &CharacterState) -> Result<Vec3, Error> {

@@ -9,10 +9,12 @@ mod stepped;
 #[cfg(feature = "serde")]
 mod stored;
 mod tuning;
+mod watched;
 
-pub(super) use self::rest::{Move, Outset, Rest};
 pub use member::Controller;
 pub use report::{Ledge, Report};
+pub(super) use rest::{Outset, Rest};
 pub use settings::Settings;
 pub use state::State;
 pub(super) use tuning::{Locks, Size, Tuning};
+pub(super) use watched::Move;

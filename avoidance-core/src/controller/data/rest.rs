@@ -2,51 +2,24 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
+use core::cell::Cell;
 use core::fmt::{self, Debug};
 
 use glam::Vec3;
 
+use super::watched::{Asked, MAX_ANSWERS, Move, cover};
 use super::{Locks, State};
 use crate::character::{
-    Character, CharacterState, ContactRules, GroundFeature, Input, Response, Stepped,
+    Character, CharacterState, ContactRules, GroundFeature, Input, Response, Solidity, Stepped,
 };
-use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
+use crate::contract::{Motion, Patch};
 use crate::crowd::MemberId;
 use crate::error::Error;
-use crate::geometry::Capsule;
 use crate::motor::Controls;
-use crate::stages::{Contact, Trace};
+use crate::stages::Trace;
 
 /// After a disturbance it steps as usual for this many ticks, so that a restless place costs little extra.
 const PATIENCE: u8 = 8;
-
-/// A step that asks the rules about more contacts than this is not kept.
-const MAX_ANSWERS: usize = 1024;
-
-/// A step asks about one contact several times in a row. So many answers are searched for it.
-const RECENT_ANSWERS: usize = 12;
-
-/// All that a step depends on, but for its state.
-pub(crate) struct Move<'a, Id> {
-    pub character: &'a Character,
-    pub locks: &'a Locks,
-    pub member: MemberId,
-    pub input: Input,
-    pub world: &'a dyn PhysicsQuery<ColliderId = Id>,
-    pub rules: Option<&'a dyn ContactRules<Id>>,
-}
-
-impl<Id: Copy + Eq + Debug> Move<'_, Id> {
-    #[inline(never)]
-    fn make(
-        &self,
-        state: &mut CharacterState,
-        trace: &mut Trace<Id>,
-    ) -> Result<Stepped<Id>, Error> {
-        (self.character).run(self.world, state, self.input, self.rules, trace)
-    }
-}
 
 /// It is a cache and never state, so a clone is empty.
 pub(crate) struct Rest<Id> {
@@ -87,13 +60,8 @@ struct Start {
     locks: Locks,
     member: MemberId,
     has_rules: bool,
-}
-
-/// What a step has wanted to know.
-struct Asked<Id> {
-    bounds: (Vec3, Vec3),
-    searches: Vec<Capsule>,
-    answers: Vec<(Contact<Id>, Response)>,
+    /// Whether it is so stuck that where it wants to go makes no difference.
+    takes_any_walk: bool,
 }
 
 /// A collider with its motion, and whether it is a character. `None` ends a list.
@@ -116,7 +84,7 @@ impl<Id: Copy + Eq + Debug> Rest<Id> {
         let from = state.position;
         let stepped = step.make(state, trace);
         if state.position == from {
-            self.expect(Start::new(step, state));
+            self.expect(Start::new(step, state, is_wedged(state, &stepped)));
         }
         stepped
     }
@@ -152,9 +120,18 @@ impl<Id: Copy + Eq + Debug> Rest<Id> {
     }
 }
 
+/// Whether a step has left `state` stuck, and neither carried nor crushed, for one that is crushed may walk.
+fn is_wedged<Id: Copy>(state: &CharacterState, stepped: &Result<Stepped<Id>, Error>) -> bool {
+    stepped.as_ref().is_ok_and(|it| it.status().is_stuck())
+        && state.crush.is_none()
+        && state.take_off.is_none()
+        && state.inherited == Vec3::ZERO
+}
+
 impl Start {
-    fn new<Id>(step: &Move<Id>, state: &CharacterState) -> Self {
+    fn new<Id>(step: &Move<Id>, state: &CharacterState, takes_any_walk: bool) -> Self {
         Self {
+            takes_any_walk,
             state: *state,
             input: step.input,
             character: *step.character,
@@ -166,8 +143,10 @@ impl Start {
 
     #[inline]
     fn is<Id>(&self, step: &Move<Id>, state: &CharacterState) -> bool {
+        let is_as_vain =
+            || self.input.is_like(&step.input) && step.character.admits(state, &step.input);
         self.state == *state
-            && self.input == step.input
+            && (self.input == step.input || self.takes_any_walk && is_as_vain())
             && self.character == *step.character
             && *self.locks.0 == *step.locks.0
             && self.has_company_of(step)
@@ -259,6 +238,13 @@ impl<Id: Copy + Eq + Debug> Record<Id> {
         {
             self.stepped = stepped.ok();
         }
+        // What moves, and a one-way surface, can depend on where it wants to go.
+        let movers = self.seen.iter().skip_while(|it| it.is_some());
+        let is_one_way = |it: &(_, Response)| it.1.solidity == Solidity::OneWay;
+        self.start.input = step.input;
+        self.start.takes_any_walk = is_wedged(state, &stepped)
+            && movers.flatten().next().is_none()
+            && !self.asked.answers.iter().any(is_one_way);
         self.wait = if self.stepped.is_some() { 0 } else { PATIENCE };
         stepped
     }
@@ -288,112 +274,6 @@ impl<Id: Copy + Eq + Debug> Record<Id> {
         };
         // The rules are never asked about a collider that has gone.
         has_shapes && is_same && step.rules.is_none_or(agrees)
-    }
-}
-
-impl<Id: Copy + Eq + Debug> Asked<Id> {
-    /// Makes `step`, and becomes what that has asked.
-    fn note(
-        &mut self,
-        step: &Move<Id>,
-        state: &mut CharacterState,
-        trace: &mut Trace<Id>,
-    ) -> Result<Stepped<Id>, Error> {
-        self.searches.clear();
-        self.answers.clear();
-        self.bounds = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        let answers = RefCell::new(&mut self.answers);
-        let rules = step.rules.map(|rules| {
-            move |contact: &Contact<Id>| {
-                let (answer, mut answers) =
-                    ((*contact, rules.response(contact)), answers.borrow_mut());
-                let is_new = (answers.iter().rev().take(RECENT_ANSWERS)).all(|it| *it != answer);
-                if is_new && answers.len() <= MAX_ANSWERS {
-                    answers.push(answer);
-                }
-                answer.1
-            }
-        });
-        let watched = Move {
-            world: &Watched {
-                world: step.world,
-                bounds: Cell::from_mut(&mut self.bounds),
-                searches: Cell::from_mut(&mut self.searches),
-            },
-            rules: rules.as_ref().map(|it| it as _),
-            ..*step
-        };
-        watched.make(state, trace)
-    }
-}
-
-/// A world that notes where it is asked.
-struct Watched<'a, Id> {
-    world: &'a dyn PhysicsQuery<ColliderId = Id>,
-    bounds: &'a Cell<(Vec3, Vec3)>,
-    searches: &'a Cell<Vec<Capsule>>,
-}
-
-/// Grows `bounds` round the way of `capsule`.
-#[inline(never)]
-fn cover(bounds: &Cell<(Vec3, Vec3)>, capsule: &Capsule, travel: Vec3) {
-    let (low, high) = capsule.swept_bounds(travel);
-    bounds.update(|it| (it.0.min(low), it.1.max(high)));
-}
-
-impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
-    type ColliderId = Id;
-
-    fn capsule_cast(
-        &self,
-        capsule: &Capsule,
-        direction: Vec3,
-        distance: f32,
-        accept: &dyn Fn(Id) -> bool,
-    ) -> Option<Hit<Id>> {
-        cover(self.bounds, capsule, direction * distance);
-        (self.world).capsule_cast(capsule, direction, distance, accept)
-    }
-
-    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Id>)) {
-        cover(self.bounds, capsule, Vec3::ZERO);
-        self.world.overlap_capsule(capsule, visit);
-    }
-
-    fn deepest_overlaps(
-        &self,
-        capsule: &Capsule,
-        accept: &dyn Fn(Id) -> bool,
-        visit: &mut dyn FnMut(Overlap<Id>) -> f32,
-    ) {
-        cover(self.bounds, capsule, Vec3::ZERO);
-        self.world.deepest_overlaps(capsule, accept, visit);
-    }
-
-    fn focus(
-        &self,
-        capsule: &Capsule,
-        travel: Vec3,
-        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>),
-    ) {
-        (self.world).focus(capsule, travel, &mut |world| {
-            run(&Watched { world, ..*self })
-        });
-    }
-
-    fn motion(&self, collider: Id) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
-    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Id)) {
-        let mut searches = self.searches.take();
-        searches.push(*capsule);
-        self.searches.set(searches);
-        self.world.moving_colliders(capsule, visit);
-    }
-
-    fn is_character(&self, collider: Id) -> bool {
-        self.world.is_character(collider)
     }
 }
 
