@@ -97,7 +97,7 @@ impl<'c, Id: Copy> Cast<'c, Id> {
     /// swept from the cast's start, so the choice of sections does not affect the result.
     #[inline(never)]
     pub fn search_world<C: Colliders, L: Label<Id<C::Id> = Id>>(
-        mut self,
+        &mut self,
         colliders: &C,
         accept: &dyn Fn(Id) -> bool,
     ) -> Option<Hit<Id>> {

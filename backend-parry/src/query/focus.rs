@@ -157,27 +157,20 @@ impl<C: Colliders, L: Label> CachedQuery<'_, '_, C, L> {
             || self.is_near_axis([center - capsule.half, center + capsule.half], room_squared)
     }
 
-    /// Asks each kept mesh that `accept` allows, and gives a bit for each that has not been able to answer.
+    /// The kept meshes that `accept` allows, with their ids. They are asked first and in this order, also where their
+    /// triangles do not reach. So what was kept cannot decide a tie between colliders.
     #[inline(always)]
-    fn ask_meshes(
-        &self,
-        accept: Accept<C, L>,
-        mut answers: impl FnMut(&NearMesh<C::Id>, L::Id<C::Id>) -> bool,
-    ) -> u32 {
-        let meshes = self.meshes.iter().filter(|_| !L::IS_PER_PIECE);
-        meshes.enumerate().fold(0, |open, (place, mesh)| {
-            let id = L::WHOLE.id(mesh.collider);
-            open | u32::from(accept(id) && !answers(mesh, id)) << place
-        })
+    fn kept<'s>(
+        &'s self,
+        accept: Accept<'s, C, L>,
+    ) -> impl Iterator<Item = (&'s NearMesh<'s, C::Id>, L::Id<C::Id>)> {
+        (self.meshes.iter().filter(|_| !L::IS_PER_PIECE))
+            .map(|mesh| (mesh, L::WHOLE.id(mesh.collider)))
+            .filter(move |it| accept(it.1))
     }
 
-    /// Whether `id` is one of the kept meshes, and not among the `open` ones.
-    fn has_answered(&self, id: L::Id<C::Id>, open: u32) -> bool {
-        (self
-            .meshes
-            .iter()
-            .position(|it| it.collider == L::collider(id)))
-        .is_some_and(|place| open & 1 << place == 0)
+    fn is_kept(&self, id: L::Id<C::Id>) -> bool {
+        self.meshes.iter().any(|it| it.collider == L::collider(id))
     }
 
     #[inline(never)]
@@ -267,9 +260,12 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
     ) -> Option<Hit<L::Id<C::Id>>> {
         let (local, heading) = (self.local_capsule(capsule), Vec3A::from(direction));
         let mut cast = Cast::new(capsule, direction, distance);
-        let open = self.ask_meshes(accept, |mesh, id| mesh.cast(&mut cast, id));
-        if open == 0
-            && self.is_complete
+        for (mesh, id) in self.kept(accept) {
+            if !mesh.cast(&mut cast, id) {
+                cast.search_world::<C, L>(self.colliders, &|it| it == id);
+            }
+        }
+        if self.is_complete
             && self.contains(&local, Vec3A::ZERO)
             && cast.distance <= MAX_CACHED_CAST * self.radius
         {
@@ -284,9 +280,7 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
                 return cast.best;
             }
         }
-        cast.search_world::<C, L>(self.colliders, &|id| {
-            !self.has_answered(id, open) && accept(id)
-        })
+        cast.search_world::<C, L>(self.colliders, &|id| !self.is_kept(id) && accept(id))
     }
 
     fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<L::Id<C::Id>>)) {
@@ -302,11 +296,13 @@ impl<C: Colliders, L: Label> PhysicsQuery for CachedQuery<'_, '_, C, L> {
     ) {
         let local = self.local_capsule(capsule);
         let mut wanted = 0.0;
-        let open = self.ask_meshes(accept, |mesh, id| {
-            mesh.overlap((capsule, self.probe_radius), id, &mut wanted, visit)
-        });
-        if open != 0 || !self.is_complete || !self.contains(&local, Vec3A::ZERO) {
-            let is_left = |id| !self.has_answered(id, open) && accept(id);
+        for (mesh, id) in self.kept(accept) {
+            if !mesh.overlap((capsule, self.probe_radius), id, &mut wanted, visit) {
+                overlap_capsule::<C, L>(self.colliders, capsule, &|it| it == id, visit);
+            }
+        }
+        if !self.is_complete || !self.contains(&local, Vec3A::ZERO) {
+            let is_left = |id| !self.is_kept(id) && accept(id);
             return overlap_capsule::<C, L>(self.colliders, capsule, &is_left, visit);
         }
         for cached in self.cache.pieces {

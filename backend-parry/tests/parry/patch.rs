@@ -100,6 +100,33 @@ fn queries_on_a_patch_answer_as_fresh_ones_under_random_edits() {
     assert!(found > 10_000, "{found}");
 }
 
+/// The two may have different surfaces, so the winner must be the same after a rollback.
+#[test]
+fn a_tie_between_colliders_does_not_depend_on_what_was_kept() {
+    let corners = vec![
+        Vec3::X * 9.0,
+        Vec3::new(-9.0, 0.0, 9.0),
+        Vec3::new(-9.0, 0.0, -9.0),
+    ];
+    let mesh = Collider::new(SharedShape::trimesh(corners, vec![[0, 1, 2]]).unwrap());
+    let slab = Collider::new(SharedShape::cuboid(9.0, 1.0, 9.0)).with_position(Vec3::NEG_Y);
+    for world in [[mesh.clone(), slab.clone()], [slab, mesh]].map(world_of) {
+        let walker = Capsule::new(Vec3::Y, Vec3::Y * 0.5, 0.5);
+        let probe = Capsule::new(Vec3::new(1.25, 0.25, 0.0), Vec3::ZERO, 0.125);
+        let ground = |patch: &mut Patch, travel| {
+            let mut hit = None;
+            world.focus_with(patch, &walker, travel, &mut |near| {
+                hit = near.capsule_cast(&probe, Vec3::NEG_Y, 0.25, &|_| true);
+            });
+            hit.unwrap()
+        };
+        // Only the patch of one that has been walking reaches as far as the probe.
+        let (warm, cold) = (&mut Patch::default(), &mut Patch::default());
+        ground(warm, Vec3::X * 0.1);
+        assert_eq!(ground(warm, Vec3::ZERO), ground(cold, Vec3::ZERO));
+    }
+}
+
 #[test]
 fn a_mesh_that_is_edited_in_place_is_seen_as_changed() {
     let corners = vec![Vec3::X * 9.0, Vec3::new(-9.0, 0.0, 9.0), Vec3::NEG_Z * 9.0];

@@ -100,11 +100,15 @@ impl KeptMesh {
         self.translation == frame.translation() && (0.25..4.0).contains(&(self.radius / radius))
     }
 
-    /// Whether it has its triangles. If not, this counts as a tick of waiting.
     #[inline]
-    pub(super) fn can_serve(&mut self) -> bool {
+    pub(super) fn count_tick(&mut self) {
         self.retry_in = self.retry_in.map(|it| it.saturating_sub(1));
-        self.retry_in.is_none()
+    }
+
+    /// The half size of the box whose triangles it has. It is negative if they were too dense.
+    #[inline]
+    pub(super) fn filled_extents(&self) -> Vec3A {
+        self.retry_in.map_or(self.extents, |_| Vec3A::NEG_ONE)
     }
 
     /// Lays the box round the `local` region and the way ahead of it, and fills it from `shape`.

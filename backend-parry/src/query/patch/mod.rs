@@ -29,8 +29,8 @@ const MAX_KEPT: usize = MAX_NEAR + 4;
 pub(super) struct KeptMeshes(Vec<KeptMesh>);
 
 impl KeptMeshes {
-    /// Makes the mesh at `place` hold all of `shape` that lies in `region`, and says whether it could. Those before
-    /// `place` stay as they are. `travel` is the way of one tick.
+    /// Makes the mesh at `place` hold all of `shape` that lies in `region`, unless that is too dense. It says whether
+    /// `shape` is of a kind to keep. The meshes before `place` stay as they are. `travel` is the way of one tick.
     #[inline]
     pub fn keep<'a>(
         &mut self,
@@ -62,7 +62,8 @@ impl KeptMeshes {
         if index != place {
             self.0.swap(index, place);
         }
-        self.0[place].can_serve()
+        self.0[place].count_tick();
+        true
     }
 
     /// The index, from `place` on, of a mesh whose buffers `shape` may take over: its own, if it has any.

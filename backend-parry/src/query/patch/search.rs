@@ -62,7 +62,7 @@ impl<'k, Id: Copy> NearMesh<'k, Id> {
             frame,
             origin: frame.point_to_world(mesh.center.as_dvec3()),
             center: mesh.center,
-            extents: mesh.extents,
+            extents: mesh.filled_extents(),
             margin: (mesh.extents * CULL_NORMAL_ROUNDING).element_sum(),
             triangles: &mesh.triangles,
             bounds: &mesh.bounds,
