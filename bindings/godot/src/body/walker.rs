@@ -119,11 +119,16 @@ impl Walker {
         }
         self.form = self.forms.read(&self.body)?;
         let (form, state) = (&self.form, self.controller.state().character);
-        let feet = form.feet(state.up());
+        let (mut feet, shift) = (form.feet(state.up()), form.origin().distance(self.origin));
+        // A script that only resizes the shape must not lift it off the floor, or sink it through that.
+        let drop = (state.position() - feet).dot(state.up());
+        if shift <= rounding(feet) && (drop > 0.0 || state.is_grounded()) {
+            feet += state.up() * drop;
+        }
         // A turn to another up moves the feet too, and is the step's to make.
         let moved = match form.up == state.up() {
             true => feet.distance(state.position()),
-            false => form.origin().distance(self.origin),
+            false => shift,
         };
         if moved > form.radius || moved.is_nan() {
             self.controller.teleport(feet)?;

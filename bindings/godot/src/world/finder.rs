@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use avoidance_parry::glam::Vec3;
-use avoidance_parry::parry3d::bounding_volume::{Aabb, BoundingVolume};
+use avoidance_parry::parry3d::bounding_volume::BoundingSphere;
 use elsa::FrozenVec;
 use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
@@ -78,7 +78,7 @@ pub struct Finder {
     round: Option<u64>,
     filter: Filter,
     /// What has a shape in here is remembered.
-    around: Aabb,
+    around: BoundingSphere,
     known: Vec<Known>,
     body_probe: Probe,
     shape_probe: Probe,
@@ -91,7 +91,7 @@ impl Finder {
             library: Library::shared(),
             round: None,
             filter: Filter::new(Rid::Invalid, 0),
-            around: Aabb::new_invalid(),
+            around: BoundingSphere::new(Vec3::ZERO, 0.0),
             known: Vec::new(),
             body_probe: Probe::new(),
             shape_probe: Probe::new(),
@@ -100,14 +100,14 @@ impl Finder {
     }
 
     /// Starts a move: takes again what was near in the last one.
-    pub fn recall(&mut self, filter: Filter, around: Aabb, frame: u64, parts: &Parts) {
+    pub fn recall(&mut self, filter: Filter, center: Vec3, radius: f32, frame: u64, parts: &Parts) {
         let library = &mut *self.library.borrow_mut();
         self.round = Some(library.begin(frame, self.round));
-        (self.filter, self.around) = (filter, around);
+        (self.filter, self.around) = (filter, BoundingSphere::new(center, Probe::reach(radius)));
         self.known.retain_mut(|it| {
             let is_kept = it.lease > 0;
             it.lease = it.lease.saturating_sub(1);
-            is_kept && it.take(library, &self.filter, &around, parts)
+            is_kept && it.take(library, &self.filter, &self.around, parts)
         });
     }
 
@@ -208,7 +208,7 @@ impl Known {
         &mut self,
         library: &mut Library,
         filter: &Filter,
-        around: &Aabb,
+        around: &BoundingSphere,
         parts: &Parts,
     ) -> bool {
         let mut record = self.record.borrow_mut();
@@ -218,19 +218,20 @@ impl Known {
         else {
             return false;
         };
+        let reaches =
+            |point: Vec3| point.distance_squared(around.center) <= around.radius * around.radius;
         self.large = None;
         if filter.leaves_out(self.rid, &record) {
-            self.lease = self.lease.max(
-                around
-                    .contains_local_point(vec3(seen.transform.origin))
-                    .into(),
-            );
+            self.lease = self.lease.max(reaches(vec3(seen.transform.origin)).into());
         } else if seen.is_large {
             self.large = Some(*seen);
             self.listed.clear();
         } else {
             // Only a query can tell whether the shape of a body with no node is still enabled.
-            let is_near = record.parts.iter().any(|it| it.bounds.intersects(around));
+            let is_near = record
+                .parts
+                .iter()
+                .any(|it| reaches(around.center.max(it.bounds.mins).min(it.bounds.maxs)));
             self.lease = (is_near && record.owner.knows_what_is_enabled()).into();
             record.parts.iter().for_each(|it| parts.push(it.clone()));
         }

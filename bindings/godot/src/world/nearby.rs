@@ -17,8 +17,6 @@ use super::solid::Side;
 
 /// A search that has to be widened is made this many times as wide as is needed, so that few follow.
 const GROWTH: f32 = 1.25;
-/// A body is remembered within this many radii, which is past all that the engine is asked about.
-const KEPT: f32 = 1.3;
 /// The search for what moves starts this many times as wide as the last had to be.
 const SPARE: f32 = 1.02;
 /// Nothing is looked for beyond this many metres. The engines' queries fail in a far larger ball.
@@ -89,11 +87,8 @@ impl Nearby {
         (self.center, self.frame) = (center, frame);
         (self.radius, self.body_radius) = (Cell::new(radius), Cell::new(wide));
         self.parts.as_mut().clear();
-        let (finder, around) = (
-            self.finder.get_mut(),
-            Aabb::from_half_extents(center, Vec3::splat(KEPT * wide)),
-        );
-        finder.recall(filter, around, frame.unwrap_or(0), &self.parts);
+        let finder = self.finder.get_mut();
+        finder.recall(filter, center, wide, frame.unwrap_or(0), &self.parts);
         finder.find_bodies(center, wide, &self.parts)?;
         finder.find_shapes(center, radius, &self.parts)
     }

@@ -12,7 +12,7 @@ const PADDING: f32 = 0.1;
 /// And by this share, for the engines' error in a large one.
 const PADDING_SHARE: f32 = 0.01;
 /// The ball is resized only when it is too small, or this many times too large. Resizing is slow.
-const SLACK: f32 = 1.25;
+const SLACK: f32 = 1.1;
 
 pub struct Probe {
     query: Gd<PhysicsShapeQueryParameters3D>,
@@ -44,7 +44,7 @@ impl Probe {
 
     /// `center` must be the character's, since the engines miss a one-sided face that it is behind.
     pub fn aim(&mut self, center: Vec3, radius: f32, mask: u32) {
-        let radius = radius * (1.0 + PADDING_SHARE) + PADDING;
+        let radius = padded(radius);
         if !(radius..radius * SLACK).contains(&self.radius) {
             self.radius = radius * SLACK.sqrt();
             self.ball.set_radius(self.radius);
@@ -54,6 +54,11 @@ impl Probe {
         if std::mem::replace(&mut self.mask, mask) != mask {
             self.query.set_collision_mask(mask);
         }
+    }
+
+    /// The farthest that it can look when it is aimed with `radius`.
+    pub fn reach(radius: f32) -> f32 {
+        padded(radius) * SLACK
     }
 
     pub fn exclude(&mut self, bodies: impl Iterator<Item = Rid> + Clone) {
@@ -75,4 +80,8 @@ impl Probe {
         };
         hits.iter_shared().filter_map(read).collect()
     }
+}
+
+fn padded(radius: f32) -> f32 {
+    radius * (1.0 + PADDING_SHARE) + PADDING
 }

@@ -194,3 +194,15 @@ func test_debug_lines() -> void:
 	body.mover.debug_lines = false
 	await body.walk(Vector3.ZERO, 2)
 	check(body.mover.get_child_count(true) == 0, "the lines have stayed")
+
+
+func test_a_script_crouches_about_the_centre_on_a_thin_floor() -> void:
+	solid(quad(Vector3.ZERO, Vector3.UP), Transform3D())
+	var body := player(Vector3.RIGHT)
+	await body.walk(Vector3.ZERO, 2)
+	for height: float in [0.8, 1.8, 1.7, 2.6]:
+		body.collider.shape.height = height
+		for tick in 5:
+			await body.walk(Vector3.ZERO, 1)
+			check(body.is_on_floor(), "in the air at a height of %s" % height)
+			check_near(body.collider.global_position.y, height / 2, "the centre")
