@@ -106,11 +106,23 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
         let reach = ground.footing(context.up) + context.step_limit();
         let is_held_back = self.moved().dot(self.target) < self.target.length_squared() / 2.0
             && self.rise() >= -context.mover.noise();
-        stride.support.surface().is_some_and(|it| {
-            let has_climbed =
-                self.rise() > context.mover.noise() && context.height(it.point.as_dvec3()) > reach;
-            it.above_footing > 0.0 && (has_climbed || is_held_back && !stride.walls.is_empty())
-        })
+        let Support::Firm(collider, it) = stride.support else {
+            return false;
+        };
+        // Atop a ramp, a step is measured from the floor before it, which is higher than the footing.
+        let is_step = || {
+            context.is_step(
+                &Contact::new(collider, it.point, it.contact_normal),
+                self.from.at,
+                ground,
+            )
+        };
+        let has_climbed = || {
+            self.rise() > context.mover.noise()
+                && context.height(it.point.as_dvec3()) > reach
+                && !is_step()
+        };
+        it.above_footing > 0.0 && (is_held_back && !stride.walls.is_empty() || has_climbed())
     }
 
     /// Whether `touch`, which it has come down on, holds it. Something steep does if a fall from there would land
