@@ -10,11 +10,7 @@ use avoidance_conformance::play::{Clause, play};
 
 /// The scenes that still fail: the file's stem, the clause, and one sentence on why. Only a clause of
 /// feel may be listed, and only while the soaks keep its kind within their rates.
-const KNOWN_FAILURES: &[(&str, Clause, &str)] = &[(
-    "conveyor_left_along_a_wall",
-    Clause::Speed,
-    "A walk that meets a wall is carried for the whole of the tick on which it leaves a belt.",
-)];
+const KNOWN_FAILURES: &[(&str, Clause, &str)] = &[];
 
 /// What is wrong with a scene that has `failed` these clauses, and is `listed` with that one.
 fn objection(failed: &[Clause], listed: Option<Clause>) -> Option<&'static str> {

@@ -8,20 +8,16 @@ const HALVINGS: usize = 12;
 /// The mean velocity of the belts under a walk that starts on one of velocity `first`. `belt_after` gives the
 /// one that the walk would end on, if carried at some velocity for a share of the tick.
 ///
-/// Where the next ground would send it back, it stays at the seam, on a blend of the two. The flag tells that.
-pub(crate) fn belt_over_tick(
-    first: DVec3,
-    belt_after: impl Fn(DVec3, f64) -> DVec3,
-) -> (DVec3, bool) {
+/// Where the next ground would send it back, it stays at the seam, on a blend of the two.
+pub(crate) fn belt_over_tick(first: DVec3, belt_after: impl Fn(DVec3, f64) -> DVec3) -> DVec3 {
     let next = belt_after(first, 1.0);
     if next == first {
-        return (first, false);
+        return first;
     }
     let on_first = least(|share| belt_after(first, share) != first);
     let blend = |share: f64| first.lerp(next, share * (1.0 - on_first));
     let is_back = |share| belt_after(blend(share), 1.0) == first;
-    let is_held = is_back(1.0);
-    (blend(if is_held { least(is_back) } else { 1.0 }), is_held)
+    blend(if is_back(1.0) { least(is_back) } else { 1.0 })
 }
 
 /// The least share for which `holds` is true, which it is for 1.
@@ -41,7 +37,7 @@ mod tests {
     /// Where a second's walk at `own` from `start` ends, with a belt of 8 m/s up to x = 0 and a floor beyond.
     fn end_of_walk(start: f64, own: f64) -> f64 {
         let belt_at = |x: f64| DVec3::X * if x < 0.0 { 8.0 } else { 0.0 };
-        let (mean, _) = belt_over_tick(belt_at(start), |belt, share| {
+        let mean = belt_over_tick(belt_at(start), |belt, share| {
             belt_at(start + (own + belt.x) * share)
         });
         start + own + mean.x

@@ -1,7 +1,6 @@
 //! What the world does to the character before its own move: it carries it, and then pushes it. The rest of the
 //! tick happens in the frame of that carry, as if it stood still.
 
-use core::cell::Cell;
 use core::fmt::Debug;
 
 use glam::{DVec3, Vec3};
@@ -338,26 +337,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         } else {
             DVec3::ZERO
         };
-        let meets_a_wall = Cell::new(false);
+
         let belt_after = |belt: DVec3, share: f64| {
             let (trial, motion) = (&mut Stride::new(), (stride + belt * self.dt) * share);
             let is_made = (self.way(trial, motion * context.pace(ground, motion)))
                 .walk(ground, context.config.snap.into());
-            meets_a_wall.set(meets_a_wall.get() || !trial.walls.is_empty());
+
             match trial.support {
                 _ if !is_made => first,
                 Support::Firm(collider, surface) => context.surface_velocity(collider, &surface),
                 _ => in_the_air,
             }
         };
-        // Along a wall, a share of the way is not that share of the tick. A seam must hold it all the same.
-        let (mean, is_held) = belt_over_tick(first, belt_after);
-        self.dt
-            * if is_held || !meets_a_wall.get() {
-                mean
-            } else {
-                first
-            }
+        belt_over_tick(first, belt_after) * self.dt
     }
 
     /// Reports as carried what the walls have left of a conveyor's `shift`.
