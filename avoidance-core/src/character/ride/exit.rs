@@ -132,25 +132,25 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
 
     /// The way out of what a character `here` was put into, or what was put into it.
     pub fn shortest_way_out(&self, here: &ContactSet<Id>) -> Exit<Id> {
-        let (mover, planar, mut end) = (&self.mover, Upright(self), *here);
+        let (mover, planar) = (&self.mover, Upright(self));
         let rules: &dyn PlaneRules<Id> = if self.config.planar {
             &planar
         } else {
             &TruePlanes
         };
-        let mut status = Status::Clear;
-        if here.depth() > mover.tolerance {
-            status = depenetrate(mover, rules, &mut end, None, &mut ());
-        } else if let Some(at) = push_out(mover, rules, here, mover.padding) {
-            // Rounding has wedged it, which is no reason to go far.
-            end = mover.contacts_at(at);
-        }
-        Exit {
-            end,
-            status,
+        let mut exit = Exit {
+            end: *here,
+            status: Status::Clear,
             cause: here.contacts.first().copied(),
             crush: None,
+        };
+        if here.depth() > mover.tolerance {
+            exit.status = depenetrate(mover, rules, &mut exit.end, None, &mut ());
+        } else if let Some(at) = push_out(mover, rules, here, mover.padding) {
+            // Rounding has wedged it, which is no reason to go far.
+            exit.end = mover.contacts_at(at);
         }
+        exit
     }
 
     /// The top of ground that was raised through a character `here`, if it has no other floor. Only under the

@@ -12,7 +12,8 @@ use crate::character::ground::Support;
 use crate::character::moves::{Stride, Upright};
 use crate::character::ride::{Exit, Movers, Travel, belt_over_tick};
 use crate::contract::{Filtered, Overlap};
-use crate::stages::{Contact, NearContact, Observer, Status, clip};
+use crate::stages::{Contact, ContactSet, Observer, Status, clip};
+use crate::support::List;
 use crate::tolerances::MIN_SUPPORT_UP_DOT;
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
@@ -148,14 +149,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let alone = context.among(&scenery);
         let sees_others =
             (self.here.contacts.iter()).any(|it| context.mover.world.is_character(it.collider));
-        let here = match sees_others {
-            true => alone.mover.contacts_at(self.here.at),
-            false => self.here,
-        };
+        let (at, filtered) = (
+            self.here.at,
+            sees_others.then(|| alone.mover.contacts_at(self.here.at)),
+        );
+        let here = filtered.as_ref().unwrap_or(&self.here);
         if here.depth() <= context.mover.depenetration_depth() && !alone.is_swept(movers, here.at) {
             return;
         }
-        let exit = alone.give_way(movers, &here, crush);
+        let exit = alone.give_way(movers, here, crush);
         let is_sunk = exit.status.is_stuck()
             || context.height(exit.end.at - here.at) < -context.mover.padding;
         let is_edited = exit
@@ -163,9 +165,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .is_some_and(|it| context.motion_of(it.collider).is_none());
         let may_be_raised =
             is_sunk && is_edited && crush.is_none() && !state.is_new && !context.config.planar;
-        let on_top = may_be_raised.then(|| alone.raised_ground(&here, state.is_grounded()));
-        self.leave(&on_top.flatten().unwrap_or(exit));
-        if self.here.at != here.at {
+        let on_top = may_be_raised.then(|| alone.raised_ground(here, state.is_grounded()));
+        self.leave(on_top.iter().flatten().next().unwrap_or(&exit));
+        if self.here.at != at {
             self.here = context.mover.contacts_at(self.here.at);
         }
         if let Some(it) = self
@@ -273,29 +275,27 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             };
             self.follow(&way, true);
         }
-        // What it is stuck in is no ground, and must not carry it.
-        let support_beside = |holders: &[NearContact<Id>], max_depth: f64| {
-            let is_outside = |collider| holders.iter().all(|it| it.collider != collider);
+        // What it is stuck in is no ground, and must not carry it. Its contacts show the deepest of those, and a look
+        // past them shows the next. That is far less work than to measure all their pieces.
+        let (mut holders, mut nearby) = (List::new(), ContactSet::unmeasured(self.here.at));
+        add_deep(&mut holders, &self.here, context.mover.tolerance);
+        loop {
+            let known = holders;
+            let is_outside = |collider| !known.contains(&collider);
             let others = Filtered::new(world, |it| is_outside(it) && !world.is_character(it));
             let among_others = context.among(&others);
-            let nearby = among_others.mover.contacts_at(self.here.at);
-            (nearby.depth() <= max_depth).then(|| match stood_on {
-                Some(known) => among_others.support_as_before(&nearby, known),
-                None => among_others.support(&nearby, None),
-            })
-        };
-        // Mostly its contacts show all of those, and they need not be measured again.
-        let deep = (self.here.contacts).partition_point(|it| it.depth() > context.mover.padding);
-        if !self.expects_riders
-            && let Some(support) =
-                support_beside(&self.here.contacts[..deep], context.mover.tolerance / 2.0)
-        {
-            self.support = support;
-            return self.store_stuck(state);
+            among_others.look_into(&mut nearby, self.here.at);
+            if !add_deep(&mut holders, &nearby, context.mover.tolerance) {
+                self.support = match stood_on {
+                    Some(known) => among_others.support_as_before(&nearby, known),
+                    None => among_others.support(&nearby, None),
+                };
+                break;
+            }
         }
-        let holders = context.holders(self.here.at);
-        self.support = support_beside(&holders, f64::INFINITY).unwrap_or(Support::Nothing);
-        if !self.expects_riders || !holders.iter().all(|it| context.is_pending(it.collider)) {
+        if !self.expects_riders
+            || !(context.holders(self.here.at).iter()).all(|it| context.is_pending(it.collider))
+        {
             return self.store_stuck(state);
         }
         // They may never come where it expects them. A collider that has pushed it there is still reported.
@@ -364,4 +364,16 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .map(|it| context.horizontal(it.normal.as_dvec3()));
         self.stepped.carried += clip(shift, walls).as_vec3();
     }
+}
+
+/// Adds the colliders of `nearby` that are over `tolerance` deep, while there is room. It says whether any was new.
+fn add_deep<Id: Copy + Eq + Debug>(
+    holders: &mut List<Id, 8>,
+    nearby: &ContactSet<Id>,
+    tolerance: f64,
+) -> bool {
+    let deep = nearby.contacts.iter().filter(|it| it.depth() > tolerance);
+    deep.fold(false, |is_any, it| {
+        !holders.contains(&it.collider) && holders.push(it.collider) || is_any
+    })
 }

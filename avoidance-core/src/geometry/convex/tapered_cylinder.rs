@@ -151,17 +151,23 @@ impl Convex for Cylinder {
         let is_along_side = side_normal.y == 0.0 && axis.half.x == 0.0 && axis.half.z == 0.0;
         let perpendicular = (axis.half.try_normalize().filter(|_| !is_along_side))
             .map(|direction| minimize_on_circle(direction, &depth));
-        let ends = [axis.center - axis.half, axis.center + axis.half];
-        let others = ends.map(side_normal_at).into_iter().chain([DVec3::NEG_Y]);
         // Of equally deep candidates the first wins, so that rounding does not choose the normal.
         let tie = TOUCHING * (bottom.length() + axis.half.length());
-        let candidates = others.chain(perpendicular);
-        candidates.map(|normal| (depth(normal), normal)).fold(
-            (depth(DVec3::Y), DVec3::Y),
-            |best, next| {
-                if next.0 < best.0 - tie { next } else { best }
-            },
-        )
+        let mut best = (depth(DVec3::Y), DVec3::Y);
+        let mut offer = |normal: DVec3| {
+            let depth = depth(normal);
+            if depth < best.0 - tie {
+                best = (depth, normal);
+            }
+        };
+        offer(side_normal_at(axis.center - axis.half));
+        // An axis that runs along a cylinder has one such normal.
+        if !is_along_side {
+            offer(side_normal_at(axis.center + axis.half));
+        }
+        offer(DVec3::NEG_Y);
+        perpendicular.into_iter().for_each(offer);
+        best
     }
 
     fn distance(&self, axis: &Axis) -> Option<Separation> {
