@@ -62,7 +62,7 @@ fn compare(scenes: &[Scene]) -> bool {
         let [before, now, kept] = microseconds_a_step(scene, &plays);
         let (name, ratio) = (&scene.name, before / now);
         println!(
-            "| {name} | {before:.2} | {ratio:.2}× | {:.2}× |",
+            "| {name} | {before:.2} | {now:.2} ({ratio:.2}×) | {kept:.2} ({:.2}×) |",
             before / kept
         );
         if ratio < LEAST_SPEEDUP {
