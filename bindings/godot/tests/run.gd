@@ -1,6 +1,6 @@
 extends SceneTree
 ## Plays each `test_` method in `cases`, with the engine stepping.
-## An argument after `--` keeps only those whose names hold it.
+## An argument after `--` keeps only those whose names hold it, or after a `!` leaves them out.
 
 
 ## Any error or warning that a test does not take fails it.
@@ -34,7 +34,7 @@ func _initialize() -> void:
 		failed += int(not script.can_instantiate())
 		for method in script.get_script_method_list():
 			var title := "%s::%s" % [file.get_basename(), method.name]
-			if not method.name.begins_with("test_") or not (filter.is_empty() or filter in title):
+			if not method.name.begins_with("test_") or not _is_wanted(title, filter):
 				continue
 			await _play(script, method.name, errors.messages)
 			if errors.messages.is_empty():
@@ -46,6 +46,10 @@ func _initialize() -> void:
 	OS.remove_logger(errors)
 	print("%d passed, %d failed" % [passed, failed])
 	quit(0 if passed > 0 and failed == 0 else 1)
+
+
+func _is_wanted(title: String, filter: String) -> bool:
+	return filter.is_empty() or (filter.trim_prefix("!") in title) != filter.begins_with("!")
 
 
 func _play(script: GDScript, method: String, messages: Array[String]) -> void:
