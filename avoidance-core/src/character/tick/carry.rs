@@ -372,8 +372,11 @@ fn add_deep<Id: Copy + Eq + Debug>(
     nearby: &ContactSet<Id>,
     tolerance: f64,
 ) -> bool {
-    let deep = nearby.contacts.iter().filter(|it| it.depth() > tolerance);
-    deep.fold(false, |is_any, it| {
-        !holders.contains(&it.collider) && holders.push(it.collider) || is_any
-    })
+    let known = holders.len();
+    for near in nearby.contacts.iter().filter(|it| it.depth() > tolerance) {
+        if !holders.contains(&near.collider) {
+            holders.push(near.collider);
+        }
+    }
+    holders.len() > known
 }
