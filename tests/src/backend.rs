@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use avoidance_core::glam::Vec3;
-use avoidance_core::{Capsule, Hit, Motion, Overlap, PhysicsQuery};
+use avoidance_core::{Capsule, Hit, Motion, Overlap, Patch, PhysicsQuery};
 use serde::{Deserialize, Serialize};
 
 use crate::scene::{Body, Change, Pose, Scene, Shape, Timeline};
@@ -321,6 +321,27 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Indexed<'_, Id> {
         self.world.focus(capsule, travel, &mut |world| {
             run(&Indexed { world, ..*self });
         });
+    }
+
+    fn focus_with(
+        &self,
+        patch: &mut Patch,
+        capsule: &Capsule,
+        travel: Vec3,
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = usize>),
+    ) {
+        self.world.focus_with(patch, capsule, travel, &mut |world| {
+            run(&Indexed { world, ..*self });
+        });
+    }
+
+    fn is_unchanged(
+        &self,
+        patch: &mut Patch,
+        bounds: (Vec3, Vec3),
+        visit: &mut dyn FnMut(usize),
+    ) -> bool {
+        (self.world).is_unchanged(patch, bounds, &mut |id| visit(self.index(id)))
     }
 
     fn motion(&self, index: usize) -> Option<Motion> {
