@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use glam::Vec3;
 
-use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::contract::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::geometry::Capsule;
 
 /// About ten times what a dash through rubble takes, and twice the longest search for a way out.
@@ -91,19 +91,11 @@ impl<W: PhysicsQuery> PhysicsQuery for Metered<'_, W> {
     }
 
     #[inline]
-    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
-    #[inline]
     fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
         if self.budget.allows_one_more() {
             self.world.moving_colliders(capsule, visit);
         }
     }
 
-    #[inline]
-    fn is_character(&self, collider: Self::ColliderId) -> bool {
-        self.world.is_character(collider)
-    }
+    forward_to_world!(motion, is_character);
 }

@@ -2,7 +2,7 @@ use glam::Vec3;
 
 #[cfg(feature = "alloc")]
 use super::Patch;
-use super::{Hit, Motion, Overlap, PhysicsQuery};
+use super::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::geometry::Capsule;
 
 /// A world without some of its colliders, on any backend.
@@ -105,10 +105,6 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for Filtered<W,
         })
     }
 
-    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
     #[inline]
     fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
         self.world.moving_colliders(capsule, &mut |collider| {
@@ -118,7 +114,5 @@ impl<W: PhysicsQuery, F: Fn(W::ColliderId) -> bool> PhysicsQuery for Filtered<W,
         });
     }
 
-    fn is_character(&self, collider: Self::ColliderId) -> bool {
-        self.world.is_character(collider)
-    }
+    forward_to_world!(motion, is_character);
 }

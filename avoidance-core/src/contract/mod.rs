@@ -3,6 +3,7 @@
 #[cfg(feature = "alloc")]
 mod empty;
 mod filtered;
+mod forward;
 mod motion;
 #[cfg(feature = "alloc")]
 mod patch;
@@ -12,6 +13,7 @@ mod query;
 #[cfg(feature = "alloc")]
 pub(crate) use empty::Empty;
 pub use filtered::Filtered;
+pub(crate) use forward::forward_to_world;
 pub use motion::Motion;
 #[cfg(feature = "alloc")]
 pub use patch::Patch;

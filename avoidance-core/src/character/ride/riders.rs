@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3};
 
 use super::travel::Travel;
 use crate::character::context::CharacterContext;
-use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::contract::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::geometry::Capsule;
 use crate::stages::Contact;
 use crate::support::List;
@@ -194,11 +194,5 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Riders<'_, Id> {
             });
     }
 
-    fn motion(&self, collider: Id) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
-    fn is_character(&self, collider: Id) -> bool {
-        self.world.is_character(collider)
-    }
+    forward_to_world!(motion, is_character);
 }

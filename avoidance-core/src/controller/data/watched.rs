@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::Locks;
 use crate::character::{Character, CharacterState, ContactRules, Input, Response, Stepped};
-use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::contract::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::crowd::MemberId;
 use crate::error::Error;
 use crate::geometry::Capsule;
@@ -138,10 +138,6 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
         });
     }
 
-    fn motion(&self, collider: Id) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
     fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Id)) {
         let mut searches = self.searches.take();
         searches.push(*capsule);
@@ -149,7 +145,5 @@ impl<Id: Copy + Eq + Debug> PhysicsQuery for Watched<'_, Id> {
         self.world.moving_colliders(capsule, visit);
     }
 
-    fn is_character(&self, collider: Id) -> bool {
-        self.world.is_character(collider)
-    }
+    forward_to_world!(motion, is_character);
 }

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
+use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery, forward_to_world};
 use crate::controller::data::Locks;
 use crate::geometry::{Capsule, HalfSpace, Obstacle};
 
@@ -94,26 +94,13 @@ impl<W: PhysicsQuery> PhysicsQuery for Locked<'_, W> {
         });
     }
 
-    #[inline]
-    fn is_unchanged(
-        &self,
-        patch: &mut Patch,
-        bounds: (Vec3, Vec3),
-        visit: &mut dyn FnMut(Self::ColliderId),
-    ) -> bool {
-        self.world.is_unchanged(patch, bounds, visit)
-    }
-
     fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
         (collider != self.wall).then(|| self.world.motion(collider))?
-    }
-
-    #[inline]
-    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
-        self.world.moving_colliders(capsule, visit);
     }
 
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         collider != self.wall && self.world.is_character(collider)
     }
+
+    forward_to_world!(is_unchanged, moving_colliders);
 }

@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use glam::Vec3;
 
-use crate::contract::{Hit, Motion, Overlap, Patch, PhysicsQuery};
+use crate::contract::{Hit, Overlap, Patch, PhysicsQuery, forward_to_world};
 use crate::geometry::Capsule;
 
 pub(super) struct Patched<'a, W> {
@@ -14,32 +14,6 @@ pub(super) struct Patched<'a, W> {
 
 impl<W: PhysicsQuery> PhysicsQuery for Patched<'_, W> {
     type ColliderId = W::ColliderId;
-
-    #[inline]
-    fn capsule_cast(
-        &self,
-        capsule: &Capsule,
-        direction: Vec3,
-        distance: f32,
-        accept: &dyn Fn(Self::ColliderId) -> bool,
-    ) -> Option<Hit<Self::ColliderId>> {
-        (self.world).capsule_cast(capsule, direction, distance, accept)
-    }
-
-    #[inline]
-    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
-        self.world.overlap_capsule(capsule, visit);
-    }
-
-    #[inline]
-    fn deepest_overlaps(
-        &self,
-        capsule: &Capsule,
-        accept: &dyn Fn(Self::ColliderId) -> bool,
-        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
-    ) {
-        self.world.deepest_overlaps(capsule, accept, visit);
-    }
 
     #[inline]
     fn focus(
@@ -56,28 +30,13 @@ impl<W: PhysicsQuery> PhysicsQuery for Patched<'_, W> {
         slot.set(patch);
     }
 
-    #[inline]
-    fn is_unchanged(
-        &self,
-        patch: &mut Patch,
-        bounds: (Vec3, Vec3),
-        visit: &mut dyn FnMut(Self::ColliderId),
-    ) -> bool {
-        self.world.is_unchanged(patch, bounds, visit)
-    }
-
-    #[inline]
-    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
-    #[inline]
-    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
-        self.world.moving_colliders(capsule, visit);
-    }
-
-    #[inline]
-    fn is_character(&self, collider: Self::ColliderId) -> bool {
-        self.world.is_character(collider)
-    }
+    forward_to_world!(
+        capsule_cast,
+        overlap_capsule,
+        deepest_overlaps,
+        is_unchanged,
+        motion,
+        moving_colliders,
+        is_character
+    );
 }

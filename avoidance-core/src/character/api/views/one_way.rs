@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::piecewise::{PiecewiseCast, earlier};
 use crate::character::api::definition::Character;
 use crate::character::data::{CharacterState, Input};
-use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::contract::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::geometry::Capsule;
 use crate::support::List;
 use crate::tolerances::{DEPENETRATION_DEPTH, MIN_SUPPORT_UP_DOT, NOISE};
@@ -321,16 +321,5 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> PhysicsQuery for OneWay
         });
     }
 
-    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
-    #[inline]
-    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
-        self.world.moving_colliders(capsule, visit);
-    }
-
-    fn is_character(&self, collider: Self::ColliderId) -> bool {
-        self.world.is_character(collider)
-    }
+    forward_to_world!(motion, moving_colliders, is_character);
 }

@@ -9,7 +9,7 @@ use super::piecewise::{MAX_ADVANCES, PiecewiseCast, earlier, farther_by};
 use crate::character::api::definition::Character;
 use crate::character::data::{CharacterState, ContactRules, Input, Solidity};
 use crate::character::rules::{MAX_NOTED, Notes, Rules};
-use crate::contract::{Hit, Motion, Overlap, PhysicsQuery};
+use crate::contract::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::error::Error;
 use crate::geometry::Capsule;
 use crate::stages::Contact;
@@ -172,18 +172,11 @@ impl<W: PhysicsQuery, R: ContactRules<W::ColliderId>> PhysicsQuery for SolidPart
         self.view().focus(capsule, travel, run);
     }
 
-    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
-    #[inline]
-    fn moving_colliders(&self, capsule: &Capsule, visit: &mut dyn FnMut(Self::ColliderId)) {
-        self.world.moving_colliders(capsule, visit);
-    }
-
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         self.notes.has(collider, Solidity::Character) || self.world.is_character(collider)
     }
+
+    forward_to_world!(motion, moving_colliders);
 }
 
 impl<Id: Copy + Eq> OneWayColliders<Id> for &Notes<Id> {
@@ -314,11 +307,9 @@ impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
         });
     }
 
-    fn motion(&self, collider: Self::ColliderId) -> Option<Motion> {
-        self.world.motion(collider)
-    }
-
     fn is_character(&self, collider: Self::ColliderId) -> bool {
         self.rules.notes.has(collider, Solidity::Character) || self.world.is_character(collider)
     }
+
+    forward_to_world!(motion);
 }
