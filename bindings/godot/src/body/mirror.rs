@@ -101,6 +101,7 @@ impl Mirror {
         } else {
             Vector3::ZERO
         });
+        self.stand_ins.flush();
         body.move_and_slide();
         if body.get_global_transform() != transform {
             body.set_global_transform(transform);

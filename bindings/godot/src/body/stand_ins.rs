@@ -62,6 +62,11 @@ impl StandIns {
         }
     }
 
+    /// Makes the engine see them, and all other edits so far.
+    pub fn flush(&self) {
+        crate::world::flush(self.shape);
+    }
+
     pub fn hide_all(&mut self) {
         for &(ball, _) in &self.balls[..std::mem::take(&mut self.shown)] {
             self.server.body_set_collision_layer(ball, 0);

@@ -21,3 +21,4 @@ pub use finder::Filter;
 pub(crate) use host::{RigidBodies, World};
 pub(crate) use library::Library;
 pub use nearby::{Nearby, ShapeId};
+pub(crate) use probe::flush;

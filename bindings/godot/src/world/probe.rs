@@ -1,7 +1,9 @@
 //! The one question that is put to the engine: which shapes are in a ball?
 
 use avoidance_parry::glam::Vec3;
-use godot::classes::{PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D, SphereShape3D};
+use godot::classes::{
+    PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, SphereShape3D,
+};
 use godot::prelude::*;
 
 use super::data::field;
@@ -48,6 +50,7 @@ impl Probe {
         if !(radius..radius * SLACK).contains(&self.radius) {
             self.radius = radius * SLACK.sqrt();
             self.ball.set_radius(self.radius);
+            flush(self.ball.get_rid());
         }
         self.query
             .set_transform(Transform3D::new(Basis::IDENTITY, vector3(center)));
@@ -84,4 +87,10 @@ impl Probe {
 
 fn padded(radius: f32) -> f32 {
     radius * (1.0 + PADDING_SHARE) + PADDING
+}
+
+/// With physics on a thread of its own, edits wait in a queue that queries do not see. Any question about a
+/// `shape` empties it.
+pub fn flush(shape: Rid) {
+    PhysicsServer3D::singleton().shape_get_type(shape);
 }
