@@ -73,9 +73,11 @@ impl Motor {
 
     /// The mean gravity over a tick that starts at `rise_speed`. It is stronger down to the speed
     /// `cut_until`, is scaled by `fall_scale` from the top on, and ends at the top falling speed.
+    /// That is through the air, or a character that left a faster `lift` would rise for good. A sinking lift
+    /// adds its own speed, so that its rider lands again.
     pub(super) fn mean_gravity(
         &self,
-        rise_speed: f64,
+        (rise_speed, lift): (f64, f64),
         cut_until: Option<f32>,
         fall_scale: f32,
         dt: f64,
@@ -89,7 +91,10 @@ impl Motor {
         let stages = [
             (stronger.max(1.0), cut_until.map_or(rise_speed, f64::from)),
             (1.0, 0.0),
-            (fall_scale.into(), (-self.max_fall_speed).into()),
+            (
+                fall_scale.into(),
+                -f64::from(self.max_fall_speed) - lift.max(0.0),
+            ),
         ];
         let (mut loss, mut left) = (0.0, dt);
         for (scale, until) in stages.into_iter().filter(|&(scale, _)| scale > 0.0) {

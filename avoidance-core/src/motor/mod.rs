@@ -138,8 +138,9 @@ impl Motor {
         } else {
             self.fall_gravity_scale
         };
-        let gravity = self.mean_gravity(start.rise, cut_until, fall_scale, seconds);
-        let rise = start.rise + lift_speed(character, up);
+        let lift = lift_speed(character, up);
+        let gravity = self.mean_gravity((start.rise, lift), cut_until, fall_scale, seconds);
+        let rise = start.rise + lift;
         state.pass_time(dt);
 
         if controls.slide {
