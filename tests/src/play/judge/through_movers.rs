@@ -6,7 +6,7 @@ use super::frame::{Frame, carried};
 use super::movers::Shift;
 use super::path::Bound;
 use super::{Judge, Seen};
-use crate::oracle::{Pill, Touch};
+use crate::oracle::{Pill, Strike, Touch};
 use crate::play::measure::RESTING_GAP;
 use crate::play::step::Step;
 use crate::play::{Clause, Failure};
@@ -118,7 +118,12 @@ impl Judge<'_> {
         );
         let deepest =
             |pill: &Pill, margin| deepest_of(&self.oracle.overlaps(pill, margin), crusher.collider);
-        let stayed = deepest(&step.from.pill.translated(carry), 0.0);
+        // What it is crushed against stops the carry too.
+        let is_still =
+            |it: &Strike, _| !self.movers.contains(it.collider) && self.is_solid(it.collider);
+        let stop = self.oracle.advance_among(&step.from.pill, carry, is_still);
+        let way = stop.map_or(carry, |it| carry.clamp_length_max(it.distance));
+        let stayed = deepest(&step.from.pill.translated(way), 0.0);
         stayed.is_some_and(|touch| touch.depth > RESTING_GAP * self.oracle.unit())
             && deepest(&step.to.pill, self.reach(step, carry)).is_some_and(|exit| {
                 let velocity = shift.at(frame.point) - carry;
