@@ -43,6 +43,13 @@ pub(crate) struct Exit<Id> {
     pub crush: Option<Crush>,
 }
 
+impl<Id: Copy> Exit<Id> {
+    /// The exit of a character that was inside something `here`, and is clear at `end`.
+    pub fn recovered(here: &ContactSet<Id>, end: ContactSet<Id>) -> Self {
+        Self { end, status: Status::Recovered, cause: here.contacts.first().copied(), crush: None }
+    }
+}
+
 impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// The world without other characters.
     pub fn scenery(&self) -> impl PhysicsQuery<ColliderId = Id> {
@@ -138,12 +145,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         } else {
             &TruePlanes
         };
-        let mut exit = Exit {
-            end: *here,
-            status: Status::Clear,
-            cause: here.contacts.first().copied(),
-            crush: None,
-        };
+        let mut exit = Exit { status: Status::Clear, ..Exit::recovered(here, *here) };
         if here.depth() > mover.tolerance {
             exit.status = depenetrate(mover, rules, &mut exit.end, None, &mut ());
         } else if let Some(at) = push_out(mover, rules, here, mover.padding) {
@@ -177,12 +179,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             true => mover.contacts_at(push_out(mover, &Upright(self), &on_top, mover.radius)?),
             false => on_top,
         };
-        Some(Exit {
-            end,
-            status: Status::Recovered,
-            cause: here.contacts.first().copied(),
-            crush: None,
-        })
+        Some(Exit::recovered(here, end))
     }
 
     /// The walk from `here` through the characters on its spot to a free place round them, if there are so many,

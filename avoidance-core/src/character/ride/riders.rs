@@ -10,7 +10,7 @@ use super::travel::Travel;
 use crate::character::context::CharacterContext;
 use crate::contract::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::geometry::Capsule;
-use crate::stages::Contact;
+use crate::stages::{Contact, ContactSet, way_is_free};
 use crate::support::List;
 
 /// Of more members than this round one character, the rest count as riders.
@@ -40,9 +40,21 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// the others in the air either, so only those that stand are riders.
     #[cold]
     pub fn riders_below(&self, at: DVec3, reach: f64, dt: f64) -> Option<Riders<'a, Id>> {
+        self.riders_within(STANDING_RANGE, self.platform_below(at, dt)?, at, reach)
+    }
+
+    /// Where the platform below would have carried it from `start`, if it can get there from `here`. Those
+    /// that ride have left that place free, also for one that is not carried.
+    #[cold]
+    pub fn own_place(&self, here: &ContactSet<Id>, start: DVec3, dt: f64) -> Option<ContactSet<Id>> {
+        let shift = self.platform_below(here.at, dt)?.shift(self.foot(start));
+        let end = self.mover.contacts_at(start + shift);
+        (end.depth() <= self.mover.depenetration_depth() && way_is_free(&self.mover, here, end.at)).then_some(end)
+    }
+
+    fn platform_below(&self, at: DVec3, dt: f64) -> Option<Travel> {
         let center = self.mover.capsule_at(at, self.mover.radius).exact_center();
-        let motion = self.motion_of(self.hit_below(center, RIDING_RANGE)?.collider)?;
-        self.riders_within(STANDING_RANGE, Travel::new(motion, dt), at, reach)
+        self.travel_of(self.hit_below(center, RIDING_RANGE)?.collider, dt)
     }
 
     /// The view in which all ride that are at most `range` heights over the platform.

@@ -12,9 +12,9 @@ use crate::character::ground::Support;
 use crate::character::moves::{Stride, Upright};
 use crate::character::ride::{Exit, Movers, Travel, belt_over_tick};
 use crate::contract::{Filtered, Overlap};
-use crate::stages::{Contact, ContactSet, Observer, Status, clip};
+use crate::stages::{Contact, ContactSet, NearContact, Observer, Status, clip};
 use crate::support::List;
-use crate::tolerances::MIN_SUPPORT_UP_DOT;
+use crate::tolerances::{DEPENETRATION_DEPTH, MIN_SUPPORT_UP_DOT};
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Whether the tick needs no look at its start. A fast collider can pass there, and leave no trace at the end.
@@ -187,43 +187,34 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     #[cold]
     pub fn part_from_others(&mut self) {
         let (context, pusher) = (self.context, self.stepped.pushed_by);
-        let mut exit = None;
         // One that a collider pushes into others is in a crowd, and must not leap out of it.
-        let leap = |is_stuck| {
-            pusher
-                .is_none()
-                .then(|| context.leave_heap(&self.here, is_stuck))?
-        };
-        let way = leap(false).or_else(|| {
-            let found = exit.insert(context.shortest_way_out(&self.here));
-            found.status.is_stuck().then(|| leap(true))?
-        });
-        let cause = self.here.contacts.first().copied();
-        if let Some(way) = way {
-            self.pass(&way);
-            exit = Some(Exit {
-                end: way.end,
-                status: Status::Recovered,
-                cause,
-                crush: None,
-            });
+        let leap = |is_stuck| pusher.is_none().then(|| context.leave_heap(&self.here, is_stuck))?;
+        let (mut way, mut exit) = (leap(false), Exit::recovered(&self.here, self.here));
+        if way.is_none() {
+            exit = context.shortest_way_out(&self.here);
+            way = exit.status.is_stuck().then(|| leap(true)).flatten();
         }
-        exit.inspect(|exit| self.leave(exit));
-        if let Some(pusher) = pusher {
-            self.stepped.pushed_by = Some(pusher);
-            // Even an overlap within the tolerance moves the other, so it is reported.
-            let holder = self
-                .here
-                .contacts
-                .first()
-                .map(|it| it.collider)
-                .filter(|_| self.is_inside());
-            if let Some(collider) = holder.filter(|&it| {
-                self.stepped.status.is_stuck() || !self.expects_riders || !context.is_pending(it)
-            }) {
-                let against = Some(pusher.collider);
-                self.stepped.status = Status::Stuck { collider, against };
-            }
+        if let Some(way) = way {
+            exit = Exit::recovered(&self.here, way.end);
+            self.pass(&way);
+        } else if exit.end.depth() > context.mover.depenetration_depth()
+            && let Some(end) = context.own_place(&self.here, self.start, self.dt)
+        {
+            exit = Exit::recovered(&self.here, end);
+        }
+        self.leave(&exit);
+        let Some(pusher) = pusher else {
+            return;
+        };
+        self.stepped.pushed_by = Some(pusher);
+        // Even an overlap within the tolerance moves the other, so it is reported.
+        let is_held = |it: &&NearContact<Id>| {
+            let is_sure = self.stepped.status.is_stuck() || !self.expects_riders || !context.is_pending(it.collider);
+            is_sure && it.depth() > DEPENETRATION_DEPTH * context.mover.tolerance
+        };
+        if let Some(holder) = self.here.contacts.first().filter(is_held) {
+            let (collider, against) = (holder.collider, Some(pusher.collider));
+            self.stepped.status = Status::Stuck { collider, against };
         }
     }
 
