@@ -34,6 +34,14 @@ struct Fit {
     range: [DVec3; 2],
 }
 
+impl Fit {
+    /// Mean shifts that are spread evenly over the range.
+    fn shifts(&self) -> impl Iterator<Item = DVec3> {
+        const PARTS: u8 = 32;
+        (0..=PARTS).map(|it| self.range[0].lerp(self.range[1], f64::from(it) / f64::from(PARTS)))
+    }
+}
+
 /// What a walk has made of its way.
 struct Walk {
     motion: DVec3,
@@ -196,7 +204,21 @@ impl Judge<'_> {
             .any(|it| it.first == likeliest && it.range[0] == likeliest);
         let nearest = explained
             .or_else(|| best(&mut fits.iter().filter(|it| it.first == likeliest && !may_stay)));
-        nearest.map(|it| it.1)
+        let nearest = nearest.map(|it| it.1);
+        // The seam may lie anywhere within its doubt, so a walk has gained or gone backward only if it has for all.
+        let excess = |fit: &Fit, shift: DVec3| {
+            let (moved, wish) = (
+                step.level_motion() - ground.horizontal(fit.carry),
+                own + shift,
+            );
+            moved.length().max(moved.distance(wish)) - wish.length()
+        };
+        let is_kept = |fit: &Fit| excess(fit, nearest.unwrap_or(likeliest)) <= error;
+        let allowed = |fit: &Fit| fit.shifts().find(|&shift| excess(fit, shift) <= error);
+        (!fits.iter().any(is_kept))
+            .then(|| fits.iter().find_map(allowed))
+            .flatten()
+            .or(nearest)
     }
 
     fn walk(&self, step: &Step, motion: DVec3) -> Walk {
