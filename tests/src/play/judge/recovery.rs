@@ -18,8 +18,14 @@ impl Judge<'_> {
     /// the tick, so those leave a recovery unjudged.
     pub(super) fn recovery(&self, seen: &Seen) -> Option<Failure> {
         let step = seen.step;
-        // In the air, it may meet its own vehicle before it has moved on with it.
-        let is_at_rest = |gait: Gait| gait.was_grounded || seen.frame.movers.is_empty();
+        // In the air, or with its feet pulled up, it may meet its own vehicle before it has moved on with it.
+        let (pill, up) = (step.from.pill, step.from.up.as_dvec3());
+        let feet = |it: Pill| it.center.dot(up) - it.half_axis.length();
+        let is_lifted = step
+            .resized_from
+            .is_some_and(|it| feet(pill) > feet(it) + self.max_depth(step));
+        let is_at_rest =
+            |gait: Gait| gait.was_grounded && !is_lifted || seen.frame.movers.is_empty();
         let is_sure = step.status == Standing::Recovered
             && step.gait.is_some_and(is_at_rest)
             && step.from.up == step.to.up
