@@ -6,13 +6,13 @@ use core::fmt::Debug;
 use glam::{DVec3, Vec3};
 
 use super::record::Tick;
-use crate::character::context::ContactKind;
+
 use crate::character::data::{CharacterState, GroundFeature, Input, Surface};
-use crate::character::ground::Support;
-use crate::character::moves::{Stride, Upright};
-use crate::character::ride::{Exit, Movers, Travel, belt_over_tick};
+
+use crate::character::moves::Upright;
+use crate::character::ride::{Exit, Movers, Travel};
 use crate::contract::{Filtered, Overlap};
-use crate::stages::{Contact, ContactSet, NearContact, Observer, Status, clip};
+use crate::stages::{Contact, ContactSet, NearContact, Observer, Status};
 use crate::support::List;
 use crate::tolerances::{DEPENETRATION_DEPTH, MIN_SUPPORT_UP_DOT};
 
@@ -188,7 +188,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     pub fn part_from_others(&mut self) {
         let (context, pusher) = (self.context, self.stepped.pushed_by);
         // One that a collider pushes into others is in a crowd, and must not leap out of it.
-        let leap = |is_stuck| pusher.is_none().then(|| context.leave_heap(&self.here, is_stuck))?;
+        let leap = |is_stuck| {
+            pusher
+                .is_none()
+                .then(|| context.leave_heap(&self.here, is_stuck))?
+        };
         let (mut way, mut exit) = (leap(false), Exit::recovered(&self.here, self.here));
         if way.is_none() {
             exit = context.shortest_way_out(&self.here);
@@ -209,7 +213,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.stepped.pushed_by = Some(pusher);
         // Even an overlap within the tolerance moves the other, so it is reported.
         let is_held = |it: &&NearContact<Id>| {
-            let is_sure = self.stepped.status.is_stuck() || !self.expects_riders || !context.is_pending(it.collider);
+            let is_sure = self.stepped.status.is_stuck()
+                || !self.expects_riders
+                || !context.is_pending(it.collider);
             is_sure && it.depth() > DEPENETRATION_DEPTH * context.mover.tolerance
         };
         if let Some(holder) = self.here.contacts.first().filter(is_held) {
@@ -304,56 +310,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);
         }
         self.store(state);
-    }
-
-    /// Enters the frame of the conveyor that it stands on, and gives that velocity, which may be zero.
-    #[inline]
-    pub fn ride_conveyor(&mut self) -> DVec3 {
-        let Support::Firm(collider, surface) = &self.support else {
-            return DVec3::ZERO;
-        };
-        let velocity = self.context.surface_velocity(*collider, surface);
-        self.frame += velocity;
-        velocity
-    }
-
-    /// How far conveyors take a walk by `stride` that starts on one of velocity `first`.
-    #[inline(never)]
-    pub fn conveyed(&self, first: DVec3, stride: DVec3) -> DVec3 {
-        let (context, Some(ground)) = (self.context, self.support.surface()) else {
-            return DVec3::ZERO;
-        };
-        let in_the_air = if context.config.inherit_platform_velocity {
-            first
-        } else {
-            DVec3::ZERO
-        };
-
-        let belt_after = |belt: DVec3, share: f64| {
-            let (trial, motion) = (&mut Stride::new(), (stride + belt * self.dt) * share);
-            let is_made = (self.way(trial, motion * context.pace(ground, motion)))
-                .walk(ground, context.config.snap.into());
-
-            match trial.support {
-                _ if !is_made => first,
-                Support::Firm(collider, surface) => context.surface_velocity(collider, &surface),
-                _ => in_the_air,
-            }
-        };
-        belt_over_tick(first, belt_after) * self.dt
-    }
-
-    /// Reports as carried what the walls have left of a conveyor's `shift`.
-    #[inline]
-    pub fn report_conveyed(&mut self, shift: DVec3) {
-        if shift == DVec3::ZERO {
-            return;
-        }
-        let context = self.context;
-        let walls = (self.stepped.contacts.iter())
-            .filter(|it| context.kind(it) != ContactKind::Walkable)
-            .map(|it| context.horizontal(it.normal.as_dvec3()));
-        self.stepped.carried += clip(shift, walls).as_vec3();
     }
 }
 

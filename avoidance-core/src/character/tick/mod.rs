@@ -2,6 +2,7 @@
 
 mod air;
 mod carry;
+mod conveyor;
 mod crest;
 mod open;
 mod record;
