@@ -115,7 +115,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         self.context.horizontal(at).distance_squared(self.target)
     }
 
-    /// Goes where the ground that it stands on and the faces that it touches lead. Most strides end there.
+    /// Goes where the ground that it stands on and the walls that it touches lead. Most strides end there.
     #[inline]
     fn guess(&mut self, ledges: &[Plane<Id>]) {
         let (context, ground) = (self.context, self.footing.ground);
@@ -123,9 +123,9 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         self.restart(ledges);
         for near in self.from.contacts.iter() {
             let is_ground = ground.is_some_and(|it| it.contact_normal == near.normal);
-            let is_wall = || match context.kind(&near.contact()) {
-                ContactKind::Character => true,
-                kind => kind != ContactKind::Walkable && near.is_face,
+            let is_wall = || {
+                near.is_face && !context.is_walkable(&near.contact())
+                    || context.is_sure_wall(near, &self.footing)
             };
             if !is_ground && -near.depth() <= SETTLED * context.mover.tolerance && is_wall() {
                 let offset = near.depth() - near.depth().min(self.give).max(0.0);

@@ -9,8 +9,8 @@ use super::movers::Movers;
 use super::travel::Travel;
 use crate::character::context::CharacterContext;
 use crate::character::data::Surface;
-use crate::contract::Overlap;
 use crate::geometry::answers::compare_vectors;
+use crate::stages::NearContact;
 
 /// A new character rides what is at most this many heights under its feet.
 const BOARDING_RANGE: f64 = 0.5;
@@ -48,9 +48,17 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         (feet, surface): (DVec3, &Surface),
         velocity: Vec3,
     ) -> Option<Travel> {
-        let fit = |shift: DVec3| self.best_fit(feet, surface, shift, movers.dt);
+        let (radius, expected) = (self.mover.radius, velocity.as_dvec3() * movers.dt);
+        let fit_within = |reach, shift| self.best_fit((feet, surface), (shift, reach), movers.dt);
         let fits = |it: &Candidate| it.mismatch <= self.mover.padding;
-        let mut found = fit(velocity.as_dvec3() * movers.dt);
+        // Most platforms have kept their velocity, and then a narrow look is enough.
+        if let Some(found) =
+            fit_within(self.mover.padding, expected).filter(|it| it.mismatch <= self.slack())
+        {
+            return found.travel;
+        }
+        let fit = |shift: DVec3| fit_within(radius, shift);
+        let mut found = fit(expected);
         if velocity != Vec3::ZERO && !found.as_ref().is_some_and(fits) {
             found = fit(DVec3::ZERO)
                 .into_iter()
@@ -62,16 +70,15 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .travel
     }
 
-    /// The best fit among what lies round the `feet` after a shift by `seen_after`.
+    /// The best fit among what lies within `reach` of the capsule after a shift by `seen_after`.
     fn best_fit(
         &self,
-        feet: DVec3,
-        surface: &Surface,
-        seen_after: DVec3,
+        (feet, surface): (DVec3, &Surface),
+        (seen_after, reach): (DVec3, f64),
         dt: f64,
     ) -> Option<Candidate> {
         let (mover, mut best) = (&self.mover, None);
-        let wide = mover.capsule_at(feet + seen_after, 2.0 * mover.radius);
+        let wide = mover.capsule_at(feet + seen_after, mover.radius + reach);
         // The pieces of one mesh come one after another.
         let (mut last, mut travel, mut shift) = (None, None, DVec3::ZERO);
         mover.world.overlap_capsule(&wide, &mut |overlap| {
@@ -79,7 +86,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 travel = self.travel_of(overlap.collider, dt);
                 shift = travel.map_or(DVec3::ZERO, |it| it.shift(surface.point.as_dvec3()));
             }
-            if let Some(mismatch) = self.mismatch(&overlap, surface, shift, shift - seen_after) {
+            let near = NearContact::new(&overlap, reach as f32);
+            if let Some(mismatch) = self.mismatch(&near, surface, shift, shift - seen_after) {
                 let shift = shift.as_vec3();
                 best = Candidate::or_better(
                     best,
@@ -98,24 +106,23 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// make the `rest`, if the piece can be the one that it stood on.
     fn mismatch(
         &self,
-        overlap: &Overlap<Id>,
+        near: &NearContact<Id>,
         surface: &Surface,
         shift: DVec3,
         rest: DVec3,
     ) -> Option<f64> {
-        let (normal, radius) = (overlap.normal.as_dvec3(), self.mover.radius);
+        let (normal, radius) = (near.normal(), self.mover.radius);
         let footprint = surface.point.as_dvec3() + shift;
-        let off_plane = (footprint - overlap.point.as_dvec3()).dot(normal).abs();
+        let off_plane = (footprint - near.point.as_dvec3()).dot(normal).abs();
         // Seen from another place, an edge or a curve shows another plane.
         let mut doubt = self.mover.padding + rest.length_squared() / radius;
         // A flat foot that is held level can be nearer to another part of a piece than to its footprint.
         if self.config.flat_foot && shift != DVec3::ZERO && rest.length() <= self.mover.padding {
             doubt += radius;
         }
-        let gap = radius - f64::from(overlap.depth) + rest.dot(normal);
+        let gap = rest.dot(normal) - near.depth();
         let can_be = off_plane <= doubt && self.height(normal) > 0.0;
-        (can_be && !self.mover.world.is_character(overlap.collider))
-            .then_some(gap.abs() + off_plane)
+        (can_be && !self.mover.world.is_character(near.collider)).then_some(gap.abs() + off_plane)
     }
 
     /// The deck that a new character was put on or just over. That was before the world moved, unless it is over
@@ -158,11 +165,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         velocity: Vec3,
     ) -> (Travel, bool) {
         let to_feet = (take_off.contact_normal.as_dvec3() - self.up) * self.mover.radius;
-        let found = self.find_platform(
-            movers,
-            (take_off.point.as_dvec3() + to_feet, take_off),
-            velocity,
-        );
+        let feet = take_off.point.as_dvec3() + to_feet;
+        let found = self.find_platform(movers, (feet, take_off), velocity);
         let travel = found.unwrap_or(Travel::steady(Vec3::ZERO, movers.dt));
         let foot = self.foot(movers.start);
         let range = STAYING_RANGE * self.stature();
