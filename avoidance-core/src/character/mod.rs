@@ -26,6 +26,8 @@ mod rules;
 mod test_scene;
 mod tick;
 
+#[cfg(feature = "alloc")]
+pub(crate) use api::MAX_WALLS;
 pub use api::{Anchor, Character, Fit, GroundBelow};
 pub(crate) use data::Interlude;
 pub use data::{

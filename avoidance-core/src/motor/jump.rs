@@ -77,7 +77,8 @@ impl Motor {
     /// adds its own speed, so that its rider lands again.
     pub(super) fn mean_gravity(
         &self,
-        (rise_speed, lift): (f64, f64),
+        rise_speed: f64,
+        lift: f64,
         cut_until: Option<f32>,
         fall_scale: f32,
         dt: f64,

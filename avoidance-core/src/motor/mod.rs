@@ -139,7 +139,7 @@ impl Motor {
             self.fall_gravity_scale
         };
         let lift = lift_speed(character, up);
-        let gravity = self.mean_gravity((start.rise, lift), cut_until, fall_scale, seconds);
+        let gravity = self.mean_gravity(start.rise, lift, cut_until, fall_scale, seconds);
         let rise = start.rise + lift;
         state.pass_time(dt);
 

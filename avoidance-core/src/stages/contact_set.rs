@@ -42,6 +42,14 @@ impl<Id: Copy> NearContact<Id> {
         self.normal.as_dvec3()
     }
 
+    /// Deepest first, in an order that does not depend on the engine's.
+    pub fn is_deeper_than(&self, other: &Self) -> bool {
+        (other.depth.total_cmp(&self.depth))
+            .then_with(|| compare_vectors(self.normal, other.normal))
+            .then_with(|| compare_vectors(self.point, other.point))
+            .is_lt()
+    }
+
     #[inline]
     pub fn contact(&self) -> Contact<Id> {
         Contact {

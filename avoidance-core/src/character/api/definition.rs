@@ -1,12 +1,17 @@
 //! A character's size and settings.
 
+use core::fmt::Debug;
+
 use glam::Vec3;
 
 use crate::character::budget::MAX_QUERIES;
+use crate::character::context::CharacterContext;
 use crate::character::data::{CharacterConfig, CharacterState, Surface};
+use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::geometry::Capsule;
 use crate::mover::CapsuleShape;
+use crate::stages::MoveContext;
 use crate::support::math::sin_cos;
 
 /// A capsule that walks: it knows ground, slopes, steps, ledges and platforms.
@@ -104,6 +109,25 @@ impl Character {
     #[cfg(feature = "alloc")]
     pub(crate) fn is_within_slope_limit(&self, normal: Vec3, up: Vec3) -> bool {
         f64::from(normal.dot(up)) >= self.cos_max_slope
+    }
+
+    /// The character of the sound `state` in `world`, for a question between steps.
+    pub(super) fn context<'a, Id: Copy + Eq + Debug>(
+        &'a self,
+        world: &'a dyn PhysicsQuery<ColliderId = Id>,
+        state: &CharacterState,
+    ) -> CharacterContext<'a, Id> {
+        let mover = MoveContext::new(
+            world,
+            state.rounded_capsule(self.radius),
+            &self.config.mover,
+        );
+        CharacterContext::new(
+            mover,
+            state.up.as_dvec3().normalize(),
+            &self.config,
+            self.cos_max_slope,
+        )
     }
 
     /// Checks a size by the rules of [`new`](Self::new).

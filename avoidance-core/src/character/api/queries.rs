@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::definition::Character;
-use crate::character::context::CharacterContext;
+
 use crate::character::data::{CharacterState, Ground};
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::mover::{CapsuleShape, Mover, Swept, Touching, free_and_sweep};
-use crate::stages::{Contact, MoveContext};
+use crate::stages::Contact;
 
 /// What a character would come down on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,16 +38,10 @@ impl Character {
         max_distance: f32,
     ) -> Result<Option<GroundBelow<W::ColliderId>>, Error> {
         (self.mover(state)?).check_reach(state.position, "max_distance", max_distance)?;
-        let mover = MoveContext::new(
-            &world,
-            state.rounded_capsule(self.radius),
-            &self.config.mover,
-        );
-        let up = state.up.as_dvec3().normalize();
-        let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
+        let context = self.context(&world, state);
         // A resting foot may be this far off its floor.
-        let (swept, end) =
-            free_and_sweep(&mover, -up * (f64::from(max_distance) + mover.tolerance));
+        let reach = f64::from(max_distance) + context.mover.tolerance;
+        let (swept, end) = free_and_sweep(&context.mover, -context.up * reach);
         let Some(hit) = swept.hit else {
             return Ok(None);
         };

@@ -3,13 +3,13 @@
 use glam::{DVec3, Vec3};
 
 use super::definition::Character;
-use crate::character::context::CharacterContext;
+
 use crate::character::data::CharacterState;
 use crate::character::moves::Upright;
 use crate::contract::PhysicsQuery;
 use crate::error::Error;
 use crate::geometry::Capsule;
-use crate::stages::{MoveContext, push_out};
+use crate::stages::push_out;
 
 /// How far standing up may shift the feet, as a share of the radius. It clears a wall that leans in by
 /// a few degrees, and is too little to be seen.
@@ -207,12 +207,7 @@ impl Character {
         world: &W,
         state: &CharacterState,
     ) -> Option<W::ColliderId> {
-        let mover = MoveContext::new(
-            &world,
-            state.rounded_capsule(self.radius),
-            &self.config.mover,
-        )
-        .exact();
+        let mover = self.context(&world, state).mover;
         let deepest = *mover.contacts_at(state.exact_position()).contacts.first()?;
         (deepest.depth() > mover.depenetration_depth()).then_some(deepest.collider)
     }
@@ -224,16 +219,9 @@ impl Character {
         state: &CharacterState,
         reach: f64,
     ) -> Option<DVec3> {
-        let mover = MoveContext::new(
-            &world,
-            state.rounded_capsule(self.radius),
-            &self.config.mover,
-        )
-        .exact();
-        let up = state.up.as_dvec3().normalize();
-        let context = CharacterContext::new(mover, up, &self.config, self.cos_max_slope);
-        let start = mover.contacts_at(state.exact_position());
-        let position = push_out(&mover, &Upright(&context), &start, reach)?;
+        let context = self.context(&world, state);
+        let start = context.mover.contacts_at(state.exact_position());
+        let position = push_out(&context.mover, &Upright(&context), &start, reach)?;
         (self
             .config
             .mover

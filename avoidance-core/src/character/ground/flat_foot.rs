@@ -6,8 +6,7 @@ use glam::DVec3;
 
 use crate::character::context::CharacterContext;
 use crate::character::data::{GroundFeature, Surface};
-use crate::geometry::answers::compare_vectors;
-use crate::stages::Contact;
+use crate::stages::NearContact;
 use crate::support::List;
 use crate::tolerances::SAME_FACE;
 
@@ -23,21 +22,22 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
         let heights =
             self.height(feet) - self.slack()..=self.height(last.point.as_dvec3()) + self.slack();
-        let mut edges = List::<(f32, Contact<Id>), MAX_EDGES>::new();
+        let mut edges = List::<NearContact<Id>, MAX_EDGES>::new();
         let ball = self.mover.sphere_at(feet, self.mover.radius);
         self.mover.world.overlap_capsule(&ball, &mut |it| {
             let normal = (self.foot(feet) - it.point.as_dvec3()).normalize_or(self.up);
-            let contact = Contact::new(it.collider, it.point, normal.as_vec3());
+
             let is_beside = self.horizontal(normal).length() > SAME_FACE;
             if is_beside && heights.contains(&self.height(it.point.as_dvec3())) {
-                edges.insert_sorted((it.depth, contact), |a, b| {
-                    (b.0.total_cmp(&a.0)
-                        .then(compare_vectors(a.1.point, b.1.point)))
-                    .is_lt()
-                });
+                let near = NearContact {
+                    normal: normal.as_vec3(),
+                    ..NearContact::new(&it, 0.0)
+                };
+                edges.insert_sorted(near, NearContact::is_deeper_than);
             }
         });
-        edges.iter().find_map(|(_, edge)| {
+        edges.iter().find_map(|near| {
+            let edge = &near.contact();
             let (point, outward) = (edge.point.as_dvec3(), self.outward(edge.normal.as_dvec3()));
             // Over a crest the foot follows the slope.
             let holds = self.has_tread(edge, point)

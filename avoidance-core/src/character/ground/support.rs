@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::step::{Footing, Touch};
 use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::{Ground, GroundFeature, Surface};
-use crate::geometry::answers::compare_vectors;
+
 use crate::stages::{Contact, ContactSet, NearContact, clip};
 use crate::tolerances::{MIN_SUPPORT_UP_DOT, NEARLY_LEVEL, SAME_CURVE, same_normal};
 
@@ -127,13 +127,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             let capsule = mover.capsule_at(nearby.at, mover.radius + self.slack());
             mover.world.overlap_capsule(&capsule, &mut |it| {
                 let near = NearContact::new(&it, self.slack() as f32);
-                let is_first = |known: NearContact<Id>| {
-                    (known.depth.total_cmp(&near.depth))
-                        .then(compare_vectors(near.point, known.point))
-                        .is_lt()
-                };
-                if self.kind(&near.contact()) == ContactKind::Walkable && floor.is_none_or(is_first)
-                {
+                let is_first = floor.is_none_or(|known| near.is_deeper_than(&known));
+                if is_first && self.kind(&near.contact()) == ContactKind::Walkable {
                     floor = Some(near);
                 }
             });

@@ -12,7 +12,7 @@ use crate::character::context::CharacterContext;
 use crate::character::data::Crush;
 use crate::character::moves::{STRIDE, Upright};
 use crate::contract::Filtered;
-use crate::geometry::answers::compare_vectors;
+
 use crate::stages::{
     ContactSet, NearContact, Slide, Status, TruePlanes, clip, push_out, way_is_free,
 };
@@ -39,13 +39,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// What the character `at` is in, past the tolerance. In a contact set, one of them can hide another.
     pub fn holders(&self, at: DVec3) -> Holders<Id> {
         let (mover, mut holders) = (&self.mover, Holders::new());
-        let precedes = |a: &NearContact<Id>, b: &NearContact<Id>| {
-            (b.depth
-                .total_cmp(&a.depth)
-                .then(compare_vectors(a.normal, b.normal)))
-            .then(compare_vectors(a.point, b.point))
-            .is_lt()
-        };
+        let precedes = NearContact::is_deeper_than;
         let core = mover.capsule_at(at, mover.radius - mover.tolerance);
         mover.world.overlap_capsule(&core, &mut |overlap| {
             let near = NearContact::new(&overlap, -mover.tolerance as f32);

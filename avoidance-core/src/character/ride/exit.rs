@@ -46,7 +46,12 @@ pub(crate) struct Exit<Id> {
 impl<Id: Copy> Exit<Id> {
     /// The exit of a character that was inside something `here`, and is clear at `end`.
     pub fn recovered(here: &ContactSet<Id>, end: ContactSet<Id>) -> Self {
-        Self { end, status: Status::Recovered, cause: here.contacts.first().copied(), crush: None }
+        Self {
+            end,
+            status: Status::Recovered,
+            cause: here.contacts.first().copied(),
+            crush: None,
+        }
     }
 }
 
@@ -145,7 +150,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         } else {
             &TruePlanes
         };
-        let mut exit = Exit { status: Status::Clear, ..Exit::recovered(here, *here) };
+        let mut exit = Exit {
+            status: Status::Clear,
+            ..Exit::recovered(here, *here)
+        };
         if here.depth() > mover.tolerance {
             exit.status = depenetrate(mover, rules, &mut exit.end, None, &mut ());
         } else if let Some(at) = push_out(mover, rules, here, mover.padding) {

@@ -46,10 +46,16 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Where the platform below would have carried it from `start`, if it can get there from `here`. Those
     /// that ride have left that place free, also for one that is not carried.
     #[cold]
-    pub fn own_place(&self, here: &ContactSet<Id>, start: DVec3, dt: f64) -> Option<ContactSet<Id>> {
+    pub fn own_place(
+        &self,
+        here: &ContactSet<Id>,
+        start: DVec3,
+        dt: f64,
+    ) -> Option<ContactSet<Id>> {
         let shift = self.platform_below(here.at, dt)?.shift(self.foot(start));
         let end = self.mover.contacts_at(start + shift);
-        (end.depth() <= self.mover.depenetration_depth() && way_is_free(&self.mover, here, end.at)).then_some(end)
+        (end.depth() <= self.mover.depenetration_depth() && way_is_free(&self.mover, here, end.at))
+            .then_some(end)
     }
 
     fn platform_below(&self, at: DVec3, dt: f64) -> Option<Travel> {

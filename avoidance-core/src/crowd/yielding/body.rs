@@ -5,13 +5,12 @@ use glam::{DVec3, Vec3};
 use super::CrowdMember;
 use super::planes::{self, Plane};
 use super::tree::Bounds;
-use super::walls::WallPiece;
+use crate::character::MAX_WALLS;
 use crate::crowd::Teams;
 use crate::error::{self, Error};
 use crate::geometry::{Axis, Capsule, Obstacle, Segment};
 use crate::stages::Trace;
-use crate::support::List;
-use crate::tolerances::SAME_SIDE_COS;
+
 use crate::{CharacterState, ContactRules, PhysicsQuery};
 
 /// The longest shove in one tick, in radii. A longer one would make every list of neighbours longer.
@@ -19,12 +18,6 @@ const MAX_SHOVE: f32 = 0.5;
 
 /// The most speed at which members come apart by themselves, in radii a second: 1.6 m/s for 0.4.
 const PARTING_SPEED: f32 = 4.0;
-
-/// The two sides of a passage and its end. The step itself meets any others.
-const MAX_WALLS: usize = 3;
-
-/// A wall of many triangles gives several overlaps, of which the nearest is kept.
-const MAX_WALL_PIECES: usize = 12;
 
 /// A member's capsule.
 #[derive(Clone, Copy, Debug)]
@@ -267,30 +260,23 @@ impl Body {
         let config = member.character.config();
         // A dash would gather half the level, and its own step stops it anyway.
         let margin = self.max_stride().min(2.0 * self.pose.radius);
-        let grown = (member.character.capsule(state)).with_radius(self.pose.radius + margin);
+
         let footprint = state.ground.map(|ground| ground.point);
         let (mut is_still, mut has_ground) = (true, footprint.is_none());
-        let mut pieces = List::<WallPiece, MAX_WALL_PIECES>::new();
-        world.overlap_capsule(&grown, &mut |overlap| {
+        let walls = member.character.walls(world, state, margin, |overlap| {
             is_still &= (world.motion(overlap.collider))
                 .is_none_or(|motion| motion.linear == Vec3::ZERO && motion.angular == Vec3::ZERO);
             has_ground |= footprint.is_some_and(|point| {
                 point.distance_squared(overlap.point) <= config.mover.padding * config.mover.padding
             });
-            if let Some(piece) = WallPiece::at(&overlap, margin - overlap.depth, config, state) {
-                pieces.insert_sorted(piece, WallPiece::precedes);
-            }
         });
         self.wall_count = 0;
-        for piece in pieces.iter() {
-            let is_new = |wall: &Plane| wall.normal.dot(piece.plane.normal) < SAME_SIDE_COS;
-            if self.walls().len() < MAX_WALLS
-                && self.walls().iter().all(is_new)
-                && piece.is_wall(world, config)
-            {
-                self.walls[usize::from(self.wall_count)] = piece.plane;
-                self.wall_count += 1;
-            }
+        for plane in walls
+            .iter()
+            .filter_map(|&(normal, gap)| Plane::facing(normal, gap, state.up))
+        {
+            self.walls[usize::from(self.wall_count)] = plane;
+            self.wall_count += 1;
         }
         is_still && has_ground
     }

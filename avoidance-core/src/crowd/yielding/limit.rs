@@ -94,12 +94,17 @@ impl Limit {
         while let Some(place) = self.queue.pop().map(|place| place as usize) {
             let (progress, body) = (&mut self.progress[place], &bodies[place]);
             progress.is_queued = false;
-            let last = if body.room_made == Vec3::ZERO { Restraint::Held } else { Restraint::Escorted };
+            let last = if body.room_made == Vec3::ZERO {
+                Restraint::Held
+            } else {
+                Restraint::Escorted
+            };
             if progress.restraint == last || !member(place).went_too_deep(&self.ends) {
                 continue;
             }
             let stride = solver.stride(place, body).unwrap_or(body.wish);
-            let (restraint, stride, rise) = member(place).restrain(progress.restraint, stride, &self.ends);
+            let (restraint, stride, rise) =
+                member(place).restrain(progress.restraint, stride, &self.ends);
             progress.restraint = restraint;
             self.ends[place] = step_again(place, stride, rise);
             let others = neighbours[place].links().iter().map(Link::other);
@@ -171,12 +176,23 @@ impl Member<'_> {
     }
 
     /// The next restraint after `last`, with its stride and, if that must change, its rise.
-    fn restrain(&self, last: Restraint, stride: Vec3, ends: &[Pose]) -> (Restraint, Vec3, Option<f32>) {
+    fn restrain(
+        &self,
+        last: Restraint,
+        stride: Vec3,
+        ends: &[Pose],
+    ) -> (Restraint, Vec3, Option<f32>) {
         let (restraint, stride) = match last {
             Restraint::None => (Restraint::Clipped, self.clip(stride)),
             Restraint::Clipped => (Restraint::Vertical, Vec3::ZERO),
             Restraint::Vertical => return (Restraint::Held, Vec3::ZERO, Some(self.resting_rise())),
-            _ => return (Restraint::Escorted, self.way_along(ends), Some(self.resting_rise())),
+            _ => {
+                return (
+                    Restraint::Escorted,
+                    self.way_along(ends),
+                    Some(self.resting_rise()),
+                );
+            }
         };
         (restraint, stride, self.clip_rise(stride))
     }
@@ -184,8 +200,13 @@ impl Member<'_> {
     /// The stride with which it keeps its place beside the member that it ends deepest in.
     fn way_along(&self, ends: &[Pose]) -> Vec3 {
         let depth = |link: &&Link| ends[self.place].depth_in(&ends[link.other()]);
-        let deepest = self.links().iter().max_by(|a, b| depth(a).total_cmp(&depth(b)));
-        deepest.map_or(Vec3::ZERO, |it| self.bodies[it.other()].drift - self.body().drift)
+        let deepest = self
+            .links()
+            .iter()
+            .max_by(|a, b| depth(a).total_cmp(&depth(b)));
+        deepest.map_or(Vec3::ZERO, |it| {
+            self.bodies[it.other()].drift - self.body().drift
+        })
     }
 
     /// For each neighbour, the direction from it and how far this member may go against that.

@@ -2,7 +2,7 @@
 //!
 //! 1. [`tree`] sorts the members by place. All later work goes in that order, so the order in which
 //!    the game lists them changes no bit.
-//! 2. [`body`] finds where platforms carry each member, what it wishes, and the [`walls`] near it.
+//! 2. [`body`] finds where platforms carry each member, what it wishes, and the walls near it.
 //! 3. [`neighbours`] lists the members that each can reach, and [`right_of_way`] says who gives way.
 //! 4. [`make_room`] clears the way for those that the world moves, and [`piles`] spreads out those that
 //!    started deep inside each other.
@@ -24,7 +24,6 @@ mod solver;
 mod tests;
 mod threads;
 mod tree;
-mod walls;
 
 use alloc::vec::Vec;
 use core::fmt::Debug;
