@@ -100,24 +100,32 @@ fn next_surface<Id: Copy + Eq + Debug>(
     let resting_gap = SUPPORT_GAP * context.tolerance + context.f32_ulp.length();
     let wide = context.capsule_at(context.start(), context.radius + margin + resting_gap);
     let (widened, mut best) = (wide.radius() - context.radius as f32, None::<Hit<Id>>);
-    context.world.overlap_capsule(&wide, &mut |overlap| {
-        let gap = widened - overlap.depth;
-        let mut hit = Hit::new(overlap.collider, gap, overlap.point, overlap.normal);
-        // The next tile's edge lies in the plane of the nearer face, and is a part of that surface.
-        let hides = |nearer: &&Hit<Id>| {
-            let height = nearer.normal.dot(hit.point - nearer.point);
-            f64::from(height.abs()) <= context.noise_along(nearer.normal.as_dvec3())
-        };
-        hit.normal = known.iter().find(hides).map_or(hit.normal, |it| it.normal);
-        let is_same = |it: &Hit<Id>| {
-            let is_parallel = |normal| same_normal(it.normal, normal, SAME_CONTACT);
-            it.collider == hit.collider
-                && (it.point == hit.point || is_parallel(hit.normal) || is_parallel(overlap.normal))
-        };
-        if !known.iter().any(is_same) && best.is_none_or(|best| hit.precedes(&best)) {
-            best = Some(hit);
-        }
-    });
+    context
+        .world
+        .deepest_overlaps(&wide, &|_| true, &mut |overlap| {
+            let gap = widened - overlap.depth;
+            let mut hit = Hit::new(overlap.collider, gap, overlap.point, overlap.normal);
+            // The next tile's edge lies in the plane of the nearer face, and is a part of that surface.
+            let hides = |nearer: &&Hit<Id>| {
+                let height = nearer.normal.dot(hit.point - nearer.point);
+                f64::from(height.abs()) <= context.noise_along(nearer.normal.as_dvec3())
+            };
+            hit.normal = known.iter().find(hides).map_or(hit.normal, |it| it.normal);
+            let is_same = |it: &Hit<Id>| {
+                let is_parallel = |normal| same_normal(it.normal, normal, SAME_CONTACT);
+                it.collider == hit.collider
+                    && (it.point == hit.point
+                        || is_parallel(hit.normal)
+                        || is_parallel(overlap.normal))
+            };
+            if !known.iter().any(is_same) && best.is_none_or(|best| hit.precedes(&best)) {
+                best = Some(hit);
+            }
+            // Less the rounding of the two sums, so that a tie is still reported.
+            best.map_or(0.0, |it| {
+                widened - it.distance - 2.0 * f32::EPSILON * (widened + it.distance.abs())
+            })
+        });
     best
 }
 

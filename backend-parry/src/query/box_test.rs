@@ -19,12 +19,19 @@ pub(super) struct Wanted {
     pub depth: f32,
     /// A cast wants no hit past this share of the region's path.
     pub share: f32,
+    /// Whether the first piece ends the search, so that no order is better than another.
+    pub is_any: bool,
 }
 
 impl Wanted {
     pub const ALL: Self = Self {
         depth: 0.0,
         share: 1.0,
+        is_any: false,
+    };
+    pub const ANY: Self = Self {
+        is_any: true,
+        ..Self::ALL
     };
 }
 

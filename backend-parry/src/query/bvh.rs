@@ -45,7 +45,7 @@ pub(super) fn visit_region<'a, K: PieceCollector<'a>>(
     if K::WANTS_ALL {
         return visit_all(tree, region, &mut |leaf| visit(leaf, collector));
     }
-    if region.is_needle() {
+    if region.is_needle() || collector.wanted().is_any {
         let mut visit = |leaf| visit(leaf, collector);
         return visit_in_box(tree, region.bounds(), &mut visit);
     }

@@ -144,7 +144,7 @@ impl<Id: Copy + Eq + Debug, L: Label> PieceCache<'_, '_, Id, L> {
 /// by the separating plane that each exact test finds.
 pub(super) struct CachedPiece<'a, Id> {
     pub collider: Id,
-    piece: Piece<'a>,
+    pub piece: Piece<'a>,
     plane: Cell<CullPlane>,
 }
 

@@ -17,10 +17,14 @@ use super::region::Region;
 use crate::convex::misses_triangle;
 use crate::tolerances::HIT_DISTANCE_ROUNDING;
 
-/// A section that visits more colliders, pieces and cells than this is retried at a quarter length.
+/// A section that visits more pieces and cells than this is retried at a quarter length.
 const SECTION_BUDGET: usize = 128;
 
-/// A section that visits fewer than this is followed by one of twice the length.
+/// A collider counts as this many. The broad phase gives all in the section's box, in no order, where a mesh gives
+/// only what lies along the path, nearest first.
+const COLLIDER_WORK: usize = 9;
+
+/// A section that visits no more than this is followed by one of twice the length.
 const SPARSE_SECTION: usize = SECTION_BUDGET / 4;
 
 /// No section is shorter than this share of the distance searched so far, which bounds their number.
@@ -129,10 +133,20 @@ impl<'c, Id: Copy> Cast<'c, Id> {
             if length >= remaining || searched >= f64::from(self.distance) {
                 return self.best;
             }
-            if work < SPARSE_SECTION {
+            if work <= SPARSE_SECTION {
                 length *= 2.0;
             }
         }
+    }
+
+    /// What the capsule passes over a `length` of its way, from the distance `start` on.
+    #[inline]
+    pub fn section(&self, start: f64, length: f64) -> Region {
+        let mut region = Region::around(self.capsule);
+        region.half_travel = self.direction.as_dvec3() * (0.5 * length);
+        region.axis.center += self.direction.as_dvec3() * start + region.half_travel;
+        region.radius += (start + length) * f64::from(HIT_DISTANCE_ROUNDING);
+        region
     }
 
     /// Tests the pieces along one section, and returns the work done. It gives up as soon as that
@@ -145,15 +159,12 @@ impl<'c, Id: Copy> Cast<'c, Id> {
         length: f64,
         budget: usize,
     ) -> usize {
-        let mut region = Region::around(self.capsule);
-        region.half_travel = self.direction.as_dvec3() * (0.5 * length);
-        region.axis.center += self.direction.as_dvec3() * start + region.half_travel;
-        region.radius += (start + length) * f64::from(HIT_DISTANCE_ROUNDING);
+        let region = self.section(start, length);
         let per_length = 1.0 / length;
         let share_before = |end: f32| (((f64::from(end) - start) * per_length) as f32).min(1.0);
         let (mut work, mut wanted) = (0, Wanted::ALL);
-        let mut count_work = || {
-            work += 1;
+        let mut count_work = |more: usize| {
+            work += more;
             if work > budget {
                 ControlFlow::Break(())
             } else {
@@ -161,7 +172,7 @@ impl<'c, Id: Copy> Cast<'c, Id> {
             }
         };
         colliders.near(&region.aabb(), &mut |collider, pose, shape| {
-            count_work()?;
+            count_work(COLLIDER_WORK)?;
             if !L::IS_PER_PIECE && !accept(L::WHOLE.id(collider)) {
                 return ControlFlow::Continue(());
             }
@@ -174,11 +185,12 @@ impl<'c, Id: Copy> Cast<'c, Id> {
                         Primitive::Triangle(corners) if piece.border_radius == 0.0 => {
                             self.test_triangle(corners, label.id(collider));
                         }
+                        _ if piece.is_beside(&region) => {}
                         _ => self.test_piece(piece, label.id(collider)),
                     }
                     wanted.share = share_before(self.distance);
                 }
-                count_work().map_continue(|()| wanted)
+                count_work(1).map_continue(|()| wanted)
             };
             let mut collector = CallbackCollector::new(&mut test, at_first);
             decompose(shape, &to_frame(pose), &region, &mut collector)

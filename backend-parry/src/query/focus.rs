@@ -189,11 +189,12 @@ impl<C: Colliders, L: Label> CachedQuery<'_, '_, C, L> {
         local: &LocalCapsule,
         accept: Accept<C, L>,
     ) {
+        let way = cast.section(0.0, cast.distance.max(0.0).into());
         for cached in self.cache.pieces {
             let plane = cached.plane();
             let change = (plane.normal.dot(cast.direction) * cast.distance).min(0.0);
             let is_culled = plane.min_distance(local.center, local.half) + change > local.radius;
-            if !is_culled && accept(cached.collider) {
+            if !is_culled && accept(cached.collider) && !cached.piece.is_beside(&way) {
                 cast.test_piece(&cached.updating_plane(&self.center), cached.collider);
             }
         }

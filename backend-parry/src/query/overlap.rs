@@ -63,10 +63,10 @@ pub(super) fn moving_colliders<C: Colliders, L: Label>(
                 visit(label.id(collider));
                 ControlFlow::Break(())
             }
-            _ => ControlFlow::Continue(Wanted::ALL),
+            _ => ControlFlow::Continue(Wanted::ANY),
         };
         if colliders.motion(collider).is_some() {
-            let collector = &mut CallbackCollector::new(&mut test, Wanted::ALL);
+            let collector = &mut CallbackCollector::new(&mut test, Wanted::ANY);
             _ = decompose(shape, &to_frame(pose), &region, collector);
         }
         ControlFlow::Continue(())

@@ -4,11 +4,12 @@ use avoidance_core::geometry::{
     Axis, ConvexShape, Cuboid, Cylinder, HalfSpace, Hull, Obstacle, Segment, Separation, Support,
     Triangle,
 };
-use avoidance_core::glam::{DVec3, Vec3};
+use avoidance_core::glam::{DVec3, Vec3, Vec3A};
 
 use super::convert::{to_dvec3, to_parry};
 use super::parry3d::math::Vector;
 use super::parry3d::shape::SupportMap;
+use super::region::Region;
 use crate::convex::{CullPlane, Frame};
 
 /// One convex part of a collider, in the world: every point within `border_radius` of `primitive`.
@@ -46,11 +47,30 @@ impl<'a> Primitive<'a> {
 }
 
 impl Piece<'_> {
-    /// A plane that faces `axis` from the middle of a box or a hull, relative to the middle of that axis. It takes a
-    /// fraction of the exact test's time.
+    /// Whether a capsule is sure to pass it on the way through `region`.
+    #[inline]
+    pub fn is_beside(&self, region: &Region) -> bool {
+        // An upright box is swept in less time than this takes.
+        if matches!(&self.primitive, Primitive::Cuboid(frame, _) if !frame.is_rotated()) {
+            return false;
+        }
+        let path = Axis {
+            half: region.half_travel,
+            ..region.axis
+        };
+        let plane = self.rough_plane(&path);
+        let reach = plane.normal.dot(region.axis.half.as_vec3()).abs() + region.radius as f32;
+        plane.min_distance(Vec3A::ZERO, path.half.as_vec3a()) > reach + region.cull_margin()
+    }
+
+    /// A plane that faces `axis` from the middle of a box, hull or cylinder, relative to the middle of that axis. It
+    /// takes a fraction of the exact test's time.
     #[inline(never)]
     pub fn rough_plane(&self, axis: &Axis) -> CullPlane {
-        let (Primitive::Cuboid(frame, _) | Primitive::Hull(frame, _)) = &self.primitive else {
+        let (Primitive::Cuboid(frame, _)
+        | Primitive::Hull(frame, _)
+        | Primitive::TaperedCylinder(frame, _)) = &self.primitive
+        else {
             return CullPlane::UNKNOWN;
         };
         let middle = frame.translation() - axis.center;
@@ -60,6 +80,7 @@ impl Piece<'_> {
         let extent = match self.primitive {
             Primitive::Cuboid(_, half_extents) => local.abs().dot(half_extents.abs().as_dvec3()),
             Primitive::Hull(_, points) => local.dot(Hull::new(points).support(local)),
+            Primitive::TaperedCylinder(_, cylinder) => local.dot(cylinder.support(local)),
             _ => f64::INFINITY,
         };
         CullPlane {
