@@ -37,9 +37,15 @@ pub fn built_in(walks: usize) -> Vec<Scene> {
             within(4.0, 0.0),
         ),
         scene("hills", vec![hills()], walks, within(30.0, 3.0)),
-        scene("clutter", clutter(), walks, within(20.0, 0.0)),
+        scene("clutter", clutter(1), walks, within(20.0, 0.0)),
         scene("rubble", rubble(), walks, within(6.0, 1.0)),
     ]
+}
+
+/// The clutter, 500 times over.
+pub fn city(walks: usize) -> Scene {
+    let spot = |rng: &mut Rng| (vector(rng) * 500.0).with_y(0.0);
+    scene("city", clutter(500), walks, spot)
 }
 
 /// A level with walks from its floors. Only the vertices and faces of the OBJ file are read.
@@ -135,9 +141,9 @@ fn hills() -> Placed {
     at(SharedShape::new(field), Vec3::ZERO)
 }
 
-/// Boxes, spheres, capsules, cylinders and hulls on a floor.
-fn clutter() -> Vec<Placed> {
-    let rng = &mut Rng::with_seed(7);
+/// Boxes, spheres, capsules, cylinders and hulls on a floor, 400 for each of `blocks`.
+fn clutter(blocks: u16) -> Vec<Placed> {
+    let (rng, width) = (&mut Rng::with_seed(7), f32::from(blocks).sqrt());
     let place = |index: usize| {
         let size = 0.6 + 0.3 * vector(rng);
         let shape = match index % 5 {
@@ -150,10 +156,17 @@ fn clutter() -> Vec<Placed> {
                 SharedShape::convex_hull(&rock).unwrap()
             }
         };
-        let position = vector(rng) * Vec3::new(24.0, 0.4, 24.0) + Vec3::Y * 0.4;
+        let position = vector(rng) * Vec3::new(24.0 * width, 0.4, 24.0 * width) + Vec3::Y * 0.4;
         (shape, position, Quat::from_scaled_axis(3.0 * vector(rng)))
     };
-    (0..400).map(place).chain([floor()]).collect()
+    let floor = at(
+        SharedShape::cuboid(50.0 * width, 0.5, 50.0 * width),
+        Vec3::NEG_Y * 0.5,
+    );
+    (0..400 * usize::from(blocks))
+        .map(place)
+        .chain([floor])
+        .collect()
 }
 
 /// Overlapping stones and bricks on a floor, most of them low enough to step on.

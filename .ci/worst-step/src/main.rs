@@ -1,5 +1,6 @@
 //! Times steps beside the same steps of the release, and measures how much stack a step needs.
 
+mod features;
 mod levels;
 mod many;
 mod scenes;
@@ -17,7 +18,7 @@ use versions::Play;
 /// Each walk counts with its best round, since noise only ever adds.
 const ROUNDS: usize = 7;
 
-const USAGE: &str = "usage: run [worst | stack | yielding | ordinary [LEVEL.obj]... | many LEVEL... | profile (SCENE | LEVEL.obj) [COLUMN]]";
+const USAGE: &str = "usage: run [worst | stack | yielding | ordinary [LEVEL.obj]... | (many | features) LEVEL... | profile (SCENE | LEVEL.obj) [COLUMN]]";
 
 /// No step may be slower than the release's, by more than the noise of a shared machine.
 const LEAST_SPEEDUP: f64 = 0.85;
@@ -33,6 +34,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         ["many", ref files @ ..] => {
             let levels = files.iter().map(|file| find(file, many::COUNT));
             many::compare(&levels.collect::<Result<Vec<_>, _>>()?);
+            true
+        }
+        ["features", ref files @ ..] => {
+            let levels = files.iter().map(|file| find(file, many::COUNT));
+            features::compare(&levels.collect::<Result<Vec<_>, _>>()?);
             true
         }
         ["yielding"] => {
@@ -109,7 +115,10 @@ fn find(name: &str, walks: usize) -> Result<Scene, Box<dyn Error>> {
     if name.ends_with(".obj") {
         return levels::load(name, walks);
     }
-    // The dense scenes take long to build under a profiler, so they are built only if need be.
+    // The large scenes take long to build under a profiler, so they are built only if need be.
+    if name == "city" {
+        return Ok(levels::city(walks));
+    }
     let has_name = |scenes: Vec<Scene>| scenes.into_iter().find(|it| it.name.contains(name));
     let scene = has_name(levels::built_in(walks)).or_else(|| has_name(scenes::worst()));
     Ok(scene.ok_or_else(|| format!("no scene has \"{name}\" in its name"))?)

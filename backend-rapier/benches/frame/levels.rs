@@ -13,12 +13,18 @@ const HALF_WIDTH: f32 = 50.0;
 pub struct Level {
     pub name: String,
     solids: Vec<(SharedShape, Vec3)>,
+    /// The centres of loose crates.
+    crates: Vec<Vec3>,
 }
 
 impl Level {
     fn new(name: &str, solids: impl IntoIterator<Item = (SharedShape, Vec3)>) -> Self {
         let (name, solids) = (name.into(), solids.into_iter().collect());
-        Self { name, solids }
+        Self {
+            name,
+            solids,
+            crates: Vec::new(),
+        }
     }
 
     pub fn floor() -> Self {
@@ -32,6 +38,19 @@ impl Level {
         let place = |index: u16| (f32::from(index) / 15.0 - 1.0) * HALF_WIDTH;
         let posts = (0..900).map(|it| (post.clone(), vec3(place(it % 30), 2.0, place(it / 30))));
         Self::new("posts", Self::floor().solids.into_iter().chain(posts))
+    }
+
+    /// The floor with 900 crates of 12.5 kg, which characters push and bare steps take for walls.
+    pub fn crates() -> Self {
+        let centers = Self::posts()
+            .solids
+            .into_iter()
+            .skip(1)
+            .map(|it| (it.1 * 0.98).with_y(1.0));
+        Self {
+            crates: centers.collect(),
+            ..Self::new("crates", Self::floor().solids)
+        }
     }
 
     /// Gentle hills, with two triangles to each square metre.
@@ -75,6 +94,10 @@ impl Level {
         for (shape, position) in &self.solids {
             let body = RigidBodyBuilder::fixed().translation(*position);
             world.insert(body, ColliderBuilder::new(shape.clone()).density(0.0));
+        }
+        for &center in &self.crates {
+            let block = ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(12.5);
+            world.insert(RigidBodyBuilder::dynamic().translation(center), block);
         }
         world
     }

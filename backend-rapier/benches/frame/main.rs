@@ -4,7 +4,7 @@
 //! cargo bench -p avoidance-rapier -- "$PWD/LEVEL.obj"
 //! ```
 //!
-//! It runs on each OBJ file, or with none on three made-up levels.
+//! It runs on each OBJ file, or with none on four made-up levels.
 
 mod levels;
 mod walkers;
@@ -36,7 +36,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let read = |path: String| Level::read(Path::new(&path)).map_err(|it| format!("{path}: {it}"));
     let mut levels = paths.map(read).collect::<Result<Vec<_>, _>>()?;
     if levels.is_empty() {
-        levels = vec![Level::floor(), Level::posts(), Level::hills()];
+        levels = vec![
+            Level::floor(),
+            Level::posts(),
+            Level::crates(),
+            Level::hills(),
+        ];
     }
     let character = Character::new(0.4, 1.8, Default::default())?;
     println!("Microseconds a tick with plain capsules, and the ratios to those");
