@@ -232,6 +232,22 @@ fn a_crushed_character_stays_put_and_leaves_by_no_trailing_side() {
 }
 
 #[test]
+fn a_rider_that_a_ceiling_holds_back_does_not_drop_out_under_its_lift() {
+    let lift = Collider::cuboid([1.0, 0.1, 4.0]).at([0.0, 2.95, 0.0]);
+    let ceiling = Collider::cuboid([8.0, 1.0, 8.0]).at([0.0, 5.3, 0.0]);
+    let scene = world([moving(lift, [0.0, 0.1]), ceiling]);
+    let goes_through = |end| {
+        let mut ride = Ride::new(&scene, [0.0, 3.0]);
+        for _ in 0..15 {
+            assert_eq!(ride.step(0.0, [0.0, 3.0], status(Standing::Stuck)), []);
+        }
+        (ride.step(0.0, end, status(Standing::Recovered))).contains(&Clause::Through)
+    };
+    // The lift's underside is then 4.5 m up.
+    assert_eq!([[0.9, 3.0], [0.0, 2.7]].map(goes_through), [false, true]);
+}
+
+#[test]
 fn a_rider_is_stopped_by_a_still_wall_and_not_carried_up_a_bank() {
     let mut scene = vehicle([0.1, 0.0], []);
     scene.colliders.push(block(0.4, 3.0));
