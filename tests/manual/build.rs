@@ -5,6 +5,8 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+/// This variable can name a folder with the README and docs of a release.
+const OTHER_ROOT: &str = "AVOIDANCE_MANUAL";
 const HIDDEN: &str = "<!-- hidden";
 const CONTINUES: &str = "<!-- continues the first snippet -->";
 
@@ -16,9 +18,13 @@ struct Snippet<'a> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (readme, docs) = ("../../README.md", "../../docs");
-    println!("cargo::rerun-if-changed={readme}\ncargo::rerun-if-changed={docs}");
-    let mut pages = vec![PathBuf::from(readme)];
+    let root = PathBuf::from(env::var_os(OTHER_ROOT).unwrap_or("../..".into()));
+    let (readme, docs) = (root.join("README.md"), root.join("docs"));
+    println!("cargo::rerun-if-env-changed={OTHER_ROOT}");
+    for path in [&readme, &docs] {
+        println!("cargo::rerun-if-changed={}", path.display());
+    }
+    let mut pages = vec![readme];
     for entry in fs::read_dir(docs)? {
         pages.push(entry?.path());
     }
