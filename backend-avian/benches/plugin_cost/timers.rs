@@ -1,6 +1,7 @@
 //! Systems that read the clock on either side of avian's step, and of the controllers' systems.
 //!
-//! The plugin's few small systems inside avian's step count as avian's.
+//! The plugin's few small systems inside avian's step count as avian's. Those that run once a frame, outside the
+//! fixed schedules, count only in the frame.
 
 use std::time::{Duration, Instant};
 

@@ -52,9 +52,10 @@ impl DebugLines {
     }
 }
 
-pub(super) fn expire(time: Res<Time>, mut lines: ResMut<DebugLines>) {
-    let expired = lines
-        .lines
-        .partition_point(|(added, _)| *added + DebugLines::LIFETIME <= time.elapsed());
-    lines.lines.drain(..expired);
+pub(super) fn expire(world: &mut World) {
+    let now = world.resource::<Time>().elapsed();
+    if let Some(mut it) = world.get_resource_mut::<DebugLines>() {
+        let expired = (it.lines).partition_point(|(added, _)| *added + DebugLines::LIFETIME <= now);
+        it.lines.drain(..expired);
+    }
 }

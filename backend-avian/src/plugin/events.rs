@@ -152,21 +152,24 @@ fn touched(output: &ControllerOutput, contact: &Contact) -> bool {
     })
 }
 
-pub(super) fn send(mut queue: ResMut<EventQueue>, mut commands: Commands) {
-    send_all(&mut queue.hits, &mut commands);
-    send_all(&mut queue.landings, &mut commands);
-    send_all(&mut queue.departures, &mut commands);
-    send_all(&mut queue.stuck, &mut commands);
-    send_all(&mut queue.shoves, &mut commands);
-    send_all(&mut queue.crossings, &mut commands);
+pub(super) fn send(world: &mut World) {
+    let queue = std::mem::take(&mut *world.resource_mut::<EventQueue>());
+    send_all(queue.hits, world);
+    send_all(queue.landings, world);
+    send_all(queue.departures, world);
+    send_all(queue.stuck, world);
+    send_all(queue.shoves, world);
+    send_all(queue.crossings, world);
 }
 
-fn send_all<E>(events: &mut Vec<E>, commands: &mut Commands)
+fn send_all<E>(events: Vec<E>, world: &mut World)
 where
     E: Message + Copy + for<'a> Event<Trigger<'a>: Default>,
 {
-    for event in events.drain(..) {
-        commands.write_message(event);
-        commands.trigger(event);
+    for event in events {
+        world.write_message(event);
+        world.trigger(event);
+        // The next observer sees what this one has commanded.
+        world.flush();
     }
 }

@@ -1,6 +1,7 @@
 //! From the core's reports to the controllers' outputs, states and events.
 
 use avoidance_core::controller::Controller;
+use avoidance_core::geometry::Obstacle;
 use avoidance_core::{Capsule, CrowdId, Status};
 
 use super::bevy::ecs::query::QueryData;
@@ -14,6 +15,7 @@ use super::frames::Moments;
 use super::level::{Looker, Surroundings};
 use super::member::{Member, Turn};
 use super::paces::Paces;
+use super::prefetch::{MIN_CROWD, prefetch_value};
 use super::rollback::LastWrite;
 use super::state::Remembered;
 use super::timestep::PendingTime;
@@ -53,6 +55,14 @@ impl Publisher<'_, '_> {
         around: &Surroundings,
     ) {
         for index in 0..members.len() {
+            if let Some(next) = members
+                .get(index + 2)
+                .filter(|_| members.len() >= MIN_CROWD)
+            {
+                prefetch_value(&next.turn);
+                prefetch_value(next.controller.report());
+                prefetch_value(next.controller.state());
+            }
             self.publish_one(index, members, lookers, around);
         }
     }
@@ -178,11 +188,7 @@ fn translate_touches(
     output: &mut ControllerOutput,
 ) {
     let report = core.report();
-    let contact = |it: avoidance_core::Contact<CrowdId<Id>>| Contact {
-        collider: name(it.collider),
-        point: it.point.to_bevy(),
-        normal: it.normal.to_bevy(),
-    };
+    let contact = |it: avoidance_core::Contact<_>| it.with_collider(name(it.collider)).into();
     let stepped = &report.stepped;
     output.status = match stepped.status() {
         Status::Recovered => Status::Recovered,
@@ -241,19 +247,8 @@ fn translate_motion(core: &Controller<Id>, turn: &Turn, output: &mut ControllerO
     output.smoothed = [0.0, 1.0].map(|it| report.smoothed_position(it).to_bevy() - turn.to_feet);
 }
 
-/// Where `other` faces `capsule`. It is exact for two that have the same up.
+/// Where `other` faces `capsule`.
 fn bump(capsule: &Capsule, other: &Capsule, collider: Entity) -> Contact {
-    let theirs = nearest_on_axis(other, capsule.center().to_bevy());
-    let normal = (nearest_on_axis(capsule, theirs) - theirs).normalize_or(Vec3::X);
-    Contact {
-        collider,
-        point: theirs + normal * other.radius(),
-        normal,
-    }
-}
-
-fn nearest_on_axis(capsule: &Capsule, point: Vec3) -> Vec3 {
-    let (center, half_axis) = (capsule.center().to_bevy(), capsule.half_axis().to_bevy());
-    let along = (point - center).project_onto_normalized(half_axis.normalize_or(Vec3::Y));
-    center + along.clamp_length_max(half_axis.length())
+    let gap = other.separation(&capsule.into());
+    avoidance_core::Contact::new(collider, gap.point.as_vec3(), gap.normal.as_vec3()).into()
 }

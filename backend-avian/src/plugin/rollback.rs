@@ -29,6 +29,10 @@ pub struct Restored {
 type Physics<'w, 's> = ParamSet<'w, 's, (Surroundings<'static, 'static>, Places<'static, 'static>)>;
 
 /// A rollback crate may write a state in place, which no hook sees.
+pub fn is_due(controllers: Query<(Ref<ControllerState>, &LastWrite)>) -> bool {
+    (controllers.iter()).any(|(state, last_write)| last_write.0 != Some(state.last_changed()))
+}
+
 pub fn restore(mut physics: Physics, mut controllers: Query<Restored>, world: WorldId) {
     for mut it in &mut controllers {
         let changed = Some(it.state.last_changed());

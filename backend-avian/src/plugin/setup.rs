@@ -3,13 +3,13 @@
 use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
 use super::paces::{self, Paces};
-use super::timestep::{self, PendingTime};
+use super::timestep::PendingTime;
 use super::{
     CharacterController, ControllerCrossedSensor, ControllerHit, ControllerInput, ControllerLanded,
     ControllerLeftGround, ControllerMass, ControllerMotor, ControllerOrder, ControllerOutput,
     ControllerSensors, ControllerShoved, ControllerState, ControllerStuck, ControllerSurface,
-    ControllerTasks, DebugLines, OneWayPlatform, Yielding, bevy_ecs, debug_lines, engine, events,
-    frames, memory, rollback, warnings,
+    ControllerTasks, OneWayPlatform, Yielding, bevy_ecs, debug_lines, engine, events, frames,
+    memory, rollback, warnings,
 };
 
 /// The plugin's system sets, in the schedule that the engine steps in.
@@ -121,21 +121,14 @@ fn add_types(app: &mut App) {
 
 fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
     engine::add_systems(app, schedule);
-    let reports = (
-        events::send,
-        debug_lines::expire.run_if(resource_exists::<DebugLines>),
-        timestep::clear,
-    );
-    let restore = || rollback::restore.in_set(AvoidanceSystems::Restore);
+    let restore = || (rollback::restore.run_if(rollback::is_due)).in_set(AvoidanceSystems::Restore);
+    let report = report.in_set(AvoidanceSystems::Report).ambiguous_with_all();
     let has_stepped = |pending: Res<PendingTime>| pending.seconds > 0.0;
     app.configure_sets(
         schedule,
         (AvoidanceSystems::Move, AvoidanceSystems::Report).run_if(has_stepped),
     )
-    .add_systems(
-        schedule,
-        (restore(), reports.chain().in_set(AvoidanceSystems::Report)),
-    );
+    .add_systems(schedule, (restore(), report));
     if is_fixed(schedule) {
         use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
         let around = (
@@ -149,6 +142,13 @@ fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
             .add_systems(FixedFirst, (first, restore()).chain())
             .add_systems(Last, paces::measure);
     }
+}
+
+/// It takes the world, so that a step without events needs no pass over all systems' commands.
+fn report(world: &mut World) {
+    events::send(world);
+    debug_lines::expire(world);
+    world.resource_mut::<PendingTime>().seconds = 0.0;
 }
 
 pub fn is_fixed(schedule: Interned<dyn ScheduleLabel>) -> bool {

@@ -8,7 +8,3 @@ use super::bevy_ecs;
 pub struct PendingTime {
     pub seconds: f32,
 }
-
-pub(super) fn clear(mut pending: ResMut<PendingTime>) {
-    pending.seconds = 0.0;
-}

@@ -40,7 +40,7 @@ impl Warnings<'_, '_> {
             ControllerError::Core(error) => MessageKey::Core(discriminant(error)),
             _ => MessageKey::Plugin(discriminant(error)),
         };
-        if self.reported.0.entry(entity).or_default().insert(key) {
+        if self.is_new(entity, key) {
             let who = self.describe(entity);
             error!("the CharacterController of {who} is not moved: {error}");
         }
@@ -48,13 +48,7 @@ impl Warnings<'_, '_> {
 
     /// Warns of a controller once, whatever the `warning`.
     pub fn rolled_back(&mut self, entity: Entity, warning: &str) {
-        if self
-            .reported
-            .0
-            .entry(entity)
-            .or_default()
-            .insert(MessageKey::Rollback)
-        {
+        if self.is_new(entity, MessageKey::Rollback) {
             warn!("{} was rolled back {warning}", self.describe(entity));
         }
     }
@@ -73,19 +67,24 @@ impl Warnings<'_, '_> {
         warn!("fail-safe: {who} was {depth:.4} deep in {what}");
     }
 
-    /// The entity's name, or else its nearest named ancestor's, as colliders often have none.
-    pub fn describe(&self, entity: Entity) -> String {
-        let mut next = Some(entity);
-        while let Some(current) = next {
-            match self.hierarchy.get(current) {
-                Ok((Some(name), _)) if current == entity => {
-                    return format!("\"{name}\" ({entity})");
-                }
-                Ok((Some(name), _)) => return format!("{entity}, a part of \"{name}\""),
-                Ok((None, parent)) => next = parent.map(ChildOf::parent),
-                Err(_) => break,
-            }
-        }
-        format!("entity {entity}")
+    fn is_new(&mut self, entity: Entity, key: MessageKey) -> bool {
+        self.reported.0.entry(entity).or_default().insert(key)
+    }
+
+    fn describe(&self, entity: Entity) -> String {
+        describe(entity, |it| self.hierarchy.get(it).ok())
+    }
+}
+
+/// The entity's name, or else its nearest named ancestor's, as colliders often have none.
+pub fn describe<'a>(
+    entity: Entity,
+    read: impl Fn(Entity) -> Option<(Option<&'a Name>, Option<&'a ChildOf>)>,
+) -> String {
+    let mut family = std::iter::successors(Some(entity), |&it| Some(read(it)?.1?.parent()));
+    match family.find_map(|it| Some((it, read(it)?.0?))) {
+        Some((named, name)) if named == entity => format!("\"{name}\" ({entity})"),
+        Some((_, name)) => format!("{entity}, a part of \"{name}\""),
+        None => format!("entity {entity}"),
     }
 }

@@ -5,7 +5,6 @@ use super::bevy::ecs::system::SystemParam;
 use super::bevy::ecs::world::DeferredWorld;
 use super::bevy::prelude::*;
 use super::plugin::member::Member;
-use super::plugin::timestep::PendingTime;
 use super::trees::Trees;
 use super::{CharacterController, ControllerOutput, bevy_ecs};
 
@@ -18,45 +17,53 @@ type Moved<'a> = (
     &'a RigidBodyColliders,
 );
 
-pub(super) fn write_results(
-    mut controllers: Query<Moved, (With<CharacterController>, With<RigidBody>)>,
-    mut trees: Trees,
-    pending: Res<PendingTime>,
-    last_step: Res<LastPhysicsTick>,
-) {
-    for (entity, mut member, mut position, rotation, mut velocity, colliders) in &mut controllers {
-        let Some((start, end)) = member.way() else {
-            continue;
-        };
-        velocity.set_if_neq(LinearVelocity((end - start) / pending.seconds));
-        let resize = member.take_resize();
-        if let Some((collider, capsule)) = resize
-            && let Some(mut shape) = trees.collider_mut(collider.entity)
-        {
-            let (radius, [a, b]) = capsule.unscaled(&**shape.shape(), collider.place);
-            shape.set_shape(Collider::capsule_endpoints(radius, a, b).shape().clone());
-        }
-        if position.set_if_neq(Position(end)) {
-            // avian prefers a `Position` that changed after its step to the `Transform`, which would undo every
-            // teleport made through the `Transform`.
-            position.set_last_changed(last_step.0);
-        } else if resize.is_none() {
-            continue;
-        }
-        // It lets avian's own queries find the controller where it now is.
-        trees.update_body((entity, &position, rotation, colliders));
-    }
-}
-
+type Enabled = (
+    With<CharacterController>,
+    With<RigidBody>,
+    Without<RigidBodyDisabled>,
+);
+type Stopped<'a> = (&'a mut LinearVelocity, &'a mut ControllerOutput);
 type Disabled = (With<CharacterController>, With<RigidBodyDisabled>);
 
-/// A controller that is frozen reports no motion.
-pub(super) fn stop_disabled(
-    mut controllers: Query<(&mut LinearVelocity, &mut ControllerOutput), Disabled>,
-) {
-    for (mut velocity, mut output) in &mut controllers {
-        velocity.set_if_neq(LinearVelocity::ZERO);
-        ControllerOutput::stop(&mut output);
+#[derive(SystemParam)]
+pub(super) struct Results<'w, 's> {
+    moved: Query<'w, 's, Moved<'static>, Enabled>,
+    frozen: Query<'w, 's, Stopped<'static>, Disabled>,
+    trees: Trees<'w, 's>,
+    last_step: Res<'w, LastPhysicsTick>,
+}
+
+impl Results<'_, '_> {
+    /// Writes a step of `dt` seconds.
+    pub fn write(&mut self, dt: f32) {
+        for (entity, mut member, mut position, rotation, mut velocity, colliders) in &mut self.moved
+        {
+            let Some((start, end)) = member.way() else {
+                continue;
+            };
+            velocity.set_if_neq(LinearVelocity((end - start) / dt));
+            let resize = member.take_resize();
+            if let Some((collider, capsule)) = resize
+                && let Some(mut shape) = self.trees.collider_mut(collider.entity)
+            {
+                let (radius, [a, b]) = capsule.unscaled(&**shape.shape(), collider.place);
+                shape.set_shape(Collider::capsule_endpoints(radius, a, b).shape().clone());
+            }
+            if position.set_if_neq(Position(end)) {
+                // avian prefers a `Position` that changed after its step to the `Transform`, which would undo every
+                // teleport made through the `Transform`.
+                position.set_last_changed(self.last_step.0);
+            } else if resize.is_none() {
+                continue;
+            }
+            // It lets avian's own queries find the controller where it now is.
+            self.trees
+                .update_body((entity, &position, rotation, colliders), end - start);
+        }
+        for (mut velocity, mut output) in &mut self.frozen {
+            velocity.set_if_neq(LinearVelocity::ZERO);
+            ControllerOutput::stop(&mut output);
+        }
     }
 }
 

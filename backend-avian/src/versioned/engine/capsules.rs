@@ -16,7 +16,6 @@ use super::filter::ControllerFilter;
 use super::plugin::capsule::{Body, CapsuleCollider, Layers, LocalCapsule};
 use super::plugin::error::ControllerError;
 use super::plugin::prepare::Asked;
-use super::plugin::timestep::PendingTime;
 use super::plugin::warnings::Warnings;
 use super::transforms::Shown;
 
@@ -70,15 +69,22 @@ pub(super) struct BodyData {
 #[derive(SystemParam)]
 pub struct Capsules<'w, 's> {
     bodies: Query<'w, 's, BodyData>,
-    colliders: Query<'w, 's, ColliderData>,
-    length_unit: Res<'w, PhysicsLengthUnit>,
+    reader: Reader<'w, 's>,
 }
 
 impl Capsules<'_, '_> {
     pub fn body(&self, controller: Entity) -> Option<Body> {
-        self.read(&self.bodies.get(controller).ok()?).ok()
+        self.reader.read(&self.bodies.get(controller).ok()?).ok()
     }
+}
 
+#[derive(SystemParam)]
+struct Reader<'w, 's> {
+    colliders: Query<'w, 's, ColliderData>,
+    length_unit: Res<'w, PhysicsLengthUnit>,
+}
+
+impl Reader<'_, '_> {
     fn read(&self, data: &BodyDataItem) -> Result<Body, ControllerError> {
         let kind = data.kind.ok_or(ControllerError::Missing("RigidBody"))?;
         if !kind.is_kinematic() {
@@ -134,48 +140,46 @@ impl Capsules<'_, '_> {
     }
 }
 
-/// The colliders that the steps leave out, since the core has their capsules.
 #[derive(SystemParam)]
-pub(super) struct Hidden<'w, 's> {
+pub(super) struct Preparer<'w, 's> {
+    controllers: Query<'w, 's, (Asked, BodyData)>,
+    reader: Reader<'w, 's>,
+    joints: Option<Res<'w, JointGraph>>,
+    /// The colliders that the steps leave out, since the core has their capsules.
     excluded: ResMut<'w, Excluded>,
     trees: Res<'w, ColliderTrees>,
     boxes: Query<'w, 's, &'static EnlargedAabb>,
+    warnings: Warnings<'w, 's>,
+    commands: Commands<'w, 's>,
 }
 
-/// Gives a turn to each controller that is set up rightly.
-pub(super) fn prepare(
-    mut controllers: Query<(Asked, BodyData)>,
-    capsules: Capsules,
-    (joints, pending): (Option<Res<JointGraph>>, Res<PendingTime>),
-    mut hidden: Hidden,
-    mut warnings: Warnings,
-    mut commands: Commands,
-) {
-    let excluded = &mut *hidden.excluded;
-    excluded.clear();
-    for (mut asked, data) in &mut controllers {
-        asked.member.turn = None;
-        if data.is_disabled {
-            continue;
-        }
-        let has_joints = (joints.as_ref())
-            .is_some_and(|it| it.joints_of(data.entity).any(|it| it.collision_disabled));
-        let prepared = capsules.read(&data).and_then(|body| {
-            if body.collider.entity != data.entity && data.collider.is_some() {
-                commands
-                    .entity(data.entity)
-                    .try_remove::<(Collider, DefaultCapsule)>();
+impl Preparer<'_, '_> {
+    /// Gives a turn of `dt` seconds to each controller that is set up rightly.
+    pub fn prepare(&mut self, dt: f32) {
+        let excluded = &mut *self.excluded;
+        excluded.clear();
+        for (mut asked, data) in &mut self.controllers {
+            asked.member.turn = None;
+            if data.is_disabled {
+                continue;
             }
-            asked.prepare(&body, has_joints || data.has_filter, pending.seconds)
-        });
-        match prepared {
-            Ok(()) => excluded
-                .entities
-                .extend(data.attached.into_iter().flat_map(|it| it.iter())),
-            Err(error) => warnings.error(data.entity, &error),
+            let has_joints = (self.joints.as_ref())
+                .is_some_and(|it| it.joints_of(data.entity).any(|it| it.collision_disabled));
+            let prepared = self.reader.read(&data).and_then(|body| {
+                if body.collider.entity != data.entity && data.collider.is_some() {
+                    (self.commands.entity(data.entity)).try_remove::<(Collider, DefaultCapsule)>();
+                }
+                asked.prepare(&body, has_joints || data.has_filter, dt)
+            });
+            match prepared {
+                Ok(()) => excluded
+                    .entities
+                    .extend(data.attached.into_iter().flat_map(|it| it.iter())),
+                Err(error) => self.warnings.error(data.entity, &error),
+            }
         }
+        // It spares each step the search of a tree that holds little but controllers.
+        let bounds = |collider| self.boxes.get(collider).ok().map(EnlargedAabb::get);
+        excluded.list_the_rest(&self.trees.kinematic_tree, bounds);
     }
-    // It spares each step the search of a tree that holds little but controllers.
-    let bounds = |collider| hidden.boxes.get(collider).ok().map(EnlargedAabb::get);
-    excluded.list_the_rest(&hidden.trees.kinematic_tree, bounds);
 }

@@ -1,42 +1,12 @@
-//! avian's world as the core's [`Host`], and the step on it.
+//! avian's world as the core's [`Host`].
 
-use avoidance_core::controller::{Stepper, Viewer, piece_at};
+use avoidance_core::controller::{Controller, Viewer, piece_at};
 use avoidance_core::{ContactRules, Filtered, Host, NearbyBodies, PhysicsQuery, Piece, Response};
 
 use super::bevy::prelude::*;
-use super::plugin::ControllerTasks;
 use super::plugin::level::{Looker, Surroundings};
-use super::plugin::member::{Members, in_order};
-use super::plugin::publish::Publisher;
-use super::plugin::timestep::PendingTime;
-use super::pushed::Bodies;
-
-type Physics<'w, 's> = ParamSet<'w, 's, (Surroundings<'static, 'static>, Bodies<'static, 'static>)>;
-
-pub(super) fn step(
-    mut physics: Physics,
-    mut all: Members,
-    mut publisher: Publisher,
-    (pending, tasks): (Res<PendingTime>, Res<ControllerTasks>),
-    (mut stepper, mut lookers): (Local<Stepper<Entity>>, Local<Vec<Looker>>),
-) -> Result {
-    let (mut members, dt) = (in_order(&mut all, &mut lookers), pending.seconds);
-    let around = physics.p0();
-    let level = Level {
-        is_in_step: true,
-        has_bodies: around.scenery.has_dynamic_bodies(),
-        ..Level::new(&around, &lookers)
-    };
-    match tasks.pool(members.len()) {
-        Some(pool) => stepper.step_on(&pool, &level, &mut members, dt)?,
-        None => stepper.step(&level, &mut members, dt)?,
-    }
-    if stepper.has_met_bodies() {
-        stepper.push_bodies(&mut physics.p1(), &mut members);
-    }
-    publisher.publish(&mut members, &lookers, &physics.p0());
-    Ok(())
-}
+use super::plugin::member::Member;
+use super::plugin::prefetch::{MIN_CROWD, prefetch};
 
 pub struct Level<'a, 'w, 's> {
     around: &'a Surroundings<'w, 's>,
@@ -44,6 +14,8 @@ pub struct Level<'a, 'w, 's> {
     is_in_step: bool,
     has_surfaces: bool,
     has_bodies: bool,
+    /// For each member of a crowd, where the controller is that steps after it.
+    next_addresses: Vec<usize>,
 }
 
 impl<'a, 'w, 's> Level<'a, 'w, 's> {
@@ -55,6 +27,27 @@ impl<'a, 'w, 's> Level<'a, 'w, 's> {
             is_in_step: false,
             has_surfaces: !around.surfaces.are_plain(),
             has_bodies: false,
+            next_addresses: Vec::new(),
+        }
+    }
+
+    /// The world in a step of `members`.
+    pub(super) fn in_step(
+        around: &'a Surroundings<'w, 's>,
+        lookers: &'a [Looker],
+        members: &[&mut Member],
+    ) -> Self {
+        let followers = if members.len() < MIN_CROWD {
+            &[]
+        } else {
+            &members[1..]
+        };
+        let address = |it: &&mut Member| std::ptr::from_ref(&it.controller).addr();
+        Self {
+            next_addresses: followers.iter().map(address).collect(),
+            is_in_step: true,
+            has_bodies: around.scenery.has_dynamic_bodies(),
+            ..Self::new(around, lookers)
         }
     }
 
@@ -82,6 +75,9 @@ impl Host for Level<'_, '_, '_> {
 
     #[inline]
     fn solids(&self, viewer: Viewer) -> impl PhysicsQuery<ColliderId = Entity> {
+        if let Some(&next) = viewer.member.and_then(|it| self.next_addresses.get(it)) {
+            prefetch::<Controller<Entity>>(next);
+        }
         self.view(viewer, false)
     }
 

@@ -1,10 +1,11 @@
 //! What the plugin needs of avian. `schedule` orders the systems.
 //!
 //! Before avian steps, `transforms` keeps the game's edits, `poses` notes where platforms are, and `solver`
-//! hides the controllers from avian's solver. After it, `trees` brings the child colliders of the bodies that
-//! moved up to date, and `capsules` reads the controllers' bodies. `level` steps them in the `scenery`,
-//! and `apply` writes the results to avian's components.
+//! hides the controllers from avian's solver. After it, `advance` runs the rest: `trees` brings the child
+//! colliders of the bodies that moved up to date, `capsules` reads the controllers' bodies, the core steps them
+//! in the `level`, and `apply` writes the results to avian's components.
 
+mod advance;
 mod apply;
 mod capsules;
 mod default_capsule;

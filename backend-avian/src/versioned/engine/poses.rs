@@ -25,14 +25,14 @@ type Pose<'a> = (Entity, &'a Position, &'a Rotation);
 pub(super) fn note(
     awake: Query<Pose, (With<Awake>, Without<CharacterController>)>,
     asleep: Query<Pose, With<Sleeping>>,
-    outputs: Query<&ControllerOutput>,
+    outputs: Query<&ControllerOutput, With<CharacterController>>,
     owners: Query<&ColliderOf>,
     pending: Res<PendingTime>,
     mut poses: ResMut<BodyPoses>,
 ) {
     poses.0.clear();
     // After steps that were taken by hand, it is too late.
-    if pending.seconds > 0.0 {
+    if pending.seconds > 0.0 || outputs.is_empty() {
         return;
     }
     let mut last = None;

@@ -7,10 +7,7 @@ use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
 use super::plugin::AvoidanceSystems;
 use super::plugin::timestep::PendingTime;
-use super::{
-    CharacterController, apply, capsules, default_capsule, level, poses, solver, transforms, trees,
-    voxels,
-};
+use super::{advance, default_capsule, poses, solver, transforms, voxels};
 
 pub const MISSING: &str = "avian: add `PhysicsPlugins::default()`";
 
@@ -49,30 +46,12 @@ pub fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
             .after(PhysicsSystems::Writeback)
             .before(PhysicsSystems::Last),
     );
-    let preparations = (
-        transforms::keep_restored_poses,
-        transforms::copy_slow_turns,
-        poses::note,
-    )
+    let preparations = (transforms::keep_edits, poses::note)
         .chain()
         .after(PhysicsTransformSystems::Propagate)
         .before(PhysicsTransformSystems::TransformToPosition);
-    let moves = (
-        trees::update_moved_children,
-        capsules::prepare,
-        level::step,
-        apply::write_results,
-        apply::stop_disabled,
-    );
-    let has_controllers = any_with_component::<CharacterController>;
-    app.configure_sets(schedule, sets).add_systems(
-        schedule,
-        (
-            preparations.run_if(has_controllers),
-            (moves.chain().run_if(has_controllers)).in_set(AvoidanceSystems::Move),
-            voxels::report_scaled
-                .after(apply::stop_disabled)
-                .in_set(AvoidanceSystems::Move),
-        ),
-    );
+    // It takes the world, but must not clash with unrelated systems in a schedule that refuses ambiguities.
+    let moves = (advance::advance.in_set(AvoidanceSystems::Move)).ambiguous_with_all();
+    app.configure_sets(schedule, sets)
+        .add_systems(schedule, (preparations, moves));
 }

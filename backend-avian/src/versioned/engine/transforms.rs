@@ -87,60 +87,59 @@ fn undo_easing(mut controllers: Query<Easing, Eased>) {
     }
 }
 
-type Turned<'a> = (
-    &'a Transform,
-    &'a GlobalTransform,
-    Has<ChildOf>,
-    &'a mut Rotation,
-);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Edited {
+    state: Option<&'static ControllerState>,
+    local: &'static Transform,
+    global: &'static mut GlobalTransform,
+    has_parent: Has<ChildOf>,
+    position: Ref<'static, Position>,
+    rotation: &'static mut Rotation,
+}
 
-/// Copies the `Transform`'s rotation as avian does, which ignores a turn of under 0.1° a step.
-pub(super) fn copy_slow_turns(
-    mut controllers: Query<Turned, With<CharacterController>>,
+/// Keeps the edits that avian is about to lose.
+pub(super) fn keep_edits(
+    mut controllers: Query<Edited, With<CharacterController>>,
     config: Option<Res<PhysicsTransformConfig>>,
     last_step: Option<Res<LastPhysicsTick>>,
     ticks: SystemChangeTick,
 ) {
-    let Some(last_step) = last_step.filter(|_| config.is_some_and(|it| it.transform_to_position))
-    else {
-        return;
-    };
-    for (local, global, has_parent, mut rotation) in &mut controllers {
-        let written = if has_parent {
-            global.rotation()
-        } else {
-            local.rotation
+    let last_step = last_step.filter(|_| config.is_some_and(|it| it.transform_to_position));
+    for mut it in &mut controllers {
+        if it.position.is_added() {
+            it.keep_restored_pose();
         }
-        .normalize();
-        let is_same = |other: Quat| rotation.0.abs_diff_eq(other, ROTATION_ROUNDING);
-        let is_the_games = rotation
-            .last_changed()
-            .is_newer_than(last_step.0, ticks.this_run());
-        if !rotation.is_added()
-            && !is_the_games
-            && written.is_finite()
-            && !is_same(written)
-            && !is_same(-written)
+        // A `Rotation` that the game has written comes before the `Transform`.
+        let changed = it.rotation.last_changed();
+        if let Some(last_step) = &last_step
+            && !it.rotation.is_added()
+            && !changed.is_newer_than(last_step.0, ticks.this_run())
         {
-            rotation.0 = written;
+            it.copy_slow_turn();
         }
     }
 }
 
-type New<'a> = (
-    &'a ControllerState,
-    &'a Position,
-    &'a Rotation,
-    &'a mut GlobalTransform,
-);
+impl EditedItem<'_, '_> {
+    /// Until an entity has met a step, avian prefers its `Transform`. That would undo a rollback of one that
+    /// a client has just spawned.
+    fn keep_restored_pose(&mut self) {
+        if self.state.and_then(ControllerState::position) == Some(self.position.0) {
+            let pose = Transform::from_translation(self.position.0).with_rotation(self.rotation.0);
+            *self.global = pose.with_scale(self.global.scale()).into();
+        }
+    }
 
-/// Until an entity has met a step, avian prefers its `Transform`. That would undo a rollback of one that
-/// a client has just spawned.
-pub(super) fn keep_restored_poses(mut controllers: Query<New, Added<Position>>) {
-    for (state, position, rotation, mut global) in &mut controllers {
-        if state.position() == Some(position.0) {
-            let pose = Transform::from_translation(position.0).with_rotation(rotation.0);
-            *global = pose.with_scale(global.scale()).into();
+    /// Copies the `Transform`'s rotation as avian does, which ignores a turn of under 0.1° a step.
+    fn copy_slow_turn(&mut self) {
+        let written = match self.has_parent {
+            true => self.global.rotation().normalize(),
+            false => self.local.rotation.normalize(),
+        };
+        let is_same = |other: Quat| self.rotation.0.abs_diff_eq(other, ROTATION_ROUNDING);
+        if !is_same(written) && !is_same(-written) && written.is_finite() {
+            self.rotation.0 = written;
         }
     }
 }

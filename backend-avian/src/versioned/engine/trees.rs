@@ -15,6 +15,12 @@ use super::{CharacterController, bevy_ecs};
 /// How much larger than its collider a box in the tree is, in metres. It is avian's own.
 const TREE_MARGIN: f32 = 0.05;
 
+/// A controller's box reaches this many of its steps ahead, so that most steps leave the tree alone.
+const STEPS_AHEAD: f32 = 6.0;
+
+/// In metres. It keeps the box of one that has dashed from pairing with all round it.
+const MAX_AHEAD: f32 = 0.3;
+
 type Body<'a> = (Entity, &'a Position, &'a Rotation, &'a RigidBodyColliders);
 type Child<'a> = (&'a ColliderTransform, &'a mut Position, &'a mut Rotation);
 
@@ -43,7 +49,8 @@ impl Trees<'_, '_> {
         self.colliders.get_mut(entity).ok()
     }
 
-    pub fn update_body(&mut self, (body, position, rotation, colliders): Body) {
+    /// `way` is what the body is expected to move by in each of the next steps.
+    pub fn update_body(&mut self, (body, position, rotation, colliders): Body, way: Vec3) {
         for collider in colliders.iter() {
             let mut pose = (position.0, rotation.0);
             if collider != body {
@@ -54,11 +61,11 @@ impl Trees<'_, '_> {
                 pose = child_pose(pose, local);
                 (position.0, rotation.0) = pose;
             }
-            self.update_collider(collider, pose);
+            self.update_collider(collider, pose, way);
         }
     }
 
-    fn update_collider(&mut self, entity: Entity, (position, rotation): (Vec3, Quat)) {
+    fn update_collider(&mut self, entity: Entity, (position, rotation): (Vec3, Quat), way: Vec3) {
         let (Ok(mut it), Ok(collider)) = (self.bounds.get_mut(entity), self.colliders.get(entity))
         else {
             return;
@@ -73,6 +80,9 @@ impl Trees<'_, '_> {
             return;
         }
         *it.tight = ColliderAabb { min, max };
+        if it.enlarged.get().contains(&it.tight) {
+            return;
+        }
         let (tree, id) = (
             self.trees.tree_for_type_mut(it.key.tree_type()),
             it.key.id(),
@@ -80,10 +90,11 @@ impl Trees<'_, '_> {
         if tree
             .get_proxy(id)
             .is_some_and(|proxy| proxy.collider == entity)
-            && it
-                .enlarged
-                .update(&it.tight, TREE_MARGIN * self.length_unit.0)
         {
+            let margin = TREE_MARGIN * self.length_unit.0;
+            let ahead = (way * STEPS_AHEAD).clamp_length_max(MAX_AHEAD * self.length_unit.0);
+            let (min, max) = (min.min(min + ahead) - margin, max.max(max + ahead) + margin);
+            *it.enlarged = EnlargedAabb::new(ColliderAabb { min, max });
             tree.bvh.init_primitives_to_nodes_if_uninit();
             tree.resize_proxy_aabb(id, it.enlarged.get().into());
             // The broad phase finds new pairs only for these.
@@ -94,22 +105,27 @@ impl Trees<'_, '_> {
     }
 }
 
-type MovingParent = (
+pub(super) type MovingParent = (
     With<RigidBody>,
     With<Awake>,
     With<Children>,
     Without<CharacterController>,
 );
 
-/// avian places child colliders at the start of its step, so those of a moving body are a step behind.
-pub(super) fn update_moved_children(
-    bodies: Query<Body, MovingParent>,
-    poses: Res<BodyPoses>,
-    mut trees: Trees,
-) {
-    for body @ (entity, position, rotation, _) in &bodies {
-        if !poses.has_stayed(entity, (position.0, rotation.0)) {
-            trees.update_body(body);
+#[derive(SystemParam)]
+pub(super) struct MovedParents<'w, 's> {
+    bodies: Query<'w, 's, Body<'static>, MovingParent>,
+    poses: Res<'w, BodyPoses>,
+    trees: Trees<'w, 's>,
+}
+
+impl MovedParents<'_, '_> {
+    /// avian places child colliders at the start of its step, so those of a moving body are a step behind.
+    pub fn update_children(&mut self) {
+        for body @ (entity, position, rotation, _) in &self.bodies {
+            if !self.poses.has_stayed(entity, (position.0, rotation.0)) {
+                self.trees.update_body(body, Vec3::ZERO);
+            }
         }
     }
 }
