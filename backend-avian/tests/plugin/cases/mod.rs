@@ -5,6 +5,7 @@ mod events;
 mod features;
 mod frames;
 mod game;
+mod kept;
 mod log;
 mod moves;
 mod network;
