@@ -126,7 +126,7 @@ impl Judge<'_> {
         let stayed = deepest(&step.from.pill.translated(way), 0.0);
         stayed.is_some_and(|touch| touch.depth > RESTING_GAP * self.oracle.unit())
             && deepest(&step.to.pill, self.reach(step, carry)).is_some_and(|exit| {
-                let velocity = shift.at(frame.point) - carry;
+                let velocity = shift.at(frame.point) - way;
                 exit.depth <= self.max_depth(step)
                     && exit.normal.dot(shift.turned(crusher.entry)) < OPPOSITE
                     && exit.normal.dot(velocity) < 0.0
