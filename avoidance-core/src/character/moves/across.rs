@@ -123,9 +123,9 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         self.restart(ledges);
         for near in self.from.contacts.iter() {
             let is_ground = ground.is_some_and(|it| it.contact_normal == near.normal);
-            let is_wall = || {
-                near.is_face && !context.is_walkable(&near.contact())
-                    || context.is_sure_wall(near, &self.footing)
+            let is_wall = || match context.kind(&near.contact()) {
+                ContactKind::Walkable => false,
+                kind => kind == ContactKind::Character || near.is_face || self.must_go_round(near),
             };
             if !is_ground && -near.depth() <= SETTLED * context.mover.tolerance && is_wall() {
                 let offset = near.depth() - near.depth().min(self.give).max(0.0);
@@ -152,6 +152,16 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         {
             self.at += context.up * (height - context.height(self.at));
         }
+    }
+
+    /// Whether the edge or curve at `near` is a wall that bars the target. It bars less than its tangent does, so beside
+    /// another wall that would close a way which is open.
+    #[inline]
+    fn must_go_round(&self, near: &NearContact<Id>) -> bool {
+        let closing = -near.normal().dot(self.target);
+        self.from.contacts.len() == 1 + usize::from(self.footing.ground.is_some())
+            && 2.0 * self.context.mover.radius * closing > self.target.length_squared()
+            && self.context.is_sure_wall(near, &self.footing)
     }
 
     /// The height at which the foot over `at` rests on `point`. It is infinite if that is not under the foot.
