@@ -1,20 +1,22 @@
 //! The suite's game, played through the plugin for bevy_rapier.
 
+#[path = "../../../tests/tests/engines/avian/players.rs"]
+mod players;
+
 use avoidance_avian::rapier::{
-    AvoidancePlugin, CharacterController, ControllerCrossedSensor, ControllerInput,
-    ControllerMotor, ControllerOutput, ControllerSensors, ControllerState, ControllerSurface,
-    Crossing, OneWayPlatform, Yielding,
+    self as version, AvoidancePlugin, ControllerState, ControllerSurface, OneWayPlatform,
 };
-use avoidance_avian::{Controls, Settings};
+use avoidance_avian::{Controls, Settings, glam};
 use avoidance_conformance::game::{self, Game, Kind, Prop, Seen};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 
+use self::players::Players;
+
 struct PluginGame {
     app: App,
     props: Vec<Entity>,
-    people: Vec<Entity>,
-    crossings: Vec<ControllerCrossedSensor>,
+    players: Players,
 }
 
 fn spawn_prop(world: &mut World, prop: &Prop) -> Entity {
@@ -62,66 +64,20 @@ impl Game for PluginGame {
             .insert_resource(TimestepMode::Fixed { dt, substeps: 1 });
         let world = app.world_mut();
         let props = props.iter().map(|it| spawn_prop(world, it)).collect();
-        let spawn = |&(settings, feet): &(Settings, Vec3)| {
-            let place = Transform::from_translation(feet + Vec3::Y * settings.height / 2.0);
-            let parts = (
-                ControllerMotor::new(settings.motor),
-                ControllerSensors::default(),
-                Yielding::new(settings.mass),
-            );
-            world
-                .spawn((CharacterController::default(), parts, place))
-                .id()
-        };
-        let people = people.iter().map(spawn).collect();
+        let players = Players::spawn(world, people);
         Self {
             app,
             props,
-            people,
-            crossings: Vec::new(),
+            players,
         }
     }
 
     fn tick(&mut self, controls: &[Controls]) {
-        for (&person, controls) in self.people.iter().zip(controls) {
-            let mut entity = self.app.world_mut().entity_mut(person);
-            let mut motor = entity.get_mut::<ControllerMotor>().unwrap();
-            motor.stick = controls.stick;
-            motor.hold_jump(controls.jump);
-            let mut input = entity.get_mut::<ControllerInput>().unwrap();
-            (input.height, input.drop_through) =
-                (controls.height.or(Some(1.8)), controls.drop_through);
-        }
-        self.app.update();
-        self.crossings = self
-            .app
-            .world_mut()
-            .resource_mut::<Messages<_>>()
-            .drain()
-            .collect();
+        self.players.tick(&mut self.app, controls);
     }
 
     fn character(&self, index: usize) -> Seen {
-        let person = self.people[index];
-        let state = self.get::<ControllerState>(person).character().unwrap();
-        let crossed = |crossing| {
-            let events = self
-                .crossings
-                .iter()
-                .filter(|it| (it.entity, it.crossing) == (person, crossing));
-            events
-                .filter_map(|event| self.props.iter().position(|&it| it == event.sensor))
-                .collect()
-        };
-        let output = self.get::<ControllerOutput>(person);
-        Seen {
-            position: state.position(),
-            height: state.height(),
-            is_grounded: output.is_grounded(),
-            velocity: output.true_velocity(),
-            entered: crossed(Crossing::Entered),
-            left: crossed(Crossing::Left),
-        }
+        self.players.seen(self.app.world(), &self.props, index)
     }
 
     fn prop(&self, index: usize) -> Vec3 {
@@ -131,14 +87,14 @@ impl Game for PluginGame {
     fn save(&self) -> Self::Snapshot {
         let moving = |&it: &Entity| Some((it, (*self.get(it), *self.app.world().get(it)?)));
         (
-            self.people.iter().map(|&it| *self.get(it)).collect(),
+            self.players.save(self.app.world()),
             self.props.iter().filter_map(moving).collect(),
         )
     }
 
     fn restore(&mut self, (states, bodies): &Self::Snapshot) {
         let world = self.app.world_mut();
-        world.insert_batch(self.people.iter().copied().zip(states.iter().copied()));
+        self.players.restore(world, states);
         world.insert_batch(bodies.iter().copied());
     }
 }

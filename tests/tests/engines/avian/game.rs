@@ -6,13 +6,12 @@ use avoidance_conformance::game::{self, Game, Kind, Prop, Seen};
 use avoidance_core::{Controls, Settings, glam};
 
 use super::Avian;
+use super::players::Players;
 use super::version::avian3d::prelude::*;
 use super::version::bevy::prelude::*;
 use super::version::bevy::time::TimeUpdateStrategy;
 use super::version::{
-    AvoidancePlugin, CharacterController, ControllerCrossedSensor, ControllerInput,
-    ControllerMotor, ControllerOutput, ControllerSensors, ControllerState, ControllerSurface,
-    Crossing, OneWayPlatform, ToBevy, ToCore, Yielding,
+    AvoidancePlugin, ControllerState, ControllerSurface, OneWayPlatform, ToBevy, ToCore,
 };
 
 type Body = (Position, Rotation, LinearVelocity, AngularVelocity);
@@ -20,8 +19,7 @@ type Body = (Position, Rotation, LinearVelocity, AngularVelocity);
 struct PluginGame {
     game: Avian,
     props: Vec<Entity>,
-    people: Vec<Entity>,
-    crossings: Vec<ControllerCrossedSensor>,
+    players: Players,
 }
 
 fn spawn_prop(world: &mut World, prop: &Prop) -> Entity {
@@ -70,68 +68,20 @@ impl Game for PluginGame {
         let world = game.app.world_mut();
         world.resource_mut::<NarrowPhaseConfig>().match_contacts = false;
         let props = props.iter().map(|it| spawn_prop(world, it)).collect();
-        let spawn = |(settings, feet): &(Settings, glam::Vec3)| {
-            let place =
-                Transform::from_translation(feet.to_bevy() + Vec3::Y * settings.height / 2.0);
-            let parts = (
-                ControllerMotor::new(settings.motor),
-                ControllerSensors::default(),
-                Yielding::new(settings.mass),
-            );
-            world
-                .spawn((CharacterController::default(), parts, place))
-                .id()
-        };
-        let people = people.iter().map(spawn).collect();
+        let players = Players::spawn(world, people);
         Self {
             game,
             props,
-            people,
-            crossings: Vec::new(),
+            players,
         }
     }
 
     fn tick(&mut self, controls: &[Controls]) {
-        for (&person, controls) in self.people.iter().zip(controls) {
-            let mut entity = self.game.entity(person);
-            let mut motor = entity.get_mut::<ControllerMotor>().unwrap();
-            motor.stick = controls.stick.to_bevy();
-            motor.hold_jump(controls.jump);
-            let mut input = entity.get_mut::<ControllerInput>().unwrap();
-            (input.height, input.drop_through) =
-                (controls.height.or(Some(1.8)), controls.drop_through);
-        }
-        self.game.app.update();
-        self.crossings = self
-            .game
-            .app
-            .world_mut()
-            .resource_mut::<Messages<_>>()
-            .drain()
-            .collect();
+        self.players.tick(&mut self.game.app, controls);
     }
 
     fn character(&self, index: usize) -> Seen {
-        let person = self.people[index];
-        let state = self.get::<ControllerState>(person).character().unwrap();
-        let crossed = |crossing| {
-            let events = self
-                .crossings
-                .iter()
-                .filter(|it| (it.entity, it.crossing) == (person, crossing));
-            events
-                .filter_map(|event| self.props.iter().position(|&it| it == event.sensor))
-                .collect()
-        };
-        let output = self.get::<ControllerOutput>(person);
-        Seen {
-            position: state.position().to_core(),
-            height: state.height(),
-            is_grounded: output.is_grounded(),
-            velocity: output.true_velocity().to_core(),
-            entered: crossed(Crossing::Entered),
-            left: crossed(Crossing::Left),
-        }
+        self.players.seen(self.game.app.world(), &self.props, index)
     }
 
     fn prop(&self, index: usize) -> glam::Vec3 {
@@ -144,7 +94,7 @@ impl Game for PluginGame {
             .iter()
             .filter(|&&it| !self.get::<RigidBody>(it).is_static());
         (
-            self.people.iter().map(|&it| *self.get(it)).collect(),
+            self.players.save(self.game.app.world()),
             moving
                 .map(|&it| {
                     (
@@ -157,9 +107,7 @@ impl Game for PluginGame {
     }
 
     fn restore(&mut self, (states, bodies): &Self::Snapshot) {
-        for (&person, &state) in self.people.iter().zip(states) {
-            self.game.entity(person).insert(state);
-        }
+        self.players.restore(self.game.app.world_mut(), states);
         for &(entity, body) in bodies {
             self.game.entity(entity).insert(body);
         }

@@ -3,9 +3,12 @@ mod filters;
 mod game;
 mod games;
 mod native;
+mod players;
 mod trees;
 
 use std::time::Duration;
+
+use avoidance_core::{Controls, Settings, glam};
 
 use super::version;
 use version::avian3d::prelude::*;
