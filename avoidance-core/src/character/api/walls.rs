@@ -1,5 +1,7 @@
 //! The walls round a character, for a crowd that plans its strides before anyone steps.
 
+use core::fmt::Debug;
+
 use glam::{DVec3, Vec3};
 
 use super::definition::Character;
@@ -20,12 +22,12 @@ const MAX_PIECES: usize = 12;
 impl Character {
     /// The nearest walls within `margin` of the sound `state`, each with its normal and its gap. `see` is shown all
     /// that is so near.
-    pub(crate) fn walls<W: PhysicsQuery>(
+    pub(crate) fn walls<Id: Copy + Eq + Debug>(
         &self,
-        world: &W,
+        world: &dyn PhysicsQuery<ColliderId = Id>,
         state: &CharacterState,
         margin: f32,
-        mut see: impl FnMut(&Overlap<W::ColliderId>),
+        mut see: impl FnMut(&Overlap<Id>),
     ) -> List<(Vec3, f32), MAX_WALLS> {
         let (context, feet) = (self.context(world, state), state.exact_position());
         let footing = Footing {

@@ -1,5 +1,7 @@
 //! A member as the solver sees it: where it is carried, what it wishes, and the walls near it.
 
+use core::fmt::Debug;
+
 use glam::{DVec3, Vec3};
 
 use super::CrowdMember;
@@ -237,12 +239,12 @@ impl Body {
     }
 
     /// [`find_walls`](Self::find_walls), among what the rules call solid.
-    fn look_around<W: PhysicsQuery>(
+    fn look_around<Id: Copy + Eq + Debug>(
         &mut self,
         member: &CrowdMember,
         state: &CharacterState,
-        world: &W,
-        rules: Option<&impl ContactRules<W::ColliderId>>,
+        world: &dyn PhysicsQuery<ColliderId = Id>,
+        rules: Option<&impl ContactRules<Id>>,
     ) -> bool {
         match rules.map(|rules| member.character.solid_parts(world, state, rules)) {
             Some(solids) => self.find_walls(member, state, &solids),
@@ -251,11 +253,11 @@ impl Body {
     }
 
     /// Finds the walls round `state`, and says whether the world there stands still.
-    fn find_walls<W: PhysicsQuery>(
+    fn find_walls<Id: Copy + Eq + Debug>(
         &mut self,
         member: &CrowdMember,
         state: &CharacterState,
-        world: &W,
+        world: &dyn PhysicsQuery<ColliderId = Id>,
     ) -> bool {
         let config = member.character.config();
         // A dash would gather half the level, and its own step stops it anyway.

@@ -3,6 +3,8 @@
 //! A world's cast can leave out only whole colliders. So among such pieces this one advances by
 //! overlaps, each as far as is sure to be free.
 
+use core::fmt::Debug;
+
 use glam::Vec3;
 
 use crate::contract::{Hit, Overlap, PhysicsQuery};
@@ -11,15 +13,15 @@ use crate::geometry::Capsule;
 /// A cast advances at most this often.
 pub(super) const MAX_ADVANCES: usize = 64;
 
-pub(super) struct PiecewiseCast<'a, W: PhysicsQuery> {
-    pub world: &'a W,
+pub(super) struct PiecewiseCast<'a, Id> {
+    pub world: &'a dyn PhysicsQuery<ColliderId = Id>,
     /// How far ahead one advance looks.
     pub margin: f32,
     /// A gap that is only rounding.
     pub noise: f32,
-    pub accept: &'a dyn Fn(W::ColliderId) -> bool,
+    pub accept: &'a dyn Fn(Id) -> bool,
     /// Whether a piece stops the capsule that has arrived at it.
-    pub is_solid: &'a dyn Fn(&Capsule, &Overlap<W::ColliderId>) -> bool,
+    pub is_solid: &'a dyn Fn(&Capsule, &Overlap<Id>) -> bool,
 }
 
 /// What lies just ahead.
@@ -31,14 +33,14 @@ enum Advance<Id> {
     Arrived(Hit<Id>),
 }
 
-impl<W: PhysicsQuery> PiecewiseCast<'_, W> {
+impl<Id: Copy + Eq + Debug> PiecewiseCast<'_, Id> {
     /// The first hit on a solid piece. If the advances run out, the error is the distance known to be free.
     pub fn run(
         &self,
         capsule: &Capsule,
         direction: Vec3,
         distance: f32,
-    ) -> Result<Option<Hit<W::ColliderId>>, f32> {
+    ) -> Result<Option<Hit<Id>>, f32> {
         let (mut travelled, half_margin) = (0.0, self.margin / 2.0);
         for _ in 0..MAX_ADVANCES {
             let here = capsule.translated(direction * travelled);
@@ -64,7 +66,7 @@ impl<W: PhysicsQuery> PiecewiseCast<'_, W> {
     }
 
     /// How far `capsule` can go by what lies within the margin of it.
-    fn advance(&self, capsule: &Capsule, direction: Vec3) -> Advance<W::ColliderId> {
+    fn advance(&self, capsule: &Capsule, direction: Vec3) -> Advance<Id> {
         let (mut is_clear, mut first) = (true, None::<(Hit<_>, f32)>);
         let wide = capsule.with_radius(capsule.radius() + self.margin);
         self.world.overlap_capsule(&wide, &mut |overlap| {

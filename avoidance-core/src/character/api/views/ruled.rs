@@ -62,13 +62,13 @@ impl Character {
 
     /// What `rules` leave of `world` for a step from `state` by `input`.
     #[inline(never)]
-    fn ruled_view<'a, W: PhysicsQuery>(
+    fn ruled_view<'a, Id: Copy + Eq + Debug>(
         &self,
-        world: W,
-        rules: Rules<'a, W::ColliderId>,
+        world: &'a dyn PhysicsQuery<ColliderId = Id>,
+        rules: Rules<'a, Id>,
         state: &CharacterState,
         input: &Input,
-    ) -> OneWay<Ruled<'a, W>, &'a Notes<W::ColliderId>> {
+    ) -> OneWay<Ruled<'a, Id>, &'a Notes<Id>> {
         let (foot, capsule) = Foot::at_start(self, state, input);
         let ruled = Ruled {
             world,
@@ -126,7 +126,7 @@ impl<'a, W: PhysicsQuery, R: ContactRules<W::ColliderId>> SolidParts<'a, W, R> {
         }
     }
 
-    fn view(&self) -> OneWay<Ruled<'_, &W>, &Notes<W::ColliderId>> {
+    fn view(&self) -> OneWay<Ruled<'_, W::ColliderId>, &Notes<W::ColliderId>> {
         let ruled = Ruled {
             world: &self.world,
             rules: self.rules(),
@@ -190,15 +190,15 @@ impl<Id: Copy + Eq> OneWayColliders<Id> for &Notes<Id> {
 }
 
 /// A world without its ignored pieces. It puts all that it meets to the rules, which notes it.
-struct Ruled<'a, W: PhysicsQuery> {
-    world: W,
-    rules: Rules<'a, W::ColliderId>,
+struct Ruled<'a, Id> {
+    world: &'a dyn PhysicsQuery<ColliderId = Id>,
+    rules: Rules<'a, Id>,
     radius: f32,
     noise: f32,
 }
 
-impl<W: PhysicsQuery> Ruled<'_, W> {
-    fn is_solid(&self, collider: W::ColliderId, point: Vec3, normal: Vec3) -> bool {
+impl<Id: Copy + Eq + Debug> Ruled<'_, Id> {
+    fn is_solid(&self, collider: Id, point: Vec3, normal: Vec3) -> bool {
         let response = self.rules.response(&Contact::new(collider, point, normal));
         response.solidity != Solidity::Ignored
     }
@@ -210,8 +210,8 @@ impl<W: PhysicsQuery> Ruled<'_, W> {
         capsule: &Capsule,
         direction: Vec3,
         distance: f32,
-        accept: &dyn Fn(W::ColliderId) -> bool,
-    ) -> Option<Hit<W::ColliderId>> {
+        accept: &dyn Fn(Id) -> bool,
+    ) -> Option<Hit<Id>> {
         let is_whole = |it| accept(it) && !self.rules.notes.has(it, Solidity::Ignored);
         let cast = || (self.world).capsule_cast(capsule, direction, distance, &is_whole);
         for _ in 0..MAX_NOTED {
@@ -229,11 +229,11 @@ impl<W: PhysicsQuery> Ruled<'_, W> {
         capsule: &Capsule,
         direction: Vec3,
         distance: f32,
-        accept: &dyn Fn(W::ColliderId) -> bool,
-    ) -> Option<Hit<W::ColliderId>> {
+        accept: &dyn Fn(Id) -> bool,
+    ) -> Option<Hit<Id>> {
         let accept = |it| self.rules.notes.has(it, Solidity::Ignored) && accept(it);
         let cast = PiecewiseCast {
-            world: &self.world,
+            world: self.world,
             // Half the advances cover the distance, and the rest serve to close in on pieces.
             margin: (self.radius / 2.0).max(2.0 * distance / MAX_ADVANCES as f32),
             noise: self.noise,
@@ -250,16 +250,16 @@ impl<W: PhysicsQuery> Ruled<'_, W> {
     }
 }
 
-impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
-    type ColliderId = W::ColliderId;
+impl<Id: Copy + Eq + Debug> PhysicsQuery for Ruled<'_, Id> {
+    type ColliderId = Id;
 
     fn capsule_cast(
         &self,
         capsule: &Capsule,
         direction: Vec3,
         distance: f32,
-        accept: &dyn Fn(Self::ColliderId) -> bool,
-    ) -> Option<Hit<Self::ColliderId>> {
+        accept: &dyn Fn(Id) -> bool,
+    ) -> Option<Hit<Id>> {
         let whole = self.cast_whole(capsule, direction, distance, accept);
         if !self.rules.notes.has_any(Solidity::Ignored) {
             return whole;
@@ -268,7 +268,7 @@ impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
         earlier(whole, self.cast_pieces(capsule, direction, reach, accept))
     }
 
-    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Self::ColliderId>)) {
+    fn overlap_capsule(&self, capsule: &Capsule, visit: &mut dyn FnMut(Overlap<Id>)) {
         self.world.overlap_capsule(capsule, &mut |overlap| {
             if self.is_solid(overlap.collider, overlap.point, overlap.normal) {
                 visit(overlap);
@@ -280,8 +280,8 @@ impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
     fn deepest_overlaps(
         &self,
         capsule: &Capsule,
-        accept: &dyn Fn(Self::ColliderId) -> bool,
-        visit: &mut dyn FnMut(Overlap<Self::ColliderId>) -> f32,
+        accept: &dyn Fn(Id) -> bool,
+        visit: &mut dyn FnMut(Overlap<Id>) -> f32,
     ) {
         (self.world).deepest_overlaps(capsule, accept, &mut |overlap| {
             if self.is_solid(overlap.collider, overlap.point, overlap.normal) {
@@ -295,7 +295,7 @@ impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
         &self,
         capsule: &Capsule,
         travel: Vec3,
-        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Self::ColliderId>),
+        run: &mut dyn FnMut(&dyn PhysicsQuery<ColliderId = Id>),
     ) {
         self.world.focus(capsule, travel, &mut |world| {
             run(&Ruled {
@@ -307,7 +307,7 @@ impl<W: PhysicsQuery> PhysicsQuery for Ruled<'_, W> {
         });
     }
 
-    fn is_character(&self, collider: Self::ColliderId) -> bool {
+    fn is_character(&self, collider: Id) -> bool {
         self.rules.notes.has(collider, Solidity::Character) || self.world.is_character(collider)
     }
 
