@@ -251,6 +251,31 @@ fn it_drops_through_a_one_way_lift_in_either_direction() {
 }
 
 #[test]
+fn it_drops_through_a_one_way_mesh_beside_its_seams_too() {
+    for rise in [0.0, 0.5] {
+        let mut rig = Rig::floor();
+        let corners = [(-3.0, -3.0), (3.0, -3.0), (3.0, 3.0), (-3.0, 3.0)]
+            .map(|(x, z)| Vec3::new(x, 4.0 + rise * x, z));
+        let quad = SharedShape::trimesh(corners.into(), vec![[0, 2, 1], [0, 3, 2]]).unwrap();
+        rig.add(Collider::new(quad).with_surface(Response::ONE_WAY));
+        let ghost = Settings::default().with_collides_with(0);
+        let ids: Vec<_> = (-20..=20)
+            .map(|it| rig.spawn(ghost, [0.04 * it as f32, 4.6, 0.0]))
+            .collect();
+        rig.run(30);
+        for &id in &ids {
+            assert!(rig.people[id].is_grounded() && rig.people[id].position().y > 3.0);
+            rig.people[id].controls = Controls::default().with_drop_through(true);
+        }
+        rig.run(60);
+        for &id in &ids {
+            let feet = rig.people[id].position();
+            assert_near(feet, feet.with_y(0.0), 0.001);
+        }
+    }
+}
+
+#[test]
 fn a_drop_through_a_plain_floor_does_nothing() {
     let mut rig = Rig::floor();
     rig.add(cuboid([0.0, -0.05, 0.0], [1.0, 0.05, 1.0]).with_surface(Response::ONE_WAY));

@@ -7,6 +7,7 @@ use crate::character::api::definition::Character;
 use crate::character::data::{CharacterState, Input};
 use crate::contract::{Hit, Overlap, PhysicsQuery, forward_to_world};
 use crate::geometry::Capsule;
+use crate::stages::NearContact;
 use crate::support::List;
 use crate::tolerances::{DEPENETRATION_DEPTH, MIN_SUPPORT_UP_DOT, NOISE};
 
@@ -92,9 +93,11 @@ pub(super) struct Foot<Id> {
     is_running: bool,
     /// The one-way colliders that it starts in or is about to pass. `None` stands for all.
     entered: Option<List<Id, MAX_ENTERED>>,
+    /// The piece that it is deepest in.
+    sunk_in: Option<NearContact<Id>>,
 }
 
-impl<Id: Copy> Foot<Id> {
+impl<Id: Copy + Eq> Foot<Id> {
     /// The foot for a step with `input`, and the capsule. There is none if the step will refuse the
     /// state, which must not reach the engine first.
     pub fn at_start(
@@ -137,7 +140,19 @@ impl<Id: Copy> Foot<Id> {
             slope: (state.ground).map(|it| (it.normal.as_dvec3(), it.point.as_dvec3() - center)),
             is_running: ground.is_some() && !wish.rises() && wish.stride.length() > radius / 4.0,
             entered: Some(List::new()),
+            sunk_in: None,
         }
+    }
+
+    /// Whether `overlap` is an edge of the surface that it is sunk in, such as the diagonal of a quad.
+    fn is_seam(&self, overlap: &Overlap<Id>) -> bool {
+        self.sunk_in.is_some_and(|it| {
+            let is_ramp = it.is_face && it.normal().dot(self.up) > MIN_SUPPORT_UP_DOT;
+            let normal = if is_ramp { it.normal() } else { self.up };
+            !overlap.is_face
+                && it.collider == overlap.collider
+                && (overlap.point - it.point).as_dvec3().dot(normal).abs() <= self.slack
+        })
     }
 
     /// The lower sphere of `capsule`, which is all of it that a one-way collider can stop.
@@ -169,7 +184,7 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
 
     /// The foot, with the colliders that it has entered when the character is `capsule`.
     pub fn find_entered(&self, capsule: Option<Capsule>) -> Foot<W::ColliderId> {
-        let (foot, mut entered, mut all_fit) = (self.foot, List::new(), true);
+        let (mut foot, mut entered, mut all_fit) = (self.foot, List::new(), true);
         let Some(capsule) = capsule else {
             return foot;
         };
@@ -177,14 +192,18 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
             .of(&capsule)
             .with_radius((foot.radius + foot.padding) as f32);
         self.world.overlap_capsule(&sphere, &mut |overlap| {
-            if !self.one_way.contains(overlap.collider) || entered.contains(&overlap.collider) {
+            if !self.one_way.contains(overlap.collider) {
                 return;
             }
             let sunk = f64::from(overlap.depth) - foot.padding > self.allowed_depth(&overlap);
             let is_face = overlap.normal.as_dvec3().dot(foot.up) >= foot.landing_up_dot;
             let is_high = (overlap.point.as_dvec3() - foot.center).dot(foot.up) > foot.reach;
             if sunk || is_high && !is_face {
-                all_fit &= entered.push(overlap.collider);
+                all_fit &= entered.contains(&overlap.collider) || entered.push(overlap.collider);
+            }
+            let near = NearContact::new(&overlap, 0.0);
+            if sunk && foot.sunk_in.is_none_or(|it| near.is_deeper_than(&it)) {
+                foot.sunk_in = Some(near);
             }
         });
         Foot {
@@ -215,7 +234,11 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
         let depth = foot.radius + way.dot(normal);
         let is_high_edge =
             foot.ground.is_some() && !overlap.is_face && way.dot(foot.up) > foot.reach;
-        if up_dot >= foot.landing_up_dot && depth <= self.allowed_depth(overlap) && !is_high_edge {
+        if up_dot >= foot.landing_up_dot
+            && depth <= self.allowed_depth(overlap)
+            && !is_high_edge
+            && !foot.is_seam(overlap)
+        {
             return true;
         }
         let has_climbed = || {
