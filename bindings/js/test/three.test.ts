@@ -24,6 +24,7 @@ import {
   Raycaster,
   Skeleton,
   SkinnedMesh,
+  TorusGeometry,
   Uint16BufferAttribute,
   Vector3,
 } from "three";
@@ -208,6 +209,21 @@ test("a hull is solid, a plane makes one too, and colliders take ids and a surfa
     shape: "hull",
   });
   assertNear(heightAt(world, 21, 1), 1);
+});
+
+test("a one-way box has no floor inside it, and a one-way ring keeps its hole", () => {
+  const world = new World();
+  const surface = { oneWay: true };
+  world.add(Shape.box(vector(50, 2, 50)), { position: vector(0, -1, 0) });
+  addObject(world, new Mesh(new BoxGeometry(3, 0.5, 3).translate(0, 2.75, 0)), { surface });
+  addObject(world, new Mesh(new TorusGeometry(2, 0.5).rotateX(Math.PI / 2).translate(9, 3, 0)), { surface });
+  const player = new Character(world, { position: vector(0.3, 3, 0) });
+  for (let tick = 0; tick < 90; tick++) {
+    player.step({ dropThrough: tick === 10 }, 1 / 60);
+    if (tick === 9) assertNear(player.position.y, 3);
+  }
+  assertNear(player.position.y, 0);
+  assertNear(heightAt(world, 9, 0), 0);
 });
 
 for (const release of ["three-r160", "three-r166"]) {

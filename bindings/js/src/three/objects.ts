@@ -23,7 +23,7 @@ export interface ObjectOptions {
   sensor?: boolean;
   /**
    * A `"mesh"` is each triangle, and hollow. A `"hull"` is the solid convex wrap of each mesh, of up to
-   * 10,000 different points. Default: a hull for sensors, and else a mesh.
+   * 10,000 different points. Default: a hull for sensors and for a closed, convex one-way mesh, and else a mesh.
    */
   shape?: "mesh" | "hull";
   /** The colliders' surface. Default: plain. */
@@ -66,8 +66,10 @@ export function addObject(world: World, object: Object3D, options: ObjectOptions
   if (surface !== undefined) writeSurface(surface);
   if (typeof filter !== "function") throw wrongType("filter", filter, "a function");
 
+  // From inside, the underside of a hollow one-way platform would be one more floor.
+  const isSlab = surface?.oneWay === true && options.shape === undefined && !sensor;
   const added = new ObjectColliders(world, object);
-  added.add(filter, new ShapeCache(shape === "hull"), { layers, sensor, surface, id });
+  added.add(filter, new ShapeCache(isSlab ? "solid" : shape), { layers, sensor, surface, id });
   if (follow) world.followers.add(added.follow);
   return added;
 }

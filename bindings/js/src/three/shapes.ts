@@ -2,17 +2,21 @@
 
 import { Matrix3, Matrix4, type Mesh, type Quaternion, type SkinnedMesh, Vector3 } from "three";
 import { Shape } from "../shape.js";
+import { isClosedAndConvex } from "./convex.js";
 import type { Part } from "./parts.js";
 
 /** Scales that agree to this many digits are the same. An instance's matrix has only seven. */
 const SCALE_DIGITS = 5;
 
+/** `"solid"` is a hull where that has the same surface, and else a mesh. */
+export type ShapeKind = "mesh" | "hull" | "solid";
+
 export class ShapeCache {
   readonly #shapes = new Map<string, Shape | null>();
-  readonly #makesHulls: boolean;
+  readonly #kind: ShapeKind;
 
-  constructor(makesHulls: boolean) {
-    this.#makesHulls = makesHulls;
+  constructor(kind: ShapeKind) {
+    this.#kind = kind;
   }
 
   /** The shape of `part` for a collider with `rotation`, or null if it has no triangles. */
@@ -21,7 +25,7 @@ export class ShapeCache {
     const scale = new Matrix3().setFromMatrix4(unturned);
     const { mesh, start, count } = part;
     const key = `${isDeformed(mesh) ? `mesh ${mesh.id}` : mesh.geometry.id} ${start} ${count} ${scaleKey(scale)}`;
-    if (!this.#shapes.has(key)) this.#shapes.set(key, buildShape(part, scale, this.#makesHulls));
+    if (!this.#shapes.has(key)) this.#shapes.set(key, buildShape(part, scale, this.#kind));
     return this.#shapes.get(key) ?? null;
   }
 }
@@ -40,7 +44,7 @@ function scaleKey({ elements }: Matrix3): string {
   return [0, 3, 6].map(axisKey).join(" ");
 }
 
-function buildShape({ mesh, start, count }: Part, scale: Matrix3, isHull: boolean): Shape | null {
+function buildShape({ mesh, start, count }: Part, scale: Matrix3, kind: ShapeKind): Shape | null {
   if ("isInstancedBufferGeometry" in mesh.geometry && !("isInstancedMesh" in mesh)) {
     throw new RangeError("only its shader knows where its instances are. Use an InstancedMesh, or a filter");
   }
@@ -63,6 +67,7 @@ function buildShape({ mesh, start, count }: Part, scale: Matrix3, isHull: boolea
       .toArray(vertices, 3 * (at - first));
   }
   const own = corners.map((corner) => corner - first);
+  const isHull = kind === "hull" || (kind === "solid" && isClosedAndConvex(vertices, own));
   const shape = isHull ? Shape.hull(distinctPoints(vertices, own)) : Shape.mesh(vertices, own);
   shape.isOwned = true;
   return shape;
