@@ -115,7 +115,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         self.context.horizontal(at).distance_squared(self.target)
     }
 
-    /// Goes where the ground that it stands on and the walls that it touches lead. Most strides end there.
+    /// Goes where the ground that it stands on and the faces that it touches lead. Most strides end there.
     #[inline]
     fn guess(&mut self, ledges: &[Plane<Id>]) {
         let (context, ground) = (self.context, self.footing.ground);
@@ -124,8 +124,8 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         for near in self.from.contacts.iter() {
             let is_ground = ground.is_some_and(|it| it.contact_normal == near.normal);
             let is_wall = || match context.kind(&near.contact()) {
-                ContactKind::Walkable => false,
-                kind => kind == ContactKind::Character || near.is_face || self.must_go_round(near),
+                ContactKind::Character => true,
+                kind => kind != ContactKind::Walkable && near.is_face,
             };
             if !is_ground && -near.depth() <= SETTLED * context.mover.tolerance && is_wall() {
                 let offset = near.depth() - near.depth().min(self.give).max(0.0);
@@ -152,16 +152,6 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         {
             self.at += context.up * (height - context.height(self.at));
         }
-    }
-
-    /// Whether the edge or curve at `near` is a wall that bars the target. It bars less than its tangent does, so beside
-    /// another wall that would close a way which is open.
-    #[inline]
-    fn must_go_round(&self, near: &NearContact<Id>) -> bool {
-        let closing = -near.normal().dot(self.target);
-        self.from.contacts.len() == 1 + usize::from(self.footing.ground.is_some())
-            && 2.0 * self.context.mover.radius * closing > self.target.length_squared()
-            && self.context.is_sure_wall(near, &self.footing)
     }
 
     /// The height at which the foot over `at` rests on `point`. It is infinite if that is not under the foot.
