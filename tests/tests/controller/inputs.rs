@@ -275,6 +275,30 @@ fn it_drops_through_a_one_way_mesh_beside_its_seams_too() {
     }
 }
 
+/// Where one ends that stands on one-way ground at `feet`, drops, and walks on along X at `speed`.
+fn drop_from(mut rig: Rig, feet: [f32; 3], speed: f32) -> Vec3 {
+    let (id, walk) = (rig.person(feet), Controls::velocity(Vec3::X * speed));
+    rig.run(30);
+    assert!(rig.people[id].is_grounded() && rig.people[id].position().y > 1.0);
+    rig.drive(id, walk.with_drop_through(true), 1);
+    rig.drive(id, walk, 59)
+}
+
+#[test]
+fn it_drops_through_a_row_of_one_way_tiles() {
+    let mut rig = Rig::floor();
+    for tile in -4..16 {
+        let center = [0.5 * tile as f32, 1.95, 0.0];
+        rig.add(cuboid(center, [0.25, 0.05, 2.0]).with_surface(Response::ONE_WAY));
+    }
+    for speed in [0.0, 2.0, 6.0] {
+        for x in (0..10).map(|it| 0.05 * it as f32) {
+            let end = drop_from(rig.clone(), [x, 2.0, 0.0], speed);
+            assert_near(end, [x + speed, 0.0, 0.0], 0.002);
+        }
+    }
+}
+
 #[test]
 fn a_drop_through_a_plain_floor_does_nothing() {
     let mut rig = Rig::floor();

@@ -144,13 +144,13 @@ impl<Id: Copy + Eq> Foot<Id> {
         }
     }
 
-    /// Whether `overlap` is an edge of the surface that it is sunk in, such as the diagonal of a quad.
+    /// Whether `overlap` is an edge of the surface that it is sunk in, such as the diagonal of a quad
+    /// or the rim of the next tile.
     fn is_seam(&self, overlap: &Overlap<Id>) -> bool {
         self.sunk_in.is_some_and(|it| {
             let is_ramp = it.is_face && it.normal().dot(self.up) > MIN_SUPPORT_UP_DOT;
             let normal = if is_ramp { it.normal() } else { self.up };
             !overlap.is_face
-                && it.collider == overlap.collider
                 && (overlap.point - it.point).as_dvec3().dot(normal).abs() <= self.slack
         })
     }
@@ -227,6 +227,9 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
     /// Whether the one-way piece at `overlap` stops `sphere`.
     fn is_solid(&self, sphere: &Capsule, overlap: &Overlap<W::ColliderId>) -> bool {
         let (foot, normal) = (&self.foot, overlap.normal.as_dvec3());
+        if foot.ground.is_none() && foot.is_seam(overlap) {
+            return false;
+        }
         // Unlike the reported point, this one is not rounded.
         let point = sphere.exact_center() - normal * f64::from(sphere.radius() - overlap.depth);
         let (way, up_dot) = (point - foot.center, normal.dot(foot.up));
