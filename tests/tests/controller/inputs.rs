@@ -299,6 +299,28 @@ fn it_drops_through_a_row_of_one_way_tiles() {
     }
 }
 
+/// A one-way mesh that is 4 m high at x = 0, and rises by `bend` times the square of x.
+fn bridge(bend: f32) -> Collider {
+    let corners = (-20..=20)
+        .map(|it| 0.5 * it as f32)
+        .flat_map(|x| [-2.0, 2.0].map(|z| Vec3::new(x, 4.0 + bend * x * x, z)));
+    let triangles = (0..80).map(|it| [it, it + 1, it + 2]);
+    let mesh = SharedShape::trimesh(corners.collect(), triangles.collect()).unwrap();
+    Collider::new(mesh).with_surface(Response::ONE_WAY)
+}
+
+#[test]
+fn it_drops_through_a_one_way_bridge_that_sags_or_arches() {
+    for (bend, speed) in [(0.02, 0.0), (0.02, 6.0), (-0.02, 0.0), (-0.02, 3.0)] {
+        let mut rig = Rig::floor();
+        rig.add(bridge(bend));
+        for x in (-10..10).map(|it| 0.13 * it as f32) {
+            let end = drop_from(rig.clone(), [x, 4.2, 0.0], speed);
+            assert_near(end, [x + speed, 0.0, 0.0], 0.002);
+        }
+    }
+}
+
 #[test]
 fn a_drop_through_a_plain_floor_does_nothing() {
     let mut rig = Rig::floor();

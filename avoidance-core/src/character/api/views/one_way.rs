@@ -17,6 +17,10 @@ const MAX_ENTERED: usize = 8;
 /// In the air, an edge holds the foot up to 60° from its lowest point, and lets the rest through.
 const MIN_LANDING_UP_DOT: f64 = 0.5;
 
+/// The sine of 30°. An edge that lies less steeply under the surface that the foot is in belongs to a
+/// hump of it. One that lies more steeply is another level.
+const MAX_BEND_SIN: f64 = 0.5;
+
 impl Character {
     /// `world` as one step with `input` should see it, where the colliders for which `is_one_way` is
     /// true are solid only under the foot.
@@ -91,6 +95,8 @@ pub(super) struct Foot<Id> {
     slope: Option<(DVec3, DVec3)>,
     /// Whether it walks far enough in this tick to climb several stairs.
     is_running: bool,
+    /// Whether it is in the air, and surely on its way through `sunk_in`.
+    is_passing: bool,
     /// The one-way colliders that it starts in or is about to pass. `None` stands for all.
     entered: Option<List<Id, MAX_ENTERED>>,
     /// The piece that it is deepest in.
@@ -141,18 +147,33 @@ impl<Id: Copy + Eq> Foot<Id> {
             is_running: ground.is_some() && !wish.rises() && wish.stride.length() > radius / 4.0,
             entered: Some(List::new()),
             sunk_in: None,
+            is_passing: false,
         }
     }
 
-    /// Whether `overlap` is an edge of the surface that it is sunk in, such as the diagonal of a quad
-    /// or the rim of the next tile.
+    /// Whether `overlap` is more of the surface that it is sunk in: the diagonal of a quad, the rim of
+    /// the next tile, or the next face of a curved mesh.
     fn is_seam(&self, overlap: &Overlap<Id>) -> bool {
         self.sunk_in.is_some_and(|it| {
+            let way = (overlap.point - it.point).as_dvec3();
             let is_ramp = it.is_face && it.normal().dot(self.up) > MIN_SUPPORT_UP_DOT;
             let normal = if is_ramp { it.normal() } else { self.up };
-            !overlap.is_face
-                && (overlap.point - it.point).as_dvec3().dot(normal).abs() <= self.slack
+            let is_flush = !overlap.is_face && way.dot(normal).abs() <= self.slack;
+            is_flush || it.collider == overlap.collider && self.is_bend(&it, way, overlap.is_face)
         })
+    }
+
+    /// Whether a surface that it falls through at `sunk_in` can bend to a point that is `way` from there.
+    /// A face under that surface is another floor.
+    fn is_bend(&self, sunk_in: &NearContact<Id>, way: DVec3, is_face: bool) -> bool {
+        let sag = if is_face {
+            0.0
+        } else {
+            MAX_BEND_SIN * way.length()
+        };
+        self.is_passing
+            && sunk_in.normal().dot(self.up) >= self.landing_up_dot
+            && way.dot(sunk_in.normal()) >= -self.slack - sag
     }
 
     /// The lower sphere of `capsule`, which is all of it that a one-way collider can stop.
@@ -208,8 +229,18 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
         });
         Foot {
             entered: all_fit.then_some(entered),
+            is_passing: foot.ground.is_none()
+                && foot.sunk_in.is_some_and(|it| self.is_past_its_travel(&it)),
             ..foot
         }
+    }
+
+    /// Whether the foot is deeper in a piece than that has moved in this tick. If not, a slope that moves
+    /// sideways may only have run into a foot that was above it.
+    fn is_past_its_travel(&self, piece: &NearContact<W::ColliderId>) -> bool {
+        let speed = (self.world.motion(piece.collider))
+            .map_or(0.0, |it| it.velocity_at(piece.point).length());
+        piece.depth() - self.foot.padding > f64::from(speed) * self.foot.dt
     }
 
     /// How deep the foot may start in the surface at `overlap` and still count as above it. A surface
