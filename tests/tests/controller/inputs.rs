@@ -322,6 +322,35 @@ fn it_drops_through_a_one_way_bridge_that_sags_or_arches() {
 }
 
 #[test]
+fn a_slide_uphill_stays_on_a_one_way_mesh() {
+    let mut rig = Rig::floor();
+    let height = |x: f32, z: f32| 3.0 + 0.7 * ((0.9 * x).sin() + (0.7 * z + 1.0).sin());
+    let corners = (0..625)
+        .map(|it| ((it / 25 - 12) as f32, (it % 25 - 12) as f32))
+        .map(|(x, z)| Vec3::new(x, height(x, z), z));
+    let triangles = (0..600)
+        .filter(|it| it % 25 < 24)
+        .flat_map(|it| [[it, it + 1, it + 25], [it + 1, it + 26, it + 25]]);
+    let hills = SharedShape::trimesh(corners.collect(), triangles.collect()).unwrap();
+    rig.add(Collider::new(hills).with_surface(Response::ONE_WAY));
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let mut rig = rig.clone();
+        let [x, z, u, w] = [(); 4].map(|()| 6.0 * random.f32() - 3.0);
+        let id = rig.person([x, height(x, z) + 0.6, z]);
+        rig.run(20);
+        rig.drive(id, Controls::new(Vec3::new(u, 0.0, w)), 12);
+        for _ in 0..60 {
+            rig.drive(id, Controls::default().with_slide(true), 1);
+            let capsule = rig.people[id].state().capsule();
+            (rig.world).overlap_capsule(&capsule, &mut |it| {
+                assert!(it.depth <= 0.001, "{x}, {z}: {it:?}")
+            });
+        }
+    }
+}
+
+#[test]
 fn a_drop_through_a_plain_floor_does_nothing() {
     let mut rig = Rig::floor();
     rig.add(cuboid([0.0, -0.05, 0.0], [1.0, 0.05, 1.0]).with_surface(Response::ONE_WAY));

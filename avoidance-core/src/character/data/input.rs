@@ -281,6 +281,13 @@ impl Input {
         }
         wish
     }
+
+    /// Whether it is a slide that follows the face with this `normal`, and so rises only as that does.
+    pub(crate) fn slides_along(&self, normal: Vec3) -> bool {
+        /// The sine of 5°, which covers the last bend of a mesh and is far less than a jump.
+        const MAX_INCIDENCE: f32 = 0.087;
+        matches!(self.motion, Asked::Slide(it) if it.velocity.dot(normal) < MAX_INCIDENCE * it.velocity.length())
+    }
 }
 
 impl Momentum {

@@ -124,7 +124,9 @@ impl<Id: Copy + Eq> Foot<Id> {
         let center = state.exact_position() + up * radius;
         let wish = input.split(up, state.is_grounded().then_some(tolerance), 0.0);
         let ground = (state.ground).map(|ground| (ground.point.as_dvec3() - center).dot(up));
-        let step = if wish.rises() {
+        let follows_ground = (state.ground).is_some_and(|it| input.slides_along(it.contact_normal));
+        let takes_off = wish.rises() && !follows_ground;
+        let step = if takes_off {
             0.0
         } else {
             f64::from(config.max_step)
@@ -144,7 +146,7 @@ impl<Id: Copy + Eq> Foot<Id> {
             reach: ground.map_or(landing, |ground| ground + step + tolerance),
             ground,
             slope: (state.ground).map(|it| (it.normal.as_dvec3(), it.point.as_dvec3() - center)),
-            is_running: ground.is_some() && !wish.rises() && wish.stride.length() > radius / 4.0,
+            is_running: ground.is_some() && !takes_off && wish.stride.length() > radius / 4.0,
             entered: Some(List::new()),
             sunk_in: None,
             is_passing: false,
