@@ -351,6 +351,20 @@ fn a_slide_uphill_stays_on_a_one_way_mesh() {
 }
 
 #[test]
+fn it_drops_through_a_one_way_mesh_with_another_at_its_knees() {
+    let mut rig = Rig::floor();
+    rig.add(bridge(0.0));
+    rig.add(bridge(0.0).with_position(Vec3::Y * 0.5));
+    for x in (0..10).map(|it| 0.05 * it as f32) {
+        assert_near(
+            drop_from(rig.clone(), [x, 4.0, 0.0], 0.0),
+            [x, 0.0, 0.0],
+            0.002,
+        );
+    }
+}
+
+#[test]
 fn a_drop_through_a_plain_floor_does_nothing() {
     let mut rig = Rig::floor();
     rig.add(cuboid([0.0, -0.05, 0.0], [1.0, 0.05, 1.0]).with_surface(Response::ONE_WAY));

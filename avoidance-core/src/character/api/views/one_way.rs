@@ -99,7 +99,7 @@ pub(super) struct Foot<Id> {
     is_passing: bool,
     /// The one-way colliders that it starts in or is about to pass. `None` stands for all.
     entered: Option<List<Id, MAX_ENTERED>>,
-    /// The piece that it is deepest in.
+    /// The piece under its centre that it is deepest in. One above that can hold nothing.
     sunk_in: Option<NearContact<Id>>,
 }
 
@@ -225,7 +225,8 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
                 all_fit &= entered.contains(&overlap.collider) || entered.push(overlap.collider);
             }
             let near = NearContact::new(&overlap, 0.0);
-            if sunk && foot.sunk_in.is_none_or(|it| near.is_deeper_than(&it)) {
+            let is_under = overlap.normal.as_dvec3().dot(foot.up) > 0.0;
+            if sunk && is_under && foot.sunk_in.is_none_or(|it| near.is_deeper_than(&it)) {
                 foot.sunk_in = Some(near);
             }
         });
