@@ -17,10 +17,6 @@ const MAX_ENTERED: usize = 8;
 /// In the air, an edge holds the foot up to 60° from its lowest point, and lets the rest through.
 const MIN_LANDING_UP_DOT: f64 = 0.5;
 
-/// The sine of 30°. An edge that lies less steeply under the surface that the foot is in belongs to a
-/// hump of it. One that lies more steeply is another level.
-const MAX_BEND_SIN: f64 = 0.5;
-
 impl Character {
     /// `world` as one step with `input` should see it, where the colliders for which `is_one_way` is
     /// true are solid only under the foot.
@@ -153,29 +149,27 @@ impl<Id: Copy + Eq> Foot<Id> {
         }
     }
 
-    /// Whether `overlap` is more of the surface that it is sunk in: the diagonal of a quad, the rim of
-    /// the next tile, or the next face of a curved mesh.
+    /// Whether `overlap` is more of the surface that it is sunk in: the rim of the next tile, or in a fall through a
+    /// mesh, any edge of that or its next face round a bend. A face under that surface is another floor.
     fn is_seam(&self, overlap: &Overlap<Id>) -> bool {
         self.sunk_in.is_some_and(|it| {
-            let way = (overlap.point - it.point).as_dvec3();
-            let is_ramp = it.is_face && it.normal().dot(self.up) > MIN_SUPPORT_UP_DOT;
-            let normal = if is_ramp { it.normal() } else { self.up };
-            let is_flush = !overlap.is_face && way.dot(normal).abs() <= self.slack;
-            is_flush || it.collider == overlap.collider && self.is_bend(&it, way, overlap.is_face)
+            let (way, up_dot) = (
+                (overlap.point - it.point).as_dvec3(),
+                it.normal().dot(self.up),
+            );
+            let falls_through = self.is_passing && it.collider == overlap.collider;
+            if overlap.is_face {
+                return falls_through
+                    && up_dot >= self.landing_up_dot
+                    && way.dot(it.normal()) >= -self.slack;
+            }
+            let normal = if it.is_face && up_dot > MIN_SUPPORT_UP_DOT {
+                it.normal()
+            } else {
+                self.up
+            };
+            falls_through || way.dot(normal).abs() <= self.slack
         })
-    }
-
-    /// Whether a surface that it falls through at `sunk_in` can bend to a point that is `way` from there.
-    /// A face under that surface is another floor.
-    fn is_bend(&self, sunk_in: &NearContact<Id>, way: DVec3, is_face: bool) -> bool {
-        let sag = if is_face {
-            0.0
-        } else {
-            MAX_BEND_SIN * way.length()
-        };
-        self.is_passing
-            && sunk_in.normal().dot(self.up) >= self.landing_up_dot
-            && way.dot(sunk_in.normal()) >= -self.slack - sag
     }
 
     /// The lower sphere of `capsule`, which is all of it that a one-way collider can stop.
