@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::{Controls, Mode, Motor, MotorState};
 use crate::character::{CharacterState, Input};
 use crate::error::{self, Error};
+use crate::support::math::sqrt;
 
 /// A swimmer at the surface has this share of its height under water.
 const SUBMERGED: f32 = 0.75;
@@ -87,7 +88,10 @@ impl Floating {
         let can_leap = depth.is_some_and(|it| it.abs() <= surface) && !state.is_knocked_back();
         state.jumped = can_leap && state.since_press.take().is_some();
         if state.jumped {
-            velocity += body.up * (motor.jump_speed() as f32 - velocity.dot(body.up)).max(0.0);
+            // It peaks a jump's height over the water, or it could get onto no bank.
+            let height = motor.jump_height + SUBMERGED * body.height;
+            let speed = sqrt(f64::from(2.0 * motor.gravity * height)) as f32;
+            velocity += body.up * (speed - velocity.dot(body.up)).max(0.0);
         }
         let is_out = depth
             .is_some_and(|it| it < -surface || it <= surface && velocity.dot(body.up) > self.speed);

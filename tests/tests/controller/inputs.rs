@@ -111,9 +111,23 @@ fn a_swimmer_floats_with_its_head_out_dives_and_leaps() {
     );
     assert_near(rig.drive(id, swim(Vec3::Y), 60), [0.0, floating, 0.0], 0.01);
     let heights = (0..40).map(|_| rig.drive(id, swim(Vec3::ZERO).with_jump(true), 1).y);
-    let peak = heights.fold(0.0, f32::max) - floating;
+    let peak = heights.fold(0.0, f32::max) - 4.0;
     assert!((peak - 1.2).abs() < 0.05, "{peak}");
     assert!(rig.drive(id, swim(Vec3::NEG_Y), 180).y < 0.002);
+}
+
+#[test]
+fn a_swimmer_leaps_onto_a_bank_above_the_water() {
+    let mut rig = Rig::floor();
+    rig.add(cuboid([12.0, 2.25, 0.0], [10.0, 2.25, 9.0]));
+    let id = rig.person([0.0, 2.65, 0.0]);
+    let swim = Controls::new(Vec3::X).with_mode(Mode::Swim { surface: Some(4.0) });
+    assert_near(rig.drive(id, swim, 90), [1.6, 2.65, 0.0], 0.01);
+    let end = rig.drive(id, swim.with_jump(true), 90);
+    assert!(
+        (end.y - 4.5).abs() < 0.001 && rig.people[id].is_grounded(),
+        "{end}"
+    );
 }
 
 #[test]
