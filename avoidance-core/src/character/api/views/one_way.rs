@@ -157,18 +157,14 @@ impl<Id: Copy + Eq> Foot<Id> {
                 (overlap.point - it.point).as_dvec3(),
                 it.normal().dot(self.up),
             );
+            // The normal at an edge says where the foot is, and not how the surface lies.
+            let is_ramp = it.is_face && up_dot > MIN_SUPPORT_UP_DOT;
+            let above = way.dot(if is_ramp { it.normal() } else { self.up });
             let falls_through = self.is_passing && it.collider == overlap.collider;
-            if overlap.is_face {
-                return falls_through
-                    && up_dot >= self.landing_up_dot
-                    && way.dot(it.normal()) >= -self.slack;
+            match overlap.is_face {
+                true => falls_through && up_dot >= self.landing_up_dot && above >= -self.slack,
+                false => falls_through || above.abs() <= self.slack,
             }
-            let normal = if it.is_face && up_dot > MIN_SUPPORT_UP_DOT {
-                it.normal()
-            } else {
-                self.up
-            };
-            falls_through || way.dot(normal).abs() <= self.slack
         })
     }
 
