@@ -232,3 +232,45 @@ fn a_tick_allocates_nothing_once_its_buffers_have_grown() {
         0
     );
 }
+
+#[test]
+fn one_that_is_held_up_by_a_slower_one_keeps_its_pace() {
+    for (leader_first, deck) in [(true, 0.0), (false, 0.0), (true, 8.0), (false, -8.0)] {
+        let mut rig = Rig::deck(Vec3::X * deck, 0.0);
+        let starts = if leader_first { [2.0, 0.0] } else { [0.0, 2.0] };
+        let ids = starts.map(|x| rig.spawn(Settings::default().with_plane(Vec3::Z), [x, 0.0, 0.0]));
+        let (leader, follower) = (
+            ids[usize::from(!leader_first)],
+            ids[usize::from(leader_first)],
+        );
+        rig.people[leader].controls = Controls::velocity(Vec3::X * 3.0);
+        rig.drive(follower, Controls::new(Vec3::X), 60);
+        for _ in 0..60 {
+            rig.run(1);
+            assert_near(
+                rig.people[follower].report().velocity,
+                [3.0, 0.0, 0.0],
+                0.05,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_newcomer_makes_room_and_the_one_who_stood_there_stays() {
+    for stander in [0, 1] {
+        let mut rig = Rig::floor();
+        let ids = [0, 1].map(|it| rig.person([if it == stander { 0.0 } else { 9.0 }, 0.0, 0.0]));
+        rig.run(5);
+        rig.people[ids[1 - stander]]
+            .teleport(Vec3::X * 0.3)
+            .unwrap();
+        rig.run(1);
+        assert_near(rig.people[ids[stander]].position(), [0.0; 3], 0.002);
+        assert_near(
+            rig.people[ids[1 - stander]].position(),
+            [0.8, 0.0, 0.0],
+            0.02,
+        );
+    }
+}

@@ -179,6 +179,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             let wall = context.horizontal(it.normal.as_dvec3());
             self.clip_by(
                 [(Some(Contact::new(it.collider, it.point, it.normal)), wall)].into_iter(),
+                self.here.at,
             );
         }
     }

@@ -149,11 +149,16 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
                 &mut self.stepped.contacts,
             );
         }
-        self.clip_by(stride.walls.iter().copied());
+        self.clip_by(stride.walls.iter().copied(), stride.end.at);
     }
 
-    /// Takes from its velocities what `walls` do. A wall that recedes leaves as much as it takes to follow it.
-    pub fn clip_by(&mut self, walls: impl Iterator<Item = (Option<Contact<Id>>, DVec3)> + Clone) {
+    /// Takes from its velocities what `walls` do, which it has met on its way to `end`. A wall that recedes leaves
+    /// as much as it takes to follow it.
+    pub fn clip_by(
+        &mut self,
+        walls: impl Iterator<Item = (Option<Contact<Id>>, DVec3)> + Clone,
+        end: DVec3,
+    ) {
         let context = self.context;
         // A ledge or a dead end has no contact. It stays where it is while a conveyor runs.
         let conveyor = match &self.support {
@@ -178,7 +183,23 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             let others = walls.clone().filter(|it| !it.0.is_none_or(goes_along));
             self.frame = clip_moving(self.frame, others.map(|it| plane(it, DVec3::ZERO)));
         }
-        self.velocity = clip_moving(self.velocity, walls.map(|it| plane(it, self.frame)));
+        let planes = walls.map(
+            |it| match it.0.is_some_and(|it| context.is_character(&it)) {
+                true => (it.1, self.pace_behind(it.1, end)),
+                false => plane(it, self.frame),
+            },
+        );
+        self.velocity = clip_moving(self.velocity, planes);
+    }
+
+    /// The speed along `wall`, zero or less, at which another character draws back. Those report no velocity, but
+    /// each has left the room that this one has just walked into.
+    fn pace_behind(&self, wall: DVec3, end: DVec3) -> f64 {
+        let room = wall.dot(self.start + self.carried - end);
+        match room > self.context.slack() && self.dt > 0.0 && !self.is_sliding {
+            true => -room / self.dt,
+            false => 0.0,
+        }
     }
 
     #[inline]

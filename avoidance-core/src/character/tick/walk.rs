@@ -173,6 +173,6 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .filter_map(|it| Some((Some(*it), rules.wall(it)?)));
         // Ground that only lifts the character has not blocked it.
         self.follow(&slide, walls.clone().next().is_some());
-        self.clip_by(walls);
+        self.clip_by(walls, self.here.at);
     }
 }

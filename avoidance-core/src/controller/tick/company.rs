@@ -20,6 +20,8 @@ const OVER_A_HEAD: f64 = 0.5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Turn {
     Never,
+    /// It blocks, and has just been spawned or teleported. It goes first, so that it is the one to make room.
+    Arriving,
     Blocking,
     Yielding,
     /// It is over a head that can carry it.
@@ -90,7 +92,7 @@ impl Company {
         let count = |turn| self.peers.iter().filter(|it| it.turn == turn).count();
         (self.yielders, self.others) = (
             count(Turn::Yielding),
-            count(Turn::Blocking) + self.riders.len(),
+            count(Turn::Blocking) + count(Turn::Arriving) + self.riders.len(),
         );
         Ok(())
     }
@@ -103,6 +105,9 @@ impl Company {
             turn: match member.settings.yields_to != 0 && member.controls.mode.has_ground() {
                 _ if member.is_vacant || member.is_absent => Turn::Never,
                 true => Turn::Yielding,
+                false if member.state.character.is_new && member.controls.mode.has_ground() => {
+                    Turn::Arriving
+                }
                 false => Turn::Blocking,
             },
             can_be_stood_on: member.settings.can_be_stood_on,

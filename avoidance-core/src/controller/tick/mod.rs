@@ -1,8 +1,8 @@
 //! The order of one tick.
 //!
 //! 1. [`company`] lists where everyone is, and gives each member its turn.
-//! 2. Those that do not yield move one after another. Then all that yield move together, and last those
-//!    that stand on others.
+//! 2. Those that do not yield move one after another, newcomers first. Then all that yield move together,
+//!    and last those that stand on others.
 //! 3. Each move has three parts. [`plan`] shrinks the character and turns its controls into an input.
 //!    [`motion`] steps it, in the world of [`surroundings`], and then nudges it and lets it grow.
 //!    [`commit`] keeps the result, and finds its triggers and the bodies that it meets.
@@ -66,11 +66,8 @@ impl<Id: Copy + Eq + Debug> Stepper<Id> {
         M: BorrowMut<Controller<Id>>,
     {
         self.begin(host, members, dt)?;
-        for (index, member) in members.iter_mut().enumerate() {
-            if self.company.turn(index) == Turn::Blocking {
-                self.move_alone(host, index, member.borrow_mut(), dt);
-            }
-        }
+        self.move_all(Turn::Arriving, host, members, dt);
+        self.move_all(Turn::Blocking, host, members, dt);
         if self.company.has_yielders() {
             self.move_yielders(host, members, dt);
         }
@@ -135,6 +132,18 @@ impl<Id: Copy + Eq + Debug> Stepper<Id> {
         }
         self.meetings.clear();
         self.company.gather(members, dt)
+    }
+
+    fn move_all<H, M>(&mut self, turn: Turn, host: &H, members: &mut [M], dt: f32)
+    where
+        H: Host<Id = Id>,
+        M: BorrowMut<Controller<Id>>,
+    {
+        for (index, member) in members.iter_mut().enumerate() {
+            if self.company.turn(index) == turn {
+                self.move_alone(host, index, member.borrow_mut(), dt);
+            }
+        }
     }
 
     #[inline]

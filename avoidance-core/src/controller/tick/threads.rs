@@ -36,6 +36,7 @@ impl<Id: Copy + Eq + Debug + Send + Sync> Stepper<Id> {
         M: BorrowMut<Controller<Id>> + Send + Sync,
     {
         self.begin(host, members, dt)?;
+        self.move_all(Turn::Arriving, host, members, dt);
         let company = &self.company;
         jobs.for_each(members, |index, member| match company.turn(index) {
             Turn::Blocking => company.move_early(host, index, member.borrow_mut(), dt),
