@@ -22,11 +22,16 @@ const MAX_PASSED: usize = 32;
 const MAX_DISTANCE: f32 = 1e7;
 /// A hit at a flatter angle than this cosine is taken where the ball touches, and not where its centre would.
 const GRAZING_COS: f32 = 0.02;
+/// This far off a surface the ball is clear of it, also from feet that rest a little inside.
+const CLEARANCE: f32 = 2.5 * THICKNESS;
+/// A surface whose normal has this part along up is a floor or a ceiling, and no wall.
+const LEVEL_COS: f32 = 0.5;
 
 /// A straight line to test against the world, its triggers and its characters.
 ///
 /// It heeds surfaces: it passes what is ignored, and a one-way platform unless it comes down on its top.
-/// One that starts inside a convex shape hits that at distance 0.
+/// One that starts inside a convex shape hits that at distance 0. One that starts on a surface hits it only if it
+/// points into it, and starts on the upper side of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "raycast", alias = "cast_ray")]
@@ -113,7 +118,13 @@ impl Ray {
 
     fn cast_in<H: Host>(&self, host: &H, up: Vec3) -> Option<RayHit<H::Id>> {
         let viewer = Viewer::new(self.shooter.map(|it| it.index()), self.mask);
-        let solid = self.first_solid(&host.solids(viewer), host.surfaces(), up);
+        let (world, rules) = (host.solids(viewer), host.surfaces());
+        let mut solid = self.first_solid(&world, self.ball(), rules, up);
+        if let Some(hit) = solid.as_mut().filter(|it| it.distance == 0.0)
+            && let Some(ball) = self.leave_surface(&world, hit, up)
+        {
+            solid = self.first_solid(&world, ball, rules, up);
+        }
         let reach = solid.map_or(self.max_distance, |it| it.distance);
         let sensors = self.hits_triggers.then(|| host.sensors(viewer)).flatten();
         let sensor =
@@ -125,9 +136,30 @@ impl Ray {
         ))
     }
 
+    /// The ball just off the surface of `hit`, if the ray starts on that and does not point into it. A mesh's
+    /// normal can be either side's, so this turns it up.
+    fn leave_surface<W: PhysicsQuery>(
+        &self,
+        world: &W,
+        hit: &mut Hit<W::ColliderId>,
+        up: Vec3,
+    ) -> Option<Capsule> {
+        let collider = hit.collider;
+        let clear_toward = |side: Vec3| {
+            let (ball, mut is_clear) = (self.ball().translated(side * CLEARANCE), true);
+            world.overlap_capsule(&ball, &mut |it| is_clear &= it.collider != collider);
+            is_clear.then_some(ball)
+        };
+        if hit.normal.dot(up) < -LEVEL_COS && clear_toward(-hit.normal).is_some() {
+            hit.normal = -hit.normal;
+        }
+        (hit.normal.dot(self.direction) > -GRAZING_COS).then(|| clear_toward(hit.normal))?
+    }
+
     fn first_solid<W: PhysicsQuery>(
         &self,
         world: &W,
+        start: Capsule,
         rules: Option<&impl ContactRules<W::ColliderId>>,
         up: Vec3,
     ) -> Option<Hit<W::ColliderId>> {
@@ -141,7 +173,7 @@ impl Ray {
         };
         for passed in 0.. {
             let (ball, left) = (
-                self.ball().translated(self.direction * travelled),
+                start.translated(self.direction * travelled),
                 self.max_distance - travelled,
             );
             let mut hit = world.capsule_cast(&ball, self.direction, left.max(0.0), &|it| {

@@ -108,3 +108,26 @@ fn one_triangle_of_a_mesh_can_be_a_conveyor() {
     let ground = rig.people[off].report().stepped.ground().contact().unwrap();
     assert_eq!(rig.people.piece_at(&rig.world, &ground), Piece::Triangle(1));
 }
+
+#[test]
+fn a_ray_from_the_feet_hits_the_floor_only_if_it_points_down() {
+    let slab = cuboid([0.0, -0.5, 0.0], [9.0, 0.5, 9.0]);
+    for (floor, y) in [slab, square()]
+        .into_iter()
+        .flat_map(|it| [-2e-4, -1e-8, 0.0, 1e-4].map(|y| (it.clone(), y)))
+    {
+        let mut rig = Rig::empty();
+        rig.add(floor);
+        rig.add(cuboid([3.5, 0.0, 0.0], [0.5, 9.0, 9.0]));
+        let cast = |way| {
+            Ray::new(Vec3::new(0.3, y, 0.1), way, 9.0)
+                .cast(&rig.world)
+                .unwrap()
+        };
+        assert_eq!(cast(Vec3::Y), None);
+        assert_near(cast(Vec3::X).unwrap().point, [3.0, 0.0, 0.1], 0.001);
+        let down = cast(Vec3::NEG_Y).unwrap();
+        assert_near(down.normal, Vec3::Y, 0.001);
+        assert!(down.distance < 0.001);
+    }
+}
