@@ -132,3 +132,36 @@ fn a_teleport_leaves_a_trigger_and_a_restore_crosses_none() {
     rig.world.remove(zone).unwrap();
     assert_eq!(crossings(&mut rig), (vec![Crossing::Left], vec![]));
 }
+
+#[test]
+fn the_smoothed_position_is_a_ramp_at_a_run_too() {
+    for speed in [6.0, 8.0] {
+        let mut rig = Rig::floor();
+        rig.add_stairs();
+        let id = rig.person([0.0; 3]);
+        while rig.people[id].position().x < 3.2 {
+            let x = rig.drive(id, Controls::velocity(Vec3::X * speed), 1).x;
+            let [from, to] = [0.0, 1.0].map(|it| rig.people[id].report().smoothed_position(it));
+            let gradient = (to.y - from.y) / (speed * DT);
+            assert!(
+                x < 2.0 || (gradient / (0.2 / 0.3) - 1.0).abs() < 0.2,
+                "{gradient} at {x}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_ledge_is_named_on_every_tick_along_it_and_on_the_way_back_up() {
+    for velocity in [Vec3::Z, Vec3::Z * 3.0, Vec3::X * -0.1] {
+        let mut rig = Rig::floor();
+        rig.add(cuboid([-5.0, 1.0, 0.0], [5.0, 1.0, 5.0]));
+        let id = rig.person([-1.0, 2.0, 0.0]);
+        rig.drive(id, Controls::velocity(Vec3::X * 1.15), 60);
+        for _ in 0..60 {
+            let x = rig.drive(id, Controls::velocity(velocity), 1).x;
+            let overhang = rig.people[id].report().ledge.unwrap().overhang;
+            assert!((overhang - x).abs() < 0.002, "{overhang} at {x}");
+        }
+    }
+}

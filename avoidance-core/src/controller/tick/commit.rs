@@ -9,7 +9,7 @@ use crate::controller::host::{Host, Viewer};
 use crate::error::Error;
 use crate::push::{BodyContacts, DynamicBodies, MassState};
 
-/// The smoothed position makes up this share of its lag on stairs in a second.
+/// The smoothed position makes up this share of its lag on stairs in a second, at least.
 const STAIR_SMOOTHING: f32 = 12.0;
 
 impl<Id: Copy + Eq + Debug> Controller<Id> {
@@ -115,8 +115,13 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         );
         let (config, was) = (self.tuning.character.config(), report.stair_offset);
         let most = config.max_step.max(config.snap);
-        let lag = (was - report.stepped.step_height()).clamp(-most, most);
-        let lag = lag / (1.0 + STAIR_SMOOTHING * self.draft.input.dt);
+        let (lag, dt) = (was - report.stepped.step_height(), self.draft.input.dt);
+        // A run catches up by its way and not by the time, or it would lag by more than a step.
+        let speed = || report.velocity.reject_from_normalized(now.up).length();
+        let lag = match lag != 0.0 && most > 0.0 {
+            true => (lag / (1.0 + STAIR_SMOOTHING.max(speed() / most) * dt)).clamp(-most, most),
+            false => 0.0,
+        };
         report.stair_offset = if lag.abs() > config.mover.tolerance {
             lag
         } else {

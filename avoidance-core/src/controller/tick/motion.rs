@@ -145,14 +145,32 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         Ok(())
     }
 
-    /// Takes a greater height and then a greater radius. That is after the move, when a rising floor is no
-    /// longer in it.
+    /// Takes a greater size. That is after the move, when a rising floor is no longer in it.
     #[cold]
     fn grow<H: Host<Id = Id>>(
         &mut self,
         around: &Surroundings<H>,
         wished: Size,
     ) -> Result<(), Error> {
+        let before = self.draft.state;
+        self.report.resize_blocker = self.take_size(around, wished)?;
+        if self.report.resize_blocker.is_none() {
+            self.draft.state.scale = wished.scale;
+        } else if wished.scale > before.scale {
+            // A scale is taken whole or not at all. Until then it can still stand up.
+            self.draft.state = before;
+            let settings = self.settings.with_scale(before.scale);
+            self.take_size(around, Size::wished(&settings, &self.controls))?;
+        }
+        self.tune()
+    }
+
+    /// Takes the height and then the radius of `wished`, each if it fits. It gives what was in the way.
+    fn take_size<H: Host<Id = Id>>(
+        &mut self,
+        around: &Surroundings<H>,
+        wished: Size,
+    ) -> Result<Option<CrowdId<Id>>, Error> {
         let (anchor, locks, bodies) = (
             self.anchor(),
             &self.tuning.locks,
@@ -174,11 +192,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             })?;
             state.radius = character.radius();
         }
-        self.report.resize_blocker = fits.into_iter().find_map(Fit::blocker);
-        if self.report.resize_blocker.is_none() {
-            state.scale = wished.scale;
-        }
-        self.tune()
+        Ok(fits.into_iter().find_map(Fit::blocker))
     }
 
     /// Takes the walls of its locks out of the report. They are always beside it, so it looks for another.
@@ -232,8 +246,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         let (outward, overhang) = from_edge
             .reject_from_normalized(state.up)
             .normalize_and_length();
-        // On a stair, the height of its steps says that there is a floor.
-        if overhang <= config.mover.tolerance || self.report.stepped.step_height() > 0.0 {
+        if overhang <= config.mover.tolerance {
             return None;
         }
         let probe =
