@@ -1,9 +1,10 @@
 //! Flying and swimming. Both are slides whose acceleration steers toward a velocity in all three dimensions.
+//! In the shallows, a swimmer wades.
 
 use glam::Vec3;
 
-use super::{Controls, Mode, Motor, MotorState};
-use crate::character::{CharacterState, Input};
+use super::{ALONG_GROUND, Controls, Mode, Motor, MotorState};
+use crate::character::{CharacterState, Gravity, Input};
 use crate::error::{self, Error};
 use crate::support::math::sqrt;
 
@@ -13,6 +14,8 @@ const SUBMERGED: f32 = 0.75;
 const AT_THE_SURFACE: f32 = 0.2;
 /// It closes this share of its distance from the surface in a second, at most.
 const SURFACING_RATE: f32 = 4.0;
+/// Water brakes in proportion to the speed, with up to this many times a swimmer's own acceleration.
+const MAX_DRAG: f32 = 20.0;
 
 /// How a character flies or swims.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,24 +88,29 @@ impl Floating {
         }
         state.read_button(motor, controls.jump);
         (state.since_ground, state.air_jumps_used, state.cut_until) = (None, 0, None);
-        let can_leap = depth.is_some_and(|it| it.abs() <= surface) && !state.is_knocked_back();
-        state.jumped = can_leap && state.since_press.take().is_some();
-        if state.jumped {
+        let can_leap =
+            depth.is_some_and(|it| it <= surface && (it >= -surface || body.is_grounded()));
+        state.jumped = can_leap && !state.is_knocked_back() && state.since_press.take().is_some();
+        if let Some(depth) = depth.filter(|_| state.jumped) {
             // It peaks a jump's height over the water, or it could get onto no bank.
-            let height = motor.jump_height + SUBMERGED * body.height;
+            let height = motor.jump_height + (SUBMERGED * body.height + depth).max(0.0);
             let speed = sqrt(f64::from(2.0 * motor.gravity * height)) as f32;
             velocity += body.up * (speed - velocity.dot(body.up)).max(0.0);
         }
         let is_out = depth
             .is_some_and(|it| it < -surface || it <= surface && velocity.dot(body.up) > self.speed);
         let falls = is_out && (state.jumped || !body.is_grounded());
+        let drag = match controls.mode {
+            Mode::Swim { .. } if !falls => self.drag(velocity),
+            _ => 1.0,
+        };
         let mut acceleration = Vec3::ZERO;
         match given {
             _ if state.is_knocked_back() => {}
             Some(_) if falls => velocity += (goal - velocity).reject_from_normalized(body.up),
             Some(_) => velocity = goal,
             None if dt > 0.0 => {
-                acceleration = ((goal - velocity) / dt).clamp_length_max(self.acceleration)
+                acceleration = ((goal - velocity) / dt).clamp_length_max(self.acceleration * drag)
             }
             None => {}
         }
@@ -110,15 +118,42 @@ impl Floating {
             acceleration -= body.up * (acceleration.dot(body.up) + motor.gravity);
         }
         state.pass_time(dt);
-        let mut input = Input::slide(velocity, acceleration, dt);
+        let mut input = match depth.is_some_and(|it| it < 0.0) && stays_down(body, velocity) {
+            true => wade(body, velocity + acceleration * dt, motor.gravity, dt),
+            false => Input::slide(velocity, acceleration, dt),
+        };
         input.is_from_motor = true;
         Ok(input)
+    }
+
+    fn drag(&self, velocity: Vec3) -> f32 {
+        (velocity.length() / self.speed.max(f32::MIN_POSITIVE)).clamp(1.0, MAX_DRAG)
     }
 
     fn goal(&self, stick: Vec3, up: Vec3) -> Vec3 {
         let stick = stick.clamp_length_max(1.0);
         stick * self.speed + up * self.drift * (1.0 - stick.dot(up).abs())
     }
+}
+
+/// Whether `body` stands, and `velocity` is no launch.
+fn stays_down(body: &CharacterState, velocity: Vec3) -> bool {
+    body.ground.is_some_and(|it| {
+        velocity.dot(body.up).min(velocity.dot(it.normal))
+            <= ALONG_GROUND as f32 * velocity.length()
+    })
+}
+
+/// A walk at the level part of `velocity`, which keeps the ground down a beach or the steps of a pool.
+fn wade(body: &CharacterState, velocity: Vec3, gravity: f32, dt: f32) -> Input {
+    let mut standing = *body;
+    standing.velocity = Vec3::ZERO;
+    Gravity::new(gravity).input(
+        &standing,
+        velocity.reject_from_normalized(body.up),
+        None,
+        dt,
+    )
 }
 
 /// How far a swimmer is under the height at which it floats.

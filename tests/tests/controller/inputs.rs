@@ -418,3 +418,74 @@ fn random_controls_never_take_anyone_into_a_wall() {
         }
     }
 }
+
+#[test]
+fn a_scale_is_taken_whole_or_not_at_all() {
+    let roof = cuboid([0.0, 3.0, 0.0], [9.0, 0.5, 9.0]);
+    let walls = [-1.1, 1.1].map(|z| cuboid([0.0, 4.0, z], [9.0, 4.0, 0.5]));
+    for colliders in [vec![roof], walls.to_vec()] {
+        let mut rig = Rig::floor();
+        colliders.into_iter().for_each(|it| _ = rig.add(it));
+        let id = rig.person([0.0; 3]);
+        rig.drive(id, Controls::default().with_height(1.0), 2);
+        rig.people[id].settings_mut().scale = 2.0;
+        rig.drive(id, Controls::default(), 5);
+        let state = rig.people[id].state();
+        assert_eq!((state.scale, state.radius, rig.height(id)), (1.0, 0.4, 1.8));
+        assert!(rig.people[id].report().resize_blocker.is_some());
+    }
+}
+
+#[test]
+fn a_teleport_makes_no_second_jump_of_a_held_button() {
+    let (mut rig, held) = (Rig::floor(), Controls::default().with_jump(true));
+    let id = rig.person([0.0; 3]);
+    rig.drive(id, held, 60);
+    rig.people[id].teleport(Vec3::X).unwrap();
+    assert_near(rig.drive(id, held, 15), [1.0, 0.0, 0.0], 0.002);
+}
+
+#[test]
+fn a_wader_keeps_its_ground_down_a_beach() {
+    for degrees in [5.0_f32, 15.0, 30.0] {
+        let (mut rig, turn) = (Rig::empty(), Quat::from_rotation_z(-degrees.to_radians()));
+        rig.add(cuboid((turn * Vec3::NEG_Y).into(), [50.0, 1.0, 9.0]).with_rotation(turn));
+        let id = rig.person([0.0, 0.1, 0.0]);
+        rig.run(20);
+        let wade = Controls::new(Vec3::X).with_mode(Mode::Swim { surface: Some(0.0) });
+        while rig.drive(id, wade, 1).y > -1.3 {
+            assert!(rig.people[id].is_grounded(), "{degrees}°");
+        }
+        assert!((rig.drive(id, wade, 120).y + 0.75 * 1.8).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_jump_peaks_as_high_above_shallow_water_as_above_deep() {
+    for water in [0.0, 0.5, 0.9, 1.0, 1.3] {
+        let mut rig = Rig::floor();
+        let (id, mode) = (
+            rig.person([0.0; 3]),
+            Mode::Swim {
+                surface: Some(water),
+            },
+        );
+        let wade = Controls::default().with_mode(mode);
+        rig.drive(id, wade, 5);
+        let heights = (0..40).map(|_| rig.drive(id, wade.with_jump(true), 1).y);
+        let peak = heights.fold(0.0, f32::max) - water;
+        assert!((peak - 1.2).abs() < 0.02, "{peak} over {water}");
+    }
+}
+
+#[test]
+fn water_stops_a_high_dive_within_a_diving_pool() {
+    let mut rig = Rig::empty();
+    let id = rig.person([0.0, 10.0, 0.0]);
+    let swim = Controls::default().with_mode(Mode::Swim { surface: Some(0.0) });
+    let lowest = (0..180)
+        .map(|_| rig.drive(id, swim, 1).y)
+        .fold(0.0, f32::min);
+    // A pool under a tower of 10 m is 5 m deep.
+    assert!((-5.0..-1.8).contains(&lowest), "{lowest}");
+}

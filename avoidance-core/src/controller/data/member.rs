@@ -5,7 +5,7 @@ use crate::character::Input;
 use crate::contract::Patch;
 use crate::crowd::CrowdId;
 use crate::error::{self, Error};
-use crate::motor::Controls;
+use crate::motor::{Controls, MotorState};
 use crate::push::BodyStep;
 
 /// One character: its settings, controls, state and report.
@@ -145,13 +145,19 @@ impl<Id: Copy> Controller<Id> {
         (self.tuning.character.config().mover).check_range("position", feet)?;
         let state = &mut self.state;
         state.character.teleport(feet);
-        (state.motor, state.bodies, state.grip) = (Default::default(), Default::default(), 1.0);
+        // A button that is still held is no new press.
+        state.motor = MotorState {
+            was_jump_down: state.motor.was_jump_down,
+            ..MotorState::default()
+        };
+        (state.bodies, state.grip) = (Default::default(), 1.0);
         self.report.stair_offset = 0.0;
         self.cut();
         Ok(())
     }
 
-    /// Makes the point `origin` its new (0, 0, 0), for a world that does the same.
+    /// Makes the point `origin` its new (0, 0, 0), for a world that does the same. The contacts in its report
+    /// stay as they were until the next step.
     ///
     /// # Errors
     ///
