@@ -80,8 +80,8 @@ pub struct SensorTracker<Id> {
     /// The sensors near the path, each with a point by which they are put in order.
     near: Vec<(Id, Vec3)>,
     events: Vec<SensorEvent<Id>>,
-    /// Whether the next path starts in whatever it starts in, with no event.
-    is_catching_up: bool,
+    /// Where a rollback has put the capsule. The next path starts in whatever it starts in, with no event.
+    pub(crate) restored_at: Option<Vec3>,
 }
 
 impl<Id> Default for SensorTracker<Id> {
@@ -98,13 +98,8 @@ impl<Id> SensorTracker<Id> {
             path: Vec::new(),
             near: Vec::new(),
             events: Vec::new(),
-            is_catching_up: false,
+            restored_at: None,
         }
-    }
-
-    /// After a rollback, which crosses nothing.
-    pub(crate) fn catch_up(&mut self) {
-        self.is_catching_up = true;
     }
 
     pub(crate) fn clear_events(&mut self) {
@@ -115,7 +110,7 @@ impl<Id> SensorTracker<Id> {
     #[inline]
     pub(crate) fn rests(&mut self) -> bool {
         self.events.clear();
-        self.is_catching_up &= !self.inside.is_empty();
+        self.restored_at.take_if(|_| self.inside.is_empty());
         self.inside.is_empty()
     }
 
@@ -164,7 +159,7 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
         });
         self.path.clear();
         outcome?;
-        self.is_catching_up = false;
+        self.restored_at = None;
         // The sort is stable, so it keeps the order of each sensor's own events.
         sort_few(&mut self.events, |a, b| a.fraction.total_cmp(&b.fraction));
         for event in &self.events {
@@ -261,7 +256,7 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
             sensor,
             is_inside: self.inside.contains(&sensor),
         };
-        if self.is_catching_up && trace.overlaps(path[0].as_dvec3()) != trace.is_inside {
+        if self.restored_at.is_some() && trace.overlaps(path[0].as_dvec3()) != trace.is_inside {
             match trace.toggle() {
                 Crossing::Entered => self.inside.push(sensor),
                 Crossing::Left => self.inside.retain(|&it| it != sensor),

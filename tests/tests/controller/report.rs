@@ -129,6 +129,14 @@ fn a_teleport_leaves_a_trigger_and_a_restore_crosses_none() {
     assert_eq!(rig.people[id].report().smoothed_position(0.0).x, 9.0);
     rig.people[id].restore(inside).unwrap();
     assert_eq!(crossings(&mut rig), (vec![], vec![zone]));
+    // The second time, it is not in the trigger when it is restored.
+    for _ in 0..2 {
+        rig.people[id].restore(inside).unwrap();
+        rig.people[id].teleport(Vec3::X * 9.0).unwrap();
+        assert_eq!(crossings(&mut rig), (vec![Crossing::Left], vec![]));
+    }
+    rig.people[id].restore(inside).unwrap();
+    rig.run(1);
     rig.world.remove(zone).unwrap();
     assert_eq!(crossings(&mut rig), (vec![Crossing::Left], vec![]));
 }

@@ -131,7 +131,7 @@ impl<Id: Copy> Controller<Id> {
     pub fn restore(&mut self, state: State) -> Result<(), Error> {
         state.validate(&self.settings.config.mover)?;
         self.state = state;
-        self.report.triggers.catch_up();
+        self.report.triggers.restored_at = Some(self.position());
         self.cut();
         Ok(())
     }
@@ -168,7 +168,9 @@ impl<Id: Copy> Controller<Id> {
         self.controls
             .mode
             .lower_water(origin.dot(self.state.character.up));
-        self.report.shown = self.report.shown.map(|it| it - origin);
+        let report = &mut self.report;
+        report.shown = report.shown.map(|it| it - origin);
+        report.triggers.restored_at = report.triggers.restored_at.map(|it| it - origin);
         Ok(())
     }
 

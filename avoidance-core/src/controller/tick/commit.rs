@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
+use glam::Vec3;
+
 use crate::contract::{Empty, PhysicsQuery};
 use crate::controller::data::Controller;
 use crate::controller::host::{Host, Viewer};
@@ -62,6 +64,9 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
 
     #[inline]
     fn find_triggers<H: Host<Id = Id>>(&mut self, host: &H, viewer: Viewer) -> Result<(), Error> {
+        if let Some(place) = self.report.triggers.restored_at {
+            self.catch_up_before_teleport(host, viewer, place)?;
+        }
         let sensors = self
             .settings
             .detects_triggers
@@ -83,6 +88,24 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         tracker
             .finish(sensors, &self.draft.state.capsule(), self.draft.input.dt)
             .map(drop)
+    }
+
+    /// Finds the triggers at the `place` of a rollback, if a teleport has followed. That crosses them as any other.
+    #[cold]
+    fn catch_up_before_teleport<H: Host<Id = Id>>(
+        &mut self,
+        host: &H,
+        viewer: Viewer,
+        place: Vec3,
+    ) -> Result<(), Error> {
+        let back = place - self.position();
+        if back != Vec3::ZERO
+            && self.settings.detects_triggers
+            && let Some(sensors) = host.sensors(viewer)
+        {
+            (self.report.triggers).finish(&sensors, &self.state.capsule().translated(back), 0.0)?;
+        }
+        Ok(())
     }
 
     #[inline(never)]
