@@ -3,9 +3,12 @@
 mod inputs;
 mod neighbours;
 mod network;
+mod one_way;
 mod queries;
 mod report;
 mod rig;
+mod sizes;
+mod swimming;
 
 #[test]
 fn the_game_holds_on_parry() {
