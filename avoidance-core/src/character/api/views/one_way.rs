@@ -151,7 +151,7 @@ impl<Id: Copy + Eq> Foot<Id> {
 
     /// Whether `overlap` is more of the surface that it is sunk in: the rim of the next tile, or in a fall through a
     /// mesh, any edge of that or its next face round a bend. A face under that surface is another floor.
-    fn is_seam(&self, overlap: &Overlap<Id>) -> bool {
+    fn is_seam(&self, sphere: &Capsule, overlap: &Overlap<Id>) -> bool {
         self.sunk_in.is_some_and(|it| {
             let (way, up_dot) = (
                 (overlap.point - it.point).as_dvec3(),
@@ -163,9 +163,22 @@ impl<Id: Copy + Eq> Foot<Id> {
             let falls_through = self.is_passing && it.collider == overlap.collider;
             match overlap.is_face {
                 true => falls_through && up_dot >= self.landing_up_dot && above >= -self.slack,
-                false => falls_through || above.abs() <= self.slack,
+                false => {
+                    falls_through && !self.flies_over(sphere, overlap) || above.abs() <= self.slack
+                }
             }
         })
+    }
+
+    /// Whether the foot's tip, on its line to `sphere`, comes down beyond `edge`, or misses that by no more than
+    /// the padding. It then lands on the floor there.
+    fn flies_over(&self, sphere: &Capsule, edge: &Overlap<Id>) -> bool {
+        let tip = self.center - self.up * (self.radius - self.padding - self.slack);
+        let to_edge = edge.point.as_dvec3() - tip;
+        let way = sphere.exact_center() - self.center;
+        let across = -edge.normal.as_dvec3().reject_from_normalized(self.up);
+        let (drop, fall) = (-to_edge.dot(self.up), -way.dot(self.up));
+        drop > 0.0 && way.dot(across) * drop >= to_edge.dot(across) * fall
     }
 
     /// The lower sphere of `capsule`, which is all of it that a one-way collider can stop.
@@ -251,7 +264,7 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
     /// Whether the one-way piece at `overlap` stops `sphere`.
     fn is_solid(&self, sphere: &Capsule, overlap: &Overlap<W::ColliderId>) -> bool {
         let (foot, normal) = (&self.foot, overlap.normal.as_dvec3());
-        if foot.ground.is_none() && foot.is_seam(overlap) {
+        if foot.ground.is_none() && foot.is_seam(sphere, overlap) {
             return false;
         }
         // Unlike the reported point, this one is not rounded.
@@ -264,7 +277,7 @@ impl<W: PhysicsQuery, F: OneWayColliders<W::ColliderId>> OneWay<W, F> {
         if up_dot >= foot.landing_up_dot
             && depth <= self.allowed_depth(overlap)
             && !is_high_edge
-            && !foot.is_seam(overlap)
+            && !foot.is_seam(sphere, overlap)
         {
             return true;
         }
