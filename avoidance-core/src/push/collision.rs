@@ -13,6 +13,7 @@ use super::{DynamicBodies, DynamicBody, MassState, Shove};
 use crate::character::CharacterState;
 use crate::stages::{Contact, clip};
 use crate::support::List;
+use crate::tolerances::SAME_SIDE_COS;
 
 /// The passes over all contacts.
 const PASSES: usize = 6;
@@ -47,6 +48,15 @@ const PUSH_OUT_SPEED: f32 = 0.5;
 /// One that keeps coming has others behind it, and is pushed out at up to this many times its speed.
 const PUSH_OUT_GAIN: f32 = 20.0;
 
+/// A body that is slower than this after a push is jammed, in metres a second.
+const JAMMED_SPEED: f32 = 0.1;
+
+/// A smaller impulse is the trembling of a body at rest, in newton seconds.
+const MIN_SHOVE: f32 = 1e-4;
+
+/// A body whose normal has more than this part along gravity lies on the character.
+const LIES_ON_SIN: f32 = 0.1;
+
 /// Over a step with a few substeps, a falling body's mean speed grows by this share of what it gains.
 const MEAN_FALL: f32 = 0.6;
 
@@ -80,6 +90,11 @@ struct Footing<'a> {
 }
 
 impl Footing<'_> {
+    /// Makes it give way along `normal` at `speed`, at least.
+    fn back_off(&mut self, normal: Vec3, speed: f32) {
+        self.free += normal * (speed + self.braking - self.free.dot(normal)).max(0.0);
+    }
+
     /// The velocity at which it gives way after a further `impulse`.
     fn velocity(&self, impulse: Vec3) -> Vec3 {
         let free = self.free + impulse / self.mass;
@@ -135,7 +150,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
             } else {
                 let speed = body.motion.velocity_at(near.contact.point).length();
                 footing.max_speed = footing.max_speed.max(speed);
-                rows.push(self.row(near, &body, state, next));
+                rows.push(self.row(near, &body, state, next, &mut footing));
             }
         }
         for _ in 0..PASSES {
@@ -151,7 +166,23 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
         if let Some(hit) = hardest_hit {
             rows.push(hit);
         }
-        hardest(&rows)
+        // What it pushes rocks back a little, and that is its own doing.
+        let is_moved = next.shove_velocity != Vec3::ZERO;
+        hardest(&rows, |row| {
+            let is_slow = row.speed
+                < step.metres(if is_moved {
+                    JAMMED_SPEED
+                } else {
+                    MIN_BOUNCE_SPEED
+                });
+            row.impulse > step.metres(MIN_SHOVE)
+                && !(is_slow && self.was_pushed(row.contact.normal))
+        })
+    }
+
+    /// Whether the last tick pushed a body on the side of `normal`.
+    pub(super) fn was_pushed(&self, normal: Vec3) -> bool {
+        normal.dot(self.step.remembered.pushed) > SAME_SIDE_COS
     }
 
     fn row(
@@ -160,6 +191,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
         body: &DynamicBody,
         state: &CharacterState,
         next: &mut MassState,
+        footing: &mut Footing,
     ) -> Row<Id> {
         let (step, normal) = (&self.step, contact.normal);
         // Its own motion counts only where it draws back. Toward a body, it pushes by the force limit.
@@ -168,10 +200,19 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
         let overlap = -gap - SLOP * step.character.config().mover.tolerance;
         let push_out = (PUSH_OUT_SHARE * overlap / step.dt)
             .min(step.metres(PUSH_OUT_SPEED).max(PUSH_OUT_GAIN * speed));
-        let closing = match overlap > 0.0 {
+        let mut closing = match overlap > 0.0 {
             true => -push_out,
             false => gap.max(0.0) / step.dt,
         };
+        let is_beside = normal.dot(self.gravity) <= LIES_ON_SIN * self.gravity.length();
+        // A crate that it has pushed into a wall comes back out, and cannot give way. So the character does.
+        if gap < 0.0 && is_beside && self.was_pushed(normal) {
+            next.pushed = normal;
+            if overlap > 0.0 && speed.abs() < step.metres(JAMMED_SPEED) {
+                footing.back_off(normal, push_out);
+                closing = 0.0;
+            }
+        }
         let bounce = self.bounce(normal, gap, speed, body, next);
         Row {
             contact,
@@ -300,9 +341,12 @@ impl<Id: Copy> Row<Id> {
     }
 }
 
-/// The collider with the most impulse over all its contacts.
-fn hardest<Id: Copy + Eq>(rows: &[Row<Id>]) -> Option<Shove<Id>> {
-    let shoves = rows.iter().filter(|row| row.impulse > 0.0).map(|row| {
+/// The collider with the most impulse over all its contacts, of those with a row that `counts`.
+fn hardest<Id: Copy + Eq>(
+    rows: &[Row<Id>],
+    counts: impl Fn(&Row<Id>) -> bool,
+) -> Option<Shove<Id>> {
+    let shoves = rows.iter().filter(|row| counts(row)).map(|row| {
         let same = rows
             .iter()
             .filter(|it| it.contact.collider == row.contact.collider);

@@ -216,7 +216,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
             velocity: frame_velocity(state),
         };
         let shove = self.collide(&mut relative, state, &mut next);
-        next.pushed = self.push(&mut relative, state)?;
+        next.pushed = self.push(&mut relative, state)?.unwrap_or(next.pushed);
         relative.velocity = Vec3::ZERO;
         next.rise_speed = self.weigh(&mut relative, state);
         // A body with broken numbers must not spoil the ticks after it is gone.

@@ -99,7 +99,7 @@ pub struct MassState {
     pub(crate) shove_velocity: Vec3,
     /// The normal of a body that is about to arrive, scaled by the speed at which that will bounce.
     pub(crate) bounce: Vec3,
-    /// The normal of the body that it pushed.
+    /// The normal of the body that it pushed, or is still in after a push.
     pub(crate) pushed: Vec3,
     /// The speed of its mass along up, which its ground has to carry.
     pub(crate) rise_speed: f32,

@@ -13,7 +13,6 @@ use crate::character::CharacterState;
 use crate::error::Error;
 use crate::stages::Contact;
 use crate::support::List;
-use crate::tolerances::SAME_SIDE_COS;
 
 /// The passes in which the velocity is clipped by all blockers, which settle a corner.
 const PASSES: usize = 4;
@@ -31,17 +30,16 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
         &self,
         bodies: &mut impl DynamicBodies<ColliderId = Id>,
         state: &mut CharacterState,
-    ) -> Result<Vec3, Error> {
+    ) -> Result<Option<Vec3>, Error> {
         let (step, asked) = (&self.step, self.step.push_velocity);
         let is_pushed =
             |it: &&Contact<Option<Id>>| it.collider.is_some() && asked.dot(it.normal) < 0.0;
         let Some(pushed) = self.blockers.iter().find(is_pushed) else {
-            return Ok(Vec3::ZERO);
+            return Ok(None);
         };
         let mut paces = List::<f32, MAX_BLOCKERS>::new();
         for contact in self.blockers.iter() {
-            let was_pushed = contact.normal.dot(step.remembered.pushed) > SAME_SIDE_COS;
-            paces.push(match was_pushed {
+            paces.push(match self.was_pushed(contact.normal) {
                 true => pace(bodies, contact) + step.metres(MAX_DRAG) * step.dt,
                 false => f32::INFINITY,
             });
@@ -53,7 +51,7 @@ impl<Id: Copy + Eq + Debug> BodyContacts<Id> {
         if paces.iter().any(|&pace| pace > 0.0) {
             self.keep_pace(&paces, state);
         }
-        Ok(pushed.normal)
+        Ok(Some(pushed.normal))
     }
 
     /// Clips the asked velocity again, by blockers that draw back at their `paces`.

@@ -10,6 +10,12 @@ use crate::error::{self, Error};
 /// person, that is a ball or a box up to about 30 cm across.
 const DEBRIS_SIZE: f32 = 0.25;
 
+/// One up to about 60 cm across is debris while it skids over the character's ground. A kick tips such a box under the foot.
+const KICKED_SIZE: f32 = 0.6;
+
+/// A body skids above this level speed, in metres a second.
+const SKID_SPEED: f32 = 0.5;
+
 /// One tick of a character among an engine's dynamic bodies. The rapier and avian crates run it for you;
 /// this is for other engines.
 ///
@@ -79,8 +85,12 @@ impl BodyStep {
 
     /// Whether `body` is too small and light to carry the character, which may still tread on it.
     pub(super) fn is_debris(&self, body: &DynamicBody) -> bool {
+        let relative = body.motion.linear - self.start.inherited_velocity();
+        let speed = relative.reject_from_normalized(self.start.up()).length();
+        let skids = self.start.is_grounded() && speed > self.metres(SKID_SPEED);
+        let size = if skids { KICKED_SIZE } else { DEBRIS_SIZE };
         body.is_lighter_than(self.mass.mass())
-            && body.is_smaller_than(DEBRIS_SIZE * self.character.radius())
+            && body.is_smaller_than(size * self.character.radius())
     }
 
     /// A length, speed or acceleration in metres, in the world's units.

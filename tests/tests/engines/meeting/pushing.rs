@@ -70,3 +70,36 @@ pub fn a_jump_throws_off_a_light_crate<A: Arena>() {
     let expected = 4.0 * 4.0 / (2.0 * GRAVITY);
     assert_near(heights.fold(0.0, f32::max), expected, 0.15 * expected);
 }
+
+pub fn a_crate_that_is_pushed_into_a_wall_comes_to_rest_outside_it<A: Arena>() {
+    for start in (0..10).map(|it| 2.0 + 0.01 * it as f32) {
+        let mut arena = on_a_floor::<A>(CharacterMass::default());
+        arena.add(Body::fixed([1.0, 4.0, 10.0], [5.0, 2.0, 0.0]));
+        let load = arena.add(Body::block(10.0, [1.0; 3], [start, 0.5, 0.0]));
+        arena.run(Vec3::X * 6.0, 120);
+        arena.idle(30);
+        assert_eq!(arena.tick(Vec3::ZERO, None).shove, None);
+        assert_near(arena.feet().x, 3.5 - RADIUS, 0.01);
+        assert_near(arena.velocity(load).length(), 0.0, 0.02);
+    }
+}
+
+pub fn its_own_push_is_no_shove<A: Arena>() {
+    let mut arena = on_a_floor::<A>(CharacterMass::default());
+    arena.add(Body::block(150.0, [1.0; 3], [1.5, 0.5, 0.0]));
+    let shoves = (0..240).filter_map(|_| arena.tick(Vec3::X * 3.0, None).shove);
+    assert_near(shoves.map(|it| it.1).sum(), 0.0, 0.1);
+}
+
+pub fn a_box_that_it_kicks_under_its_foot_gives_it_no_speed<A: Arena>() {
+    for size in (31..42).map(|it| 0.01 * it as f32) {
+        let mut arena = on_a_floor::<A>(CharacterMass::default());
+        arena.add(Body::block(8.0, [size; 3], [1.5, size / 2.0, 0.0]));
+        for _ in 0..120 {
+            let before = arena.feet();
+            arena.run(Vec3::X * 6.0, 1);
+            let speed = (arena.feet().x - before.x) / DT;
+            assert!(speed < 6.5, "{speed} m/s over {size}");
+        }
+    }
+}
