@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use avoidance_core::Motion;
 use avoidance_core::glam::Vec3;
 use avoidance_parry::v0_31::visit_leaves;
-use rapier3d::prelude::{Aabb, ColliderHandle, Pose};
+use rapier3d::prelude::{Aabb, ColliderHandle, Pose, RigidBodyType};
 
 use crate::View;
 use crate::bodies::{has_motion, motion_of};
@@ -18,6 +18,10 @@ use crate::solver::{self, Chore};
 
 /// The world went along with a jump of the character if no collider's move differs by this share of that.
 const SAME_JUMP: f32 = 0.25;
+
+/// A kinematic body that went back this many times as far as its velocity leads ahead was teleported, as a
+/// platform is at the end of its loop.
+const WRAP: f32 = 4.0;
 
 /// What a collider is to a character.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,8 +159,8 @@ impl Nearby {
         !self.has_velocities && before.list.iter().all(stays)
     }
 
-    /// The motion of a collider over the `dt` seconds since the survey. One that has come from farther away is
-    /// taken at its body's velocity.
+    /// The motion of a collider over the `dt` seconds since the survey. One that has come from farther away, or
+    /// has wrapped round, is taken at its body's velocity.
     pub fn motion(&self, world: &Reading, handle: ColliderHandle, dt: f32) -> Option<Motion> {
         let collider = world.collider(handle)?;
         let body = world.body_of(collider);
@@ -175,7 +179,14 @@ impl Nearby {
         // All parts of a body then report one motion.
         let pivot = body.map_or(now.translation, |it| motion_of(it).pivot);
         let parts = |pose: &Pose| (pose.translation, pose.rotation);
-        Motion::between(parts(before), parts(now), pivot, dt)
+        let moved = Motion::between(parts(before), parts(now), pivot, dt)?;
+        // Any other body's velocity is worked out by rapier, and can be noise.
+        let driven = body
+            .filter(|it| it.body_type() == RigidBodyType::KinematicVelocityBased)
+            .map(motion_of);
+        let has_wrapped =
+            |it: &Motion| moved.linear.dot(it.linear) < -WRAP * it.linear.length_squared();
+        Some(driven.filter(has_wrapped).unwrap_or(moved))
     }
 
     /// Whether all the colliders have made about this `jump` since the survey.

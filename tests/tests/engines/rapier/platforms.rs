@@ -126,3 +126,14 @@ fn riders_that_touch_keep_their_places_in_either_order() {
         assert_near(other.state().position().distance(seat + travel), 0.0, 0.005);
     }
 }
+
+#[test]
+fn a_looping_platform_throws_nobody_when_it_wraps() {
+    let (mut game, deck) = on_a_deck(Some(RigidBodyType::KinematicVelocityBased));
+    game.body(deck).set_linvel(Vec3::X * 2.0, true);
+    game.idle(30);
+    game.body(deck).set_translation(Vec3::ZERO, true);
+    game.tick(Vec3::ZERO, Some(4.0));
+    game.idle(29);
+    assert_near(game.feet().x, SEAT.x + 2.0, 0.01);
+}
