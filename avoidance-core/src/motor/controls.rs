@@ -193,7 +193,7 @@ impl Controls {
     }
 
     #[inline]
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         match self.drive {
             Drive::Velocity(velocity) => error::finite_vector("velocity", velocity)?,
             Drive::RootMotion(way) => error::finite_vector("root motion", way)?,

@@ -7,6 +7,9 @@ use crate::support::math::sqrt;
 /// A timer with under this share of a tick left has run out. Rounding would else add a tick to it.
 const TIMER_ROUNDING: f32 = 0.01;
 
+/// A stored or packed speed is right to this share.
+const SPEED_ROUNDING: f64 = 1e-3;
+
 impl MotorState {
     /// Notes a new press, and forgets what has waited too long.
     pub(super) fn read_button(&mut self, motor: &Motor, is_down: bool) {
@@ -69,6 +72,11 @@ impl Motor {
     /// The take-off speed that reaches `jump_height`.
     pub(super) fn jump_speed(&self) -> f64 {
         sqrt(2.0 * f64::from(self.gravity) * f64::from(self.jump_height))
+    }
+
+    /// Whether a jump can have left this `speed`. A faster one is the game's, as from a pad, and is not cut short.
+    pub(super) fn is_rise_of_a_jump(&self, speed: f64) -> bool {
+        speed > 0.0 && speed <= self.jump_speed() * (1.0 + SPEED_ROUNDING)
     }
 
     /// The mean gravity over a tick that starts at `rise_speed`. It is stronger down to the speed

@@ -95,7 +95,8 @@ impl Motor {
         let (up, seconds) = (character.up.as_dvec3().normalize(), f64::from(dt));
         let mut start = self.start(state, character, controls, up, seconds);
         state.read_button(self, controls.jump);
-        let jump = state.try_jump(self);
+        // In a pause the press waits, since a platform then shows no velocity to keep.
+        let jump = (dt > 0.0).then(|| state.try_jump(self)).flatten();
         if let Some(slope_speed) = jump {
             // A jump never slows a faster rise, as off a spring or the lip of a ramp.
             // Of 0 and -0, `max` may give either. Adding 0 makes the stored bits the same everywhere.
@@ -104,7 +105,8 @@ impl Motor {
             start.takes_off = character.is_grounded();
         }
         state.jumped = jump.is_some();
-        state.cut_until = (state.cut_until).filter(|&until| start.rise > f64::from(until));
+        state.cut_until = (state.cut_until)
+            .filter(|&until| self.is_rise_of_a_jump(start.rise - f64::from(until)));
 
         let is_grounded = character.is_grounded() && start.rise <= 0.0;
         let given = controls

@@ -178,3 +178,63 @@ fn a_teleport_makes_no_second_jump_of_a_held_button() {
     rig.people[id].teleport(Vec3::X).unwrap();
     assert_near(rig.drive(id, held, 15), [1.0, 0.0, 0.0], 0.002);
 }
+
+#[test]
+fn a_fall_keeps_its_velocity_through_a_flip_of_gravity() {
+    for up in [Vec3::NEG_Y, Vec3::X] {
+        let mut rig = Rig::empty();
+        let id = rig.person([0.0; 3]);
+        rig.run(48);
+        rig.drive(id, Controls::default().with_up(up), 1);
+        let (fall, gain) = (Vec3::NEG_Y * 20.0, -up * 25.0 * DT);
+        assert_near(rig.velocity(id), fall + gain, 0.3);
+        // The feet have swung round the centre, which is no motion.
+        let report = rig.people[id].report();
+        assert_near(report.world_velocity, fall + gain / 2.0, 0.3);
+        let shown = report.smoothed_position(1.0) - report.smoothed_position(0.0);
+        assert_near(shown, fall * DT, 0.01);
+    }
+}
+
+#[test]
+fn a_pause_loses_no_jump_and_no_launch() {
+    for is_launch in [false, true] {
+        let mut rig = Rig::deck(Vec3::X * 2.0, 0.0);
+        let id = rig.person([0.0; 3]);
+        rig.run(30);
+        rig.people[id].controls.jump = !is_launch;
+        if is_launch {
+            let speed = f32::sqrt(2.0 * 25.0 * 1.2);
+            (rig.people[id].state_mut().character).set_velocity(Vec3::Y * speed);
+        }
+        for _ in 0..3 {
+            rig.people.step(&rig.world, 0.0).unwrap();
+        }
+        let start = rig.people[id].position();
+        rig.run(18);
+        // The peak is 0.31 s after the take-off.
+        assert_near(rig.people[id].position() - start, [0.6, 1.2, 0.0], 0.01);
+    }
+}
+
+#[test]
+fn a_pad_keeps_its_height_after_a_short_hop_onto_it() {
+    let mut rig = Rig::floor();
+    let id = rig.person([0.0; 3]);
+    rig.run(2);
+    let start = rig.drive(id, Controls::default().with_jump(true), 3);
+    (rig.people[id].state_mut().character).set_velocity(Vec3::Y * 15.0);
+    let peak = rig.drive(id, Controls::default(), 36);
+    assert_near(peak - start, [0.0, 15.0 * 15.0 / 50.0, 0.0], 0.01);
+}
+
+#[test]
+fn a_rider_keeps_the_velocity_of_a_platform_that_is_removed() {
+    let mut rig = Rig::deck(Vec3::new(3.0, 2.0, 0.0), 0.0);
+    let id = rig.person([0.0; 3]);
+    let start = rig.drive(id, Controls::default(), 30);
+    let (deck, ..) = rig.platforms.pop().unwrap();
+    rig.world.remove(deck).unwrap();
+    let end = rig.drive(id, Controls::default(), 30);
+    assert_near(end - start, [1.5, 1.0 - 25.0 / 8.0, 0.0], 0.02);
+}

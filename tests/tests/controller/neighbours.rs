@@ -274,3 +274,18 @@ fn a_newcomer_makes_room_and_the_one_who_stood_there_stays() {
         );
     }
 }
+
+#[test]
+fn a_fall_gains_no_speed_on_the_head_that_it_slides_off() {
+    for x in [0.02, 0.1, 0.3] {
+        let mut rig = Rig::floor();
+        rig.person([0.0; 3]);
+        let id = rig.person([x, 3.0, 0.0]);
+        let impacts = (0..180).map(|_| {
+            rig.run(1);
+            rig.people[id].report().stepped.impact_speed()
+        });
+        let (impact, free_fall) = (impacts.fold(0.0, f32::max), f32::sqrt(50.0 * 3.0));
+        assert!(impact > 0.0 && impact <= free_fall, "{impact} at {x}");
+    }
+}

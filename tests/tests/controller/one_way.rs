@@ -147,3 +147,15 @@ fn a_drop_through_a_plain_floor_does_nothing() {
     );
     assert_eq!(rig.people[id].report().stepped.status(), Status::Clear);
 }
+
+#[test]
+fn a_drop_reports_that_it_left_the_ground() {
+    for settings in [Settings::default(), Settings::default().yielding()] {
+        let mut rig = Rig::empty();
+        rig.add(bridge(0.0));
+        let id = rig.spawn(settings, [0.2, 4.0, 0.0]);
+        rig.run(2);
+        rig.drive(id, Controls::default().with_drop_through(true), 1);
+        assert!(rig.people[id].report().stepped.left_ground());
+    }
+}

@@ -73,3 +73,20 @@ fn a_scale_is_taken_whole_or_not_at_all() {
         assert!(rig.people[id].report().resize_blocker.is_some());
     }
 }
+
+#[test]
+fn the_drawn_head_goes_on_smoothly_through_a_crouch_jump() {
+    let mut rig = Rig::floor();
+    let id = rig.person([0.0; 3]);
+    let jump = Controls::default()
+        .with_jump(true)
+        .with_anchor(Anchor::Head);
+    let head =
+        |rig: &Rig, alpha| rig.people[id].report().smoothed_position(alpha).y + rig.height(id);
+    for height in [None, Some(1.0), None] {
+        let before = head(&rig, 1.0);
+        rig.drive(id, jump.with_height(height), 1);
+        assert!((head(&rig, 0.0) - before).abs() < 0.002, "{height:?}");
+        rig.drive(id, jump.with_height(height), 6);
+    }
+}

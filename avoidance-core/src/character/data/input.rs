@@ -331,7 +331,7 @@ impl Wish {
     /// Whether its rise is only noise, as baked root motion has: tiny, and either slow or nearly level.
     fn is_noise(&self, tolerance: f64) -> bool {
         let is_slow = self.rise_speed <= NOISE_SPEED * tolerance;
-        let is_level = self.rise <= NOISE_SLOPE * self.stride.length();
+        let is_level = self.rise < NOISE_SLOPE * self.stride.length();
         !self.is_jump && self.rise <= tolerance && (is_slow || is_level)
     }
 

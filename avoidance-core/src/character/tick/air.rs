@@ -159,8 +159,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return 1.0;
         };
         // Round an edge it is out of touch on some ticks, so all that is near counts.
-        let sides = (self.here.contacts.iter())
-            .filter(|it| context.kind(&it.contact()) == ContactKind::Steep);
+        let is_side = |kind| matches!(kind, ContactKind::Steep | ContactKind::Character);
+        let sides = (self.here.contacts.iter()).filter(|it| is_side(context.kind(&it.contact())));
         clip(-context.up, sides.map(|it| it.normal()))
             .length()
             .max(DEAD_END)

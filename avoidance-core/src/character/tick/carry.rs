@@ -35,8 +35,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         };
         let find = || (self.context).find_platform(movers, (self.start, ground), state.inherited);
         let found = (!movers.shifts.is_empty()).then(find).flatten();
+        // Its ground has been taken away. A flat foot over an edge touches nothing either.
+        let is_gone = self.here.contacts.is_empty() && !self.context.config.flat_foot;
         found.or_else(|| {
-            inherited().filter(|_| self.is_lifted_off(ground) || self.was_on_heads(ground))
+            inherited()
+                .filter(|_| is_gone || self.is_lifted_off(ground) || self.was_on_heads(ground))
         })
     }
 

@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Report, Rest, Settings, Size, State, Tuning};
 use crate::character::Input;
@@ -37,6 +37,8 @@ pub struct Controller<Id> {
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
     pub state: State,
+    /// Where the feet began, had they had their new size and up already. That change is no motion.
+    pub start: DVec3,
     pub input: Input,
     /// `None` in a world without dynamic bodies.
     pub bodies: Option<BodyStep>,
@@ -64,6 +66,7 @@ impl<Id: Copy> Controller<Id> {
             is_edited: false,
             draft: Draft {
                 state,
+                start: feet.as_dvec3(),
                 input: Input::velocity(Vec3::ZERO, 0.0),
                 bodies: None,
                 outcome: Ok(()),

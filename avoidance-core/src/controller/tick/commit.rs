@@ -83,7 +83,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             None if tracker.rests() => return Ok(()),
             None => &nothing,
         };
-        tracker.begin(self.state.character.position);
+        tracker.begin(self.draft.start.as_vec3());
         self.report.trace.replay(tracker);
         tracker
             .finish(sensors, &self.draft.state.capsule(), self.draft.input.dt)
@@ -131,11 +131,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
     /// Takes this tick's steps out of the position that is shown, and lets that catch up.
     #[inline]
     fn smooth(&mut self) {
-        let (report, before, now) = (
-            &mut self.report,
-            &self.state.character,
-            &self.draft.state.character,
-        );
+        let (report, now) = (&mut self.report, &self.draft.state.character);
         let (config, was) = (self.tuning.character.config(), report.stair_offset);
         let most = config.max_step.max(config.snap);
         let (lag, dt) = (was - report.stepped.step_height(), self.draft.input.dt);
@@ -151,7 +147,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             0.0
         };
         report.shown = [
-            before.position + before.up * was,
+            self.draft.start.as_vec3() + self.state.character.up * was,
             now.position + now.up * report.stair_offset,
         ];
     }

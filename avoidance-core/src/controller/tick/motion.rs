@@ -5,7 +5,7 @@ use core::fmt::Debug;
 use glam::{DVec3, Vec3};
 
 use super::surroundings::Surroundings;
-use crate::character::{ContactRules, Fit, Ground, GroundFeature, Input, Stepped};
+use crate::character::{CharacterState, ContactRules, Fit, Ground, GroundFeature, Input, Stepped};
 use crate::contract::{Hit, PhysicsQuery, with_focus};
 use crate::controller::data::{Controller, Ledge, Move, Size};
 use crate::controller::host::{AmongMembers, Host};
@@ -80,8 +80,13 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         around: &Surroundings<H>,
         start: DVec3,
     ) -> Result<(), Error> {
+        // A drop through a platform has left the ground before the move.
+        self.report.stepped.was_grounded |= self.state.character.is_grounded();
+        if self.is_paused(self.draft.input.dt) {
+            keep_momentum(&mut self.draft.state.character, &self.state.character);
+        }
         self.hold(start);
-        self.measure(start);
+        self.measure();
         if self.controls.nudge != Vec3::ZERO {
             self.nudge(around)?;
         }
@@ -109,13 +114,13 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
     }
 
     #[inline]
-    fn measure(&mut self, start: DVec3) {
+    fn measure(&mut self) {
         let (report, state, dt) = (
             &mut self.report,
             &self.draft.state.character,
             self.draft.input.dt,
         );
-        let way = (state.exact_position() - start).as_vec3();
+        let way = (state.exact_position() - self.draft.start).as_vec3();
         let rate = Some(dt.recip()).filter(|it| it.is_finite()).unwrap_or(0.0);
         report.world_velocity = way * rate;
         // A flight keeps the frame of the ground that it left.
@@ -136,12 +141,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         let input = Input::displacement(self.tuning.locks.allow(self.controls.nudge), 0.0);
         let nudged = self.make_move(around, input)?;
         self.report.stepped.append(&nudged);
-        let state = &mut self.draft.state.character;
-        state.velocity = match state.is_grounded() && !before.is_grounded() {
-            true => before.velocity.reject_from_normalized(state.up),
-            false => before.velocity,
-        };
-        (state.inherited, state.interlude) = (before.inherited, before.interlude);
+        keep_momentum(&mut self.draft.state.character, &before);
         Ok(())
     }
 
@@ -162,6 +162,8 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             let settings = self.settings.with_scale(before.scale);
             self.take_size(around, Size::wished(&settings, &self.controls))?;
         }
+        self.draft.start +=
+            self.draft.state.character.exact_position() - before.character.exact_position();
         self.tune()
     }
 
@@ -272,6 +274,15 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             overhang,
         })
     }
+}
+
+/// Gives `state` the velocities and timers that it had `before` a move which took no time.
+fn keep_momentum(state: &mut CharacterState, before: &CharacterState) {
+    state.velocity = match state.is_grounded() && !before.is_grounded() {
+        true => before.velocity.reject_from_normalized(state.up),
+        false => before.velocity,
+    };
+    (state.inherited, state.interlude) = (before.inherited, before.interlude);
 }
 
 fn classic(config: &Config) -> Config {

@@ -5,7 +5,7 @@ use core::fmt::Debug;
 use glam::Vec3;
 
 use super::surroundings::Surroundings;
-use crate::character::{Anchor, Input, Solidity};
+use crate::character::{Anchor, CharacterState, Input, Solidity};
 use crate::contract::PhysicsQuery;
 use crate::controller::data::{Controller, Size, Tuning};
 use crate::controller::host::Host;
@@ -18,6 +18,8 @@ use crate::stages::Contact;
 const PACKED_SIZE: f32 = 1.0 / 4096.0;
 /// A foot that is this many paddings deep in a one-way platform falls through it.
 const DROP_PADDINGS: f32 = 3.0;
+/// A turn of up by more than 20° in one tick is a flip of gravity, and no curve of a planet.
+const FLIP_COS: f32 = 0.94;
 
 impl<Id: Copy + Eq + Debug> Controller<Id> {
     /// Starts the draft of a tick of `dt` seconds.
@@ -39,7 +41,12 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         if self.controls.drop_through {
             self.drop_through(around, dt)?;
         }
-        self.draft.input = self.input(dt)?;
+        let flipped = self.flipped()?;
+        self.draft.start = flipped
+            .as_ref()
+            .unwrap_or(&self.draft.state.character)
+            .exact_position();
+        self.draft.input = self.input(flipped.as_ref(), dt)?;
         self.draft.bodies = None;
         if around.host.bodies().is_some() {
             self.draft.bodies = Some(self.body_step()?);
@@ -133,8 +140,26 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         Ok(())
     }
 
+    /// The character as it is about to stand, if its controls flip it.
     #[inline]
-    fn input(&mut self, dt: f32) -> Result<Input, Error> {
+    fn flipped(&self) -> Result<Option<CharacterState>, Error> {
+        let state = &self.draft.state.character;
+        let Some(up) = self.controls.up else {
+            return Ok(None);
+        };
+        let up = error::direction("up", up)?;
+        Ok((up.dot(state.up) < FLIP_COS).then(|| self.tuning.character.turned(state, up)))
+    }
+
+    #[inline]
+    fn input(&mut self, flipped: Option<&CharacterState>, dt: f32) -> Result<Input, Error> {
+        if self.is_paused(dt) {
+            self.controls.validate()?;
+            return Ok(with_options(
+                Input::displacement(Vec3::ZERO, 0.0),
+                &self.controls,
+            ));
+        }
         let (tuning, settings, state) = (&self.tuning, &self.settings, &mut self.draft.state);
         let locked;
         let mut controls = &self.controls;
@@ -147,6 +172,8 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             (Drive::Input(input), _) => *input,
             (_, Mode::Walk) => {
                 error::not_negative("grip", state.grip)?;
+                // A flight keeps its velocity through a flip. A walker's would throw it off the wall that it turns onto.
+                let body = flipped.filter(|_| !body.is_grounded()).unwrap_or(body);
                 motor.checked_input(&mut state.motor, body, controls, state.grip, dt)?
             }
             (_, Mode::Swim { .. }) => (settings.swimming.scaled(state.scale)).input(
@@ -165,6 +192,12 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             )?,
         };
         Ok(with_options(input, controls))
+    }
+
+    /// In a pause the motor waits, since platforms then show no velocity for a jump or a launch to keep.
+    #[inline]
+    pub(super) fn is_paused(&self, dt: f32) -> bool {
+        dt == 0.0 && !matches!(self.controls.drive, Drive::Input(_))
     }
 
     fn body_step(&self) -> Result<BodyStep, Error> {
