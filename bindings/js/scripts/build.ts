@@ -22,7 +22,7 @@ function compile(): string {
     // Smaller and faster, and every browser that has `DecompressionStream` has it too.
     "-Ctarget-feature=+simd128",
     // `#[inline]` is meant for native builds. Here it copies only small functions; the default is 325.
-    "-Cllvm-args=-inlinehint-threshold=60",
+    "-Cllvm-args=-inlinehint-threshold=40",
     // Panic messages would hold the builder's own folders.
     `--remap-path-prefix=${homedir()}=~`,
     `--remap-path-prefix=${resolve("../..")}=avoidance`,
