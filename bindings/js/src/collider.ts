@@ -45,6 +45,8 @@ export class Collider {
   readonly key: string;
   /** Whether a world that lacks it must refuse its save: it has an id, or was changed. @internal */
   matters: boolean;
+  /** Whether another engine places it, so that a world which lacks it still takes its save. @internal */
+  isCopy = false;
   /** Null once it is removed. @internal */
   world: World | null;
 
@@ -126,6 +128,11 @@ export class Collider {
     this.#isEnabled = isEnabled;
     this.#sendLayers();
     return true;
+  }
+
+  /** Whether it moved as a platform in the last tick. @internal */
+  get isMoving(): boolean {
+    return this.#isMoving;
   }
 
   /** Whether anything can meet it. @internal */

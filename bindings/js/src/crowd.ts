@@ -43,7 +43,7 @@ export class Crowd {
     this.#stepped = this.#members = this.group.members;
   }
 
-  /** Its members, in the order added. */
+  /** Its members, in the order added. The array is live, so copy it to remove some in a loop. */
   get members(): readonly Character[] {
     return this.#members;
   }

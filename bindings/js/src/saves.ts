@@ -31,13 +31,13 @@ export function encodeWorld(colliders: readonly Collider[]): Uint8Array<ArrayBuf
   view.setUint32(0, TAG, true);
   view.setUint32(4, colliders.length, true);
   let at = HEADER_SIZE;
-  for (const { key, shape, matters, layers, position: p, rotation: r } of colliders) {
+  for (const { key, shape, matters, isCopy, layers, position: p, rotation: r } of colliders) {
     view.setUint32(at, shape.fingerprint, true);
     view.setUint32(at + 4, layers, true);
     [p.x, p.y, p.z, r.x, r.y, r.z, r.w].forEach((value, field) => {
       view.setFloat32(at + 8 + 4 * field, value, true);
     });
-    view.setUint8(at + POSE_SIZE, Number(matters));
+    view.setUint8(at + POSE_SIZE, Number(matters && !isCopy));
     view.setUint8(at + POSE_SIZE + 1, key.length);
     at += KEY_START;
     for (let index = 0; index < key.length; index++, at += 2) view.setUint16(at, key.charCodeAt(index), true);

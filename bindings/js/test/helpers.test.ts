@@ -87,6 +87,20 @@ for (const [View, near] of [
   });
 }
 
+test("an object that ticks move and frames spin keeps its speed", () => {
+  const mesh = new Group();
+  const loop = new FixedLoop((dt) => {
+    mesh.position.x += 3 * dt;
+  });
+  loop.smooth(mesh);
+  for (let frame = 0; frame < 60; frame++) {
+    loop.advance(DT);
+    mesh.rotation.y += 0.01;
+  }
+  assertNear(mesh.position.x, 3 * (1 - DT));
+  assertNear(mesh.rotation.y, 0.6);
+});
+
 test("in the open, a follow camera is at its distance behind the eyes, and forward is where it looks", () => {
   const view = new FollowCamera(new PerspectiveCamera(), new Character(onFloor().world), { distance: 4 });
   view.turn(Math.PI / 2, view.pitch);
@@ -117,6 +131,52 @@ test("keys steer by the view, a tap between ticks counts, and typing does not", 
   keys.dispose();
   send("keydown", "KeyW");
   assertAt(keys.read().stick, vector(0, 0, 0));
+});
+
+test("between ticks, a view turns with the platform as that is drawn", () => {
+  const [world, mesh] = [new World(), new Group()];
+  const deck = world.add(Shape.cylinder(9, 1));
+  const player = new Character(world, { position: vector(3, 0.5, 0) });
+  player.step({}, DT);
+  const view = new FollowCamera(new PerspectiveCamera(), player);
+  const page = { addEventListener() {} };
+  const keys = new KeysAndMouse({ ...page, ownerDocument: page } as never, view);
+  const loop = new FixedLoop((dt) => {
+    deck.moveTo(deck.position, mesh.rotateY(dt).quaternion);
+    world.movePlatforms(dt);
+    player.step(keys.read(), dt);
+  });
+  loop.smooth(mesh);
+  for (let frame = 0; frame < 144; frame++) {
+    loop.advance(1 / 144);
+    view.update(loop);
+    assertNear(view.camera.rotation.y, mesh.rotation.y, 1e-4);
+  }
+});
+
+test("between ticks, a follow camera is still against the wall of a train", () => {
+  const [world, train] = [new World(), new Group()];
+  const floor = world.add(Shape.box(vector(9, 1, 9)), { position: vector(0, -0.5, 0) });
+  const wall = world.add(Shape.box(vector(9, 9, 1)), { position: vector(0, 0, 2.5) });
+  const player = new Character(world);
+  player.step({}, DT);
+  const view = new FollowCamera(new PerspectiveCamera(), player);
+  const loop = new FixedLoop((dt) => {
+    train.position.z -= 15 * dt;
+    floor.moveTo(vector(0, -0.5, train.position.z));
+    wall.moveTo(vector(0, 0, train.position.z + 2.5));
+    world.movePlatforms(dt);
+    player.step({}, dt);
+  }, 50);
+  loop.smooth(train);
+  loop.advance(0.1);
+  const places = Array.from({ length: 144 }, () => {
+    loop.advance(1 / 144);
+    view.update(loop);
+    return view.camera.position.z - train.position.z;
+  });
+  assert.ok(places[0] > 1.5 && places[0] < 2, `${places[0]}`);
+  for (const place of places) assertNear(place, places[0], 0.002);
 });
 
 test("each shape is drawn at its size and place, until it is removed", () => {

@@ -63,6 +63,16 @@ for (const [name, describe] of Object.entries(SHAPES)) {
   });
 }
 
+test("a save opens in a new session, whose bodies come from a snapshot", () => {
+  const physics = new Physics();
+  physics.add(RigidBodyDesc.dynamic(), vector(2, 3, 0), ColliderDesc.ball(0.5));
+  physics.run(1, () => {});
+  const world = new World();
+  addRapier(world, RAPIER.World.restoreSnapshot(physics.engine.takeSnapshot()));
+  world.restore(physics.world.save());
+  assertNear(world.raycast({ origin: vector(2, 9, 0), direction: vector(0, -1, 0) })?.point.y, 1, 0.05);
+});
+
 test("a polyline is a fence", () => {
   const { engine, world } = new Physics();
   engine.createCollider(ColliderDesc.polyline(new Float32Array([2, 1, -9, 2, 1, -3, 2, 1, 9])));
@@ -115,6 +125,20 @@ test("a kinematic body carries, and its teleport does not", () => {
   lift.setTranslation(vector(7, 2.5, 0), true);
   physics.run(0.2, () => player.step({}, DT));
   assertAt(player.position, vector(6, 3, 0));
+});
+
+test("after a snapshot, the floor is no part of the first body, so that can still be pushed", () => {
+  const physics = new Physics();
+  physics.add(RigidBodyDesc.dynamic(), vector(2, 0.5, 0), ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(20));
+  const [engine, world] = [RAPIER.World.restoreSnapshot(physics.engine.takeSnapshot()), new World()];
+  addRapier(world, engine);
+  const player = new Character(world, { speed: 2 });
+  for (let tick = 0; tick < 180; tick++) {
+    engine.step();
+    world.movePlatforms(DT);
+    player.step(EAST, DT);
+  }
+  assert.ok(player.position.x > 5, `${player.position.x}`);
 });
 
 // Its 500 N are over the friction of 20 kg, which is 98 N, and under that of 400 kg.

@@ -21,6 +21,8 @@ export class Mirror {
 
   readonly #world: World;
   readonly #source: RapierCollider;
+  /** After `restoreSnapshot`, rapier names its first body as the parent of each collider that has none. */
+  readonly #hasBody: boolean;
   #parts: readonly Part[] = [];
   #shape: unknown;
   /** Null for a shape that has no setters. Those leave the collider's `shape` as it was. */
@@ -33,13 +35,14 @@ export class Mirror {
   constructor(world: World, source: RapierCollider) {
     this.#world = world;
     this.#source = source;
+    this.#hasBody = source.translationWrtParent?.() !== null;
     this.#readPose();
     this.#build();
   }
 
   follow(bodies: Bodies, dt: number): void {
     const source = this.#source;
-    const body = bodies.get(source.parent());
+    const body = this.#hasBody ? bodies.get(source.parent()) : undefined;
     const isSound = this.#readPose();
     const isResized = this.#volume !== null && this.#volume !== source.volume();
     if (isSound && (isResized || this.#shape !== source.shape || this.#isSensor !== source.isSensor()))
@@ -88,6 +91,7 @@ export class Mirror {
     const options = { sensor: this.#isSensor, layers: this.#groups, userData: source };
     this.colliders = this.#parts.map((part) => {
       const collider = this.#world.add(part.shape, { ...place(pose, part, partPose), ...options });
+      collider.isCopy = true;
       if (surface && Object.keys(surface).length > 0) collider.surface = surface;
       return collider;
     });

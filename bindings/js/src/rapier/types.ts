@@ -29,6 +29,7 @@ export interface RapierBody {
 export interface RapierCollider {
   readonly shape: { readonly type: number };
   parent(): RapierBody | null;
+  translationWrtParent?(): Vector | null;
   clearShapeCache(): void;
   isValid(): boolean;
   isEnabled(): boolean;

@@ -1,7 +1,9 @@
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import { Character } from "../character.js";
 import { checkNotNegative, checkOptions, toBits, wrongType } from "../check.js";
-import type { Frame } from "./loop.js";
+import type { Collider } from "../collider.js";
+import type { Sweep } from "../results.js";
+import { DEFAULT_RATE, type Frame } from "./loop.js";
 
 /** How fast a view catches up with a crouch and with a clear way back, in shares a second. */
 const EASING = 10;
@@ -15,6 +17,7 @@ const MARGIN = 1.15;
 const [LEAST_BALL, MOST_BALL] = [0.5, 0.9];
 /** The smallest sphere that a world sweeps. */
 const SMALLEST_SPHERE = 0.011;
+const NO_LAG = new Vector3();
 
 /** What a view meets. */
 export interface ViewOptions {
@@ -33,6 +36,8 @@ export class FirstPersonCamera {
   yaw = 0;
   /** The turn upward in radians. */
   pitch = 0;
+  /** Whether each tick begins by adding the last turn of the platform to `yaw`. @internal */
+  ridesTurns = false;
 
   readonly #mask: number | undefined;
   readonly #from = new Vector3();
@@ -65,19 +70,30 @@ export class FirstPersonCamera {
   update({ alpha, delta }: Frame): void {
     const { camera, character } = this;
     this.#eyeHeight = MathUtils.damp(this.#eyeHeight, EYES * character.height, EASING, delta);
-    camera.rotation.set(this.pitch, this.yaw, 0, "YXZ");
+    camera.rotation.set(this.pitch, this.yaw + (this.ridesTurns ? alpha * character.yaw : 0), 0, "YXZ");
     // The middle of the head is the one place that is sure to be clear.
     camera.position.copy(character.position).y += character.height - character.radius;
     character.smoothedPosition(alpha, this.#to).y += this.#eyeHeight;
     this.slide(this.#to.sub(camera.position));
   }
 
-  /** Moves the camera by as much of `displacement` as is clear, and gives that distance. */
-  protected slide(displacement: Vector3): number {
-    const { camera, character } = this;
-    const [mask, position] = [this.#mask ?? character.settings.mask, this.#from.copy(camera.position)];
-    const swept = character.world.sweepSphere({ position, displacement, radius: this.#fitBall(), mask });
-    return camera.position.copy(swept.position).distanceTo(position);
+  /**
+   * Moves the camera by as much of `displacement` as is clear, and gives that distance. What moves is drawn
+   * `lag` behind its place in the world.
+   */
+  protected slide(displacement: Vector3, lag = NO_LAG): number {
+    const { position } = this.camera;
+    const start = this.#from.copy(position);
+    const inCabin = lag.equals(NO_LAG) ? null : this.#sweep(position.add(lag), displacement);
+    if (inCabin?.hit?.collider.isMoving) position.copy(inCabin.position).sub(lag);
+    else position.copy(this.#sweep(start, displacement).position);
+    return position.distanceTo(start);
+  }
+
+  #sweep(position: Vector3, displacement: Vector3): Sweep<Collider> {
+    const { world, settings } = this.character;
+    const mask = this.#mask ?? settings.mask;
+    return world.sweepSphere({ position, displacement, radius: this.#fitBall(), mask });
   }
 
   #fitBall(): number {
@@ -106,6 +122,7 @@ export class FollowCamera extends FirstPersonCamera {
   override pitch = -0.3;
 
   readonly #boom = new Vector3();
+  readonly #lag = new Vector3();
   #reach = Number.POSITIVE_INFINITY;
 
   constructor(camera: PerspectiveCamera, character: Character, options: FollowOptions = {}) {
@@ -124,6 +141,8 @@ export class FollowCamera extends FirstPersonCamera {
   override update(frame: Frame): void {
     super.update(frame);
     const wish = MathUtils.damp(this.reach, this.distance, EASING, frame.delta);
-    this.#reach = this.slide(this.#boom.set(0, 0, wish).applyQuaternion(this.camera.quaternion));
+    const seconds = (1 - frame.alpha) / (frame.rate ?? DEFAULT_RATE);
+    const lag = this.#lag.copy(this.character.platformVelocity).multiplyScalar(seconds);
+    this.#reach = this.slide(this.#boom.set(0, 0, wish).applyQuaternion(this.camera.quaternion), lag);
   }
 }

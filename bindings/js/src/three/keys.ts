@@ -24,6 +24,7 @@ export class KeysAndMouse {
     if (!(view instanceof FirstPersonCamera))
       throw wrongType("view", view, "a FollowCamera or a FirstPersonCamera");
     this.#view = view;
+    view.ridesTurns = true;
     const [page, options] = [element.ownerDocument, { signal: this.#listening.signal }];
     page.addEventListener("keydown", (event) => this.#press(event), options);
     page.addEventListener("keyup", ({ code }) => this.#held.delete(code), options);
@@ -37,7 +38,7 @@ export class KeysAndMouse {
     element.addEventListener("pointermove", look, options);
   }
 
-  /** Whether the key with this `code`, such as `"KeyC"`, is down. */
+  /** Whether the key with this `code`, such as `"KeyC"`, is down. Presses with Ctrl, Alt or Meta are the browser's. */
   isDown(code: string): boolean {
     return this.#held.has(code) || this.#tapped.has(code) || this.#lastTapped.has(code);
   }
@@ -58,6 +59,7 @@ export class KeysAndMouse {
   /** Stops listening. */
   dispose(): void {
     this.#listening.abort();
+    this.#view.ridesTurns = false;
     this.#held.clear();
   }
 

@@ -5,6 +5,8 @@ import { badNumber, checkNotNegative, checkPositive, wrongType } from "../check.
 const MAX_FRAME_SECONDS = 0.25;
 /** A frame that is this share of a tick too short still runs it, so that rounding skips none. */
 const ROUNDING = 1e-9;
+/** @internal */
+export const DEFAULT_RATE = 60;
 
 /** Where a drawn frame lies among the ticks. A {@link FixedLoop} is one. */
 export interface Frame {
@@ -12,6 +14,8 @@ export interface Frame {
   readonly alpha: number;
   /** The seconds since the frame before. */
   readonly delta: number;
+  /** Ticks a second. Default 60. */
+  readonly rate?: number;
 }
 
 /** Runs a game's tick at a fixed rate, whatever the frame rate. */
@@ -21,11 +25,11 @@ export class FixedLoop implements Frame {
 
   readonly #tick: (dt: number) => void;
   readonly #smoothed = new Map<Object3D, Smoothed>();
-  #rate = 60;
+  #rate = DEFAULT_RATE;
   #lastTime: number | undefined;
 
   /** `tick` gets the length of a tick in seconds. */
-  constructor(tick: (dt: number) => void, rate = 60) {
+  constructor(tick: (dt: number) => void, rate: number = DEFAULT_RATE) {
     if (typeof tick !== "function") throw wrongType("tick", tick, "a function");
     this.#tick = tick;
     this.rate = rate;
@@ -43,7 +47,7 @@ export class FixedLoop implements Frame {
 
   /**
    * Draws an object that the tick moves, such as a platform or a crate, between its last two poses. Each tick
-   * still finds it where the one before left it.
+   * still finds it where the one before left it. Call this again after you teleport it in a tick.
    *
    * @returns A function that ends this.
    */
@@ -105,15 +109,13 @@ class Smoothed {
     [this.before, this.#now, this.#shown] = [0, 1, 2].map(() => new Pose().copy(object));
   }
 
-  /** One that the game has moved between frames stays there. */
+  /** A position or a rotation that the game has set between frames stays. */
   putBack(): void {
     const { position, quaternion, rotation } = this.object;
-    if (position.equals(this.#shown.position) && quaternion.equals(this.#shown.quaternion)) {
-      position.copy(this.#now.position);
-      rotation.copy(this.#angles);
-    } else {
-      this.before.copy(this.object);
-    }
+    if (position.equals(this.#shown.position)) position.copy(this.#now.position);
+    else this.before.position.copy(position);
+    if (quaternion.equals(this.#shown.quaternion)) rotation.copy(this.#angles);
+    else this.before.quaternion.copy(quaternion);
   }
 
   show(alpha: number): void {
