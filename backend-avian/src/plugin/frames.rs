@@ -67,6 +67,14 @@ pub fn begin(mut outputs: Query<&mut ControllerOutput>) {
     }
 }
 
+/// Runs in place of a step while physics is paused. The fixed clock goes on, so a camera would replay the last one.
+pub fn rest(mut outputs: Query<&mut ControllerOutput>) {
+    for mut output in &mut outputs {
+        let end = output.smoothed[1];
+        ControllerOutput::rest_at(&mut output, end);
+    }
+}
+
 /// Runs after a frame's steps, and before any that a rollback replays outside them.
 pub fn set_over<const IS_OVER: bool>(mut outputs: Query<&mut ControllerOutput>) {
     for mut output in &mut outputs {

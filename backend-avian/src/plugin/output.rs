@@ -218,6 +218,13 @@ impl ControllerOutput {
         });
     }
 
+    /// Keeps the smoothed position at `position` for any `alpha`.
+    pub(crate) fn rest_at(output: &mut Mut<Self>, position: Vec3) {
+        if output.smoothed != [position; 2] {
+            output.smoothed = [position; 2];
+        }
+    }
+
     pub(crate) fn walkable_ground(&self) -> Option<Contact> {
         match self.ground {
             Ground::Walkable(contact) => Some(contact),

@@ -30,6 +30,17 @@ struct Pace {
     stepped: Option<Pose>,
     /// How the rest of the last frame moved it.
     motion: Option<Motion>,
+    /// The same for the frame before.
+    earlier: Option<Motion>,
+}
+
+impl Pace {
+    /// The slower of the last two frames' motions, since a jump back to the start of a loop shows in only one.
+    fn steady(&self) -> Option<Motion> {
+        let (now, earlier) = self.motion.zip(self.earlier)?;
+        let is_slower = earlier.linear.length_squared() < now.linear.length_squared();
+        Some(if is_slower { earlier } else { now })
+    }
 }
 
 fn pose(transforms: &TransformHelper, body: Entity) -> Option<Pose> {
@@ -47,6 +58,7 @@ pub fn note(transforms: TransformHelper, mut paces: ResMut<Paces>) {
 pub fn measure(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<Paces>) {
     for (&body, pace) in &mut paces.0 {
         let poses = pace.stepped.zip(pose(&transforms, body));
+        pace.earlier = pace.motion;
         pace.motion =
             poses.and_then(|(before, now)| Motion::between(before, now, now.0, time.delta_secs()));
     }
@@ -77,7 +89,7 @@ impl Paces {
         let lag = |contact: Contact| {
             let pace = self.0.get(&owners.body_of(contact.collider)?)?;
             let steady = pace
-                .motion
+                .steady()
                 .filter(|it| is_animation(it, around.scenery.length_unit()))?;
             Some(steady.velocity_at(contact.point.to_core()) * slowdown - stepped)
         };

@@ -137,7 +137,12 @@ fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
             paces::note.after(AfterFixedMainLoop),
         );
         let first = frames::set_over::<false>.in_set(AvoidanceSystems::Restore);
+        let rest = (frames::rest.run_if(not(has_stepped)))
+            .after(AvoidanceSystems::Move)
+            .before(AvoidanceSystems::Report)
+            .ambiguous_with_all();
         app.init_resource::<Paces>()
+            .add_systems(schedule, rest)
             .add_systems(RunFixedMainLoop, around)
             .add_systems(FixedFirst, (first, restore()).chain())
             .add_systems(Last, paces::measure);

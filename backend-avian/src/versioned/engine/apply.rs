@@ -22,8 +22,16 @@ type Enabled = (
     With<RigidBody>,
     Without<RigidBodyDisabled>,
 );
-type Stopped<'a> = (&'a mut LinearVelocity, &'a mut ControllerOutput);
-type Disabled = (With<CharacterController>, With<RigidBodyDisabled>);
+type Stopped<'a> = (
+    &'a Position,
+    &'a mut LinearVelocity,
+    &'a mut ControllerOutput,
+);
+type Disabled = (
+    With<CharacterController>,
+    With<RigidBody>,
+    With<RigidBodyDisabled>,
+);
 
 #[derive(SystemParam)]
 pub(super) struct Results<'w, 's> {
@@ -60,9 +68,10 @@ impl Results<'_, '_> {
             self.trees
                 .update_body((entity, &position, rotation, colliders), end - start);
         }
-        for (mut velocity, mut output) in &mut self.frozen {
+        for (position, mut velocity, mut output) in &mut self.frozen {
             velocity.set_if_neq(LinearVelocity::ZERO);
             ControllerOutput::stop(&mut output);
+            ControllerOutput::rest_at(&mut output, position.0);
         }
     }
 }
