@@ -8,6 +8,8 @@ use super::convert::{self, to_glam, to_jolt, turn};
 const LOOKOUT: f32 = 0.1;
 /// A gap under this many metres is a touch. The contract allows ten times as much.
 const TOUCHING: f32 = 2e-5;
+/// A capsule with a radius under this many metres is a thin probe.
+const THIN: f32 = 1e-3;
 /// A normal whose part along the capsule's axis is under this is rounding away from a right angle.
 const SQUARE: f32 = 2e-5;
 
@@ -67,6 +69,17 @@ impl PhysicsQuery for JoltQuery<'_> {
             if let Some(hit) = first_touch(&near, direction, touching) {
                 return Some(Hit::new(hit.collider, travel, hit.point, hit.normal));
             }
+            if let Some(hit) = self
+                .thin_touch(&here, &near, direction)
+                .filter(|it| it.distance <= left)
+            {
+                return Some(Hit::new(
+                    hit.collider,
+                    travel + hit.distance,
+                    hit.point,
+                    hit.normal,
+                ));
+            }
             let step = (near.iter().map(|piece| safe_step(piece, direction))).fold(step, f32::min);
             travel = (travel + step).max(travel.next_up());
         }
@@ -98,6 +111,26 @@ impl JoltQuery<'_> {
             Overlap::new(hit.body, hit.penetration_depth * metre, point, normal)
         });
         Some(pieces.collect())
+    }
+
+    /// Where a thin probe's next step touches one of the `near` pieces. Within a millimetre of the axis Jolt can give
+    /// another face of a hull, so an answer that is farther away than the point just seen counts as a touch too.
+    fn thin_touch(
+        &self,
+        probe: &Capsule,
+        near: &[Overlap<BodyId>],
+        direction: Vec3,
+    ) -> Option<Hit<BodyId>> {
+        (probe.radius() < THIN * self.space.metre).then_some(())?;
+        let steps = near.iter().map(|it| (it, safe_step(it, direction)));
+        let (piece, step) = steps.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (step < LOOKOUT * self.space.metre).then_some(())?;
+        let point = piece.point - piece.normal * piece.depth + direction * step;
+        let touching = TOUCHING * self.space.metre;
+        let reach = point.distance(piece.point) + touching;
+        let there = self.pieces(&probe.translated(direction * step), reach)?;
+        let is_apart = |it: &Overlap<BodyId>| it.collider == piece.collider && it.depth < -touching;
+        (!there.iter().any(is_apart)).then(|| Hit::new(piece.collider, step, point, piece.normal))
     }
 
     /// How far the capsule can go and stay well clear of every body. `None` if it can go all the way.
