@@ -238,3 +238,18 @@ fn a_rider_keeps_the_velocity_of_a_platform_that_is_removed() {
     let end = rig.drive(id, Controls::default(), 30);
     assert_near(end - start, [1.5, 1.0 - 25.0 / 8.0, 0.0], 0.02);
 }
+
+#[test]
+fn a_fall_keeps_its_velocity_while_gravity_swings_round() {
+    let mut rig = Rig::empty();
+    let no_drag = Motor::default().with_air_friction(0.0);
+    let id = rig.spawn(Settings::default().with_motor(no_drag), [0.0; 3]);
+    rig.run(24);
+    let mut expected = Vec3::NEG_Y * 10.0;
+    for tick in 1..=15 {
+        let up = Quat::from_rotation_z(12.0_f32.to_radians() * tick as f32) * Vec3::Y;
+        rig.drive(id, Controls::default().with_up(up), 1);
+        expected -= up * 25.0 * DT;
+    }
+    assert_near(rig.velocity(id), expected, 0.05);
+}

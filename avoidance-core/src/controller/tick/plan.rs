@@ -18,8 +18,8 @@ use crate::stages::Contact;
 const PACKED_SIZE: f32 = 1.0 / 4096.0;
 /// A foot that is this many paddings deep in a one-way platform falls through it.
 const DROP_PADDINGS: f32 = 3.0;
-/// A turn of up by more than 20° in one tick is a flip of gravity, and no curve of a planet.
-const FLIP_COS: f32 = 0.94;
+/// A faster turn of up is a flip of gravity, in radians a second. A run round a planet of 3 m turns by 2.
+const FLIP_RATE: f32 = 3.0;
 
 impl<Id: Copy + Eq + Debug> Controller<Id> {
     /// Starts the draft of a tick of `dt` seconds.
@@ -41,7 +41,7 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
         if self.controls.drop_through {
             self.drop_through(around, dt)?;
         }
-        let flipped = self.flipped()?;
+        let flipped = self.flipped(dt)?;
         self.draft.start = flipped
             .as_ref()
             .unwrap_or(&self.draft.state.character)
@@ -142,13 +142,14 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
 
     /// The character as it is about to stand, if its controls flip it.
     #[inline]
-    fn flipped(&self) -> Result<Option<CharacterState>, Error> {
+    fn flipped(&self, dt: f32) -> Result<Option<CharacterState>, Error> {
         let state = &self.draft.state.character;
         let Some(up) = self.controls.up else {
             return Ok(None);
         };
         let up = error::direction("up", up)?;
-        Ok((up.dot(state.up) < FLIP_COS).then(|| self.tuning.character.turned(state, up)))
+        Ok((up.distance(state.up) > FLIP_RATE * dt)
+            .then(|| self.tuning.character.turned(state, up)))
     }
 
     #[inline]
