@@ -194,7 +194,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     /// or if it `is_stuck` in fewer. Each that leaves counts one fewer, and so finds a place of its own at once.
     #[inline(never)]
     pub fn leave_heap(&self, here: &ContactSet<Id>, is_stuck: bool) -> Option<Slide<Id>> {
-        let (mover, up, radius, mut count) = (&self.mover, self.up, self.mover.radius, 0);
+        let (mover, radius, mut count) = (&self.mover, self.mover.radius, 0);
         (here.depth() > radius / 2.0).then_some(())?;
         mover
             .world
@@ -202,6 +202,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 count += usize::from(mover.world.is_character(it.collider));
             });
         (count > 0 && (count < HEAP) == is_stuck).then_some(())?;
+        self.walk_to_spiral(here, count)
+    }
+
+    /// Its large frame stays off the stack while the heap is counted, which can be deep in the scenery.
+    #[inline(never)]
+    fn walk_to_spiral(&self, here: &ContactSet<Id>, count: usize) -> Option<Slide<Id>> {
+        let (mover, up, radius) = (&self.mover, self.up, self.mover.radius);
         let scenery = self.scenery();
         let alone = self.among(&scenery);
         let start = alone.mover.contacts_at(here.at);
