@@ -9,10 +9,13 @@ use crate::character::data::Surface;
 use crate::character::ground::Support;
 use crate::stages::{Contact, ContactSet, NearContact, clip, sweep};
 use crate::support::List;
-use crate::tolerances::{DEAD_END, SAME_CURVE, SETTLED, VERTICAL, same_normal};
+use crate::tolerances::{DEAD_END, MIN_SUPPORT_UP_DOT, SAME_CURVE, SETTLED, VERTICAL, same_normal};
 
 /// Straight down, along a face, along a crease, and some for rough ground.
 const ROUNDS: usize = 6;
+
+/// Walls that leave less than this share of a fall pinch the capsule.
+const PINCHED: f64 = 0.5;
 
 pub(crate) struct Descent<Id> {
     pub end: ContactSet<Id>,
@@ -124,6 +127,17 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         Some(())
     }
 
+    /// What is left of a unit fall along surfaces with these `normals`. Two walls that face each other meet in a
+    /// crease whose direction is only noise, and must not hold it up.
+    pub fn fall_along(&self, normals: impl Iterator<Item = DVec3> + Clone) -> DVec3 {
+        let way = clip(-self.up, normals.clone());
+        let is_wall = |it: DVec3| self.height(it) < MIN_SUPPORT_UP_DOT;
+        match way.length() < PINCHED && { normals }.all(is_wall) {
+            true => -self.up,
+            false => way,
+        }
+    }
+
     /// What is left of a unit fall along all that the capsule touches.
     fn way_down(&self, descent: &Descent<Id>) -> Option<DVec3> {
         // A gap is closed first, or it could grow by the errors of a normal.
@@ -131,7 +145,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             !descent.stops.is_empty() || -it.depth() <= SETTLED * self.mover.tolerance
         };
         let touching = self.touching(&descent.end).filter(is_closed);
-        let way = clip(-self.up, touching.clone().map(NearContact::normal));
+        let way = self.fall_along(touching.clone().map(NearContact::normal));
         if way.length() > DEAD_END {
             return Some(way);
         }

@@ -161,7 +161,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         // Round an edge it is out of touch on some ticks, so all that is near counts.
         let is_side = |kind| matches!(kind, ContactKind::Steep | ContactKind::Character);
         let sides = (self.here.contacts.iter()).filter(|it| is_side(context.kind(&it.contact())));
-        clip(-context.up, sides.map(|it| it.normal()))
+        context
+            .fall_along(sides.map(|it| it.normal()))
             .length()
             .max(DEAD_END)
     }
