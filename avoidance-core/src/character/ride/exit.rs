@@ -151,8 +151,10 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             &TruePlanes
         };
         let mut exit = Exit {
+            end: *here,
             status: Status::Clear,
-            ..Exit::recovered(here, *here)
+            cause: here.contacts.first().copied(),
+            crush: None,
         };
         if here.depth() > mover.tolerance {
             exit.status = depenetrate(mover, rules, &mut exit.end, None, &mut ());
@@ -163,9 +165,18 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         exit
     }
 
+    /// Makes [`raised_ground`](Self::raised_ground) the `exit`, if there is any. Its frame is large, and would else be
+    /// on the stack during the search for that exit.
+    #[inline(never)]
+    pub fn prefer_raised_ground(&self, exit: &mut Exit<Id>, here: &ContactSet<Id>, stood: bool) {
+        if let Some(on_top) = self.raised_ground(here, stood) {
+            *exit = on_top;
+        }
+    }
+
     /// The top of ground that was raised through a character `here`, if it has no other floor. Only under the
     /// axis of one that `stood` can that be told from a ceiling at its head.
-    pub fn raised_ground(&self, here: &ContactSet<Id>, stood: bool) -> Option<Exit<Id>> {
+    fn raised_ground(&self, here: &ContactSet<Id>, stood: bool) -> Option<Exit<Id>> {
         let (mover, feet, stature) = (&self.mover, self.height(here.at), self.stature());
         let top = if stood {
             stature

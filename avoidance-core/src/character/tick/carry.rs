@@ -160,7 +160,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if here.depth() <= context.mover.depenetration_depth() && !alone.is_swept(movers, here.at) {
             return;
         }
-        let exit = alone.give_way(movers, here, crush);
+        let mut exit = alone.give_way(movers, here, crush);
         let is_sunk = exit.status.is_stuck()
             || context.height(exit.end.at - here.at) < -context.mover.padding;
         let is_edited = exit
@@ -168,10 +168,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             .is_some_and(|it| context.motion_of(it.collider).is_none());
         let may_be_raised =
             is_sunk && is_edited && crush.is_none() && !state.is_new && !context.config.planar;
-        let on_top = may_be_raised.then(|| alone.raised_ground(here, state.is_grounded()));
-        self.leave(on_top.iter().flatten().next().unwrap_or(&exit));
+        if may_be_raised {
+            alone.prefer_raised_ground(&mut exit, here, state.is_grounded());
+        }
+        self.leave(&exit);
         if self.here.at != at {
-            self.here = context.mover.contacts_at(self.here.at);
+            (self.here).measure(&context.mover, self.here.at, context.mover.padding);
         }
         if let Some(it) = self
             .stepped
