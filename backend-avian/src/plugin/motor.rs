@@ -50,6 +50,8 @@ pub struct ControllerMotor {
     is_jump_down: bool,
     /// A press that no step has seen yet.
     is_jump_pressed: bool,
+    /// Whether the last step saw the button down.
+    was_jump_seen: bool,
     knock_back: Option<(Vec3, f32)>,
     resets_air_jumps: bool,
 }
@@ -74,12 +76,13 @@ impl ControllerMotor {
             slide: false,
             is_jump_down: false,
             is_jump_pressed: false,
+            was_jump_seen: false,
             knock_back: None,
             resets_air_jumps: false,
         }
     }
 
-    /// Says whether the jump button is down. A press that ends before the next step still jumps.
+    /// Says whether the jump button is down. A press or a release that ends before the next step still counts.
     pub fn hold_jump(&mut self, is_down: bool) {
         self.is_jump_pressed |= is_down && !self.is_jump_down;
         self.is_jump_down = is_down;
@@ -97,8 +100,12 @@ impl ControllerMotor {
         self.resets_air_jumps = true;
     }
 
+    /// The button for the next step. A press waits until a step has seen the release before it.
     pub(super) fn jumps(&self) -> bool {
-        self.is_jump_down || self.is_jump_pressed
+        match self.is_jump_pressed {
+            true => !self.was_jump_seen,
+            false => self.is_jump_down,
+        }
     }
 
     /// Hands what applies only once over to `state`.
@@ -109,9 +116,13 @@ impl ControllerMotor {
         if motor.resets_air_jumps {
             state.reset_air_jumps();
         }
-        if motor.is_jump_pressed || motor.resets_air_jumps || motor.knock_back.is_some() {
-            (motor.is_jump_pressed, motor.resets_air_jumps) = (false, false);
-            motor.knock_back = None;
+        let was_jump_seen = motor.jumps();
+        if was_jump_seen != motor.was_jump_seen {
+            motor.is_jump_pressed &= !was_jump_seen;
+            motor.was_jump_seen = was_jump_seen;
+        }
+        if motor.resets_air_jumps || motor.knock_back.is_some() {
+            (motor.resets_air_jumps, motor.knock_back) = (false, None);
         }
     }
 }

@@ -159,6 +159,26 @@ fn a_motor_jumps_twice_and_misses_no_short_press() {
 }
 
 #[test]
+fn a_motor_misses_no_short_release() {
+    // The button is held, or tapped for the step before.
+    for first in [&[true][..], &[true, false]] {
+        let (mut game, player) =
+            with_a_motor(Motor::default().with_air_jumps(1).with_min_jump_height(1.2));
+        let mut jumps = 0;
+        for (states, steps) in [(first, 1), (&[false, true], 2)] {
+            for &is_down in states {
+                game.get_mut::<ControllerMotor>(player).hold_jump(is_down);
+            }
+            for _ in 0..steps {
+                game.run(1);
+                jumps += u8::from(game.output(player).jumped());
+            }
+        }
+        assert_eq!(jumps, 2, "{first:?}");
+    }
+}
+
+#[test]
 fn a_knock_back_overrides_the_stick() {
     let (mut game, player) = with_a_motor(Motor::default());
     let mut motor = game.get_mut::<ControllerMotor>(player);
