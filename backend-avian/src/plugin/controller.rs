@@ -7,6 +7,7 @@ use super::bevy::prelude::*;
 use super::engine::{OwnBody, add_default_capsule, release};
 use super::error::ControllerError;
 use super::member::Member;
+use super::placement::{Placement, follow_spawn};
 use super::rollback::LastWrite;
 use super::warnings::Reported;
 use super::{ControllerInput, ControllerOutput, ControllerState, bevy_ecs, bevy_reflect};
@@ -44,11 +45,12 @@ use super::{ControllerInput, ControllerOutput, ControllerState, bevy_ecs, bevy_r
     ControllerState,
     Member,
     LastWrite,
+    Placement,
     Transform,
     OwnBody
 )]
 #[doc(alias = "KinematicCharacterController")]
-#[component(on_add = add_default_capsule, on_remove = on_controller_removed)]
+#[component(on_add = on_controller_added, on_remove = on_controller_removed)]
 #[non_exhaustive]
 pub struct CharacterController {
     /// Whether it walks, flies or swims. Walks by default.
@@ -165,6 +167,11 @@ impl Default for CharacterController {
 }
 
 /// A controller that is added again starts afresh.
+fn on_controller_added(mut world: DeferredWorld, context: HookContext) {
+    follow_spawn(&mut world, context.entity);
+    add_default_capsule(world, context);
+}
+
 fn on_controller_removed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     release(&mut world, entity);
     if let Some(mut state) = world.get_mut::<ControllerState>(entity) {

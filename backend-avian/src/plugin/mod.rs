@@ -44,6 +44,7 @@ mod memory;
 mod motor;
 mod output;
 pub(super) mod paces;
+pub(super) mod placement;
 pub(super) mod prefetch;
 pub(super) mod prepare;
 pub(super) mod publish;

@@ -133,7 +133,8 @@ impl ControllerOutput {
     }
 
     /// Where to put a camera: the entity's position with stairs smoothed into a ramp, a share `alpha` of the
-    /// way through the last step. Pass `Time<Fixed>`'s `overstep_fraction()`.
+    /// way through the last step. Pass `Time<Fixed>`'s `overstep_fraction()`. It follows a spawn at once, and
+    /// a teleport by the next frame, even in a pause.
     pub fn smoothed_position(&self, alpha: f32) -> Vec3 {
         self.smoothed[0].lerp(self.smoothed[1], alpha)
     }

@@ -9,7 +9,7 @@ use super::{
     ControllerLeftGround, ControllerMass, ControllerMotor, ControllerOrder, ControllerOutput,
     ControllerSensors, ControllerShoved, ControllerState, ControllerStuck, ControllerSurface,
     ControllerTasks, OneWayPlatform, Yielding, bevy_ecs, debug_lines, engine, events, frames,
-    memory, rollback, warnings,
+    memory, placement, rollback, warnings,
 };
 
 /// The plugin's system sets, in the schedule that the engine steps in.
@@ -120,17 +120,23 @@ fn add_types(app: &mut App) {
 }
 
 fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
+    use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop, FixedMainLoop};
     engine::add_systems(app, schedule);
     let restore = || (rollback::restore.run_if(rollback::is_due)).in_set(AvoidanceSystems::Restore);
-    let report = report.in_set(AvoidanceSystems::Report).ambiguous_with_all();
+    let report = ((placement::note, report).chain())
+        .in_set(AvoidanceSystems::Report)
+        .ambiguous_with_all();
+    let follow = (placement::follow.after(FixedMainLoop))
+        .before(AfterFixedMainLoop)
+        .ambiguous_with_all();
     let has_stepped = |pending: Res<PendingTime>| pending.seconds > 0.0;
     app.configure_sets(
         schedule,
         (AvoidanceSystems::Move, AvoidanceSystems::Report).run_if(has_stepped),
     )
-    .add_systems(schedule, (restore(), report));
+    .add_systems(schedule, (restore(), report))
+    .add_systems(RunFixedMainLoop, follow);
     if is_fixed(schedule) {
-        use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
         let around = (
             frames::begin.in_set(BeforeFixedMainLoop),
             frames::set_over::<true>.in_set(AfterFixedMainLoop),

@@ -4,7 +4,7 @@ use bevy_rapier3d::prelude::PhysicsSet;
 
 use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
-use super::plugin::{AvoidanceSystems, frames, setup};
+use super::plugin::{AvoidanceSystems, frames, placement, setup};
 use super::{capsules, places, step};
 
 pub const MISSING: &str = "bevy_rapier: add `RapierPhysicsPlugin::<NoUserData>::default()`";
@@ -49,6 +49,9 @@ pub fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
         let around = (
             frames::begin.before(Restore),
             frames::set_over::<true>.after(Move).before(Writeback),
+            // Its interpolation writes the `Transform`s on such a frame, which is no teleport.
+            placement::follow.before(Restore).ambiguous_with_all(),
+            (placement::note.after(Writeback).before(Report)).ambiguous_with_all(),
         );
         app.add_systems(schedule, around);
     }

@@ -301,26 +301,3 @@ fn a_looping_deck_throws_nobody_when_it_wraps() {
         }
     }
 }
-
-#[test]
-fn the_camera_rests_while_physics_is_paused() {
-    let (mut game, player) = Game::on_a_floor();
-    game.walk(player, Vec3::X * 6., 10);
-    (game.0.world_mut().resource_mut::<Time<Physics>>()).pause();
-    // avian takes one more step.
-    game.run(2);
-    for alpha in [0., 0.5, 1.] {
-        let camera = game.output(player).smoothed_position(alpha);
-        assert_near(camera, game.position(player).into(), 1e-5);
-    }
-}
-
-#[test]
-fn the_camera_is_at_a_controller_that_is_spawned_frozen() {
-    let mut game = Game::empty();
-    let player = game.player(vec3(5., 0., 7.));
-    game.entity(player).insert(RigidBodyDisabled);
-    game.run(2);
-    let camera = game.output(player).smoothed_position(0.5);
-    assert_near(camera, [5., HALF_HEIGHT, 7.], 1e-5);
-}

@@ -1,5 +1,6 @@
 mod action;
 mod bodies;
+mod camera;
 mod crowds;
 mod events;
 mod features;

@@ -1,0 +1,47 @@
+//! What has moved a controller's entity between its steps.
+
+use super::bevy::ecs::world::DeferredWorld;
+use super::bevy::prelude::*;
+use super::bevy::transform::helper::TransformHelper;
+use super::{ControllerOutput, bevy_ecs};
+
+/// The translation of a controller's own `Transform`.
+#[derive(Component, Default)]
+pub struct Placement {
+    /// As its smoothed position knows it.
+    followed: Option<Vec3>,
+}
+
+/// Runs once the engine has written a step to the `Transform`s.
+pub fn note(mut controllers: Query<(&Transform, &mut Placement)>) {
+    for (transform, mut placement) in &mut controllers {
+        placement.followed = Some(transform.translation);
+    }
+}
+
+/// Takes the smoothed position to where the game has put the entity, since the next step may be far off.
+/// It runs while no interpolation is in the `Transform`s.
+pub fn follow(
+    mut controllers: Query<(Entity, &Transform, &mut Placement, &mut ControllerOutput)>,
+    transforms: TransformHelper,
+) {
+    for (entity, local, mut placement, mut output) in &mut controllers {
+        if placement.followed.replace(local.translation) != Some(local.translation)
+            && let Ok(global) = transforms.compute_global_transform(entity)
+        {
+            ControllerOutput::rest_at(&mut output, global.translation());
+        }
+    }
+}
+
+/// A camera may read the output of a new controller in the frame of its spawn.
+pub fn follow_spawn(world: &mut DeferredWorld, entity: Entity) {
+    world.commands().queue(move |world: &mut World| {
+        let family = std::iter::successors(Some(entity), |&it| world.get(it).map(ChildOf::parent));
+        let position = (family.filter_map(|it| world.get::<Transform>(it)))
+            .fold(Vec3::ZERO, |point, it| it.transform_point(point));
+        if let Some(mut output) = world.get_mut(entity) {
+            ControllerOutput::rest_at(&mut output, position);
+        }
+    });
+}
