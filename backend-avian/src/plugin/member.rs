@@ -25,6 +25,10 @@ pub struct Member {
     pub turn: Option<Turn>,
     /// Where the last step left the entity.
     pub position: Option<Vec3>,
+    /// The steady velocity of its ground, if that is animated once a frame. It outlasts a despawn of that.
+    pub pace: Option<Vec3>,
+    /// Whether this step starts from a spawn or a teleport.
+    pub is_placed: bool,
     /// Whether the game has put back a state since the last step.
     pub is_restored: bool,
     fit: Option<Fit>,
@@ -127,6 +131,8 @@ impl Default for Member {
         Self {
             turn: None,
             position: None,
+            pace: None,
+            is_placed: false,
             is_restored: false,
             fit: None,
             setup: None,
@@ -214,6 +220,7 @@ impl Member {
         };
         let padding = self.controller.settings().config.mover.padding;
         let state = self.controller.state_mut();
+        self.is_placed = remembered.is_none();
         let Some(last) = remembered else {
             return *state = spawn(capsule.radius, capsule.height());
         };
@@ -233,6 +240,7 @@ impl Member {
         if is_kept && is_short && !how.has_parent {
             return state.character.set_position(feet);
         }
+        self.is_placed = true;
         let new = match is_resized {
             true => spawn(capsule.radius, capsule.height()),
             false => spawn(state.radius, state.character.height()),

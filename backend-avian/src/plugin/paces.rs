@@ -1,28 +1,34 @@
 //! The steady velocities of platforms that are animated once a frame.
 //!
 //! A fixed step sees such a platform move by the ways of several frames, or not at all. That is right for a
-//! carry, but a jump must keep the velocity that the platform has over time.
+//! carry, but a jump and a landing need the velocity that the platform has over time.
 
-use avoidance_core::{CharacterState, Motion, glam};
+use avoidance_core::{Motion, glam};
 
 use super::bevy::ecs::entity::EntityHashMap;
 use super::bevy::prelude::*;
 use super::bevy::transform::helper::TransformHelper;
+use super::engine::{Owners, RigidBody};
 use super::level::Surroundings;
-use super::{Contact, ToCore, bevy_ecs};
+use super::member::Member;
+use super::{CharacterController, Contact, ControllerOutput, ToBevy, ToCore, bevy_ecs};
 
 /// A kinematic body that is put farther than this many metres a second has been teleported.
 const MAX_ANIMATED_SPEED: f32 = 100.0;
 
-pub fn is_animation(motion: &Motion, length_unit: f32) -> bool {
-    motion.linear.length() <= MAX_ANIMATED_SPEED * length_unit
+pub fn is_animation(velocity: Vec3, length_unit: f32) -> bool {
+    velocity.length() <= MAX_ANIMATED_SPEED * length_unit
 }
 
 type Pose = (glam::Vec3, glam::Quat);
 
-/// The kinematic bodies that a controller has stood on. It exists only if physics runs in a fixed schedule.
 #[derive(Resource, Default)]
-pub struct Paces(EntityHashMap<Pace>);
+pub struct Paces {
+    /// Those that may be animated. It has none unless physics runs in a fixed schedule.
+    bodies: EntityHashMap<Pace>,
+    /// The seconds of the frames that have ended since the last step.
+    pub unstepped: f32,
+}
 
 #[derive(Default)]
 struct Pace {
@@ -48,15 +54,30 @@ fn pose(transforms: &TransformHelper, body: Entity) -> Option<Pose> {
     Some((global.translation().to_core(), global.rotation().to_core()))
 }
 
-pub fn note(transforms: TransformHelper, mut paces: ResMut<Paces>) {
-    paces.0.retain(|&body, pace| {
+type Moved = (
+    With<RigidBody>,
+    Without<CharacterController>,
+    Changed<GlobalTransform>,
+);
+
+pub fn note(
+    moved: Query<Entity, Moved>,
+    owners: Owners,
+    transforms: TransformHelper,
+    mut paces: ResMut<Paces>,
+) {
+    for body in moved.iter().filter(|&it| owners.is_animated(it)) {
+        paces.bodies.entry(body).or_default();
+    }
+    paces.bodies.retain(|&body, pace| {
         pace.stepped = pose(&transforms, body);
         pace.stepped.is_some()
     });
 }
 
 pub fn measure(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<Paces>) {
-    for (&body, pace) in &mut paces.0 {
+    paces.unstepped += time.delta_secs();
+    for (&body, pace) in &mut paces.bodies {
         let poses = pace.stepped.zip(pose(&transforms, body));
         pace.earlier = pace.motion;
         pace.motion =
@@ -65,46 +86,59 @@ pub fn measure(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<P
 }
 
 impl Paces {
-    /// Corrects a step that went from the `ground` before to that now. `slowdown` is the game's seconds in one
-    /// of the engine's.
+    /// How far each animated body should have gone since the last step.
+    #[allow(dead_code, reason = "rapier measures its platforms itself")]
+    pub fn ways(&self) -> impl Iterator<Item = (Entity, Vec3)> {
+        (self.bodies.iter())
+            .filter_map(|(&body, it)| Some((body, it.steady()?.linear.to_bevy() * self.unstepped)))
+    }
+
+    /// The steady velocity of `ground`, in the game's seconds.
+    fn velocity(&self, ground: Contact, around: &Surroundings) -> Option<Vec3> {
+        if self.bodies.is_empty() {
+            return None;
+        }
+        let body = around.surfaces.owners.body_of(ground.collider)?;
+        let steady = self.bodies.get(&body)?.steady()?;
+        is_animation(steady.linear.to_bevy(), around.scenery.length_unit())
+            .then(|| steady.velocity_at(ground.point.to_core()).to_bevy())
+    }
+
+    /// Corrects the step of `member` from its `last` output to the ground that it has `now`, and gives what to
+    /// add to its impact speed. `slowdown` is the game's seconds in one of the engine's.
     pub fn follow(
-        &mut self,
-        ground: [Option<Contact>; 2],
-        state: &mut CharacterState,
-        (inherits, slowdown): (bool, f32),
+        &self,
+        member: &mut Member,
+        (last, now): (&ControllerOutput, Option<Contact>),
+        slowdown: f32,
         around: &Surroundings,
-    ) {
-        let [before, now] = ground.map(|it| it.map(|it| it.collider));
-        if before == now {
-            return;
-        }
-        let owners = &around.surfaces.owners;
-        if let Some(body) = now
-            .and_then(|it| owners.body_of(it))
-            .filter(|&it| owners.is_kinematic(it))
-        {
-            self.0.entry(body).or_default();
-        }
-        let stepped = state.inherited_velocity();
-        let lag = |contact: Contact| {
-            let pace = self.0.get(&owners.body_of(contact.collider)?)?;
-            let steady = pace
-                .steady()
-                .filter(|it| is_animation(it, around.scenery.length_unit()))?;
-            Some(steady.velocity_at(contact.point.to_core()) * slowdown - stepped)
-        };
-        match ground {
-            [Some(left), None] if inherits => {
-                if let Some(lag) = lag(left) {
-                    state.set_inherited_velocity(stepped + lag);
+    ) -> f32 {
+        let steady = |ground| Some(self.velocity(ground, around)? * slowdown);
+        let kept = std::mem::replace(&mut member.pace, now.and_then(steady));
+        let inherits = (member.controller.settings().config).inherit_platform_velocity;
+        let (state, owners) = (
+            &mut member.controller.state_mut().character,
+            &around.surfaces.owners,
+        );
+        let stepped = state.inherited_velocity().to_bevy();
+        match (last.walkable_ground(), now, member.pace) {
+            (Some(left), None, _) if inherits => {
+                let velocity = match owners.body_of(left.collider) {
+                    Some(_) => steady(left),
+                    None => kept,
+                };
+                if let Some(velocity) = velocity {
+                    state.set_inherited_velocity(velocity.to_core());
                 }
             }
-            [None, Some(met)] => {
-                if let Some(lag) = lag(met) {
-                    state.set_velocity(state.velocity() - lag.reject_from_normalized(state.up()));
-                }
+            // One that is put on a deck rides at once.
+            (None, Some(met), Some(pace)) if !member.is_placed => {
+                let lag = (pace - stepped).to_core();
+                state.set_velocity(state.velocity() - lag.reject_from_normalized(state.up()));
+                return lag.dot(met.normal.to_core());
             }
             _ => {}
         }
+        0.0
     }
 }

@@ -38,7 +38,7 @@ pub struct Publisher<'w, 's> {
     written: Query<'w, 's, Written>,
     events: ResMut<'w, EventQueue>,
     diagnostics: Diagnostics<'w, 's>,
-    paces: Option<ResMut<'w, Paces>>,
+    paces: Res<'w, Paces>,
     time: Res<'w, Time>,
     pending: Res<'w, PendingTime>,
     world: Local<'s, WorldId>,
@@ -83,15 +83,13 @@ impl Publisher<'_, '_> {
             self.diagnostics.warnings.error(own, &error.into());
             return ControllerOutput::stop(&mut it.output);
         }
-        let (core, next) = (&mut member.controller, &mut *self.next);
-        translate_touches(core, own, name, next);
-        if let Some(paces) = &mut self.paces {
-            let ground = [it.output.walkable_ground(), next.walkable_ground()];
-            let slowdown = self.time.delta_secs() / self.pending.seconds;
-            let how = (core.settings().config.inherit_platform_velocity, slowdown);
-            paces.follow(ground, &mut core.state_mut().character, how, around);
-        }
-        translate_motion(core, &turn, next);
+        let next = &mut *self.next;
+        translate_touches(&member.controller, own, name, next);
+        let slowdown = self.time.delta_secs() / self.pending.seconds;
+        let step = (&*it.output, next.walkable_ground());
+        let impact_error = self.paces.follow(member, step, slowdown, around);
+        translate_motion(&member.controller, &turn, next);
+        next.impact_speed = (next.impact_speed + impact_error).max(0.0);
         member.position = Some(end(&member.controller, &turn));
         let (member, core) = (&*members[index], &members[index].controller);
         next.contacts

@@ -114,6 +114,7 @@ fn add_types(app: &mut App) {
         .add_message::<ControllerLeftGround>()
         .add_message::<ControllerStuck>()
         .init_resource::<ControllerTasks>()
+        .init_resource::<Paces>()
         .init_resource::<PendingTime>()
         .init_resource::<events::EventQueue>()
         .init_resource::<warnings::Reported>();
@@ -147,8 +148,7 @@ fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
             .after(AvoidanceSystems::Move)
             .before(AvoidanceSystems::Report)
             .ambiguous_with_all();
-        app.init_resource::<Paces>()
-            .add_systems(schedule, rest)
+        app.add_systems(schedule, rest)
             .add_systems(RunFixedMainLoop, around)
             .add_systems(FixedFirst, (first, restore()).chain())
             .add_systems(Last, paces::measure);
@@ -160,6 +160,7 @@ fn report(world: &mut World) {
     events::send(world);
     debug_lines::expire(world);
     world.resource_mut::<PendingTime>().seconds = 0.0;
+    world.resource_mut::<Paces>().unstepped = 0.0;
 }
 
 pub fn is_fixed(schedule: Interned<dyn ScheduleLabel>) -> bool {

@@ -13,7 +13,7 @@ mod step;
 use super::bevy::ecs as bevy_ecs;
 use super::{CharacterController, ControllerOutput, bevy, plugin};
 
-pub(super) use bevy_rapier3d::parry;
+pub(super) use bevy_rapier3d::{parry, prelude::RigidBody};
 pub(super) use capsules::{Capsules, OwnBody, add_default_capsule};
 pub(super) use places::{Places, release};
 pub(super) use scenery::{Level, Owners, Scenery};

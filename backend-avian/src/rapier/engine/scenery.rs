@@ -91,7 +91,7 @@ impl Owners<'_, '_> {
         family.find(|&it| self.kinds.contains(it))
     }
 
-    pub fn is_kinematic(&self, body: Entity) -> bool {
+    pub fn is_animated(&self, body: Entity) -> bool {
         self.kinds.get(body) == Ok(&RigidBody::KinematicPositionBased)
     }
 

@@ -13,17 +13,18 @@ use super::level::Level;
 use super::plugin::ControllerTasks;
 use super::plugin::level::{Looker, Surroundings};
 use super::plugin::member::{Members, in_order};
+use super::plugin::paces::Paces;
 use super::plugin::publish::Publisher;
 use super::plugin::timestep::PendingTime;
 use super::pushed::Bodies;
 use super::trees::{MovedParents, MovingParent};
-use super::{CharacterController, bevy_ecs, voxels};
+use super::{CharacterController, bevy_ecs, leaps, voxels};
 
 type Cast = (
     Members<'static, 'static>,
     Surroundings<'static, 'static>,
     Publisher<'static, 'static>,
-    Res<'static, ControllerTasks>,
+    (Res<'static, ControllerTasks>, Res<'static, Paces>),
 );
 
 #[derive(FromWorld)]
@@ -57,8 +58,9 @@ pub(super) fn advance(world: &mut World, mut parts: Local<Parts>) -> Result {
 
 impl Parts {
     fn step(&mut self, world: &mut World, dt: f32) -> Result {
-        let (mut all, around, mut publisher, tasks) = self.cast.get_mut(world)?;
+        let (mut all, around, mut publisher, (tasks, paces)) = self.cast.get_mut(world)?;
         let mut members = in_order(&mut all, &mut self.lookers);
+        leaps::carry(&mut members, &paces, &around.scenery, dt);
         let level = Level::in_step(&around, &self.lookers, &members);
         match tasks.pool(members.len()) {
             Some(pool) => self.stepper.step_on(&pool, &level, &mut members, dt)?,

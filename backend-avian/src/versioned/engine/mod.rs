@@ -10,6 +10,7 @@ mod apply;
 mod capsules;
 mod default_capsule;
 mod filter;
+mod leaps;
 mod level;
 mod poses;
 mod pushed;
@@ -25,7 +26,7 @@ use super::bevy::ecs as bevy_ecs;
 use super::{CharacterController, ControllerOutput, avian3d, bevy, compat, easing, plugin};
 
 pub(super) use apply::{Places, release};
-pub(super) use avian3d::parry;
+pub(super) use avian3d::{parry, prelude::RigidBody};
 pub(super) use capsules::{Capsules, OwnBody};
 pub(super) use default_capsule::add_default_capsule;
 pub use filter::ControllerFilter;

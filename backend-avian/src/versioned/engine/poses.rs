@@ -5,7 +5,7 @@
 
 use avoidance_core::Motion;
 
-use super::super::ToCore;
+use super::super::{ToBevy, ToCore};
 use super::avian3d::prelude::*;
 use super::bevy::ecs::entity::EntityHashMap;
 use super::bevy::prelude::*;
@@ -21,9 +21,12 @@ pub(super) struct BodyPoses(EntityHashMap<(Vec3, Quat)>);
 
 type Pose<'a> = (Entity, &'a Position, &'a Rotation);
 
-/// Notes the bodies that are awake, and the controllers' grounds, which an edit may be about to wake.
+/// An animated body has no velocity, so it falls asleep again and again.
+type Stirred = Or<(With<Awake>, (With<Sleeping>, Changed<GlobalTransform>))>;
+
+/// Notes the bodies that are awake or moved, and the controllers' grounds, which an edit may be about to wake.
 pub(super) fn note(
-    awake: Query<Pose, (With<Awake>, Without<CharacterController>)>,
+    awake: Query<Pose, (Stirred, Without<CharacterController>)>,
     asleep: Query<Pose, With<Sleeping>>,
     outputs: Query<&ControllerOutput, With<CharacterController>>,
     owners: Query<&ColliderOf>,
@@ -58,6 +61,10 @@ pub(super) struct Stepped {
 }
 
 impl BodyPoses {
+    pub fn before(&self, body: Entity) -> Option<(Vec3, Quat)> {
+        self.0.get(&body).copied()
+    }
+
     /// Whether a body is known to be where it was.
     pub fn has_stayed(&self, body: Entity, pose: (Vec3, Quat)) -> bool {
         self.0.get(&body) == Some(&pose)
@@ -75,6 +82,6 @@ impl BodyPoses {
         }
         // A kinematic body that has a velocity was moved by that. Any more is a teleport or a rollback.
         body.motion
-            .or(measured.filter(|it| is_animation(it, length_unit)))
+            .or(measured.filter(|it| is_animation(it.linear.to_bevy(), length_unit)))
     }
 }

@@ -64,6 +64,16 @@ impl Scenery<'_, '_> {
         self.motion(collider).is_some()
     }
 
+    pub(super) fn body_of(&self, collider: Entity) -> Option<Entity> {
+        self.world.body_of(collider)
+    }
+
+    /// The poses of a body before the step and after it, if they differ.
+    pub(super) fn move_of(&self, body: Entity) -> Option<[(Vec3, Quat); 2]> {
+        let (_, position, rotation, _) = self.places.get(body).ok()?;
+        Some([self.poses.before(body)?, (position.0, rotation.0)]).filter(|it| it[0] != it[1])
+    }
+
     /// All solids, by their pieces.
     pub fn pieces(&self) -> Pieces<'_> {
         self.world.view().pieces()
@@ -157,7 +167,15 @@ impl NearbyBodies for Scenery<'_, '_> {
 #[derive(SystemParam)]
 pub struct Owners<'w, 's> {
     owners: Query<'w, 's, &'static ColliderOf>,
-    kinds: Query<'w, 's, &'static RigidBody>,
+    kinds: Query<
+        'w,
+        's,
+        (
+            &'static RigidBody,
+            &'static LinearVelocity,
+            &'static AngularVelocity,
+        ),
+    >,
     rotations: Query<'w, 's, &'static Rotation>,
 }
 
@@ -166,8 +184,11 @@ impl Owners<'_, '_> {
         self.owners.get(collider).ok().map(|it| it.body)
     }
 
-    pub fn is_kinematic(&self, body: Entity) -> bool {
-        self.kinds.get(body).is_ok_and(RigidBody::is_kinematic)
+    /// Whether only its `Transform` moves it.
+    pub fn is_animated(&self, body: Entity) -> bool {
+        (self.kinds.get(body)).is_ok_and(|(kind, linear, angular)| {
+            kind.is_kinematic() && [linear.0, angular.0] == [Vec3::ZERO; 2]
+        })
     }
 
     pub fn rotation_of(&self, entity: Entity) -> Quat {

@@ -1,4 +1,5 @@
 mod action;
+mod animated;
 mod bodies;
 mod camera;
 mod crowds;

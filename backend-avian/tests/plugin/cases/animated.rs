@@ -1,0 +1,185 @@
+//! Platforms that are animated by their `Transform`.
+
+use super::prelude::bevy::ecs::{self as bevy_ecs, schedule::ScheduleLabel};
+use super::prelude::*;
+
+/// The error in a speed that is measured between positions within 100 m of the origin, a frame apart.
+const SPEED_ROUNDING: f32 = 0.01;
+const FRAME_RATES: [f32; 3] = [24., 60., 144.];
+/// The default controller's.
+const GRAVITY: f32 = 20.;
+
+/// A deck whose top is at y = 0.
+struct Ride {
+    game: Game,
+    deck: Entity,
+    rate: f32,
+}
+
+impl Ride {
+    fn new(rate: f32) -> Self {
+        let mut game = Game::empty();
+        let slab = block([-20., -0.5, -20.], [20., 0., 20.]);
+        let deck = game.spawn((RigidBody::Kinematic, slab));
+        game.set_steps_a_frame(RATE as f32 / rate);
+        Self { game, deck, rate }
+    }
+
+    fn run(&mut self, seconds: f32) {
+        self.game.run((seconds * self.rate) as usize);
+    }
+
+    /// A player who has settled on the deck.
+    fn board(&mut self) -> Entity {
+        let player = self.game.player(Vec3::ZERO);
+        self.run(0.25);
+        player
+    }
+
+    fn animate(&mut self, entity: Entity, schedule: impl ScheduleLabel, velocity: Vec3) {
+        let advance = move |time: Res<Time>, mut all: Query<&mut Transform>| {
+            if let Ok(mut transform) = all.get_mut(entity) {
+                transform.translation += velocity * time.delta_secs();
+            }
+        };
+        self.game.0.add_systems(schedule, advance);
+    }
+
+    fn seat(&self, player: Entity) -> Vec3 {
+        self.game.get::<Position>(player).0 - self.game.get::<Position>(self.deck).0
+    }
+
+    /// The longest way that the deck goes in one jerk.
+    fn jerk(&self, speed: f32) -> f32 {
+        speed * (DT + 1. / self.rate)
+    }
+}
+
+/// Its velocity in the world along X.
+fn drift(game: &Game, player: Entity) -> f32 {
+    (game.output(player).velocity() + game.output(player).inherited_velocity()).x
+}
+
+/// Each frame rate with each schedule that a game animates in.
+fn rates_and_schedules() -> impl Iterator<Item = (f32, impl ScheduleLabel + Copy)> {
+    let schedules = [Update.intern(), FixedUpdate.intern()];
+    (FRAME_RATES.into_iter()).flat_map(move |rate| schedules.map(|it| (rate, it)))
+}
+
+#[test]
+fn a_jump_on_an_animated_lift_lands_as_fast_as_it_left() {
+    const JUMP: f32 = 7.;
+    for rate in FRAME_RATES {
+        for speed in [3., -3.] {
+            let mut ride = Ride::new(rate);
+            let player = ride.board();
+            ride.animate(ride.deck, Update, Vec3::Y * speed);
+            for _ in 0..4 {
+                ride.run(0.3);
+                ride.game.input(player).jump = Some(JUMP);
+                let landings = ride.game.collect::<ControllerLanded>(rate as usize);
+                assert_eq!(landings.len(), 1, "{rate} {speed}");
+                // The lift is up to a jerk from its even way, and the fall that much longer or shorter.
+                let tolerance = GRAVITY * ride.jerk(speed.abs()) / JUMP;
+                assert_about(landings[0].impact_speed, JUMP, tolerance);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_first_landing_on_an_animated_deck_skids_as_far_as_friction_says() {
+    const SPEED: f32 = 4.;
+    for (rate, schedule) in rates_and_schedules() {
+        for wait in 0..40 {
+            let mut ride = Ride::new(rate);
+            ride.animate(ride.deck, schedule, Vec3::X * SPEED);
+            ride.game.run(wait);
+            let (player, motor) = (ride.game.player(Vec3::Y), ControllerMotor::default());
+            ride.game.entity(player).insert(motor);
+            // Steps, since a frame may have several.
+            let brake = |output: Single<&ControllerOutput>, mut skid: ResMut<Skid>| {
+                skid.0 += output.velocity().x * DT * f32::from(output.is_grounded());
+            };
+            (ride.game.0.init_resource::<Skid>()).add_systems(FixedLast, brake);
+            ride.run(1.);
+            // The landing's own step counts at the full speed.
+            let expected = SPEED * SPEED / (2. * motor.settings.friction) + SPEED * DT;
+            let skid = ride.game.0.world().resource::<Skid>().0;
+            assert!(
+                (skid + expected).abs() < REST,
+                "{rate} {schedule:?} {wait}: {skid} is not {expected}"
+            );
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+struct Skid(f32);
+
+#[test]
+fn a_spawn_on_an_animated_deck_does_not_skid() {
+    for (rate, schedule) in rates_and_schedules() {
+        for wait in 10..15 {
+            let mut ride = Ride::new(rate);
+            ride.animate(ride.deck, schedule, Vec3::X * 4.);
+            ride.game.run(wait);
+            let player = ride.game.player(Vec3::ZERO);
+            ride.game.entity(player).insert(ControllerMotor::default());
+            for _ in 0..4 {
+                ride.game.run(1);
+                assert_about(ride.game.output(player).velocity().x, 0., SPEED_ROUNDING);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_rider_keeps_the_velocity_of_an_animated_deck_that_is_despawned() {
+    for (rate, schedule) in rates_and_schedules() {
+        for wait in 0..5 {
+            let mut ride = Ride::new(rate);
+            let player = ride.board();
+            ride.animate(ride.deck, schedule, Vec3::X * 4.);
+            ride.game.run(20 + wait);
+            ride.game.entity(ride.deck).despawn();
+            ride.run(0.25);
+            assert_about(drift(&ride.game, player), 4., SPEED_ROUNDING);
+        }
+    }
+}
+
+impl Ride {
+    /// Rides at `velocity` through the longest frame that Bevy allows.
+    fn hitch(&mut self, velocity: Vec3) {
+        self.animate(self.deck, Update, velocity);
+        self.run(0.25);
+        self.game.set_steps_a_frame(0.25 / DT);
+        self.game.run(1);
+        self.game.set_steps_a_frame(RATE as f32 / self.rate);
+    }
+}
+
+#[test]
+fn a_long_frame_loses_no_rider() {
+    for rate in FRAME_RATES {
+        for velocity in [Vec3::Y * 8., Vec3::Y * -8., Vec3::X * 8., Vec3::Y * 20.] {
+            let mut ride = Ride::new(rate);
+            let player = ride.board();
+            ride.hitch(velocity);
+            let departures = ride.game.collect::<ControllerLeftGround>(20);
+            assert_near(ride.seat(player), [0., 0.25 + HALF_HEIGHT, 0.], REST);
+            assert!(departures.is_empty(), "{rate} {velocity}");
+        }
+    }
+}
+
+#[test]
+fn a_long_frame_takes_no_rider_through_a_wall() {
+    let mut ride = Ride::new(60.);
+    let (player, wall) = (ride.board(), block([3., 0.1, -9.], [3.1, 3., 9.]));
+    ride.game.spawn((RigidBody::Static, wall));
+    ride.hitch(Vec3::X * 8.);
+    ride.run(0.5);
+    assert_near(ride.game.feet(player), [3. - 0.4, 0., 0.], REST);
+}
