@@ -20,6 +20,14 @@ pub fn is_animation(velocity: Vec3, length_unit: f32) -> bool {
     velocity.length() <= MAX_ANIMATED_SPEED * length_unit
 }
 
+/// An animation that turns back more than this many times as fast as it came has jumped to its loop's start.
+const MAX_REBOUND: f32 = 2.0;
+
+/// Whether a platform's velocities in two steps in a row show the wrap of a loop.
+fn is_wrap(before: Vec3, now: Vec3) -> bool {
+    before.dot(now) < 0.0 && now.length() > MAX_REBOUND * before.length()
+}
+
 type Pose = (glam::Vec3, glam::Quat);
 
 #[derive(Resource, Default)]
@@ -124,7 +132,11 @@ impl Paces {
         match (last.walkable_ground(), now, member.pace) {
             (Some(left), None, _) if inherits => {
                 let velocity = match owners.body_of(left.collider) {
-                    Some(_) => steady(left),
+                    Some(body) => {
+                        let before = last.inherited_velocity;
+                        let has_wrapped = is_wrap(before, stepped) && owners.is_animated(body);
+                        steady(left).or(has_wrapped.then_some(before))
+                    }
                     None => kept,
                 };
                 if let Some(velocity) = velocity {

@@ -183,3 +183,24 @@ fn a_long_frame_takes_no_rider_through_a_wall() {
     ride.run(0.5);
     assert_near(ride.game.feet(player), [3. - 0.4, 0., 0.], REST);
 }
+
+#[test]
+fn a_jump_at_the_wrap_of_a_short_loop_keeps_the_decks_velocity() {
+    const SPEED: f32 = 2.;
+    for length in [0.25, 1.5] {
+        let steps = (length / SPEED / DT) as usize;
+        for wait in steps - 3..steps + 3 {
+            let mut ride = Ride::new(RATE as f32);
+            let (player, deck) = (ride.board(), ride.deck);
+            let advance = move |mut all: Query<&mut Transform>| {
+                let x = &mut all.get_mut(deck).unwrap().into_inner().translation.x;
+                *x = (*x + SPEED * DT) % length;
+            };
+            ride.game.0.add_systems(FixedUpdate, advance);
+            ride.game.run(wait);
+            ride.game.input(player).jump = Some(6.);
+            ride.game.run(3);
+            assert_about(drift(&ride.game, player), SPEED, SPEED_ROUNDING);
+        }
+    }
+}
