@@ -2,6 +2,7 @@
 
 use super::ControllerOutput;
 use super::bevy::prelude::*;
+use super::placement::Placement;
 
 /// Those outputs, of one step or of several.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,8 +69,10 @@ pub fn begin(mut outputs: Query<&mut ControllerOutput>) {
 }
 
 /// Runs in place of a step while physics is paused. The fixed clock goes on, so a camera would replay the last one.
-pub fn rest(mut outputs: Query<&mut ControllerOutput>) {
-    for mut output in &mut outputs {
+pub fn rest(mut outputs: Query<(&mut ControllerOutput, &mut Placement)>) {
+    for (mut output, mut placement) in &mut outputs {
+        // No platform carries it now, so its parent does.
+        placement.aboard = None;
         let end = output.smoothed[1];
         ControllerOutput::rest_at(&mut output, end);
     }

@@ -3,6 +3,7 @@
 use super::bevy::ecs::world::DeferredWorld;
 use super::bevy::prelude::*;
 use super::bevy::transform::helper::TransformHelper;
+use super::engine::Owners;
 use super::{ControllerOutput, bevy_ecs};
 
 /// The translation of a controller's own `Transform`.
@@ -10,12 +11,48 @@ use super::{ControllerOutput, bevy_ecs};
 pub struct Placement {
     /// As its smoothed position knows it.
     followed: Option<Vec3>,
+    /// Its parent, and as the last step left it, if that parent moves with its platform.
+    pub aboard: Option<(Entity, Vec3)>,
+}
+
+impl Placement {
+    /// If it is still aboard `parent`, how far the game has moved it there since the last step, in world space.
+    pub fn edit(
+        &self,
+        parent: Entity,
+        local: &Transform,
+        global: &GlobalTransform,
+    ) -> Option<Vec3> {
+        let (_, left) = self.aboard.filter(|it| it.0 == parent)?;
+        let own = local.rotation.inverse() * (local.translation - left) / local.scale;
+        Some(global.affine().transform_vector3(own))
+    }
 }
 
 /// Runs once the engine has written a step to the `Transform`s.
-pub fn note(mut controllers: Query<(&Transform, &mut Placement)>) {
-    for (transform, mut placement) in &mut controllers {
+pub fn note(
+    mut controllers: Query<(
+        &Transform,
+        Option<&ChildOf>,
+        &ControllerOutput,
+        &mut Placement,
+    )>,
+    parents: Query<&ChildOf>,
+    owners: Owners,
+) {
+    let lineage = |entity| [entity].into_iter().chain(parents.iter_ancestors(entity));
+    for (transform, parent, output, mut placement) in &mut controllers {
+        let vehicle = parent.map(ChildOf::parent).filter(|&parent| {
+            let holds_platform = match output.walkable_ground() {
+                Some(ground) => (owners.body_of(ground.collider)).is_some_and(|body| {
+                    owners.is_animated(body) && lineage(body).any(|it| it == parent)
+                }),
+                None => placement.aboard.is_some(),
+            };
+            holds_platform || lineage(parent).any(|it| owners.is_animated(it))
+        });
         placement.followed = Some(transform.translation);
+        placement.aboard = vehicle.map(|it| (it, transform.translation));
     }
 }
 

@@ -9,7 +9,9 @@ use super::capsule::{Body, Layers};
 use super::engine::Id;
 use super::error::ControllerError;
 use super::level::Looker;
-use super::member::{Member, Setup, Start, Turn};
+use super::member::{Member, POSITION_ROUNDING, Setup, Start, Turn};
+use super::paces::is_animation;
+use super::placement::Placement;
 use super::{
     CharacterController, ControllerInput, ControllerMass, ControllerMode, ControllerMotor,
     ControllerOrder, ControllerOutput, ControllerSensors, ControllerState, Slip, ToBevy, ToCore,
@@ -29,9 +31,14 @@ pub struct Asked {
     mass: Option<&'static ControllerMass>,
     yielding: Option<&'static Yielding>,
     order: Option<&'static ControllerOrder>,
+    placement: (
+        &'static Placement,
+        &'static Transform,
+        &'static GlobalTransform,
+    ),
     has_output: Has<ControllerOutput>,
     has_sensors: Has<ControllerSensors>,
-    has_parent: Has<ChildOf>,
+    parent: Option<&'static ChildOf>,
     has_children: Has<Children>,
 }
 
@@ -46,6 +53,10 @@ struct Step<'a> {
 impl AskedItem<'_, '_> {
     /// Gives the member its turn in a step of `dt` seconds.
     pub fn prepare(&mut self, body: &Body, is_picky: bool, dt: f32) -> Result<(), ControllerError> {
+        let body = &Body {
+            position: self.undragged(body, dt).unwrap_or(body.position),
+            ..*body
+        };
         let missing = ControllerError::Missing;
         let remembered = self
             .state
@@ -65,7 +76,7 @@ impl AskedItem<'_, '_> {
 
         let stance = self.member.stance(body);
         let setup = self.setup(body, stance.shrinkage);
-        let (member, has_parent) = (&mut *self.member, self.has_parent);
+        let (member, has_parent) = (&mut *self.member, self.parent.is_some());
         member.set_up(&setup);
         member.start(
             remembered,
@@ -115,6 +126,16 @@ impl AskedItem<'_, '_> {
             is_restored,
         });
         Ok(())
+    }
+
+    /// Its position without the move of a parent that goes with its platform. The carry makes that, and minds walls.
+    fn undragged(&self, body: &Body, dt: f32) -> Option<Vec3> {
+        let ((placement, local, global), now) = (self.placement, body.position);
+        let edit = placement.edit(self.parent?.parent(), local, global)?;
+        let start = self.state?.position()? + edit;
+        let rounding = POSITION_ROUNDING * now.abs().max_element();
+        let is_by_transform = now.abs_diff_eq(global.translation(), rounding);
+        (is_by_transform && is_animation((now - start) / dt, body.length_unit)).then_some(start)
     }
 
     fn setup(&self, body: &Body, shrinkage: f32) -> Setup {

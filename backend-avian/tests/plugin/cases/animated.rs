@@ -67,6 +67,76 @@ fn rates_and_schedules() -> impl Iterator<Item = (f32, impl ScheduleLabel + Copy
 }
 
 #[test]
+fn a_child_of_an_animated_deck_or_of_its_parent_is_carried_once() {
+    for (rate, schedule) in rates_and_schedules() {
+        for is_sibling in [false, true] {
+            let mut ride = Ride::new(rate);
+            let mut parent = ride.deck;
+            if is_sibling {
+                parent = ride.game.spawn(Transform::from_xyz(0., -0.25, 0.));
+                let place = (Transform::default(), ChildOf(parent));
+                ride.game.entity(ride.deck).insert(place);
+            }
+            let place = (standing_at(Vec3::Y * 0.25), ChildOf(parent));
+            let player = ride.game.spawn((CharacterController::default(), place));
+            ride.run(0.25);
+            let seat = ride.seat(player);
+            ride.animate(parent, schedule, Vec3::X * 4.);
+            ride.run(1.);
+            assert_near(ride.seat(player), seat.into(), REST);
+
+            ride.game.input(player).jump = Some(6.);
+            let peak = ride.game.peak(player, rate as usize);
+            // A frame can miss the top by half its length.
+            assert_about(peak, 0.9, REST + GRAVITY / 2. * (0.5 / rate + DT).powi(2));
+            assert_near(ride.seat(player), seat.into(), ride.jerk(4.));
+
+            let seat = ride.seat(player);
+            ride.game.get_mut::<Transform>(parent).translation.z += 50.;
+            ride.run(0.25);
+            assert_near(ride.seat(player), seat.into(), REST);
+
+            ride.game.get_mut::<Transform>(player).translation.z += 1.;
+            ride.run(0.25);
+            assert_near(ride.seat(player), (seat + Vec3::Z).into(), REST);
+        }
+    }
+}
+
+#[test]
+fn an_interpolated_child_of_an_animated_turntable_follows_its_arc() {
+    for (rate, schedule) in rates_and_schedules() {
+        let mut ride = Ride::new(rate);
+        let (deck, place) = (ride.deck, standing_at(vec3(4., 0.25, 0.)));
+        let rider = (CharacterController::default(), TransformInterpolation);
+        let player = ride.game.spawn((rider, place, ChildOf(deck)));
+        ride.run(0.25);
+        let turn = move |time: Res<Time>, mut all: Query<&mut Transform>| {
+            all.get_mut(deck).unwrap().rotate_y(time.delta_secs());
+        };
+        ride.game.0.add_systems(schedule, turn);
+        ride.run(1.);
+        let arm = ride.game.get::<Rotation>(deck).0 * place.translation;
+        assert_near(ride.seat(player), arm.into(), REST);
+    }
+}
+
+#[test]
+fn a_collider_that_is_the_child_of_an_animated_body_carries_once() {
+    for (rate, schedule) in rates_and_schedules() {
+        let mut ride = Ride::new(rate);
+        let body = (ride.game).spawn((RigidBody::Kinematic, Transform::default()));
+        let mut deck = ride.game.entity(ride.deck);
+        deck.remove::<RigidBody>().insert(ChildOf(body));
+        let player = ride.board();
+        ride.deck = body;
+        ride.animate(body, schedule, Vec3::X * 4.);
+        ride.run(1.);
+        assert_near(ride.seat(player), [0., HALF_HEIGHT, 0.], REST);
+    }
+}
+
+#[test]
 fn a_jump_on_an_animated_lift_lands_as_fast_as_it_left() {
     const JUMP: f32 = 7.;
     for rate in FRAME_RATES {
