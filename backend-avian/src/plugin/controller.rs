@@ -166,12 +166,12 @@ impl Default for CharacterController {
     }
 }
 
-/// A controller that is added again starts afresh.
 fn on_controller_added(mut world: DeferredWorld, context: HookContext) {
     follow_spawn(&mut world, context.entity);
     add_default_capsule(world, context);
 }
 
+/// A controller that is added again starts afresh.
 fn on_controller_removed(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     release(&mut world, entity);
     if let Some(mut state) = world.get_mut::<ControllerState>(entity) {

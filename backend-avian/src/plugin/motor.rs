@@ -50,7 +50,9 @@ pub struct ControllerMotor {
     is_jump_down: bool,
     /// A press that no step has seen yet.
     is_jump_pressed: bool,
-    /// Whether the last step saw the button down.
+    /// Whether the last step saw the button down. Stored values go by position, and do not have it.
+    #[reflect(ignore)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     was_jump_seen: bool,
     knock_back: Option<(Vec3, f32)>,
     resets_air_jumps: bool,
