@@ -11,7 +11,7 @@ use crate::character::context::{CharacterContext, ContactKind};
 use crate::character::data::GroundFeature;
 use crate::character::ground::Touch;
 use crate::stages::{ContactSet, NearContact, PathSegment, block, clip};
-use crate::tolerances::{SAME_FACE, SETTLED, SOLVER_NOISE, same_normal};
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, SETTLED, SOLVER_NOISE, same_normal};
 
 /// A plane takes one look, an edge two or three. The rest serve corners in rubble.
 const LOOKS: usize = 10;
@@ -21,7 +21,7 @@ const LOOKS: usize = 10;
 pub(super) const EXACT_LOOKS: usize = 3;
 
 /// The answer has settled once it is within this share of the stride of where it was looked for.
-const SETTLED_SHARE: f64 = 0.002;
+pub(super) const SETTLED_SHARE: f64 = 0.002;
 
 /// A slide along a wall owes no exact way, and has settled within this share of its own length.
 const SLIDE_SHARE: f64 = 0.03;
@@ -181,8 +181,9 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         if on_ground.is_some_and(|it| it.at.dot(target) >= enough || is_in_air_plane(&it)) {
             return on_ground;
         }
-        // A riser's plane can lift it past the riser's end. From there it drops.
-        let is_over_all = is_clear && !self.has_floor();
+        // A riser's plane can lift it past the riser's end. From there it drops. If that has turned out to be a
+        // wall, the lift is taken back.
+        let is_over_all = is_clear && !self.has_floor() && !self.rests_on_a_wall();
         let lift = if is_over_all {
             self.at.dot(slope) - rise
         } else {
@@ -193,6 +194,16 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
         });
         let in_air = self.solve_in_air(lift.max(0.0));
         in_air.filter(|it| it.at.dot(target) > least).or(on_ground)
+    }
+
+    fn rests_on_a_wall(&self) -> bool {
+        let context = self.context;
+        self.planes.iter().any(|it| match it.source {
+            Source::Seen(near, Some(Touch::Wall)) => {
+                near.depth() >= -context.slack() && context.height(it.normal) > MIN_SUPPORT_UP_DOT
+            }
+            _ => false,
+        })
     }
 
     /// Solves with the air plane added, raised by `lift`. In flight, a ceiling presses that down, so the head

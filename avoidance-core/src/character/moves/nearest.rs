@@ -20,6 +20,10 @@ const CROSSES: f64 = 1e-6;
 /// An answer may be this share longer than the target, which covers rounding.
 const MAX_GAIN: f64 = 1e-4;
 
+/// An answer may lie this many times the noise behind the start. In a pocket the start is the answer, and steep
+/// planes that meet there magnify their errors.
+const MAX_SETBACK: f64 = 10.0;
+
 /// Free space is `normal · x >= offset`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plane<Source> {
@@ -106,7 +110,8 @@ fn nearest_on_a_line<S>(
     crease: impl Fn(&Plane<S>, &Plane<S>) -> Option<DVec3>,
 ) -> Option<Place> {
     let room = goal.target.length() * (1.0 + MAX_GAIN) + goal.noise;
-    let (mut best, mut least) = (None, room * room);
+    let farthest = room + MAX_SETBACK * goal.noise;
+    let (mut best, mut least) = (None, farthest * farthest);
     for (on, a) in planes.iter().enumerate() {
         let under_target = if a.is_floor {
             a.over(goal.target, goal.up)

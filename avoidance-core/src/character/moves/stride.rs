@@ -4,11 +4,11 @@ use core::fmt::Debug;
 
 use glam::DVec3;
 
-use super::across::EXACT_LOOKS;
+use super::across::{EXACT_LOOKS, SETTLED_SHARE};
 use super::way::{Plane, Source, Way};
 use crate::character::data::{GroundFeature, Surface};
 use crate::character::ground::{Support, Touch};
-use crate::stages::NearContact;
+use crate::stages::{NearContact, clip};
 use crate::tolerances::{NO_WALL, SUPPORT_GAP};
 
 /// The sine of 9°. Along a ledge or a wall that curves, a stride that leads less far ahead than this is no move.
@@ -59,7 +59,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
     }
 
     /// Whether a blocked move leads too little ahead, for how exactly it was found. Under a steady push, such
-    /// moves could go to and fro for ever.
+    /// moves could go to and fro for ever. One within the leeway of a settled answer is only that error.
     fn may_swing(&self, ledges: &[Plane<Id>]) -> bool {
         let (moved, wished) = (
             self.context.horizontal(self.moved()).length(),
@@ -70,7 +70,7 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
             || !ledges.is_empty()
             || self.looks > 1 && moved < self.rise().max(MIN_SLIDE * wished);
         let is_ahead = self.moved().dot(self.target) > MIN_AHEAD * moved * wished;
-        self.air.1 == 0.0 && (moved == 0.0 || is_unsure && !is_ahead)
+        self.air.1 == 0.0 && (moved <= SETTLED_SHARE * wished || is_unsure && !is_ahead)
     }
 
     /// What it has come to rest on, and whether that is a step.
@@ -143,5 +143,10 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
             }
         }
         stride.stop = self.target * free;
+        // A bend in the floor can end a slide along a wall too.
+        let slid = clip(self.target, stride.walls.iter().map(|it| it.1));
+        if at.dot(slid) < 0.0 {
+            stride.walls.push((None, -slid));
+        }
     }
 }
