@@ -253,3 +253,53 @@ fn a_fall_keeps_its_velocity_while_gravity_swings_round() {
     }
     assert_near(rig.velocity(id), expected, 0.05);
 }
+
+/// A jump of 1.2 m at 6 m/s comes down onto an edge that is 3 cm within the lip when the foot touches it.
+#[test]
+fn a_lip_helps_a_jump_that_falls_onto_it() {
+    let (over_feet, jump) = (0.17_f32, 60_f32.sqrt());
+    let before_edge = (0.4 * 0.4 - (0.4 - over_feet).powi(2)).sqrt();
+    for time in (0..40).map(|it| 0.4 + 0.003 * it as f32) {
+        let edge = [
+            6.0 * time + before_edge,
+            jump * time - 12.5 * time * time + over_feet,
+        ];
+        let (mut rig, mut settings) = (Rig::floor(), Settings::default());
+        rig.add(cuboid([edge[0] + 9.0, edge[1] - 2.0, 0.0], [9.0, 2.0, 5.0]));
+        settings.config.max_lip = 0.2;
+        let hero = rig.spawn(settings, [0.0; 3]);
+        rig.run(1);
+        let end = rig.drive(hero, Controls::velocity(Vec3::X * 6.0).with_jump(true), 60);
+        assert!((end.y - edge[1]).abs() < 0.002, "{time}: {end}");
+    }
+}
+
+#[test]
+fn coyote_time_lasts_its_whole_number_of_ticks() {
+    for (dt, ticks) in [
+        (1.0 / 30.0, 3),
+        (1.0 / 50.0, 5),
+        (1.0 / 60.0, 6),
+        (1.0 / 120.0, 12),
+    ] {
+        for late in [ticks, ticks + 1] {
+            let mut rig = Rig::empty();
+            rig.add(cuboid([-5.0, -2.0, 0.0], [5.0, 2.0, 5.0]));
+            let hero = rig.person([-2.0, 0.0, 0.0]);
+            rig.people[hero].controls = Controls::new(Vec3::X);
+            // The tick that leaves the ground is the first.
+            let mut airborne = 0;
+            while airborne < late {
+                rig.people.step(&rig.world, dt).unwrap();
+                airborne += usize::from(!rig.people[hero].is_grounded());
+            }
+            rig.people[hero].controls.jump = true;
+            rig.people.step(&rig.world, dt).unwrap();
+            assert_eq!(
+                rig.people[hero].report().jumped,
+                late == ticks,
+                "{dt} {late}"
+            );
+        }
+    }
+}

@@ -23,6 +23,9 @@ const MIN_BALL_COS: f64 = 0.5;
 /// A round riser, such as a log, is followed this many times on the way to its top.
 const TOP_TRIES: usize = 3;
 
+/// Seen from above, a riser goes on in a face that is turned from it by at most 60°.
+const SAME_RISER_COS: f64 = 0.5;
+
 /// What a touch is to a character that moves against it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Touch {
@@ -151,7 +154,11 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             !self.is_out_of_reach(&contact, point, footing)
                 && self.floor_before(&contact, point, footing).is_some()
         };
-        match goes_on || is_slope() || is_step() {
+        let is_lip = || {
+            let reach = self.lip_reach(&contact, feet, footing);
+            footing.ground.is_none() && reach.is_some_and(|it| self.height(point) <= it)
+        };
+        match goes_on || is_slope() || is_step() || is_lip() {
             true => Touch::Floor,
             false => Touch::Wall,
         }
@@ -214,7 +221,13 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         if may_be_edge && self.has_tread(&contact, point) {
             return Some(Touch::Rim);
         }
-        self.top_of_riser(contact, point, reach).map(Touch::Riser)
+        // A face may also end at once, in a slope that leads on out of reach.
+        let ends_here = || {
+            let top = reach.min(self.height(point) + MIN_TREAD_DEPTH * self.mover.radius);
+            let is_steep = near.is_face && !self.is_within_slope_limit(normal);
+            (is_steep && self.has_tread(&contact, point)).then_some(top)
+        };
+        (self.top_of_riser(contact, point, reach).or_else(ends_here)).map(Touch::Riser)
     }
 
     /// The height under `reach` at which a steep face ends in something that can be walked on or over. It drops
@@ -234,8 +247,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             if self.is_walkable(&top) || height > reach {
                 return (height <= reach).then_some(height);
             }
-            // The far side of a ridge, or another obstacle behind it.
-            if landing.dot(self.horizontal(normal)) < 0.0
+            // The far side of a ridge or a corner, or another obstacle behind it.
+            if self.outward(landing).dot(self.outward(normal)) < SAME_RISER_COS
                 || landing.dot(point - top.point.as_dvec3()) > self.slack()
             {
                 return Some(reach);
