@@ -4,7 +4,7 @@ use super::{Motor, MotorState};
 use crate::character::Interlude;
 use crate::support::math::sqrt;
 
-/// A timer with under this share of a tick left has run out. Rounding would else add a tick to it.
+/// A timer is right to this share of a tick. Its rounding would else add a tick, or take one.
 const TIMER_ROUNDING: f32 = 0.01;
 
 /// A stored or packed speed is right to this share.
@@ -12,13 +12,14 @@ const SPEED_ROUNDING: f64 = 1e-3;
 
 impl MotorState {
     /// Notes a new press, and forgets what has waited too long.
-    pub(super) fn read_button(&mut self, motor: &Motor, is_down: bool) {
+    pub(super) fn read_button(&mut self, motor: &Motor, is_down: bool, dt: f32) {
         if is_down && !self.was_jump_down {
             self.since_press = Some(0.0);
         }
         self.was_jump_down = is_down;
-        self.since_press = self.since_press.filter(|&age| age <= motor.jump_buffer);
-        self.since_ground = self.since_ground.filter(|&age| age <= motor.coyote_time);
+        let within = |limit: f32| move |&age: &f32| age <= limit + TIMER_ROUNDING * dt;
+        self.since_press = self.since_press.filter(within(motor.jump_buffer));
+        self.since_ground = self.since_ground.filter(within(motor.coyote_time));
     }
 
     /// Spends a waiting press if it can jump, and gives the speed that the slope adds to that jump.

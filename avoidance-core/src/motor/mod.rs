@@ -94,7 +94,7 @@ impl Motor {
     ) -> Input {
         let (up, seconds) = (character.up.as_dvec3().normalize(), f64::from(dt));
         let mut start = self.start(state, character, controls, up, seconds);
-        state.read_button(self, controls.jump);
+        state.read_button(self, controls.jump, dt);
         // In a pause the press waits, since a platform then shows no velocity to keep.
         let jump = (dt > 0.0).then(|| state.try_jump(self)).flatten();
         if let Some(slope_speed) = jump {

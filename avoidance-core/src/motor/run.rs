@@ -11,6 +11,9 @@ use crate::tolerances::SAME_MOTION;
 /// A tick from rest ends at twice its mean speed. A blocked one may gain twice that share.
 const MAX_GAIN_AT_A_WALL: f64 = 2.0;
 
+/// Along a wall, the feet brake this many times as hard as their push alone would.
+const WALL_BRAKE: f64 = 16.0;
+
 /// The level velocity over one tick.
 pub(super) struct Run {
     pub mean: DVec3,
@@ -49,9 +52,19 @@ impl MotorState {
         // In a corner, a conveyor leaves it the speed that only holds it there.
         let speed = kept.length().min((kept + carried).length());
         let longest = MAX_GAIN_AT_A_WALL * speed + (1.0 - blocked) * rest.length();
-        let free = rest - rest.project_onto(lost) * blocked;
-        kept + (free * (1.0 - replaced)).clamp_length_max(longest)
+        let pressed = rest.project_onto(lost) * blocked * (1.0 - replaced);
+        let free = rest * (1.0 - replaced) - pressed;
+        let velocity = kept + free.clamp_length_max(longest);
+        let brake = wall_brake(mean - rest, rest).min(2.0 * pressed.length()) * blocked;
+        velocity - velocity.clamp_length_max(brake)
     }
+}
+
+/// The speed that the feet take from a run along a wall, if it began the tick at `velocity` against their `push`.
+/// A corner turns a run so, and it would else swing there like a ball in a bowl.
+fn wall_brake(velocity: DVec3, push: DVec3) -> f64 {
+    let (course, speed) = velocity.normalize_and_length();
+    (-WALL_BRAKE * push.dot(course)).min(speed).max(0.0)
 }
 
 impl Motor {
