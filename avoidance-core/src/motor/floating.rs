@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::{ALONG_GROUND, Controls, Mode, Motor, MotorState};
+use super::{ALONG_GROUND, Controls, Mode, Motor, MotorState, lift_speed};
 use crate::character::{CharacterState, Gravity, Input};
 use crate::error::{self, Error};
 use crate::support::math::sqrt;
@@ -69,12 +69,14 @@ impl Floating {
         controls.validate()?;
         state.validate()?;
         state.settle(body);
-        // Air and water stand still, so what it has from a platform is its own to lose.
-        if !body.is_grounded() {
+        let given = controls.given_velocity(dt);
+        // Air and water stand still, so what it has from a platform is its own to lose. But a flight at a given
+        // velocity, as up a ladder, stays in that platform's frame.
+        let keeps_frame = given.is_some() && controls.mode == Mode::Fly;
+        if !body.is_grounded() && !keeps_frame {
             body.velocity += core::mem::take(&mut body.inherited).reject_from_normalized(body.up);
         }
         let mut velocity = state.knock.take().unwrap_or(body.velocity);
-        let given = controls.given_velocity(dt);
         let mut goal = given.unwrap_or_else(|| self.goal(controls.stick, body.up));
         let depth = depth(body, controls.mode)?;
         let surface = AT_THE_SURFACE * body.height;
@@ -86,7 +88,7 @@ impl Floating {
             } * SURFACING_RATE;
             goal -= body.up * (goal.dot(body.up) - fastest).max(0.0);
         }
-        state.read_button(motor, controls.jump);
+        state.read_button(motor, controls.jump, dt);
         (state.since_ground, state.air_jumps_used, state.cut_until) = (None, 0, None);
         let can_leap =
             depth.is_some_and(|it| it <= surface && (it >= -surface || body.is_grounded()));
@@ -108,7 +110,7 @@ impl Floating {
         match given {
             _ if state.is_knocked_back() => {}
             Some(_) if falls => velocity += (goal - velocity).reject_from_normalized(body.up),
-            Some(_) => velocity = goal,
+            Some(_) => velocity = goal + body.up * lift_speed(body, body.up.as_dvec3()) as f32,
             None if dt > 0.0 => {
                 acceleration = ((goal - velocity) / dt).clamp_length_max(self.acceleration * drag)
             }
