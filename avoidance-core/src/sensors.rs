@@ -80,8 +80,10 @@ pub struct SensorTracker<Id> {
     /// The sensors near the path, each with a point by which they are put in order.
     near: Vec<(Id, Vec3)>,
     events: Vec<SensorEvent<Id>>,
-    /// Where a rollback has put the capsule. The next path starts in whatever it starts in, with no event.
-    pub(crate) restored_at: Option<Vec3>,
+    /// The stamps of the sensors' motions in the last tick. A sensor that still has one has not moved since.
+    stamps: Vec<u32>,
+    /// The capsule as a rollback has put it. The next path starts in whatever that is in, with no event.
+    pub(crate) restored: Option<Capsule>,
 }
 
 impl<Id> Default for SensorTracker<Id> {
@@ -98,7 +100,8 @@ impl<Id> SensorTracker<Id> {
             path: Vec::new(),
             near: Vec::new(),
             events: Vec::new(),
-            restored_at: None,
+            stamps: Vec::new(),
+            restored: None,
         }
     }
 
@@ -110,7 +113,7 @@ impl<Id> SensorTracker<Id> {
     #[inline]
     pub(crate) fn rests(&mut self) -> bool {
         self.events.clear();
-        self.restored_at.take_if(|_| self.inside.is_empty());
+        self.restored.take_if(|_| self.inside.is_empty());
         self.inside.is_empty()
     }
 
@@ -159,7 +162,12 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
         });
         self.path.clear();
         outcome?;
-        self.restored_at = None;
+        self.restored = None;
+        if dt > 0.0 {
+            let stamps = (self.near.iter()).filter_map(|it| sensors.motion(it.0)?.stamp());
+            self.stamps.clear();
+            self.stamps.extend(stamps);
+        }
         // The sort is stable, so it keeps the order of each sensor's own events.
         sort_few(&mut self.events, |a, b| a.fraction.total_cmp(&b.fraction));
         for event in &self.events {
@@ -244,6 +252,7 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
     ) {
         let (start, end) = (self.path[0], capsule.origin());
         let shift = (sensors.motion(sensor))
+            .filter(|motion| motion.stamp().is_none_or(|it| !self.stamps.contains(&it)))
             .map(|motion| motion.velocity_at(capsule.center()) * dt)
             .filter(|&shift| shift != Vec3::ZERO && shift.length_squared().is_finite());
         let relative = shift.map(|shift| [start + shift, end]);
@@ -256,7 +265,8 @@ impl<Id: Copy + Eq + Debug> SensorTracker<Id> {
             sensor,
             is_inside: self.inside.contains(&sensor),
         };
-        if self.restored_at.is_some() && trace.overlaps(path[0].as_dvec3()) != trace.is_inside {
+        let was_inside = |capsule| Trace { capsule, ..trace }.overlaps(path[0].as_dvec3());
+        if self.restored.as_ref().map(was_inside) == Some(!trace.is_inside) {
             match trace.toggle() {
                 Crossing::Entered => self.inside.push(sensor),
                 Crossing::Left => self.inside.retain(|&it| it != sensor),

@@ -5,6 +5,7 @@ use crate::character::Input;
 use crate::contract::Patch;
 use crate::crowd::CrowdId;
 use crate::error::{self, Error};
+use crate::geometry::Capsule;
 use crate::motor::{Controls, MotorState};
 use crate::push::BodyStep;
 
@@ -134,7 +135,7 @@ impl<Id: Copy> Controller<Id> {
     pub fn restore(&mut self, state: State) -> Result<(), Error> {
         state.validate(&self.settings.config.mover)?;
         self.state = state;
-        self.report.triggers.restored_at = Some(self.position());
+        self.report.triggers.restored = Some(state.capsule());
         self.cut();
         Ok(())
     }
@@ -173,7 +174,9 @@ impl<Id: Copy> Controller<Id> {
             .lower_water(origin.dot(self.state.character.up));
         let report = &mut self.report;
         report.shown = report.shown.map(|it| it - origin);
-        report.triggers.restored_at = report.triggers.restored_at.map(|it| it - origin);
+        report.triggers.restored = (report.triggers.restored).map(|it| {
+            Capsule::new(it.origin() - origin, it.half_axis(), it.radius()).translated(it.offset())
+        });
         Ok(())
     }
 

@@ -3,12 +3,11 @@
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
-use glam::Vec3;
-
 use crate::contract::{Empty, PhysicsQuery};
 use crate::controller::data::Controller;
 use crate::controller::host::{Host, Viewer};
 use crate::error::Error;
+use crate::geometry::Capsule;
 use crate::push::{BodyContacts, DynamicBodies, MassState};
 
 /// The smoothed position makes up this share of its lag on stairs in a second, at least.
@@ -64,8 +63,8 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
 
     #[inline]
     fn find_triggers<H: Host<Id = Id>>(&mut self, host: &H, viewer: Viewer) -> Result<(), Error> {
-        if let Some(place) = self.report.triggers.restored_at {
-            self.catch_up_before_teleport(host, viewer, place)?;
+        if let Some(restored) = self.report.triggers.restored {
+            self.catch_up_before_teleport(host, viewer, &restored)?;
         }
         let sensors = self
             .settings
@@ -90,20 +89,19 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
             .map(drop)
     }
 
-    /// Finds the triggers at the `place` of a rollback, if a teleport has followed. That crosses them as any other.
+    /// Finds the triggers of the capsule that a rollback has `restored`, if a teleport has followed. That crosses them as any other.
     #[cold]
     fn catch_up_before_teleport<H: Host<Id = Id>>(
         &mut self,
         host: &H,
         viewer: Viewer,
-        place: Vec3,
+        restored: &Capsule,
     ) -> Result<(), Error> {
-        let back = place - self.position();
-        if back != Vec3::ZERO
+        if restored.origin() != self.position()
             && self.settings.detects_triggers
             && let Some(sensors) = host.sensors(viewer)
         {
-            (self.report.triggers).finish(&sensors, &self.state.capsule().translated(back), 0.0)?;
+            (self.report.triggers).finish(&sensors, restored, 0.0)?;
         }
         Ok(())
     }
