@@ -4,6 +4,7 @@ mod inputs;
 mod neighbours;
 mod network;
 mod one_way;
+mod platforms;
 mod queries;
 mod report;
 mod rig;

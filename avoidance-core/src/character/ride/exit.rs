@@ -1,9 +1,6 @@
 //! Getting out of an overlap: as a push if motion explains it, and else by the shortest way.
 
-use core::f64::consts::TAU;
 use core::fmt::Debug;
-
-use glam::DVec3;
 
 use super::movers::Movers;
 use super::sweep::Sweep;
@@ -12,24 +9,8 @@ use crate::character::data::Crush;
 use crate::character::moves::Upright;
 use crate::contract::{Filtered, PhysicsQuery};
 use crate::stages::{
-    ContactSet, NearContact, PlaneRules, Slide, Status, TruePlanes, depenetrate, push_out,
+    ContactSet, NearContact, PlaneRules, Status, TruePlanes, depenetrate, push_out,
 };
-use crate::support::math::{sin_cos, sqrt};
-
-/// With this many characters deep in it, there is no way out close by.
-const HEAP: usize = 3;
-
-/// The places round a heap lie on a sunflower's spiral, whose turn keeps them evenly apart.
-const GOLDEN_ANGLE: f64 = TAU * 0.381_966_011_250_105_1;
-
-/// The spiral's scale in radii. Its places are then over a diameter apart.
-const SPIRAL_SCALE: f64 = 1.3;
-
-/// How many places are tried. Each is a quarter farther along the spiral.
-const SPIRAL_TRIES: usize = 16;
-
-/// No place is tried that is farther than this many heights, or this many times the first one's distance.
-const MAX_LEAP: f64 = 1.5;
 
 /// With no floor within this many heights below it, a character that is pushed down falls for good.
 const ABYSS: f64 = 4.0;
@@ -150,6 +131,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         } else {
             &TruePlanes
         };
+        // `Exit::recovered` would put one more contact set on a deep stack.
         let mut exit = Exit {
             end: *here,
             status: Status::Clear,
@@ -199,48 +181,5 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             false => on_top,
         };
         Some(Exit::recovered(here, end))
-    }
-
-    /// The walk from `here` through the characters on its spot to a free place round them, if there are so many,
-    /// or if it `is_stuck` in fewer. Each that leaves counts one fewer, and so finds a place of its own at once.
-    #[inline(never)]
-    pub fn leave_heap(&self, here: &ContactSet<Id>, is_stuck: bool) -> Option<Slide<Id>> {
-        let (mover, radius, mut count) = (&self.mover, self.mover.radius, 0);
-        (here.depth() > radius / 2.0).then_some(())?;
-        mover
-            .world
-            .overlap_capsule(&mover.capsule_at(here.at, radius / 2.0), &mut |it| {
-                count += usize::from(mover.world.is_character(it.collider));
-            });
-        (count > 0 && (count < HEAP) == is_stuck).then_some(())?;
-        self.walk_to_spiral(here, count)
-    }
-
-    /// Its large frame stays off the stack while the heap is counted, which can be deep in the scenery.
-    #[inline(never)]
-    fn walk_to_spiral(&self, here: &ContactSet<Id>, count: usize) -> Option<Slide<Id>> {
-        let (mover, up, radius) = (&self.mover, self.up, self.mover.radius);
-        let scenery = self.scenery();
-        let alone = self.among(&scenery);
-        let start = alone.mover.contacts_at(here.at);
-        let has_floor = |feet: DVec3| {
-            (alone.floor_under(self.foot(feet), self.height(feet) - 2.0 * radius)).is_some()
-        };
-        let (needs_floor, (side, front)) = (has_floor(start.at), up.any_orthonormal_pair());
-        let distance = |place: usize| SPIRAL_SCALE * radius * sqrt(place as f64);
-        let reach = MAX_LEAP * self.stature().max(distance(count + HEAP));
-        let places =
-            core::iter::successors(Some(count + HEAP), |place| Some(place + place / 4 + 1));
-        (places
-            .take(SPIRAL_TRIES)
-            .take_while(|&place| distance(place) <= reach))
-        .find_map(|place| {
-            let (sin, cos) = sin_cos(place as f64 * GOLDEN_ANGLE);
-            let mut way =
-                Upright(&alone).slide(&start, (side * cos + front * sin) * distance(place));
-            way.end = mover.contacts_at(way.end.at);
-            let is_clear = way.end.depth() <= mover.allowed_depth(start.depth());
-            (is_clear && (!needs_floor || has_floor(way.end.at))).then_some(way)
-        })
     }
 }

@@ -200,13 +200,16 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
     }
 
-    /// Pushes can lift a character as fast as it falls, as between heads and a moving wall. If a fall by
-    /// `depth` has left it as high as its `start`, it stands on what holds it, and can walk or jump away.
-    #[cold]
+    /// A push or its own steering can undo a fall, as on the saddle between two heads. If a fall by `depth` has
+    /// left it at its `start`, or as high if it was pushed, it stands on what holds it, and can walk or jump away.
+    #[inline]
     pub fn rest_if_held_up(&mut self, start: DVec3, depth: f64) {
         let context = self.context;
-        let is_held = depth > context.mover.padding
-            && context.height(self.here.at - start).abs() < MAX_HELD_SHARE * depth;
+        let moved = match self.stepped.pushed_by {
+            Some(_) => context.height(self.here.at - start).abs(),
+            None => self.here.at.distance(start),
+        };
+        let is_held = depth > context.mover.padding && moved < MAX_HELD_SHARE * depth;
         if is_held && self.support.surface().is_none() {
             self.support = context.wedged_support(&self.here).unwrap_or(self.support);
         }

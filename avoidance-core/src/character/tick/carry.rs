@@ -211,6 +211,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             && let Some(end) = context.own_place(&self.here, self.start, self.dt)
         {
             exit = Exit::recovered(&self.here, end);
+        } else if self.may_be_shoved {
+            context.pass_push_on(&mut exit, &self.here, pusher.is_some());
         }
         self.leave(&exit);
         let Some(pusher) = pusher else {

@@ -21,7 +21,7 @@ use super::ground::Support;
 use super::moves::Stride;
 use super::ride::Movers;
 use crate::contract::PhysicsQuery;
-use crate::stages::{Observer, Status};
+use crate::stages::Observer;
 use crate::support::math::sqrt;
 use crate::tolerances::SETTLED;
 
@@ -71,6 +71,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.is_inside() || context.is_swept(movers, self.here.at) {
             self.give_way(state, movers);
         }
+        self.may_be_shoved = stood_on.is_some() && carrier.is_none() && !movers.shifts.is_empty();
         let reach = || input.split(context.up, None, 0.0).stride.length();
         let is_pushed = was_in_another || self.stepped.pushed_by.is_some();
         let (riders, was_clear) = match carrier {
@@ -187,7 +188,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.launch_from_slope(stood_on, conveyor);
             self.launch_from_crest(stood_on, conveyor);
         }
-        if self.stepped.status != Status::Clear && stood_on.is_none() {
+        if stood_on.is_none() {
             self.rest_if_held_up(self.start + self.carried, -wish.rise);
         }
         if (on_ground.is_some() || stood_on.is_some()) && !context.config.inherit_platform_velocity

@@ -33,6 +33,8 @@ pub(crate) struct Tick<'a, Id, O: ?Sized> {
     pub crush: Option<Crush>,
     /// Whether its world shows fellow riders where they are about to be carried, and it began clear of them.
     pub expects_riders: bool,
+    /// Whether it stands on still ground while colliders move near it, which may press others into it.
+    pub may_be_shoved: bool,
     /// Whether it keeps its rise on the ground too.
     pub is_sliding: bool,
     pub dt: f64,
@@ -68,6 +70,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             shortfall: DVec3::ZERO,
             crush: None,
             expects_riders: false,
+            may_be_shoved: false,
             is_sliding: false,
             dt: 0.0,
             gravity: 0.0,
