@@ -39,7 +39,7 @@ fn assert_soak_holds(name: &str, worlds: &[GeneratedWorld], moves: u64, action: 
 #[test]
 fn the_character_keeps_its_promise_on_every_generated_world() {
     // Some thirty seeds and draws of settings for each world.
-    let rates = "snags=2,others=12,losses=296";
+    let rates = "snags=1.5,others=10,losses=296";
     assert_soak_holds("rough_ground", GeneratedWorld::ALL, 400_000, false, rates);
 }
 
@@ -59,6 +59,6 @@ fn the_character_keeps_its_promise_in_moving_worlds_and_crowds() {
 #[test]
 fn the_character_keeps_its_promise_when_it_slides_and_rides_conveyors() {
     // Some ten of each.
-    let rates = "snags=15,others=60,losses=75";
+    let rates = "snags=10,others=40,losses=75";
     assert_soak_holds("action", GeneratedWorld::ACTION, 120_000, true, rates);
 }
