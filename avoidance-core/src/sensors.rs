@@ -81,7 +81,7 @@ pub struct SensorTracker<Id> {
     near: Vec<(Id, Vec3)>,
     events: Vec<SensorEvent<Id>>,
     /// The stamps of the sensors' motions in the last tick. A sensor that still has one has not moved since.
-    stamps: Vec<u32>,
+    pub(crate) stamps: Vec<u32>,
     /// The capsule as a rollback has put it. The next path starts in whatever that is in, with no event.
     pub(crate) restored: Option<Capsule>,
 }

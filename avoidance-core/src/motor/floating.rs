@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::{ALONG_GROUND, Controls, Mode, Motor, MotorState, lift_speed};
+use super::{ALONG_GROUND, Controls, Drive, Mode, Motor, MotorState, lift_speed};
 use crate::character::{CharacterState, Gravity, Input};
 use crate::error::{self, Error};
 use crate::support::math::sqrt;
@@ -70,9 +70,13 @@ impl Floating {
         state.validate()?;
         state.settle(body);
         let given = controls.given_velocity(dt);
-        // Air and water stand still, so what it has from a platform is its own to lose. But a flight at a given
-        // velocity, as up a ladder, stays in that platform's frame.
-        let keeps_frame = given.is_some() && controls.mode == Mode::Fly;
+        // Air and water stand still, so what it has from a platform is its own to lose. But an animation or a climb
+        // up a ladder stays in that platform's frame.
+        let keeps_frame = controls.mode == Mode::Fly
+            && match controls.drive {
+                Drive::RootMotion(_) => true,
+                _ => given.is_some() && !body.is_in_the_open,
+            };
         if !body.is_grounded() && !keeps_frame {
             body.velocity += core::mem::take(&mut body.inherited).reject_from_normalized(body.up);
         }

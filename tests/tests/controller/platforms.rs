@@ -2,6 +2,8 @@ use crate::rig::*;
 
 #[test]
 fn a_ladder_and_a_mantle_work_on_a_steady_vehicle_as_on_a_parked_one() {
+    let mantle = [Vec3::Y * 0.16, Vec3::X * 0.08].map(Controls::root_motion);
+    let ladder = [Controls::velocity(Vec3::new(1.0, 2.4, 0.0)); 2];
     for velocity in [
         Vec3::ZERO,
         Vec3::X * 8.0,
@@ -9,23 +11,42 @@ fn a_ladder_and_a_mantle_work_on_a_steady_vehicle_as_on_a_parked_one() {
         Vec3::Y * 2.0,
         Vec3::Y * -2.0,
     ] {
-        let up = [
-            Controls::root_motion(Vec3::Y * 0.16),
-            Controls::velocity(Vec3::Y * 0.16 / DT),
-        ];
-        for up in up {
+        for (moves, expected) in [(mantle, [0.8, 1.6, 0.0]), (ladder, [0.0, 0.8, 0.0])] {
             let mut rig = Rig::deck(velocity, 0.0);
             let ledge = rig.add(cuboid([2.4, 0.75, 0.0], [2.0, 0.75, 2.0]));
             let hero = rig.person([0.0; 3]);
             rig.people.step(&rig.world, DT).unwrap();
             rig.platforms.push((ledge, velocity, 0.0));
             rig.run(10);
-            rig.drive(hero, up.with_mode(Mode::Fly), 10);
-            let forward = Controls::root_motion(Vec3::X * 0.08).with_mode(Mode::Fly);
-            let end = rig.drive(hero, forward, 10);
-            assert_near(end - velocity * 30.0 * DT, [0.8, 1.6, 0.0], 0.002);
+            let [_, end] = moves.map(|it| rig.drive(hero, it.with_mode(Mode::Fly), 10));
+            assert_near(end - velocity * 30.0 * DT, expected, 0.002);
         }
     }
+}
+
+#[test]
+fn a_drone_that_has_left_a_deck_hovers_in_the_world() {
+    let mut rig = Rig::deck(Vec3::new(8.0, -3.0, 0.0), 0.0);
+    let hero = rig.person([0.0; 3]);
+    rig.run(10);
+    let fly = |velocity| Controls::velocity(velocity).with_mode(Mode::Fly);
+    let top = rig.drive(hero, fly(Vec3::Y * 5.0), 10);
+    assert_near(rig.drive(hero, fly(Vec3::ZERO), 30), top, 1e-4);
+}
+
+#[test]
+fn a_replay_of_one_tick_crosses_no_trigger_that_rides_along() {
+    let mut rig = Rig::deck(Vec3::Y * -3.0, 0.0);
+    let plate = rig.add(cuboid([0.0, 0.02, 0.0], [1.0, 0.02, 1.0]).with_sensor(true));
+    rig.platforms.push((plate, Vec3::Y * -3.0, 0.0));
+    let hero = rig.person([0.0; 3]);
+    rig.run(10);
+    let (world, state) = (rig.world.clone(), *rig.people[hero].state());
+    rig.run(1);
+    rig.world = world;
+    rig.people[hero].restore(state).unwrap();
+    rig.run(1);
+    assert_eq!(rig.people[hero].report().trigger_events(), []);
 }
 
 #[test]

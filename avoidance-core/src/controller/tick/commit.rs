@@ -65,6 +65,10 @@ impl<Id: Copy + Eq + Debug> Controller<Id> {
     fn find_triggers<H: Host<Id = Id>>(&mut self, host: &H, viewer: Viewer) -> Result<(), Error> {
         if let Some(restored) = self.report.triggers.restored {
             self.catch_up_before_teleport(host, viewer, &restored)?;
+            // A replay meets motions again that are new to the restored state.
+            if self.draft.state.character.stamp != self.state.character.stamp {
+                self.report.triggers.stamps.clear();
+            }
         }
         let sensors = self
             .settings
