@@ -44,6 +44,11 @@ impl MotorState {
         self.stun > 0.0
     }
 
+    /// Whether the last input saw the jump button down.
+    pub const fn was_jump_down(&self) -> bool {
+        self.was_jump_down
+    }
+
     /// Whether the last input began a jump, from the ground or in the air.
     pub const fn jumped(&self) -> bool {
         self.jumped

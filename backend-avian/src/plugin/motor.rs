@@ -50,10 +50,6 @@ pub struct ControllerMotor {
     is_jump_down: bool,
     /// A press that no step has seen yet.
     is_jump_pressed: bool,
-    /// Whether the last step saw the button down. Stored values go by position, and do not have it.
-    #[reflect(ignore)]
-    #[cfg_attr(feature = "serde", serde(skip))]
-    was_jump_seen: bool,
     knock_back: Option<(Vec3, f32)>,
     resets_air_jumps: bool,
 }
@@ -78,7 +74,6 @@ impl ControllerMotor {
             slide: false,
             is_jump_down: false,
             is_jump_pressed: false,
-            was_jump_seen: false,
             knock_back: None,
             resets_air_jumps: false,
         }
@@ -103,9 +98,9 @@ impl ControllerMotor {
     }
 
     /// The button for the next step. A press waits until a step has seen the release before it.
-    pub(super) fn jumps(&self) -> bool {
+    pub(super) fn jumps(&self, state: &MotorState) -> bool {
         match self.is_jump_pressed {
-            true => !self.was_jump_seen,
+            true => !state.was_jump_down(),
             false => self.is_jump_down,
         }
     }
@@ -118,10 +113,8 @@ impl ControllerMotor {
         if motor.resets_air_jumps {
             state.reset_air_jumps();
         }
-        let was_jump_seen = motor.jumps();
-        if was_jump_seen != motor.was_jump_seen {
-            motor.is_jump_pressed &= !was_jump_seen;
-            motor.was_jump_seen = was_jump_seen;
+        if motor.is_jump_pressed && motor.jumps(state) {
+            motor.is_jump_pressed = false;
         }
         if motor.resets_air_jumps || motor.knock_back.is_some() {
             (motor.resets_air_jumps, motor.knock_back) = (false, None);

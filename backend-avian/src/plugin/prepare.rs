@@ -202,8 +202,11 @@ impl Step<'_> {
         core: &mut Controller<Id>,
     ) -> bool {
         let (controls, way) = (&mut core.controls, self.input.displacement);
-        (controls.stick, controls.jump, controls.slide) =
-            (motor.stick.to_core(), motor.jumps(), motor.slide);
+        (controls.stick, controls.jump, controls.slide) = (
+            motor.stick.to_core(),
+            motor.jumps(&core.state().motor),
+            motor.slide,
+        );
         let is_root_motion = way != Vec3::ZERO && motor.stick == Vec3::ZERO && !motor.slide;
         if is_root_motion || had_root_motion {
             controls.drive = Drive::RootMotion(way.to_core());
