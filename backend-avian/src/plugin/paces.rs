@@ -85,12 +85,14 @@ pub fn note(
 
 pub fn measure(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<Paces>) {
     paces.unstepped += time.delta_secs();
-    for (&body, pace) in &mut paces.bodies {
+    paces.bodies.retain(|&body, pace| {
         let poses = pace.stepped.zip(pose(&transforms, body));
         pace.earlier = pace.motion;
         pace.motion =
             poses.and_then(|(before, now)| Motion::between(before, now, now.0, time.delta_secs()));
-    }
+        // One that stands still costs nothing until it moves again.
+        pace.motion.or(pace.earlier).is_some()
+    });
 }
 
 impl Paces {

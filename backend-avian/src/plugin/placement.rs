@@ -4,7 +4,7 @@ use super::bevy::ecs::world::DeferredWorld;
 use super::bevy::prelude::*;
 use super::bevy::transform::helper::TransformHelper;
 use super::engine::Owners;
-use super::{ControllerOutput, bevy_ecs};
+use super::{CharacterController, ControllerMode, ControllerOutput, bevy_ecs};
 
 /// The translation of a controller's own `Transform`.
 #[derive(Component, Default)]
@@ -34,23 +34,29 @@ pub fn note(
     mut controllers: Query<(
         &Transform,
         Option<&ChildOf>,
+        &CharacterController,
         &ControllerOutput,
         &mut Placement,
     )>,
     parents: Query<&ChildOf>,
     owners: Owners,
 ) {
-    let lineage = |entity| [entity].into_iter().chain(parents.iter_ancestors(entity));
-    for (transform, parent, output, mut placement) in &mut controllers {
-        let vehicle = parent.map(ChildOf::parent).filter(|&parent| {
-            let holds_platform = match output.walkable_ground() {
-                Some(ground) => (owners.body_of(ground.collider)).is_some_and(|body| {
-                    owners.is_animated(body) && lineage(body).any(|it| it == parent)
-                }),
-                None => placement.aboard.is_some(),
-            };
-            holds_platform || lineage(parent).any(|it| owners.is_animated(it))
-        });
+    let is_under =
+        |entity, top| entity == top || parents.iter_ancestors(entity).any(|it| it == top);
+    for (transform, parent, controller, output, mut placement) in &mut controllers {
+        let vehicle =
+            parent
+                .map(ChildOf::parent)
+                .filter(|&parent| match output.walkable_ground() {
+                    Some(ground) => (owners.body_of(ground.collider)).is_some_and(|body| {
+                        owners.is_animated(body)
+                            && (is_under(body, parent) || is_under(parent, body))
+                    }),
+                    // Nothing but its parent takes a flyer along.
+                    None => {
+                        placement.aboard.is_some() && controller.mode == ControllerMode::Character
+                    }
+                });
         placement.followed = Some(transform.translation);
         placement.aboard = vehicle.map(|it| (it, transform.translation));
     }

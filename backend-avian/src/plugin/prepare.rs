@@ -131,6 +131,8 @@ impl AskedItem<'_, '_> {
     /// Its position without the move of a parent that goes with its platform. The carry makes that, and minds walls.
     fn undragged(&self, body: &Body, dt: f32) -> Option<Vec3> {
         let ((placement, local, global), now) = (self.placement, body.position);
+        // A rollback may have put the `Transform` back too, which is no edit.
+        (!self.member.is_restored).then_some(())?;
         let edit = placement.edit(self.parent?.parent(), local, global)?;
         let start = self.state?.position()? + edit;
         let rounding = POSITION_ROUNDING * now.abs().max_element();
@@ -201,12 +203,10 @@ impl Step<'_> {
         had_root_motion: bool,
         core: &mut Controller<Id>,
     ) -> bool {
+        let jump = motor.jumps(&core.state().motor);
         let (controls, way) = (&mut core.controls, self.input.displacement);
-        (controls.stick, controls.jump, controls.slide) = (
-            motor.stick.to_core(),
-            motor.jumps(&core.state().motor),
-            motor.slide,
-        );
+        (controls.stick, controls.jump, controls.slide) =
+            (motor.stick.to_core(), jump, motor.slide);
         let is_root_motion = way != Vec3::ZERO && motor.stick == Vec3::ZERO && !motor.slide;
         if is_root_motion || had_root_motion {
             controls.drive = Drive::RootMotion(way.to_core());

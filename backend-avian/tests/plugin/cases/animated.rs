@@ -104,6 +104,20 @@ fn a_child_of_an_animated_deck_or_of_its_parent_is_carried_once() {
 }
 
 #[test]
+fn a_free_child_of_an_animated_deck_goes_along() {
+    let mut ride = Ride::new(60.);
+    let mut controller = CharacterController::default();
+    controller.mode = ControllerMode::Free;
+    let place = (standing_at(Vec3::Y * 3.), ChildOf(ride.deck));
+    let camera = ride.game.spawn((controller, place));
+    ride.run(0.25);
+    let seat = ride.seat(camera);
+    ride.animate(ride.deck, FixedUpdate, Vec3::X * 4.);
+    ride.run(1.);
+    assert_near(ride.seat(camera), seat.into(), REST);
+}
+
+#[test]
 fn an_interpolated_child_of_an_animated_turntable_follows_its_arc() {
     for (rate, schedule) in rates_and_schedules() {
         let mut ride = Ride::new(rate);
