@@ -97,12 +97,13 @@ impl ControllerMotor {
         self.resets_air_jumps = true;
     }
 
-    /// The button for the next step. A press waits until a step has seen the release before it.
-    pub(super) fn jumps(&self, state: &MotorState) -> bool {
-        match self.is_jump_pressed {
-            true => !state.was_jump_down(),
-            false => self.is_jump_down,
+    /// The button for the next step. If the last one saw that it `was_down`, a press waits behind its release.
+    pub(super) fn take_jump(motor: &mut Mut<Self>, was_down: bool) -> bool {
+        if !motor.is_jump_pressed {
+            return motor.is_jump_down;
         }
+        motor.is_jump_pressed = was_down;
+        !was_down
     }
 
     /// Hands what applies only once over to `state`.
@@ -112,9 +113,6 @@ impl ControllerMotor {
         }
         if motor.resets_air_jumps {
             state.reset_air_jumps();
-        }
-        if motor.is_jump_pressed && motor.jumps(state) {
-            motor.is_jump_pressed = false;
         }
         if motor.resets_air_jumps || motor.knock_back.is_some() {
             (motor.resets_air_jumps, motor.knock_back) = (false, None);

@@ -48,6 +48,7 @@ struct Step<'a> {
     body: &'a Body,
     up: Vec3,
     dt: f32,
+    is_restored: bool,
 }
 
 impl AskedItem<'_, '_> {
@@ -98,6 +99,7 @@ impl AskedItem<'_, '_> {
                 body,
                 up: stance.up,
                 dt,
+                is_restored,
             },
             &mut member.controller,
         );
@@ -203,7 +205,9 @@ impl Step<'_> {
         had_root_motion: bool,
         core: &mut Controller<Id>,
     ) -> bool {
-        let jump = motor.jumps(&core.state().motor);
+        // After a rollback, the press follows a release in a future that is gone.
+        let was_down = core.state().motor.was_jump_down() && !self.is_restored;
+        let jump = ControllerMotor::take_jump(motor, was_down);
         let (controls, way) = (&mut core.controls, self.input.displacement);
         (controls.stick, controls.jump, controls.slide) =
             (motor.stick.to_core(), jump, motor.slide);
