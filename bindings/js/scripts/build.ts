@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipAsync } from "@gfx/zopfli";
 import { build } from "vite";
+import { splitLanes } from "../src/lanes.js";
 import { WASM_TARGET, wasmEnvironment } from "./toolchain.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -39,7 +40,7 @@ function compile(): string {
   return join(target, WASM_TARGET, "release/avoidance_wasm.wasm");
 }
 
-/** Writes the glue, and the module as gzip in base64. A server's own gzip undoes what base64 adds. */
+/** Writes the glue, and the module as a file and as a script. */
 async function bind(module: string): Promise<void> {
   run("cargo", ["run", "--locked", "-p", "avoidance-bindgen", "--", module, "src/wasm"]);
   const bound = "src/wasm/raw_bg.wasm";
@@ -62,8 +63,14 @@ async function bind(module: string): Promise<void> {
     "--strip-target-features",
   ];
   run(process.execPath, ["node_modules/binaryen/bin/wasm-opt", ...passes, bound, "-o", bound]);
-  const text = Buffer.from(await gzipAsync(readFileSync(bound), { numiterations: 15 })).toString("base64");
-  writeFileSync("src/wasm/module.ts", `export const MODULE: string = "${text}";\n`);
+  writeFileSync("src/wasm/module.ts", await toScript(readFileSync(bound)));
+}
+
+/** The module's lanes as gzip in base64. A server's own gzip undoes what base64 adds. */
+async function toScript(module: Uint8Array): Promise<string> {
+  const { bytes, starts } = splitLanes(module);
+  const text = Buffer.from(await gzipAsync(bytes, { numiterations: 15 })).toString("base64");
+  return `export const MODULE: string = "${text}";\nexport const LANE_STARTS: number[] = [${starts}];\n`;
 }
 
 /** A few scripts, so that a page without a bundler makes few requests. The docs are in the types. */
@@ -80,7 +87,7 @@ async function bundle(): Promise<void> {
         output: {
           chunkFileNames: "core-[hash].js",
           codeSplitting: {
-            groups: [{ name: "core", test: /src[\\/](?!index|slim|three|rapier|wasm.module)/ }],
+            groups: [{ name: "core", test: /src[\\/](?!index|lanes|slim|three|rapier|wasm.module)/ }],
           },
           comments: false,
           // Compressing turns functions with one caller into closures, which are garbage in each step.
@@ -101,7 +108,7 @@ function isNewer(file: string, than: string): boolean {
 
 const module = compile();
 const bindgen = ["main", "order", "traps", "trim"].map((name) => `rust/bindgen/src/${name}.rs`);
-const sources = [module, "scripts/build.ts", ...bindgen];
+const sources = [module, "scripts/build.ts", "src/lanes.ts", ...bindgen];
 if (sources.some((file) => isNewer(file, "src/wasm/module.ts"))) await bind(module);
 await bundle();
 copyFileSync("src/wasm/raw_bg.wasm", "dist/avoidance.wasm");

@@ -16,7 +16,8 @@
  */
 
 import { load, type WasmSource } from "./exchange.js";
-import { MODULE } from "./wasm/module.js";
+import { joinLanes } from "./lanes.js";
+import { LANE_STARTS, MODULE } from "./wasm/module.js";
 
 export * from "./slim.js";
 
@@ -31,8 +32,9 @@ export function init(source?: WasmSource): Promise<void> {
   return load(() => source ?? unpack());
 }
 
-function unpack(): Promise<ArrayBuffer> {
+async function unpack(): Promise<BufferSource> {
   const text = atob(MODULE);
   const packed = new Response(new Uint8Array(text.length).map((_, index) => text.charCodeAt(index)));
-  return new Response(packed.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const lanes = new Response(packed.body?.pipeThrough(new DecompressionStream("gzip")));
+  return joinLanes(new Uint8Array(await lanes.arrayBuffer()), LANE_STARTS);
 }

@@ -48,6 +48,17 @@ test("a worker is told to call init, and then walks", async () => {
   assert.match(String(await walkInWorker("avoidance", load)), /await init\(\)/);
 });
 
+test("the module inside the script is the plain one, byte for byte", async () => {
+  const load = `
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = (source, imports) => {
+      if (ArrayBuffer.isView(source) && bytes.equals(source)) report("the same");
+      return instantiate(source, imports);
+    };
+    await init()`;
+  assert.deepEqual(await walkInWorker("avoidance", load), ["the same"]);
+});
+
 test("the slim entry takes a compiled module, on a host that can compile none itself", async () => {
   const load = `
     const module = new WebAssembly.Module(bytes), { instantiate } = WebAssembly;
