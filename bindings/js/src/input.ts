@@ -21,7 +21,7 @@ interface Options {
   height?: number;
   /** The same for its radius. */
   radius?: number;
-  /** What stays in place when `height` changes in the air. `"head"` is a crouch jump. Default `"feet"`. */
+  /** What stays in place when it shrinks or grows back in the air. `"head"` is a crouch jump. Default `"feet"`. */
   anchor?: Anchor;
   /** A move on top of all else, which leaves the velocity alone, as for a VR headset. */
   nudge?: Vector;
@@ -113,7 +113,9 @@ function hasOptions(it: Controls): boolean {
   return (
     it.height !== undefined ||
     it.grip !== undefined ||
+    it.anchor !== undefined ||
     it.mode !== undefined ||
+    it.waterLevel !== undefined ||
     it.up !== undefined ||
     it.radius !== undefined ||
     it.nudge !== undefined ||

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Character, Shape, type Surface } from "avoidance";
+import { Character, Shape, type Surface, World } from "avoidance";
 import { addWall, assertAt, assertNear, DT, EAST, onFloor, play, vector } from "./support.js";
 
 function standing(options: ConstructorParameters<typeof Character>[1] = {}, surface?: Surface): Character {
@@ -114,4 +114,19 @@ test("its smoothed position lies between two steps, and lags on a stair", () => 
   assert.ok(player.smoothedPosition(1, shown).y < 0.2);
   play(player, {}, 1);
   assertNear(player.smoothedPosition(1, shown).y, 0.25);
+});
+
+test("in the air it grows back about its anchor, so that crouching gains no height", () => {
+  const player = new Character(new World(), { gravity: 0 });
+  for (const height of [1, undefined, 1, undefined]) {
+    player.step({ anchor: "head", height }, DT);
+    assertNear(player.height, height ?? 1.8);
+    assertNear(player.position.y + player.height, 1.8);
+  }
+});
+
+test("a bad anchor or water level is refused, also as the only option", () => {
+  const player = new Character(new World());
+  assert.throws(() => player.step({ anchor: "top" as never }, DT), /^RangeError: anchor is "top"/);
+  assert.throws(() => player.step({ waterLevel: Number.NaN }, DT), /^RangeError: waterLevel is NaN/);
 });
