@@ -131,6 +131,7 @@ export class Character {
 
   /** What it stands on, or the steep slope that it leans on if it is not grounded. Null in the air. */
   get ground(): Contact | null {
+    this.findGround();
     return this.report.ground;
   }
 
@@ -275,6 +276,7 @@ export class Character {
 
   /** Puts its feet at `position` and keeps its velocity and ground, as for a server's correction. */
   setPosition(position: Vector): void {
+    this.findGround();
     rewind();
     writeVector("position", position);
     this.#readChange(this.raw.set_position());
@@ -395,12 +397,22 @@ export class Character {
     this.#readChange(this.raw.shift_origin());
   }
 
+  /** Fills in the `ground` of a restored state. @internal */
+  findGround(): void {
+    if (!this.report.isGroundUnknown) return;
+    this.report.isGroundUnknown = false;
+    this.report.ground = this.groundBelow(0);
+  }
+
   #takeUp(bytes: Uint8Array, isPacked: boolean): void {
     checkBytes(bytes);
     this.#readChange(this.raw.restore(this.world.raw, bytes.subarray(0, MAX_SAVED_BYTES), isPacked));
     this.report.readSensors(this.world);
     this.report.forgetStep();
-    if (this.grounded) this.report.ground = this.groundBelow(0);
+    this.report.isGroundUnknown = this.grounded;
+    // A member may stand on one that is restored after it, so it looks as late as it can.
+    if (this.crowd) this.world.hasRestoredMembers = true;
+    else this.findGround();
   }
 
   /** The group that answers its queries, ready for their arguments. */

@@ -33,6 +33,8 @@ export class Report {
   readonly actualVelocity = new Vec3();
   readonly worldVelocity = new Vec3();
   ground: Contact | null = null;
+  /** It was restored on the ground, and has not looked at what that is. */
+  isGroundUnknown = false;
   wall: Contact | null = null;
   pushedBy: Hit | null = null;
   ledge: Hit | null = null;
@@ -66,6 +68,7 @@ export class Report {
   readStep(group: Group): void {
     this.readState();
     this.error = null;
+    this.isGroundUnknown = false;
     this.jumped = readFlag();
     this.landed = readFlag();
     this.leftGround = readFlag();
@@ -98,7 +101,7 @@ export class Report {
   }
 
   forgetStep(): void {
-    this.jumped = this.landed = this.leftGround = this.hitCeiling = this.stuck = false;
+    this.jumped = this.landed = this.leftGround = this.hitCeiling = this.stuck = this.isGroundUnknown = false;
     this.impactSpeed = this.stepHeight = this.yaw = 0;
     this.turn.copy(NO_ROTATION);
     this.actualVelocity.copy(ORIGIN);

@@ -35,6 +35,8 @@ export class World {
   afterStep: (() => void) | null = null;
   /** @internal */
   readonly registry = new Registry();
+  /** Whether a restored member of a crowd may have yet to look for its ground. @internal */
+  hasRestoredMembers = false;
 
   #raw: RawWorld | null;
   /** For the queries that meet no character. */
@@ -110,6 +112,7 @@ export class World {
    */
   movePlatforms(dt: number): void {
     checkNotNegative("dt", dt);
+    if (this.hasRestoredMembers) this.#findGrounds();
     this.#dt = dt;
     this.followers.forEach(this.#follow);
     this.platforms.forEach(this.#movePlatform);
@@ -203,5 +206,11 @@ export class World {
     if (this.#characters.push(new WeakRef(character)) < this.#sweepAt) return;
     this.#characters = this.#characters.filter((it) => it.deref());
     this.#sweepAt = Math.max(this.#sweepAt, 2 * this.#characters.length);
+  }
+
+  /** This is the last moment at which the platforms are under their restored riders. */
+  #findGrounds(): void {
+    this.hasRestoredMembers = false;
+    for (const character of this.#characters) character.deref()?.findGround();
   }
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Character, Crowd, type Input } from "avoidance";
+import { Character, Crowd, type Input, Shape, World } from "avoidance";
 import { addWall, assertNear, DT, EAST, onFloor, TOLERANCE, vector } from "./support.js";
 
 function march(crowd: Crowd, inputFor: (member: Character) => Input, seconds: number): void {
@@ -116,4 +116,22 @@ test("a member that falls out of the world's range stops no other", () => {
   lost.teleport(vector(9, 0, 9));
   march(crowd, () => ({}), 0.1);
   assert.ok(lost.grounded && lost.error === null);
+});
+
+test("restored members find their ground in any order, also once their lift has gone on", () => {
+  const world = new World();
+  const [lift, crowd] = [world.add(Shape.box(vector(4, 1, 4))), new Crowd(world)];
+  const rider = crowd.add(new Character(world, { position: vector(0, 2.4, 0) }));
+  const bearer = crowd.add(new Character(world, { position: vector(0, 0.5, 0), canBeStoodOn: true }));
+  for (let tick = 0; tick < 30; tick++) crowd.step(() => ({}), DT);
+  const saved = crowd.members.map((it) => it.save());
+  for (const hasLiftMoved of [false, true]) {
+    bearer.teleport(vector(9, 0, 0));
+    for (const [index, member] of crowd.members.entries()) member.restore(saved[index]);
+    if (hasLiftMoved) {
+      lift.moveTo(vector(0, -0.1, 0));
+      world.movePlatforms(DT);
+    }
+    assert.ok(rider.ground?.collider === bearer && bearer.ground?.collider === lift);
+  }
 });
