@@ -130,6 +130,11 @@ export class Collider {
     return true;
   }
 
+  /** @internal */
+  get isEnabled(): boolean {
+    return this.#isEnabled;
+  }
+
   /** Whether it moved as a platform in the last tick. @internal */
   get isMoving(): boolean {
     return this.#isMoving;

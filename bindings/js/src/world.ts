@@ -169,6 +169,7 @@ export class World {
   /**
    * Puts the colliders back as {@link save} found them, in this world or in another. It knows each by its
    * `id`, or else by its shape and the place at which it was added. It neither adds nor removes any.
+   * Put the three.js objects that it follows back too, or the next tick takes their colliders to them.
    *
    * @throws If this world never had a saved collider that has an id or was changed, or if an id has
    * another shape here. Nothing has moved then.
@@ -177,9 +178,10 @@ export class World {
     const saved = decodeWorld(bytes);
     this.registry.match(saved).forEach((collider, index) => {
       if (!collider) return;
-      const { position, rotation, layers } = saved[index];
+      const { position, rotation, layers, isEnabled } = saved[index];
       collider.teleport(position, rotation);
       collider.layers = layers;
+      if (isEnabled !== null) collider.enable(isEnabled);
     });
   }
 

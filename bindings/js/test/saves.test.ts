@@ -12,6 +12,12 @@ const OLD_CHARACTER =
   "01007c5b0640dac5b73f02002040fa6f4bbea5e57a3f00000000fa6f4bbea5e57a3f0000000000000000" +
   "00".repeat(44);
 
+// The second version of a saved world.
+const SECOND_WORLD =
+  "61767702020000001444db05010000000000803f00000040000040400000000000000000000000000000803f01052300" +
+  "6c0069006600740014ef5b5006000000000080c00000a0400000c040000000000000803f000000000000000001093100" +
+  "670032006a006e00790063002e003000";
+
 test("a world that version 0.1 saved still opens, by the order of its colliders", () => {
   const world = new World();
   const [first, gone, third] = [1, 2, 3].map((radius) => world.add(Shape.sphere(radius)));
@@ -20,6 +26,32 @@ test("a world that version 0.1 saved still opens, by the order of its colliders"
   assertAt(gone.position, vector(0, 0, 0));
   assertAt(third.position, vector(-4, 5, 6));
   assert.deepEqual([third.layers, third.rotation.y], [6, 1]);
+});
+
+test("a world that was saved in 32-bit floats still opens, by its keys", () => {
+  const world = new World();
+  const [ball, lift] = [world.add(Shape.sphere(2)), world.add(Shape.sphere(1), { id: "lift" })];
+  world.restore(Buffer.from(SECOND_WORLD, "hex"));
+  assertAt(lift.position, vector(1, 2, 3));
+  assertAt(ball.position, vector(-4, 5, 6));
+  assert.deepEqual([ball.layers, ball.rotation.y], [6, 1]);
+});
+
+test("a lift that goes on from its own position replays to the same bits", () => {
+  const world = new World();
+  const lift = world.add(Shape.box(vector(3, 0.2, 3)));
+  const player = new Character(world, { position: vector(0, 0.1, 0) });
+  const ride = (): unknown => {
+    play(player, {}, 0.2, () => lift.moveTo(vector(0, lift.position.y + DT, 0)));
+    return [lift.position.y, player.save()];
+  };
+  for (let round = 0; round < 5; round++) {
+    const saved = { world: world.save(), player: player.save() };
+    const first = ride();
+    world.restore(saved.world);
+    player.restore(saved.player);
+    assert.deepEqual(ride(), first);
+  }
 });
 
 test("a character that version 0.1 saved still opens, and keeps its crouch", () => {

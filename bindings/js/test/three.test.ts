@@ -12,6 +12,8 @@ import {
   Group,
   InstancedBufferGeometry,
   InstancedMesh,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
   Line,
   LOD,
   Matrix4,
@@ -22,6 +24,7 @@ import {
   PlaneGeometry,
   Quaternion,
   Raycaster,
+  Scene,
   Skeleton,
   SkinnedMesh,
   TorusGeometry,
@@ -301,4 +304,64 @@ test("matrices that are set by hand count, a parent's too", () => {
 test("instances that only a shader places are refused", () => {
   const grass = new Mesh(new InstancedBufferGeometry().copy(new BoxGeometry() as never));
   assert.throws(() => worldOf(Object.assign(grass, { name: "Grass" })), /mesh "Grass": only its shader/);
+});
+
+test("a followed platform that has crumbled is back after a rollback, and carries at once", () => {
+  const [world, deck] = [new World(), cube()];
+  const scene = new Group().add(deck);
+  const [collider] = addObject(world, deck, { follow: true }).colliders;
+  const player = new Character(world, { position: vector(0, 0.5, 0) });
+  play(player, {}, 0.1);
+  const saved = { world: world.save(), player: player.save() };
+  scene.remove(deck);
+  play(player, {}, 0.5);
+
+  scene.add(deck);
+  world.restore(saved.world);
+  player.restore(saved.player);
+  assert.equal(player.ground?.collider, collider);
+  play(player, {}, 0.5, (time) => deck.position.setX(6 * time));
+  assertAt(player.position, vector(3, 0.5, 0));
+});
+
+test("a followed mesh leaves the scene with its room, and comes back with it", () => {
+  const [world, door] = [new World(), cube()];
+  const room = new Group().add(door);
+  addObject(world, door, { follow: true });
+  const top = (): number | undefined => {
+    world.movePlatforms(DT);
+    return heightAt(world, 0, 0);
+  };
+  assertNear(top(), 0.5);
+  const scene = new Scene().add(room);
+  assertNear(top(), 0.5);
+  scene.remove(room);
+  assert.equal(top(), undefined);
+  scene.add(room);
+  assertNear(top(), 0.5);
+});
+
+test("each instance counts with its own morph", () => {
+  const geometry = new BoxGeometry();
+  geometry.morphAttributes.position = [geometry.clone().scale(1, 5, 1).attributes.position];
+  const [rocks, pose] = [new InstancedMesh(geometry, material, 3), new Mesh(geometry)];
+  for (const index of [0, 1, 2]) {
+    pose.morphTargetInfluences = [index / 2];
+    rocks.setMorphAt(index, pose);
+    rocks.setMatrixAt(index, new Matrix4().setPosition(3 * index, 0, 0));
+  }
+  const world = worldOf(rocks);
+  for (const index of [0, 1, 2]) assertNear(heightAt(world, 3 * index, 0), 0.5 + index);
+});
+
+test("quantised, interleaved positions count within the draw range", () => {
+  // Two level triangles over the origin, at heights of a half and of one, with a fourth number as padding.
+  const corners = [0.5, 1].flatMap((y) => [-1, y, -1, 0, 1, y, -1, 0, 0, y, 1, 0]);
+  const numbers = Int16Array.from(corners, (it) => 32767 * it);
+  const position = new InterleavedBufferAttribute(new InterleavedBuffer(numbers, 4), 3, 0, true);
+  const mesh = new Mesh(new BufferGeometry().setAttribute("position", position));
+  mesh.scale.set(-4, 4, 4);
+  assertNear(heightAt(worldOf(mesh), 0, 0), 4);
+  mesh.geometry.setDrawRange(0, 3);
+  assertNear(heightAt(worldOf(mesh), 0, 0), 2);
 });

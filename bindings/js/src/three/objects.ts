@@ -86,6 +86,7 @@ class ObjectColliders implements AddedObject {
   readonly #parts: Part[] = [];
   #isRemoved = false;
   #hasHadParent = false;
+  #hasHadScene = false;
 
   constructor(world: World, object: Object3D) {
     this.#world = world;
@@ -93,7 +94,7 @@ class ObjectColliders implements AddedObject {
   }
 
   add(filter: (mesh: Mesh) => boolean, shapes: ShapeCache, options: ColliderOptions): void {
-    this.#hasHadParent = this.#object.parent !== null;
+    this.#notePresence();
     updateMatrices(this.#object);
     for (const part of findParts(this.#object, filter)) {
       try {
@@ -130,24 +131,38 @@ class ObjectColliders implements AddedObject {
   }
 
   #place(how: "moveTo" | "teleport"): void {
-    this.#hasHadParent ||= this.#object.parent !== null;
+    const isPresent = this.#notePresence();
     updateMatrices(this.#object);
     for (let index = 0; index < this.#parts.length; index++) {
       const collider = this.colliders[index];
       const part = this.#parts[index];
       if (!this.#world.has(collider) || (part.isDeleted() && this.#world.remove(collider))) continue;
       const isThere =
-        this.#holds(part.mesh) && !part.isHidden() && splitTransform(part.matrix(), position, rotation);
+        isPresent &&
+        this.#holds(part.mesh) &&
+        !part.isHidden() &&
+        splitTransform(part.matrix(), position, rotation);
       const isBack = collider.enable(isThere);
       if (isThere) collider[isBack ? "teleport" : how](position, rotation);
     }
   }
 
-  /** Whether `mesh` is still under the object, and that is still in its scene. */
+  /** Whether the object still has a parent and a scene, if it has ever had them. */
+  #notePresence(): boolean {
+    let root = this.#object;
+    while (root.parent) root = root.parent;
+    const hasParent = root !== this.#object;
+    const hasScene = "isScene" in root;
+    this.#hasHadParent ||= hasParent;
+    this.#hasHadScene ||= hasScene;
+    return hasParent === this.#hasHadParent && hasScene === this.#hasHadScene;
+  }
+
+  /** Whether `mesh` is still under the object. */
   #holds(mesh: Object3D): boolean {
     let holder: Object3D | null = mesh;
     while (holder && holder !== this.#object) holder = holder.parent;
-    return holder !== null && (holder.parent !== null || !this.#hasHadParent);
+    return holder !== null;
   }
 
   #checkNotRemoved(): void {

@@ -5,7 +5,7 @@ import {
   type InstancedMesh,
   type LOD,
   Matrix4,
-  type Mesh,
+  Mesh,
   type Object3D,
   type SkinnedMesh,
 } from "three";
@@ -47,6 +47,15 @@ export class Part {
     if (this.#instance === null) return this.mesh.matrixWorld;
     (this.mesh as InstancedMesh).getMatrixAt(this.#instance, scratch);
     return scratch.premultiply(this.mesh.matrixWorld);
+  }
+
+  /** A mesh that has its vertices: its own, or a stand-in for an instance with a morph of its own. */
+  posed(): Mesh {
+    const mesh = this.mesh as InstancedMesh;
+    if (this.#instance === null || !mesh.morphTexture) return mesh;
+    const standIn = new Mesh(mesh.geometry, mesh.material);
+    mesh.getMorphAt(this.#instance, standIn);
+    return standIn;
   }
 
   /** Whether its batch has deleted it, and may have given its id to another geometry. */

@@ -23,9 +23,9 @@ export class ShapeCache {
   get(part: Part, rotation: Quaternion): Shape | null {
     const unturned = new Matrix4().makeRotationFromQuaternion(rotation).transpose().multiply(part.matrix());
     const scale = new Matrix3().setFromMatrix4(unturned);
-    const { mesh, start, count } = part;
+    const [mesh, { start, count }] = [part.posed(), part];
     const key = `${isDeformed(mesh) ? `mesh ${mesh.id}` : mesh.geometry.id} ${start} ${count} ${scaleKey(scale)}`;
-    if (!this.#shapes.has(key)) this.#shapes.set(key, buildShape(part, scale, this.#kind));
+    if (!this.#shapes.has(key)) this.#shapes.set(key, buildShape(part, mesh, scale, this.#kind));
     return this.#shapes.get(key) ?? null;
   }
 }
@@ -44,7 +44,12 @@ function scaleKey({ elements }: Matrix3): string {
   return [0, 3, 6].map(axisKey).join(" ");
 }
 
-function buildShape({ mesh, start, count }: Part, scale: Matrix3, kind: ShapeKind): Shape | null {
+function buildShape(
+  { mesh, start, count }: Part,
+  posed: Mesh,
+  scale: Matrix3,
+  kind: ShapeKind,
+): Shape | null {
   if ("isInstancedBufferGeometry" in mesh.geometry && !("isInstancedMesh" in mesh)) {
     throw new RangeError("only its shader knows where its instances are. Use an InstancedMesh, or a filter");
   }
@@ -61,7 +66,7 @@ function buildShape({ mesh, start, count }: Part, scale: Matrix3, kind: ShapeKin
   const vertices = new Float32Array(3 * Math.max(last - first + 1, 3));
   const vertex = new Vector3();
   for (let at = first; at <= last; at++) {
-    mesh
+    posed
       .getVertexPosition(at, vertex)
       .applyMatrix3(scale)
       .toArray(vertices, 3 * (at - first));
