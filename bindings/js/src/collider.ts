@@ -59,6 +59,7 @@ export class Collider {
   #isEnabled = true;
   #isPlatform = false;
   #hasNextPose = false;
+  #hadNextPose = false;
   #isMoving = false;
 
   /** @internal */
@@ -174,15 +175,17 @@ export class Collider {
 
   /** Takes its next pose over `dt` seconds. Without one, it comes to rest. @internal */
   arrive(dt: number): void {
-    if (!this.#hasNextPose && !this.#isMoving) return;
+    if (!this.#hasNextPose && !this.#hadNextPose) return;
     rewind();
     writePose(this.#nextPosition, this.#nextRotation);
     writeNumber("dt", dt);
     expect(this.#owner().raw.place(this.slot));
-    this.matters ||= !this.isAt(this.#nextPosition, this.#nextRotation);
+    // A followed mesh is given its pose in each tick, also while it is parked.
+    this.#isMoving = !this.isAt(this.#nextPosition, this.#nextRotation);
+    this.matters ||= this.#isMoving;
     this.#position.copy(this.#nextPosition);
     this.#rotation.copy(this.#nextRotation);
-    this.#isMoving = this.#hasNextPose;
+    this.#hadNextPose = this.#hasNextPose;
     this.#hasNextPose = false;
   }
 

@@ -3,9 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Character, Shape, World } from "avoidance";
-import { CollidersHelper, FirstPersonCamera, FixedLoop, FollowCamera, KeysAndMouse } from "avoidance/three";
+import {
+  addObject,
+  CollidersHelper,
+  FirstPersonCamera,
+  FixedLoop,
+  FollowCamera,
+  KeysAndMouse,
+} from "avoidance/three";
 import { JSDOM } from "jsdom";
-import { Box3, Group, PerspectiveCamera, Vector3 } from "three";
+import { Box3, BoxGeometry, Group, Mesh, PerspectiveCamera, Vector3 } from "three";
 import { seeded } from "../bench/random.js";
 import { assertAt, assertNear, DT, onFloor, vector } from "./support.js";
 
@@ -177,6 +184,42 @@ test("between ticks, a follow camera is still against the wall of a train", () =
   });
   assert.ok(places[0] > 1.5 && places[0] < 2, `${places[0]}`);
   for (const place of places) assertNear(place, places[0], 0.002);
+});
+
+test("on a train that leaves a followed station, a follow camera stays out of the station's wall", () => {
+  const world = new World();
+  const deck = world.add(Shape.box(vector(2, 1, 2)), { position: vector(0, -0.5, 0) });
+  addObject(world, new Mesh(new BoxGeometry(9, 9, 1).translate(0, 0, 2.5)), { follow: true });
+  const player = new Character(world);
+  player.step({}, DT);
+  const view = new FollowCamera(new PerspectiveCamera(), player, { distance: 9 });
+  const loop = new FixedLoop((dt) => {
+    deck.moveTo(vector(0, -0.5, deck.position.z - 15 * dt));
+    world.movePlatforms(dt);
+    player.step({}, dt);
+  });
+  for (let frame = 0; frame < 30; frame++) {
+    loop.advance(1 / 144);
+    // With so long a frame it eases all the way out.
+    view.update({ alpha: loop.alpha, delta: 1 });
+    assertNear(view.camera.position.z, 2 - player.radius / 2, 0.01);
+  }
+});
+
+test("a view outlasts a canvas with no height, and gets its near plane back", () => {
+  const view = new FollowCamera(new PerspectiveCamera(60, 2, 0.1), new Character(onFloor().world));
+  const nearAt = (aspect: number): number => {
+    view.camera.aspect = aspect;
+    view.update({ alpha: 1, delta: DT });
+    assertNear(view.reach, 5);
+    return view.camera.near;
+  };
+  for (const aspect of [800 / 0, 0 / 0, 800 / 1]) {
+    assert.ok(nearAt(aspect) > 0);
+    assert.equal(nearAt(2), 0.1);
+  }
+  view.camera.near = 0.05;
+  assert.equal(nearAt(2), 0.05);
 });
 
 test("each shape is drawn at its size and place, until it is removed", () => {

@@ -27,7 +27,8 @@ export interface ViewOptions {
 
 /**
  * Puts a camera at a character's eyes, smoothed over stairs, and never with its near plane in a wall. If that
- * plane is too wide to fit in the character, `near` is lowered. The camera must have no moved parent, and +Y is up.
+ * plane is too wide to fit in the character, `near` is lowered for that long. The camera must have no moved
+ * parent, and +Y is up.
  */
 export class FirstPersonCamera {
   readonly camera: PerspectiveCamera;
@@ -43,6 +44,9 @@ export class FirstPersonCamera {
   readonly #from = new Vector3();
   readonly #to = new Vector3();
   #eyeHeight: number;
+  /** The camera's `near` as the game has set it, and as it was left here. */
+  #wishedNear = 0;
+  #fittedNear = Number.NaN;
 
   constructor(camera: PerspectiveCamera, character: Character, options: ViewOptions = {}) {
     if (!camera?.isPerspectiveCamera) throw wrongType("camera", camera, "a PerspectiveCamera");
@@ -99,13 +103,24 @@ export class FirstPersonCamera {
   #fitBall(): number {
     const { camera, character } = this;
     const slope = Math.tan(MathUtils.degToRad(camera.getEffectiveFOV()) / 2);
-    const needed = MARGIN * camera.near * Math.hypot(1, slope, slope * camera.aspect);
+    // A canvas with no height has no aspect.
+    const aspect = Number.isFinite(camera.aspect) ? camera.aspect : 1;
+    const spread = MARGIN * Math.hypot(1, slope, slope * aspect);
     const most = MOST_BALL * character.radius;
-    if (needed > most * 1.001) {
-      camera.near *= most / needed;
+    const needed = spread * this.#limitNear(most / spread);
+    return Math.max(MathUtils.clamp(needed, LEAST_BALL * character.radius, most), SMALLEST_SPHERE);
+  }
+
+  /** Gives the camera the game's `near`, or `limit` while that is less. */
+  #limitNear(limit: number): number {
+    const { camera } = this;
+    if (camera.near !== this.#fittedNear) this.#wishedNear = camera.near;
+    this.#fittedNear = Math.min(this.#wishedNear, limit);
+    if (camera.near !== this.#fittedNear) {
+      camera.near = this.#fittedNear;
       camera.updateProjectionMatrix();
     }
-    return Math.max(MathUtils.clamp(needed, LEAST_BALL * character.radius, most), SMALLEST_SPHERE);
+    return camera.near;
   }
 }
 
