@@ -181,8 +181,9 @@ export class Collider {
     writeNumber("dt", dt);
     expect(this.#owner().raw.place(this.slot));
     // A followed mesh is given its pose in each tick, also while it is parked.
-    this.#isMoving = !this.isAt(this.#nextPosition, this.#nextRotation);
-    this.matters ||= this.#isMoving;
+    const hasMoved = !this.isAt(this.#nextPosition, this.#nextRotation);
+    this.#isMoving = hasMoved && dt > 0;
+    this.matters ||= hasMoved;
     this.#position.copy(this.#nextPosition);
     this.#rotation.copy(this.#nextRotation);
     this.#hadNextPose = this.#hasNextPose;

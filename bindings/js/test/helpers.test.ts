@@ -186,25 +186,58 @@ test("between ticks, a follow camera is still against the wall of a train", () =
   for (const place of places) assertNear(place, places[0], 0.002);
 });
 
-test("on a train that leaves a followed station, a follow camera stays out of the station's wall", () => {
-  const world = new World();
-  const deck = world.add(Shape.box(vector(2, 1, 2)), { position: vector(0, -0.5, 0) });
-  addObject(world, new Mesh(new BoxGeometry(9, 9, 1).translate(0, 0, 2.5)), { follow: true });
-  const player = new Character(world);
-  player.step({}, DT);
-  const view = new FollowCamera(new PerspectiveCamera(), player, { distance: 9 });
-  const loop = new FixedLoop((dt) => {
-    deck.moveTo(vector(0, -0.5, deck.position.z - 15 * dt));
-    world.movePlatforms(dt);
-    player.step({}, dt);
+for (const [View, ahead] of [
+  [FirstPersonCamera, 0],
+  [FollowCamera, 5],
+] as const) {
+  test(`a ${View.name} is still on a fast train, with its character against the rear wall`, () => {
+    const floor = new Mesh(new BoxGeometry(9, 1, 9).translate(0, -0.5, 0));
+    const wall = new Mesh(new BoxGeometry(9, 9, 0.2).translate(0, 0, 0.5));
+    const [world, train] = [new World(), new Group().add(floor, wall)];
+    addObject(world, train, { follow: true });
+    const player = new Character(world);
+    player.step({}, DT);
+    const view = Object.assign(new View(new PerspectiveCamera(), player), { yaw: Math.PI, pitch: 0 });
+    const loop = new FixedLoop((dt) => {
+      train.position.z -= 30 * dt;
+      world.movePlatforms(dt);
+      player.step({}, dt);
+    });
+    loop.smooth(train);
+    loop.advance(0.1);
+    for (let frame = 0; frame < 30; frame++) {
+      loop.advance(1 / 144);
+      view.update(loop);
+      assertNear(train.position.z - view.camera.position.z, ahead);
+    }
+    assert.ok(!player.fits(vector(0, 0, player.position.z + 0.1)), "the wall still blocks");
   });
-  for (let frame = 0; frame < 30; frame++) {
-    loop.advance(1 / 144);
-    // With so long a frame it eases all the way out.
-    view.update({ alpha: loop.alpha, delta: 1 });
-    assertNear(view.camera.position.z, 2 - player.radius / 2, 0.01);
-  }
-});
+}
+
+for (const how of ["followed", "teleported"]) {
+  test(`on a train, a follow camera stays out of a still wall that was ${how}`, () => {
+    const world = new World();
+    const deck = world.add(Shape.box(vector(2, 1, 2)), { position: vector(0, -0.5, 0) });
+    const wall = new Mesh(new BoxGeometry(9, 9, 1));
+    const added = addObject(world, wall, { follow: how === "followed" });
+    wall.position.z = 2.5;
+    added.teleport();
+    const player = new Character(world);
+    player.step({}, DT);
+    const view = new FollowCamera(new PerspectiveCamera(), player, { distance: 9 });
+    const loop = new FixedLoop((dt) => {
+      deck.moveTo(vector(0, -0.5, deck.position.z - 15 * dt));
+      world.movePlatforms(dt);
+      player.step({}, dt);
+    });
+    for (let frame = 0; frame < 30; frame++) {
+      loop.advance(1 / 144);
+      // With so long a frame it eases all the way out.
+      view.update({ alpha: loop.alpha, delta: 1 });
+      assertNear(view.camera.position.z, 2 - player.radius / 2, 0.01);
+    }
+  });
+}
 
 test("a view outlasts a canvas with no height, and gets its near plane back", () => {
   const view = new FollowCamera(new PerspectiveCamera(60, 2, 0.1), new Character(onFloor().world));

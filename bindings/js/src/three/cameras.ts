@@ -39,10 +39,14 @@ export class FirstPersonCamera {
   pitch = 0;
   /** Whether each tick begins by adding the last turn of the platform to `yaw`. @internal */
   ridesTurns = false;
+  /** How far behind its place in the world the character's platform is drawn. @internal */
+  protected readonly lag = new Vector3();
 
   readonly #mask: number | undefined;
-  readonly #from = new Vector3();
-  readonly #to = new Vector3();
+  readonly #start = new Vector3();
+  readonly #inCabin = new Vector3();
+  readonly #goal = new Vector3();
+  readonly #way = new Vector3();
   #eyeHeight: number;
   /** The camera's `near` as the game has set it, and as it was left here. */
   #wishedNear = 0;
@@ -71,14 +75,15 @@ export class FirstPersonCamera {
   }
 
   /** Places the camera. Call it in each frame, after the ticks. */
-  update({ alpha, delta }: Frame): void {
+  update({ alpha, delta, rate = DEFAULT_RATE }: Frame): void {
     const { camera, character } = this;
     this.#eyeHeight = MathUtils.damp(this.#eyeHeight, EYES * character.height, EASING, delta);
     camera.rotation.set(this.pitch, this.yaw + (this.ridesTurns ? alpha * character.yaw : 0), 0, "YXZ");
-    // The middle of the head is the one place that is sure to be clear.
+    this.lag.copy(character.platformVelocity).multiplyScalar((1 - alpha) / rate);
+    // The middle of the head is the one place that is sure to be clear, of what moves and of what does not.
     camera.position.copy(character.position).y += character.height - character.radius;
-    character.smoothedPosition(alpha, this.#to).y += this.#eyeHeight;
-    this.slide(this.#to.sub(camera.position));
+    character.smoothedPosition(alpha, this.#goal).y += this.#eyeHeight;
+    this.#approach(this.#goal, camera.position, this.lag);
   }
 
   /**
@@ -87,16 +92,36 @@ export class FirstPersonCamera {
    */
   protected slide(displacement: Vector3, lag = NO_LAG): number {
     const { position } = this.camera;
-    const start = this.#from.copy(position);
-    const inCabin = lag.equals(NO_LAG) ? null : this.#sweep(position.add(lag), displacement);
-    if (inCabin?.hit?.collider.isMoving) position.copy(inCabin.position).sub(lag);
-    else position.copy(this.#sweep(start, displacement).position);
+    const start = this.#start.copy(position);
+    this.#approach(this.#goal.addVectors(start, displacement), this.#inCabin.addVectors(start, lag), lag);
     return position.distanceTo(start);
   }
 
-  #sweep(position: Vector3, displacement: Vector3): Sweep<Collider> {
+  /** Takes the camera toward `goal`, which it changes. Among what moves, it starts at `inCabin`. */
+  #approach(goal: Vector3, inCabin: Vector3, lag: Vector3): void {
+    const { position } = this.camera;
+    const cabin = lag.equals(NO_LAG) ? null : this.#sweep(inCabin, this.#way.addVectors(goal, lag));
+    const obstacle = cabin?.hit?.collider;
+    if (cabin && obstacle?.isMoving) goal.copy(cabin.position).sub(lag);
+    // That sweep has dealt with all that moves, unless something still has cut it short.
+    const isPastMovers = cabin !== null && (obstacle?.isMoving ?? true);
+    position.copy((isPastMovers ? this.#sweepStill(position, goal) : this.#sweep(position, goal)).position);
+  }
+
+  /** Leaves out the colliders that move, which no mask can do. */
+  #sweepStill(position: Vector3, to: Vector3): Sweep<Collider> {
+    const movers = [...this.character.world.platforms].filter((it) => it.isMoving && it.enable(false));
+    try {
+      return this.#sweep(position, to);
+    } finally {
+      for (const mover of movers) mover.enable(true);
+    }
+  }
+
+  #sweep(position: Vector3, to: Vector3): Sweep<Collider> {
     const { world, settings } = this.character;
     const mask = this.#mask ?? settings.mask;
+    const displacement = this.#way.subVectors(to, position);
     return world.sweepSphere({ position, displacement, radius: this.#fitBall(), mask });
   }
 
@@ -137,7 +162,6 @@ export class FollowCamera extends FirstPersonCamera {
   override pitch = -0.3;
 
   readonly #boom = new Vector3();
-  readonly #lag = new Vector3();
   #reach = Number.POSITIVE_INFINITY;
 
   constructor(camera: PerspectiveCamera, character: Character, options: FollowOptions = {}) {
@@ -156,8 +180,6 @@ export class FollowCamera extends FirstPersonCamera {
   override update(frame: Frame): void {
     super.update(frame);
     const wish = MathUtils.damp(this.reach, this.distance, EASING, frame.delta);
-    const seconds = (1 - frame.alpha) / (frame.rate ?? DEFAULT_RATE);
-    const lag = this.#lag.copy(this.character.platformVelocity).multiplyScalar(seconds);
-    this.#reach = this.slide(this.#boom.set(0, 0, wish).applyQuaternion(this.camera.quaternion), lag);
+    this.#reach = this.slide(this.#boom.set(0, 0, wish).applyQuaternion(this.camera.quaternion), this.lag);
   }
 }
