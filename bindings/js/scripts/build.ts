@@ -94,6 +94,8 @@ async function bundle(): Promise<void> {
           minify: {
             compress: false,
             mangle: { toplevel: true, keepNames: { class: true, function: false } },
+            // Node prints the whole line that an uncaught error came from.
+            codegen: { removeWhitespace: false },
           },
         },
       },

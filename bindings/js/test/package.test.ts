@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -18,6 +19,14 @@ test("all its scripts are under 300 KB gzipped, and so is the plain module", (co
     context.diagnostic(`${size} bytes`);
     assert.ok(size > 50_000 && size < MAX_GZIPPED, `${size} bytes`);
   }
+});
+
+test("an uncaught error is not buried under the line of script that Node prints with it", () => {
+  const source = 'import { World } from "avoidance"; new World();';
+  const options = { cwd: dist, encoding: "utf8" } as const;
+  const { stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", source], options);
+  assert.match(stderr, /^Error: avoidance is not loaded yet/m);
+  assert.ok(stderr.length < 2000, `${stderr.length} characters`);
 });
 
 /** Runs `load` where nothing is loaded yet, and then walks 2 m. It may `report` values on the way. */
