@@ -163,7 +163,17 @@ impl<'a, Id: Copy + Eq + Debug> Way<'a, Id> {
         }
         let floor =
             || context.floor_within(context.foot(feet), AXIS_BALL * context.mover.radius, lowest);
-        !context.is_character(touch) && (landing.is_some() || floor().is_some())
+        !context.is_character(touch)
+            && (landing.is_some() || self.heads_for_rim(touch) || floor().is_some())
+    }
+
+    /// Whether `touch` is the edge of a tread that the stride leads along or toward, as across a gap or an inner
+    /// corner. The foot rolls off only an edge that it is leaving.
+    fn heads_for_rim(&self, touch: &Contact<Id>) -> bool {
+        let (context, normal) = (self.context, touch.normal.as_dvec3());
+        normal.dot(self.target) < MIN_SINK * context.height(normal) * self.target.length()
+            && !context.is_past_perch(touch, self.stride.end.at)
+            && context.has_tread(touch, touch.point.as_dvec3())
     }
 
     /// A stride along a steep face slips down it as far as its pace allows, or it would keep its height there.
