@@ -17,7 +17,8 @@ impl MotorState {
             self.since_press = Some(0.0);
         }
         self.was_jump_down = is_down;
-        let within = |limit: f32| move |&age: &f32| age <= limit + TIMER_ROUNDING * dt;
+        // A pause has no tick to round by, and forgets nothing.
+        let within = |limit: f32| move |&age: &f32| dt == 0.0 || age <= limit + TIMER_ROUNDING * dt;
         self.since_press = self.since_press.filter(within(motor.jump_buffer));
         self.since_ground = self.since_ground.filter(within(motor.coyote_time));
     }

@@ -14,6 +14,9 @@ const MAX_GAIN_AT_A_WALL: f64 = 2.0;
 /// Along a wall, the feet brake this many times as hard as their push alone would.
 const WALL_BRAKE: f64 = 16.0;
 
+/// A push counts from the middle of a tick to its end. The brake takes at most what a wall does in all of it.
+const HALVES_OF_A_TICK: f64 = 2.0;
+
 /// The level velocity over one tick.
 pub(super) struct Run {
     pub mean: DVec3,
@@ -55,16 +58,18 @@ impl MotorState {
         let pressed = rest.project_onto(lost) * blocked * (1.0 - replaced);
         let free = rest * (1.0 - replaced) - pressed;
         let velocity = kept + free.clamp_length_max(longest);
-        let brake = wall_brake(mean - rest, rest).min(2.0 * pressed.length()) * blocked;
+        let brake = wall_brake(mean - rest, rest, pressed) * blocked;
         velocity - velocity.clamp_length_max(brake)
     }
 }
 
 /// The speed that the feet take from a run along a wall, if it began the tick at `velocity` against their `push`.
-/// A corner turns a run so, and it would else swing there like a ball in a bowl.
-fn wall_brake(velocity: DVec3, push: DVec3) -> f64 {
+/// A corner turns a run so, and it would else swing there like a ball in a bowl. The wall takes the
+/// `pressed` part of that push.
+fn wall_brake(velocity: DVec3, push: DVec3, pressed: DVec3) -> f64 {
     let (course, speed) = velocity.normalize_and_length();
-    (-WALL_BRAKE * push.dot(course)).min(speed).max(0.0)
+    let most = speed.min(HALVES_OF_A_TICK * pressed.length());
+    (-WALL_BRAKE * push.dot(course)).min(most).max(0.0)
 }
 
 impl Motor {

@@ -39,29 +39,44 @@ pub(crate) fn depenetrate<Id: Copy + Eq + Debug>(
     anchor: Option<DVec3>,
     observer: &mut (impl Observer<Id> + ?Sized),
 ) -> Status<Id> {
+    let Some(&deepest) = start.contacts.first() else {
+        return Status::Clear;
+    };
+    let (exit, status) = way_out(context, rules, start, anchor);
+    if let Some(exit) = exit {
+        start.measure(context, exit, context.padding);
+        observer.passed(exit.as_vec3());
+    }
+    if status != Status::Clear {
+        observer.fail_safe(deepest.collider, deepest.depth);
+    }
+    status
+}
+
+/// Where [`depenetrate`] takes `start`, if anywhere, and the status that it gives.
+#[inline]
+pub(crate) fn way_out<Id: Copy + Eq + Debug>(
+    context: &MoveContext<Id>,
+    rules: &dyn PlaneRules<Id>,
+    start: &ContactSet<Id>,
+    anchor: Option<DVec3>,
+) -> (Option<DVec3>, Status<Id>) {
     let too_deep = |near: &&NearContact<Id>| near.depth() > context.depenetration_depth();
     let Some(&deepest) = start.contacts.first().filter(too_deep) else {
-        return Status::Clear;
+        return (None, Status::Clear);
     };
     let mut search = Search::new(context, start, deepest);
     search.run(rules);
-    let against = search.against.map(|near| near.collider);
-    let exit = (search.best).or_else(|| exit_halfway_to(context, start, anchor?));
-    if let Some(exit) = exit {
-        *start = exit;
-        observer.passed(exit.at.as_vec3());
-    }
-    if deepest.depth() <= context.tolerance {
-        return Status::Clear;
-    }
-    observer.fail_safe(deepest.collider, deepest.depth);
-    match exit {
+    let exit = (search.best).or_else(|| Some(exit_halfway_to(context, start, anchor?)?.at));
+    let status = match exit {
+        _ if deepest.depth() <= context.tolerance => Status::Clear,
         Some(_) => Status::Recovered,
         None => Status::Stuck {
             collider: deepest.collider,
-            against,
+            against: search.against.map(|near| near.collider),
         },
-    }
+    };
+    (exit, status)
 }
 
 /// The nearest clear position to the overlapping `start`, if that is within `reach`. It only follows
@@ -75,7 +90,7 @@ pub(crate) fn push_out<Id: Copy + Eq + Debug>(
     let mut search = Search::new(context, start, *start.contacts.first()?);
     search.reach = reach;
     search.settle(rules, *start);
-    Some(search.best?.at)
+    search.best
 }
 
 /// The classic fall-back: halfway from `start` to `anchor`, if that is clear and so is the way.
@@ -95,7 +110,7 @@ struct Search<'a, Id> {
     deepest: NearContact<Id>,
     /// The longest way out that would still be an improvement.
     reach: f64,
-    best: Option<ContactSet<Id>>,
+    best: Option<DVec3>,
     /// The other collider that most directly bars the way out.
     against: Option<NearContact<Id>>,
 }
@@ -134,7 +149,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
             if self.reach <= depth + self.context.tolerance || is_shallow_corner {
                 return;
             }
-            self.try_from(exit.at);
+            self.try_from(exit);
         }
         if depth > self.context.tolerance {
             self.try_rings(full_reach / RINGS as f64);
@@ -158,7 +173,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
             let (Some(exit), reach) = (self.best, self.reach) else {
                 return;
             };
-            self.try_from(exit.at);
+            self.try_from(exit);
             if self.reach == reach {
                 return;
             }
@@ -215,7 +230,7 @@ impl<'a, Id: Copy + Eq + Debug> Search<'a, Id> {
             if nearby.depth() <= context.allowed_depth(0.0) {
                 if way_is_free(context, start, nearby.at) {
                     self.reach = way.length() - context.tolerance;
-                    self.best = Some(nearby);
+                    self.best = Some(nearby.at);
                 }
                 return;
             }

@@ -27,7 +27,7 @@ pub use config::Config;
 pub(crate) use contact_set::{ContactSet, NearContact};
 pub(crate) use context::{MoveContext, focused};
 pub(crate) use coplanar::add_coplanar;
-pub(crate) use depenetrate::{DEPENETRATION_QUERIES, depenetrate, push_out, way_is_free};
+pub(crate) use depenetrate::{DEPENETRATION_QUERIES, depenetrate, push_out, way_is_free, way_out};
 #[cfg(target_family = "wasm")]
 pub(crate) use observer::BorrowedObserver;
 pub use observer::Observer;

@@ -95,15 +95,19 @@ impl Character {
     ) -> Result<Stepped<W::ColliderId>, Error> {
         self.validate(state)?;
         asked.validate()?;
-        let start = self.turned(state, asked.up_for(state)?);
-        let input = asked.map_momentum(|velocity| self.along_ground(&start, velocity));
-        let input = input.with_snap_in_crease(&start);
+        let (before, up) = (*state, asked.up_for(state)?);
+        let turned = (up != before.up).then(|| self.turned(&before, up));
+        let start = turned.as_ref().unwrap_or(&before);
+        let input = asked.map_momentum(|velocity| self.along_ground(start, velocity));
+        let input = input.with_snap_in_crease(start);
         let config = self.config_for(&input);
         let up = start.up.as_dvec3().normalize();
-        let travel = self.travel(&start, &input, up)?;
+        let travel = self.travel(start, &input, up)?;
         let capsule = start.rounded_capsule(self.radius);
         let mut stepped = Stepped::new(state.is_grounded());
-        let before = core::mem::replace(state, start);
+        if let Some(turned) = turned {
+            *state = turned;
+        }
         // On the web, size counts: one copy of the tick then serves every type of observer.
         #[cfg(target_family = "wasm")]
         let observer: &mut dyn Observer<_> = &mut crate::stages::BorrowedObserver(observer);

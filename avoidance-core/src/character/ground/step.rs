@@ -155,8 +155,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 && self.floor_before(&contact, point, footing).is_some()
         };
         let is_lip = || {
-            let reach = self.lip_reach(&contact, feet, footing);
-            footing.ground.is_none() && reach.is_some_and(|it| self.height(point) <= it)
+            footing.ground.is_none()
+                && (self.lip_reach(&contact, feet, footing))
+                    .is_some_and(|it| self.height(point) <= it)
         };
         match goes_on || is_slope() || is_step() || is_lip() {
             true => Touch::Floor,

@@ -94,7 +94,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         sweep: &Sweep<Id>,
         holders: &Holders<Id>,
         crush: Crush,
-    ) -> Option<ContactSet<Id>> {
+    ) -> Option<DVec3> {
         let (mover, here) = (&self.mover, sweep.target);
         let closing = (holders.iter().filter_map(|it| sweep.approach(it))).map(DVec3::length);
         let pushed = LEVERAGE * closing.fold(0.0, f64::max) + mover.padding;
@@ -113,9 +113,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
                 && (is_ahead || way.length() <= pushed)
         };
         let reach = self.stature() / 2.0;
-        let end = (push_out(mover, &Upright(self), here, reach).filter(is_allowed))
-            .or_else(|| push_out(mover, &TruePlanes, here, reach).filter(is_allowed))?;
-        Some(mover.contacts_at(end))
+        (push_out(mover, &Upright(self), here, reach).filter(is_allowed))
+            .or_else(|| push_out(mover, &TruePlanes, here, reach).filter(is_allowed))
     }
 
     /// The status of a character `here` that `crusher` has pushed along `side`.

@@ -2,22 +2,22 @@
 
 use core::fmt::Debug;
 
+use glam::DVec3;
+
 use super::movers::Movers;
 use super::sweep::Sweep;
 use crate::character::context::CharacterContext;
 use crate::character::data::Crush;
 use crate::character::moves::Upright;
 use crate::contract::{Filtered, PhysicsQuery};
-use crate::stages::{
-    ContactSet, NearContact, PlaneRules, Status, TruePlanes, depenetrate, push_out,
-};
+use crate::stages::{ContactSet, NearContact, PlaneRules, Status, TruePlanes, push_out, way_out};
 
 /// With no floor within this many heights below it, a character that is pushed down falls for good.
 const ABYSS: f64 = 4.0;
 
 /// How an overlap ends.
 pub(crate) struct Exit<Id> {
-    pub end: ContactSet<Id>,
+    pub end: DVec3,
     pub status: Status<Id>,
     /// What it was in, and how deep.
     pub cause: Option<NearContact<Id>>,
@@ -26,7 +26,7 @@ pub(crate) struct Exit<Id> {
 
 impl<Id: Copy> Exit<Id> {
     /// The exit of a character that was inside something `here`, and is clear at `end`.
-    pub fn recovered(here: &ContactSet<Id>, end: ContactSet<Id>) -> Self {
+    pub fn recovered(here: &ContactSet<Id>, end: DVec3) -> Self {
         Self {
             end,
             status: Status::Recovered,
@@ -84,7 +84,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     fn pushed(
         &self,
         here: &ContactSet<Id>,
-        end: Option<ContactSet<Id>>,
+        end: Option<DVec3>,
         cause: NearContact<Id>,
         crush: Crush,
     ) -> Exit<Id> {
@@ -95,7 +95,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             false => Status::Clear,
         };
         Exit {
-            end: end.unwrap_or(*here),
+            end: end.unwrap_or(here.at),
             status,
             cause: Some(cause),
             crush: is_crushed.then_some(crush),
@@ -131,34 +131,21 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         } else {
             &TruePlanes
         };
-        // `Exit::recovered` would put one more contact set on a deep stack.
-        let mut exit = Exit {
-            end: *here,
-            status: Status::Clear,
-            cause: here.contacts.first().copied(),
-            crush: None,
-        };
-        if here.depth() > mover.tolerance {
-            exit.status = depenetrate(mover, rules, &mut exit.end, None, &mut ());
-        } else if let Some(at) = push_out(mover, rules, here, mover.padding) {
+        let (end, status) = match here.depth() > mover.tolerance {
+            true => way_out(mover, rules, here, None),
             // Rounding has wedged it, which is no reason to go far.
-            exit.end = mover.contacts_at(at);
-        }
-        exit
-    }
-
-    /// Makes [`raised_ground`](Self::raised_ground) the `exit`, if there is any. Its frame is large, and would else be
-    /// on the stack during the search for that exit.
-    #[inline(never)]
-    pub fn prefer_raised_ground(&self, exit: &mut Exit<Id>, here: &ContactSet<Id>, stood: bool) {
-        if let Some(on_top) = self.raised_ground(here, stood) {
-            *exit = on_top;
+            false => (push_out(mover, rules, here, mover.padding), Status::Clear),
+        };
+        Exit {
+            status,
+            ..Exit::recovered(here, end.unwrap_or(here.at))
         }
     }
 
     /// The top of ground that was raised through a character `here`, if it has no other floor. Only under the
     /// axis of one that `stood` can that be told from a ceiling at its head.
-    fn raised_ground(&self, here: &ContactSet<Id>, stood: bool) -> Option<Exit<Id>> {
+    #[inline(never)]
+    pub fn raised_ground(&self, here: &ContactSet<Id>, stood: bool) -> Option<Exit<Id>> {
         let (mover, feet, stature) = (&self.mover, self.height(here.at), self.stature());
         let top = if stood {
             stature
@@ -177,8 +164,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let rise = self.height(ground.point.as_dvec3()) - feet;
         let on_top = mover.contacts_at(here.at + self.up * rise);
         let end = match on_top.depth() > mover.depenetration_depth() {
-            true => mover.contacts_at(push_out(mover, &Upright(self), &on_top, mover.radius)?),
-            false => on_top,
+            true => push_out(mover, &Upright(self), &on_top, mover.radius)?,
+            false => on_top.at,
         };
         Some(Exit::recovered(here, end))
     }

@@ -35,7 +35,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
     pub fn pass_push_on(&self, exit: &mut Exit<Id>, here: &ContactSet<Id>, is_pushed: bool) {
         let (mover, world) = (&self.mover, self.mover.world);
         let reach = LEVERAGE * here.depth() + mover.padding;
-        let is_short = !exit.status.is_stuck() && exit.end.at.distance(here.at) <= reach;
+        let is_short = !exit.status.is_stuck() && exit.end.distance(here.at) <= reach;
         if is_short || here.depth() > mover.radius / 2.0 {
             return;
         }
@@ -49,8 +49,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         let Some(end) = end.or(is_pushed.then_some(here.at)) else {
             return;
         };
-        exit.end = mover.contacts_at(end);
-        exit.status = match exit.end.contacts.first() {
+        exit.end = end;
+        exit.status = match mover.contacts_at(end).contacts.first() {
             Some(it) if it.depth() > mover.tolerance => Status::Stuck {
                 collider: it.collider,
                 against: exit.cause.map(|it| it.collider),

@@ -46,16 +46,11 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
     /// Where the platform below would have carried it from `start`, if it can get there from `here`. Those
     /// that ride have left that place free, also for one that is not carried.
     #[cold]
-    pub fn own_place(
-        &self,
-        here: &ContactSet<Id>,
-        start: DVec3,
-        dt: f64,
-    ) -> Option<ContactSet<Id>> {
+    pub fn own_place(&self, here: &ContactSet<Id>, start: DVec3, dt: f64) -> Option<DVec3> {
         let shift = self.platform_below(here.at, dt)?.shift(self.foot(start));
         let end = self.mover.contacts_at(start + shift);
         (end.depth() <= self.mover.depenetration_depth() && way_is_free(&self.mover, here, end.at))
-            .then_some(end)
+            .then_some(end.at)
     }
 
     fn platform_below(&self, at: DVec3, dt: f64) -> Option<Travel> {
@@ -126,17 +121,16 @@ impl<'a, Id: Copy + Eq + Debug> CharacterContext<'a, Id> {
         self.drop_ball(center, self.mover.radius / 2.0, range * self.stature())
     }
 
-    /// Whether the character `at` is in any other, and whether in one that has yet to step.
+    /// Whether the character `at` is in any other that `counts`.
     #[cold]
-    pub fn is_in_others(&self, at: DVec3) -> (bool, bool) {
-        let (mover, mut found) = (&self.mover, (false, false));
+    pub fn is_in_another(&self, at: DVec3, counts: &dyn Fn(Id) -> bool) -> bool {
+        let (mover, mut found) = (&self.mover, false);
         let core = mover.capsule_at(at, mover.radius - mover.tolerance);
         // Scenery is costly to measure from deep inside. Only rules can make a character of it.
         let may_be_one = |it| self.rules.is_some() || mover.world.is_character(it);
         mover.world.deepest_overlaps(&core, &may_be_one, &mut |it| {
-            if self.is_character(&Contact::new(it.collider, it.point, it.normal)) {
-                found = (true, found.1 || self.is_pending(it.collider));
-            }
+            found |= self.is_character(&Contact::new(it.collider, it.point, it.normal))
+                && counts(it.collider);
             0.0
         });
         found

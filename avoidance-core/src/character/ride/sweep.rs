@@ -44,11 +44,11 @@ impl<'a, Id: Copy + Eq + Debug> Sweep<'a, Id> {
 
     /// The nearest place that has room. A steep face pushes sideways, so that it leaves the character its
     /// ground, and lifts it only where nothing else helps.
-    pub fn run(&mut self) -> Option<ContactSet<Id>> {
+    pub fn run(&mut self) -> Option<DVec3> {
         (self.solve(&Upright(self.context))).or_else(|| self.solve(&TruePlanes))
     }
 
-    fn solve(&mut self, rules: &dyn PlaneRules<Id>) -> Option<ContactSet<Id>> {
+    fn solve(&mut self, rules: &dyn PlaneRules<Id>) -> Option<DVec3> {
         let (context, movers, target) = (self.context, self.movers, self.target.at);
         let (mover, mut at) = (&context.mover, target);
         let mut planes = SlipPlanes::new(mover, rules, target, 0.0);
@@ -65,7 +65,7 @@ impl<'a, Id: Copy + Eq + Debug> Sweep<'a, Id> {
             if is_reached {
                 let nearby = mover.contacts_at(at);
                 if nearby.depth() <= mover.allowed_depth(0.0) {
-                    return Some(nearby);
+                    return Some(at);
                 }
                 (nearby.contacts.iter()).for_each(|near| self.meet(&mut planes, near, at));
             }

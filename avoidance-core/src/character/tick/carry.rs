@@ -6,9 +6,8 @@ use core::fmt::Debug;
 use glam::{DVec3, Vec3};
 
 use super::record::Tick;
-
+use crate::character::context::CharacterContext;
 use crate::character::data::{CharacterState, GroundFeature, Input, Surface};
-
 use crate::character::moves::Upright;
 use crate::character::ride::{Exit, Movers, Travel};
 use crate::contract::{Filtered, Overlap};
@@ -102,7 +101,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let among_still = context.among(&still);
         self.here = among_still.mover.contacts_at(self.start);
         if self.is_inside() && state.crush.is_none() {
-            self.leave(&among_still.shortest_way_out(&self.here));
+            self.leave(&among_still, &among_still.shortest_way_out(&self.here));
         }
         if self.here.depth() <= context.mover.tolerance {
             // By the rules of a walk, so that it is not carried up what is too steep.
@@ -152,29 +151,23 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let alone = context.among(&scenery);
         let sees_others =
             (self.here.contacts.iter()).any(|it| context.mover.world.is_character(it.collider));
-        let (at, filtered) = (
-            self.here.at,
-            sees_others.then(|| alone.mover.contacts_at(self.here.at)),
-        );
+        let filtered = sees_others.then(|| alone.mover.contacts_at(self.here.at));
         let here = filtered.as_ref().unwrap_or(&self.here);
         if here.depth() <= context.mover.depenetration_depth() && !alone.is_swept(movers, here.at) {
             return;
         }
         let mut exit = alone.give_way(movers, here, crush);
-        let is_sunk = exit.status.is_stuck()
-            || context.height(exit.end.at - here.at) < -context.mover.padding;
+        let is_sunk =
+            exit.status.is_stuck() || context.height(exit.end - here.at) < -context.mover.padding;
         let is_edited = exit
             .cause
             .is_some_and(|it| context.motion_of(it.collider).is_none());
         let may_be_raised =
             is_sunk && is_edited && crush.is_none() && !state.is_new && !context.config.planar;
-        if may_be_raised {
-            alone.prefer_raised_ground(&mut exit, here, state.is_grounded());
+        if may_be_raised && let Some(on_top) = alone.raised_ground(here, state.is_grounded()) {
+            exit = on_top;
         }
-        self.leave(&exit);
-        if self.here.at != at {
-            (self.here).measure(&context.mover, self.here.at, context.mover.padding);
-        }
+        self.leave(context, &exit);
         if let Some(it) = self
             .stepped
             .pushed_by
@@ -199,22 +192,22 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 .is_none()
                 .then(|| context.leave_heap(&self.here, is_stuck))?
         };
-        let (mut way, mut exit) = (leap(false), Exit::recovered(&self.here, self.here));
+        let (mut way, mut exit) = (leap(false), Exit::recovered(&self.here, self.here.at));
         if way.is_none() {
             exit = context.shortest_way_out(&self.here);
             way = exit.status.is_stuck().then(|| leap(true)).flatten();
         }
         if let Some(way) = way {
-            exit = Exit::recovered(&self.here, way.end);
+            exit = Exit::recovered(&self.here, way.end.at);
             self.pass(&way);
-        } else if exit.end.depth() > context.mover.depenetration_depth()
+        } else if exit.end == self.here.at
             && let Some(end) = context.own_place(&self.here, self.start, self.dt)
         {
             exit = Exit::recovered(&self.here, end);
         } else if self.may_be_shoved {
             context.pass_push_on(&mut exit, &self.here, pusher.is_some());
         }
-        self.leave(&exit);
+        self.leave(context, &exit);
         let Some(pusher) = pusher else {
             return;
         };
@@ -232,8 +225,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         }
     }
 
-    /// Takes `exit`, unless the queries ran out on the way to it. An earlier recovery is still reported.
-    fn leave(&mut self, exit: &Exit<Id>) {
+    /// Takes `exit` and looks round in `view`, unless the queries ran out on the way there. An earlier recovery is
+    /// still reported.
+    fn leave(&mut self, view: &CharacterContext<Id>, exit: &Exit<Id>) {
         let Some(cause) = exit.cause else {
             return;
         };
@@ -243,9 +237,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 collider,
                 against: None,
             };
-        } else if exit.end.at != self.here.at {
-            self.here = exit.end;
-            self.observer.passed(exit.end.at.as_vec3());
+        } else if exit.end != self.here.at {
+            view.look_into(&mut self.here, exit.end);
+            self.observer.passed(exit.end.as_vec3());
         }
         if status != Status::Clear {
             self.observer.fail_safe(collider, cause.depth);

@@ -19,7 +19,7 @@ pub(super) use self::record::Tick;
 use super::data::{CharacterState, Input, Surface, Wish};
 use super::ground::Support;
 use super::moves::Stride;
-use super::ride::Movers;
+use super::ride::{Movers, Travel};
 use crate::contract::PhysicsQuery;
 use crate::stages::Observer;
 use crate::support::math::sqrt;
@@ -47,10 +47,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     fn ride_and_act(&mut self, state: &mut CharacterState, mut input: Input, movers: &Movers) {
         let (context, mut stood_on) = (self.context, state.ground);
         context.look_into(&mut self.here, self.start);
-        let (was_in_another, was_in_a_rider) = match self.is_inside() {
-            true => context.is_in_others(self.start),
-            false => (false, false),
-        };
+        let was_inside = self.is_inside();
         let may_be_escorted = state.is_new && stood_on.is_none() || state.take_off.is_some();
         let escort = may_be_escorted
             .then(|| self.escort(state, movers))
@@ -72,23 +69,41 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.give_way(state, movers);
         }
         self.may_be_shoved = stood_on.is_some() && carrier.is_none() && !movers.shifts.is_empty();
-        let reach = || input.split(context.up, None, 0.0).stride.length();
-        let is_pushed = was_in_another || self.stepped.pushed_by.is_some();
-        let (riders, was_clear) = match carrier {
-            Some(travel) => (
-                context.riders(travel, self.here.at, reach()),
-                !was_in_a_rider,
-            ),
+        match carrier.is_none() && movers.shifts.is_empty() {
+            true => self.act(state, &input, stood_on.as_ref()),
+            false => self.act_in_motion(carrier, was_inside, state, &input, stood_on.as_ref()),
+        }
+    }
+
+    /// Makes the rest of the step where it has a `carrier`, or things move near it. Fellow riders that have yet to
+    /// step are seen where they are about to be.
+    #[inline]
+    fn act_in_motion(
+        &mut self,
+        carrier: Option<Travel>,
+        was_inside: bool,
+        state: &mut CharacterState,
+        input: &Input,
+        stood_on: Option<&Surface>,
+    ) {
+        let (context, start, at) = (self.context, self.start, self.here.at);
+        let was_in =
+            |counts: &dyn Fn(Id) -> bool| was_inside && context.is_in_another(start, counts);
+        let reach = input.split(context.up, None, 0.0).stride.length();
+        let (mut riders, mut was_clear) = (None, false);
+        if let Some(travel) = carrier {
+            was_clear = !was_in(&|it| context.is_pending(it));
+            riders = context.riders(travel, at, reach);
+        } else if stood_on.is_none() {
             // A vehicle or its rider may have moved into it. The way out may lie where the other riders stand now.
-            None if stood_on.is_none() && is_pushed && !movers.shifts.is_empty() => (
-                context.riders_below(self.here.at, reach(), self.dt),
-                !was_in_another,
-            ),
-            None => (None, false),
-        };
+            was_clear = !was_in(&|_| true);
+            if !was_clear || self.stepped.pushed_by.is_some() {
+                riders = context.riders_below(at, reach, self.dt);
+            }
+        }
         match &riders {
-            Some(riders) => self.act_among(riders, was_clear, state, &input, stood_on.as_ref()),
-            None => self.act(state, &input, stood_on.as_ref()),
+            Some(riders) => self.act_among(riders, was_clear, state, input, stood_on),
+            None => self.act(state, input, stood_on),
         }
     }
 

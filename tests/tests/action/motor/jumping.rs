@@ -54,6 +54,24 @@ fn it_jumps_within_the_coyote_time_and_no_later() {
 }
 
 #[test]
+fn a_pause_on_the_last_tick_of_the_coyote_time_loses_no_jump() {
+    for (dt, ticks) in [(1.0 / 30.0, 3), (1.0 / 60.0, 6), (1.0 / 120.0, 12)] {
+        on_a_floor(|player| {
+            player.hold(IDLE, 0.1);
+            let (motor, mut state) = (player.motor, MotorState::default());
+            let mut body = player.rig.state;
+            motor.input(&mut state, &body, IDLE, dt).unwrap();
+            body.teleport(Vec3::Y * 5.0);
+            for seconds in (1..ticks).map(|_| dt).chain([0.0]) {
+                motor.input(&mut state, &body, IDLE, seconds).unwrap();
+            }
+            motor.input(&mut state, &body, JUMP, dt).unwrap();
+            assert!(state.jumped(), "{dt}");
+        });
+    }
+}
+
+#[test]
 fn an_early_press_waits_for_the_ground_but_not_for_ever() {
     // A drop of 2 m takes 0.4 s.
     for (press_at, jumps) in [(0.33, 1), (0.2, 0)] {
