@@ -22,6 +22,8 @@ pub struct Form {
     pub height: f32,
     pub up: Vec3,
     pub center: Vec3,
+    /// From the body's origin to the centre. Its rounding does not depend on where the body is.
+    pub offset: Vec3,
     pub scale: f32,
     pub is_floating: bool,
     /// The body's.
@@ -44,7 +46,8 @@ impl FormReader {
         let (owner, shape) = only_shape(body)?;
         let (radius, height) = self.size(body, owner, shape)?;
         let transform = body.get_global_transform();
-        let placed = transform * body.shape_owner_get_transform(owner);
+        let local = body.shape_owner_get_transform(owner);
+        let placed = transform * local;
         let basis = mat3(placed.basis);
         let (axis, scale) = basis.y_axis.normalize_and_length();
         let is_even = |side: Vec3| (side.length() - scale).abs() < EVEN_SCALE * scale;
@@ -66,6 +69,7 @@ impl FormReader {
             height: height * scale,
             up,
             center: vec3(placed.origin),
+            offset: vec3(transform.basis * local.origin),
             scale,
             is_floating,
             transform,

@@ -30,9 +30,9 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    pub fn new(space: Rid) -> Self {
+    pub fn new(body: &Gd<CharacterBody3D>, space: Rid) -> Self {
         Self {
-            stand_ins: StandIns::new(space),
+            stand_ins: StandIns::new(space, body.get_world_3d()),
             shown: [None; 3],
         }
     }

@@ -1,9 +1,11 @@
 //! A `CharacterBody3D` as one of the core's controllers.
 
 // Each module uses only those listed before it: problem, form, crouch, touches, stand_ins, staging, mirror,
-// options, walker, save, tick.
+// options, lineage, walker, flight, save, tick.
 mod crouch;
+mod flight;
 mod form;
+mod lineage;
 mod mirror;
 mod options;
 mod problem;
@@ -18,6 +20,7 @@ pub use form::FormReader;
 pub use mirror::frame_seconds;
 pub use options::Options;
 pub use problem::Problem;
+pub use save::Memory;
 pub use tick::tick;
 pub use touches::{Kind, Touch};
 pub use walker::Walker;

@@ -23,6 +23,8 @@ pub enum Problem {
     Unfit(#[from] Unfit),
     #[error("the physics space cannot be read now: move in _physics_process()")]
     NoSpace,
+    #[error("the body is in no physics space, as while its process_mode is disabled")]
+    Disabled,
     #[error("it moves only on the main thread")]
     OtherThread,
     #[error("these bytes are not from save_state(), or are from a later version")]

@@ -1,8 +1,13 @@
 //! A character's state as bytes, for rollback and saved games.
 
 use avoidance_parry::controller::State;
+use avoidance_parry::glam::Vec3;
+use godot::classes::CharacterBody3D;
+use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::flight::Flight;
+use super::lineage::Lineage;
 use super::options::Options;
 use super::problem::Problem;
 use super::touches::Touch;
@@ -15,7 +20,43 @@ enum Save {
     V1(State, Vec<Touch>),
 }
 
+/// What a character keeps while it is out of the tree, as in `reparent()`. It holds nothing of Godot's.
+pub struct Memory {
+    body: InstanceId,
+    state: State,
+    touches: Vec<Touch>,
+    origin: Vec3,
+    lineage: Lineage,
+}
+
+impl Memory {
+    /// `None` unless it is of `body`, which has just entered the tree.
+    pub fn enter(mut self, body: &Gd<CharacterBody3D>) -> Option<Self> {
+        self.lineage.mark(body);
+        (self.body == body.instance_id()).then_some(self)
+    }
+}
+
 impl Walker {
+    pub fn memory(&self) -> Memory {
+        Memory {
+            body: self.body.instance_id_unchecked(),
+            state: *self.controller.state(),
+            touches: self.touches.clone(),
+            origin: self.origin,
+            lineage: self.lineage,
+        }
+    }
+
+    /// Goes on from `memory`. If the body is elsewhere now, the next move takes that as a teleport.
+    pub fn recall(&mut self, memory: Memory) {
+        if self.controller.restore(memory.state).is_ok() {
+            (self.touches, self.origin, self.lineage) =
+                (memory.touches, memory.origin, memory.lineage);
+            self.start_crouch();
+        }
+    }
+
     pub fn save(&mut self) -> Result<Vec<u8>, Problem> {
         self.read_body()?;
         postcard::to_allocvec(&Save::V1(*self.controller.state(), self.touches.clone()))
@@ -35,7 +76,7 @@ impl Walker {
         }
         self.read_body()?;
         self.controller.restore(state)?;
-        self.touches = touches;
+        (self.touches, self.flight) = (touches, Flight::default());
         self.start_crouch();
         self.write_body(options, 0.0);
         Ok(())

@@ -1,8 +1,8 @@
 //! Small balls on the physics server, which pass for the real colliders during Godot's own move.
 
 use avoidance_parry::glam::Vec3;
-use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::{PhysicsServer3D, World3D};
 use godot::prelude::*;
 
 use super::touches::Touch;
@@ -18,6 +18,8 @@ const NO_PRIORITY: f32 = 1e-15;
 pub struct StandIns {
     server: Gd<PhysicsServer3D>,
     space: Rid,
+    /// It owns the space, and Jolt crashes on freeing a body whose space is gone.
+    _world: Option<Gd<World3D>>,
     shape: Rid,
     /// Each body, and whether it has a velocity.
     balls: Vec<(Rid, bool)>,
@@ -25,13 +27,14 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    pub fn new(space: Rid) -> Self {
+    pub fn new(space: Rid, world: Option<Gd<World3D>>) -> Self {
         let mut server = PhysicsServer3D::singleton();
         let shape = server.sphere_shape_create();
         server.shape_set_data(shape, &RADIUS.to_variant());
         Self {
             server,
             space,
+            _world: world,
             shape,
             balls: Vec::new(),
             shown: 0,

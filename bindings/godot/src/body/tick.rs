@@ -8,7 +8,7 @@ use super::options::Options;
 use super::problem::Problem;
 use super::touches;
 use super::walker::Walker;
-use crate::world::{Facts, Nearby, RigidBodies, Role, ShapeId, World};
+use crate::world::{Facts, Movement, Nearby, RigidBodies, Role, ShapeId, World};
 
 /// A walker whose own values were refused stays where it is, and has the error in its report.
 pub fn tick(
@@ -16,12 +16,14 @@ pub fn tick(
     walkers: &mut [(&mut Walker, Options)],
     dt: f32,
 ) -> Result<(), Problem> {
+    let starts: Vec<_> = walkers.iter_mut().map(|it| it.0.start_step()).collect();
     step(stepper, walkers, dt)?;
     let crowd = if walkers.len() > 1 { &*walkers } else { &[] };
     let members: Vec<Facts> = crowd.iter().map(|it| as_member(it.0)).collect();
-    for (walker, options) in walkers
+    for ((walker, options), start) in walkers
         .iter_mut()
-        .filter(|it| it.0.controller.report().error.is_none())
+        .zip(&starts)
+        .filter(|(it, _)| it.0.controller.report().error.is_none())
     {
         let facts = |collider| match collider {
             CrowdId::World(body) => walker.nearby.facts(body).copied(),
@@ -33,6 +35,7 @@ pub fn tick(
             facts,
             &mut walker.touches,
         );
+        walker.end_step(start, options.motor.is_some());
         walker.write_body(options, walker.controller.report().yaw);
     }
     Ok(())
@@ -48,7 +51,10 @@ fn step(
             .iter()
             .fold(0, |all, it| all | it.0.body.get_collision_layer()),
     };
-    let floors: Vec<_> = walkers.iter().map(|it| it.0.floor_normal()).collect();
+    let floors: Vec<_> = walkers
+        .iter()
+        .map(|it| Some(it.0.floor()?.normal))
+        .collect();
     let (mut controllers, mut views) = (
         Vec::with_capacity(walkers.len()),
         Vec::with_capacity(walkers.len()),
@@ -97,7 +103,8 @@ fn as_member(walker: &Walker) -> Facts {
         rid: walker.body.get_rid(),
         object: Some(walker.body.instance_id()),
         role: Role::Character,
-        motion: None,
+        movement: Movement::default(),
+        carries: false,
         belt: None,
     }
 }

@@ -31,6 +31,9 @@ pub struct Touch {
     /// Whether it is a rigid body or a character, which scripts push at the touch's point.
     #[serde(skip)]
     pub is_loose: bool,
+    /// Whether it takes a rider along when it moves.
+    #[serde(skip)]
+    pub carries: bool,
 }
 
 /// Fills `touches` from the last step. The floor is last, so that the first is what a script reacts to.
@@ -53,6 +56,7 @@ pub fn list(
             velocity: facts.map_or(Vec3::ZERO, |it| it.velocity_at(contact.point)),
             object: facts.and_then(|it| it.object),
             is_loose: facts.is_some_and(|it| it.role != Role::Scenery),
+            carries: facts.is_some_and(|it| it.carries),
         }
     };
     let (floor, slope) = match stepped.ground() {

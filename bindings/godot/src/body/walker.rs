@@ -6,17 +6,19 @@ use std::rc::Rc;
 use avoidance_parry::Capsule;
 use avoidance_parry::controller::Controller;
 use avoidance_parry::glam::Vec3;
-use godot::classes::{CharacterBody3D, Engine, PhysicsServer3D};
+use godot::classes::{CharacterBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::crouch::Crouch;
+use super::flight::Flight;
 use super::form::{Form, FormReader};
+use super::lineage::Lineage;
 use super::mirror::Mirror;
 use super::options::Options;
 use super::problem::Problem;
 use super::touches::{Kind, Touch};
 use crate::convert::{rounding, vec3, vector3};
-use crate::world::{Exceptions, Filter, Nearby, ShapeId};
+use crate::world::{Exceptions, Filter, Nearby, ShapeId, Step};
 
 /// A step looks this share of its radius past its capsule, for its small corrections.
 const SEARCH_MARGIN: f32 = 0.15;
@@ -29,7 +31,9 @@ pub struct Walker {
     /// As it was last read.
     pub(super) form: Form,
     /// Where the last move left the body.
-    origin: Vec3,
+    pub(super) origin: Vec3,
+    pub(super) flight: Flight,
+    pub(super) lineage: Lineage,
     space: Rid,
     forms: FormReader,
     crouch: Option<Crouch>,
@@ -52,15 +56,17 @@ impl Walker {
         Ok(Self {
             controller,
             touches: Vec::new(),
+            mirror: Mirror::new(&body, space),
             body,
             nearby: Nearby::default(),
             form,
             origin: form.origin(),
+            flight: Flight::default(),
+            lineage: Lineage::default(),
             space,
             forms,
             crouch: None,
             exceptions: Exceptions::default(),
-            mirror: Mirror::new(space),
         })
     }
 
@@ -93,8 +99,11 @@ impl Walker {
         let velocity = self.controller.state().character.velocity();
         self.controller.controls = options.controls(form, standing, velocity, dt);
         let space = PhysicsServer3D::singleton().body_get_space(self.body.get_rid());
+        if !space.is_valid() {
+            return Err(Problem::Disabled);
+        }
         if space != self.space {
-            (self.space, self.mirror) = (space, Mirror::new(space));
+            (self.space, self.mirror) = (space, Mirror::new(&self.body, space));
         }
         self.exceptions.read(&self.body);
         let excepted = self.exceptions.bodies().collect();
@@ -105,10 +114,14 @@ impl Walker {
             excepted,
             company,
         };
-        let frame = Engine::singleton().get_physics_frames();
+        let step = Step {
+            node: &self.body,
+            is_placed: self.is_placed(),
+            dt,
+        };
         (self
             .nearby
-            .gather(filter, self.form.center, self.reach(dt), Some(frame)))
+            .gather(filter, self.form.center, self.reach(dt), Some(step)))
         .ok_or(Problem::NoSpace)
     }
 
@@ -117,6 +130,13 @@ impl Walker {
         if let Some(crouch) = self.crouch.take_if(|it| !it.is_in_place()) {
             crouch.end();
         }
+        let speed = self
+            .controller
+            .state()
+            .character
+            .inherited_velocity()
+            .length();
+        self.lineage.undo(&mut self.body, self.origin, speed);
         self.form = self.forms.read(&self.body)?;
         let (form, state) = (&self.form, self.controller.state().character);
         let (mut feet, shift) = (form.feet(state.up()), form.origin().distance(self.origin));
@@ -132,6 +152,7 @@ impl Walker {
         };
         if moved > form.radius || moved.is_nan() {
             self.controller.teleport(feet)?;
+            (self.flight, self.lineage) = Default::default();
         } else if moved > rounding(feet) {
             self.controller.state_mut().character.set_position(feet);
         }
@@ -145,9 +166,9 @@ impl Walker {
     /// Gives the body the controller's state and the touches, and turns it by `yaw`.
     pub(super) fn write_body(&mut self, options: &Options, yaw: f32) {
         let (state, form) = (self.controller.state().character, self.form);
-        let mut to_feet = vector3(form.feet(state.up()) - form.origin());
+        let mut to_feet = vector3(form.offset - state.up() * (form.height / 2.0));
         let mut basis = form.transform.basis;
-        if yaw != 0.0 && options.turns_with_platform {
+        if yaw != 0.0 && options.turns_with_platform && !self.lineage.has_turned {
             let turn = Basis::from_axis_angle(vector3(state.up()), yaw);
             // Without this, the rounding of hours on a turntable would stretch it.
             (basis, to_feet) = (
@@ -163,6 +184,7 @@ impl Walker {
         } else if origin != form.transform.origin {
             self.body.set_global_position(origin);
         }
+        self.mark_lineage();
         let height = self.write_height(options);
         if options.updates_body {
             let half_axis = state.up() * (height / 2.0 - form.radius);
@@ -176,11 +198,16 @@ impl Walker {
         self.body.set_velocity(vector3(state.velocity()));
     }
 
-    pub(super) fn floor_normal(&self) -> Option<Vec3> {
-        self.touches
-            .last()
-            .filter(|it| it.kind == Kind::Floor)
-            .map(|it| it.normal)
+    pub(super) fn floor(&self) -> Option<Touch> {
+        (self.touches.last().copied()).filter(|it| it.kind == Kind::Floor)
+    }
+
+    /// A flight is carried if its floor was, unless it takes nothing from that. It is then left to the parent.
+    fn mark_lineage(&mut self) {
+        let inherits = self.controller.settings().config.inherit_platform_velocity;
+        let is_flown = self.lineage.is_carried && inherits && !self.form.is_floating;
+        self.lineage.is_carried = self.floor().map_or(is_flown, |it| it.carries);
+        self.lineage.mark(&self.body);
     }
 
     /// Whether it is shorter than it stands.

@@ -135,33 +135,11 @@ impl AvoidanceMover {
     /// aside by their `mass`, where alone they would block.
     #[func]
     fn move_crowd(movers: AnyArray, #[opt(default = FRAME_DELTA)] delta: f64) {
-        let (mut nodes, mut bodies) = (Vec::new(), HashSet::new());
-        for (index, entry) in movers.iter_shared().enumerate() {
-            match entry.try_to::<Gd<Self>>() {
-                Ok(node)
-                    if node
-                        .bind()
-                        .moving
-                        .body
-                        .as_ref()
-                        .is_some_and(|it| bodies.insert(it.get_rid())) =>
-                {
-                    nodes.push(node)
-                }
-                Ok(_) => {}
-                // One that has died since the array was made is no mistake.
-                Err(_)
-                    if entry.is_nil()
-                        || entry.get_type() == VariantType::OBJECT && !entry.booleanize() => {}
-                Err(_) => godot_error!(
-                    "AvoidanceMover.move_crowd(): entry {index} is not an AvoidanceMover."
-                ),
-            }
-        }
-        let mut guards: Vec<_> = nodes.iter_mut().map(Gd::bind_mut).collect();
-        let mut movers: Vec<&mut Self> = guards.iter_mut().map(|it| &mut **it).collect();
-        if let Some(dt) = movers.first().map(|it| it.seconds(delta)) {
-            Self::move_all(&mut movers, dt, Some(&Rc::new(bodies)));
+        for mut crowd in Crowd::all(&movers) {
+            let mut guards: Vec<_> = crowd.movers.iter_mut().map(Gd::bind_mut).collect();
+            let mut movers: Vec<&mut Self> = guards.iter_mut().map(|it| &mut **it).collect();
+            let dt = movers[0].seconds(delta);
+            Self::move_all(&mut movers, dt, Some(&Rc::new(crowd.company)));
         }
     }
 
@@ -254,8 +232,10 @@ impl AvoidanceMover {
     /// The speed at which the last move landed, for fall damage. It is 0 on any other tick.
     #[func]
     fn get_impact_speed(&self) -> f32 {
-        self.last_report()
-            .map_or(0.0, |it| it.stepped.impact_speed())
+        self.moving
+            .walker
+            .as_ref()
+            .map_or(0.0, |it| it.impact_speed())
     }
 
     /// How far above the body a camera should be for stairs to feel like a ramp. This node moves by it.
@@ -378,6 +358,53 @@ impl AvoidanceMover {
             None => Some(Problem::NoBody),
         }
     }
+}
+
+/// The movers of one physics space.
+struct Crowd {
+    space: Rid,
+    movers: Vec<Gd<AvoidanceMover>>,
+    /// The bodies that the core keeps apart. One that makes Godot's move is an obstacle to them.
+    company: HashSet<Rid>,
+}
+
+impl Crowd {
+    /// None is empty, and none has a body twice.
+    fn all(entries: &AnyArray) -> Vec<Self> {
+        let (mut crowds, mut bodies) = (Vec::<Self>::new(), HashSet::new());
+        for mover in entries.iter_shared().enumerate().filter_map(as_mover) {
+            let place = mover.bind().moving.place();
+            let Some((body, space)) = place.filter(|it| bodies.insert(it.0)) else {
+                continue;
+            };
+            let index = crowds
+                .iter()
+                .position(|it| it.space == space)
+                .unwrap_or_else(|| {
+                    crowds.push(Self {
+                        space,
+                        movers: Vec::new(),
+                        company: HashSet::new(),
+                    });
+                    crowds.len() - 1
+                });
+            let is_fit = mover.bind().moving.is_fit();
+            crowds[index].company.extend(is_fit.then_some(body));
+            crowds[index].movers.push(mover);
+        }
+        crowds
+    }
+}
+
+fn as_mover((index, entry): (usize, Variant)) -> Option<Gd<AvoidanceMover>> {
+    let mover = entry.try_to().ok();
+    // One that has died since the array was made is no mistake.
+    let is_gone =
+        || entry.is_nil() || entry.get_type() == VariantType::OBJECT && !entry.booleanize();
+    if mover.is_none() && !is_gone() {
+        godot_error!("AvoidanceMover.move_crowd(): entry {index} is not an AvoidanceMover.");
+    }
+    mover
 }
 
 fn describe(touch: &Touch) -> VarDictionary {

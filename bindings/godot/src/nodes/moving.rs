@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use godot::classes::CharacterBody3D;
+use godot::classes::{CharacterBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
-use crate::body::{Options, Problem, Walker};
+use crate::body::{FormReader, Memory, Options, Problem, Walker};
 use crate::convert::vector3;
 use crate::world::set_is_character;
 
@@ -16,6 +16,8 @@ pub struct Moving {
     pub body: Option<Gd<CharacterBody3D>>,
     /// `None` before the first move, and while Godot's own is used.
     pub walker: Option<Walker>,
+    /// From when it left the tree until its next move.
+    memory: Option<Memory>,
     /// It is printed when it first appears, and not on every tick.
     problem: Option<String>,
 
@@ -28,10 +30,16 @@ impl Moving {
         self.body = parent.and_then(|it| it.try_cast().ok());
         if let Some(body) = &self.body {
             set_is_character(body.get_rid(), true);
+            self.memory = self.memory.take().and_then(|it| it.enter(body));
         }
     }
 
     pub fn detach(&mut self) {
+        self.memory = self
+            .walker
+            .as_ref()
+            .map(Walker::memory)
+            .or(self.memory.take());
         self.drop_walker();
         if let Some(body) = self.body.take() {
             set_is_character(body.get_rid(), false);
@@ -45,8 +53,28 @@ impl Moving {
         let body = self.body.as_ref().ok_or(Problem::NoBody)?;
         Ok(match &mut self.walker {
             Some(walker) => walker,
-            none => none.insert(Walker::new(body.clone(), options)?),
+            none => {
+                let memory = self.memory.take();
+                let walker = none.insert(Walker::new(body.clone(), options)?);
+                if let Some(memory) = memory {
+                    walker.recall(memory);
+                }
+                walker
+            }
         })
+    }
+
+    /// The body and its physics space. `None` while it is in none, as one that waits in a pool.
+    pub fn place(&self) -> Option<(Rid, Rid)> {
+        let body = self.body.as_ref()?.get_rid();
+        let space = PhysicsServer3D::singleton().body_get_space(body);
+        space.is_valid().then_some((body, space))
+    }
+
+    /// Whether it can be expected to make our move, and not Godot's.
+    pub fn is_fit(&self) -> bool {
+        self.walker.is_some()
+            || (self.body.as_ref()).is_some_and(|it| FormReader::default().read(it).is_ok())
     }
 
     /// A body that is unfit for our move has made Godot's, if this fails for that reason.

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 
 use avoidance_parry::Motion;
 use avoidance_parry::glam::Vec3;
-use godot::classes::PhysicsDirectBodyState3D;
 use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::{CharacterBody3D, PhysicsDirectBodyState3D};
 use godot::prelude::*;
 
+use super::clock::Clock;
 use super::owner::Owner;
+use super::track::{LEAP_SPEED, Movement, Track, unless_still};
 use crate::convert::{vec3, vector3};
 
 /// A turn is measured this many metres out, where the rounding of a position far from the origin is small.
@@ -42,26 +44,29 @@ pub struct Facts {
     pub rid: Rid,
     pub object: Option<InstanceId>,
     pub role: Role,
-    /// What brought it here in the server's last step.
-    pub motion: Option<Motion>,
+    pub movement: Movement,
+    /// Whether it takes a rider along when it moves.
+    pub carries: bool,
     /// Its constant velocities, which move only what stands on it.
     pub belt: Option<Motion>,
 }
 
 impl Facts {
-    /// Also gives where the body is.
+    /// Also gives where the body is. Without a clock, the server's velocities are taken as they are.
     pub(super) fn read(
         rid: Rid,
         object: Option<InstanceId>,
         owner: &Owner,
         mode: BodyMode,
         state: &Gd<PhysicsDirectBodyState3D>,
+        (track, clock): (&mut Option<Track>, Option<Clock>),
     ) -> (Self, Transform3D) {
         let mut facts = Self {
             rid,
             object,
             role: Role::Scenery,
-            motion: None,
+            movement: Movement::default(),
+            carries: mode != BodyMode::STATIC,
             belt: None,
         };
         if let (Owner::Body(node, _), BodyMode::KINEMATIC) = (owner, mode)
@@ -73,6 +78,11 @@ impl Facts {
         }
         let transform = state.get_transform();
         let total = || velocities(state, transform.origin);
+        let last = track.take();
+        let mut follow = |is_rigid, velocity: &dyn Fn() -> Motion| {
+            *track = clock.map(|it| Track::after(last, it, transform, is_rigid, velocity));
+            track.map_or_else(|| Movement::steady(velocity()), |it| it.movement)
+        };
         match mode {
             // This is most of a level, and a node tells its velocities sooner.
             BodyMode::STATIC if matches!(owner, Owner::Unknown) => {
@@ -82,28 +92,35 @@ impl Facts {
                 facts.belt = unless_still(constant_velocities(owner, vec3(transform.origin)))
             }
             BodyMode::KINEMATIC => {
-                let total = total();
-                let belt = constant_velocities(owner, total.pivot);
-                let own = Motion::new(
-                    total.linear - belt.linear,
-                    total.angular - belt.angular,
-                    total.pivot,
-                );
-                (facts.motion, facts.belt) = (unless_still(own), unless_still(belt));
+                let pivot = vec3(transform.origin + state.get_center_of_mass());
+                let belt = constant_velocities(owner, pivot);
+                let own = || {
+                    let total = total();
+                    Motion::new(
+                        total.linear - belt.linear,
+                        total.angular - belt.angular,
+                        pivot,
+                    )
+                };
+                facts.belt = unless_still(belt);
+                let movement = follow(false, &own);
+                if !(movement.has_leapt && is_too_slow_to_leap(owner)) {
+                    facts.movement = movement;
+                }
             }
-            // On Godot Physics a sleeping body keeps its last velocity.
             _ => {
-                (facts.role, facts.motion) = (
-                    Role::Rigid,
-                    unless_still(total()).filter(|_| !state.is_sleeping()),
-                )
+                facts.role = Role::Rigid;
+                // On Godot Physics a sleeping body keeps its last velocity.
+                if !state.is_sleeping() {
+                    facts.movement = follow(true, &total);
+                }
             }
         }
         (facts, transform)
     }
 
     pub fn velocity_at(&self, point: Vec3) -> Vec3 {
-        [self.motion, self.belt]
+        [self.movement.pace, self.belt]
             .into_iter()
             .flatten()
             .map(|it| it.velocity_at(point))
@@ -135,7 +152,11 @@ fn constant_velocities(owner: &Owner, pivot: Vec3) -> Motion {
     Motion::new(Vec3::ZERO, Vec3::ZERO, pivot)
 }
 
-fn unless_still(motion: Motion) -> Option<Motion> {
-    let moves = motion.linear != Vec3::ZERO || motion.angular != Vec3::ZERO;
-    (moves && (motion.linear + motion.angular + motion.pivot).is_finite()).then_some(motion)
+/// Whether it is a `CharacterBody3D` that only a script can have put so far, as at a spawn. It shoves nobody then.
+fn is_too_slow_to_leap(owner: &Owner) -> bool {
+    let Owner::Body(node, None) = owner else {
+        return false;
+    };
+    (node.clone().try_cast::<CharacterBody3D>())
+        .is_ok_and(|it| it.get_velocity().length() < LEAP_SPEED)
 }

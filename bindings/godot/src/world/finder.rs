@@ -14,6 +14,7 @@ use elsa::FrozenVec;
 use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 
+use super::clock::Clock;
 use super::library::Library;
 use super::probe::Probe;
 use super::record::{Part, Record, Seen};
@@ -100,15 +101,26 @@ impl Finder {
     }
 
     /// Starts a move: takes again what was near in the last one.
-    pub fn recall(&mut self, filter: Filter, center: Vec3, radius: f32, frame: u64, parts: &Parts) {
+    pub fn recall(
+        &mut self,
+        filter: Filter,
+        center: Vec3,
+        radius: f32,
+        node: Option<&Node>,
+        parts: &Parts,
+    ) {
         let library = &mut *self.library.borrow_mut();
-        self.round = Some(library.begin(frame, self.round));
+        self.round = Some(library.begin(node, self.round));
         (self.filter, self.around) = (filter, BoundingSphere::new(center, Probe::reach(radius)));
         self.known.retain_mut(|it| {
             let is_kept = it.lease > 0;
             it.lease = it.lease.saturating_sub(1);
             is_kept && it.take(library, &self.filter, &self.around, parts)
         });
+    }
+
+    pub fn clock(&self) -> Option<Clock> {
+        self.library.borrow().clock
     }
 
     /// Meets the bodies within `radius` of `center`. `None` if the space cannot be asked now.
@@ -136,7 +148,10 @@ impl Finder {
 
     /// Whether a body that has been met has many shapes, and moves.
     pub fn has_large_mover(&self) -> bool {
-        (self.known.iter()).any(|it| it.large.is_some_and(|it| it.facts.motion.is_some()))
+        (self.known.iter()).any(|it| {
+            it.large
+                .is_some_and(|it| it.facts.movement.motion.is_some())
+        })
     }
 
     /// Adds the shapes within `radius` of `center`, of the large bodies that have been met.
@@ -212,7 +227,7 @@ impl Known {
         parts: &Parts,
     ) -> bool {
         let mut record = self.record.borrow_mut();
-        record.refresh(library.round, &mut library.shapes);
+        record.refresh(library.round, library.clock, &mut library.shapes);
         let Some(seen) = (record.seen.as_ref())
             .filter(|it| it.space == filter.space && it.layer & filter.mask != 0)
         else {

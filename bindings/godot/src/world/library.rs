@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use godot::builtin::Rid;
+use godot::classes::Node;
 
+use super::clock::Clock;
 use super::record::Record;
 use super::shapes::Shapes;
 
@@ -23,6 +25,7 @@ thread_local! {
 pub struct Library {
     pub(super) shapes: Shapes,
     pub(super) round: u64,
+    pub(super) clock: Option<Clock>,
     records: BTreeMap<Rid, Weak<RefCell<Record>>>,
     last_sweep: u64,
 }
@@ -34,6 +37,7 @@ impl Library {
                 let library = Self {
                     shapes: Shapes::new(),
                     round: 0,
+                    clock: None,
                     records: BTreeMap::new(),
                     last_sweep: 0,
                 };
@@ -52,8 +56,11 @@ impl Library {
         }
     }
 
-    /// Starts the move of a character whose last was in `last_round`, and gives this one's round.
-    pub(super) fn begin(&mut self, frame: u64, last_round: Option<u64>) -> u64 {
+    /// Starts the move of a character whose last was in `last_round`, and gives this one's round. Its `node` tells
+    /// the time.
+    pub(super) fn begin(&mut self, node: Option<&Node>, last_round: Option<u64>) -> u64 {
+        self.clock = node.map(|it| Clock::after(self.clock, it));
+        let frame = self.clock.map_or(0, |it| it.frame);
         if std::mem::replace(&mut self.shapes.frame, frame) != frame
             || last_round.is_none_or(|it| it == self.round)
         {

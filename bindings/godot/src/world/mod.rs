@@ -1,7 +1,8 @@
 //! Godot's bodies as the core's world. The engine only says which are near; the measuring is ours.
 
-// Each module uses only those listed before it: data, solid, exceptions, owner, shapes, facts, record,
-// library, probe, finder, nearby, host.
+// Each module uses only those listed before it: data, solid, exceptions, owner, shapes, clock, track, facts,
+// record, library, probe, finder, nearby, host.
+mod clock;
 mod data;
 mod exceptions;
 mod facts;
@@ -14,11 +15,13 @@ mod probe;
 mod record;
 mod shapes;
 mod solid;
+mod track;
 
 pub(crate) use exceptions::Exceptions;
 pub(crate) use facts::{Facts, Role, set_is_character};
 pub use finder::Filter;
 pub(crate) use host::{RigidBodies, World};
 pub(crate) use library::Library;
-pub use nearby::{Nearby, ShapeId};
+pub use nearby::{Nearby, ShapeId, Step};
 pub(crate) use probe::flush;
+pub(crate) use track::Movement;

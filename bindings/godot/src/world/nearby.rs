@@ -9,11 +9,13 @@ use avoidance_parry::parry3d::shape::SharedShape;
 use avoidance_parry::v0_31::{Colliders, Visitor, Walk};
 use avoidance_parry::{Capsule, Contact, Hit, Motion, Overlap, Patch, PhysicsQuery};
 use godot::builtin::Rid;
+use godot::classes::Node;
 
 use super::facts::{Facts, Role};
 use super::finder::{Filter, Finder, Parts};
 use super::record::Part;
 use super::solid::Side;
+use super::track::scaled;
 
 /// A search that has to be widened is made this many times as wide as is needed, so that few follow.
 const GROWTH: f32 = 1.25;
@@ -40,6 +42,17 @@ impl PartialEq for ShapeId {
 
 impl Eq for ShapeId {}
 
+/// A move of a character in a running game.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    /// The character.
+    pub node: &'a Node,
+    /// The move's seconds.
+    pub dt: f32,
+    /// Whether it has just been put in its place. What leaps now was put in place with it, and takes it nowhere.
+    pub is_placed: bool,
+}
+
 /// The shapes in a ball round a character. A query that leaves the ball makes it grow.
 pub struct Nearby {
     finder: RefCell<Finder>,
@@ -53,6 +66,9 @@ pub struct Nearby {
     mover_radius: Cell<f32>,
     viewer: u32,
     frame: Option<u64>,
+    /// How many times as fast platforms go in a move that is shorter than the tick, to make their whole way in it.
+    haste: f32,
+    is_placed: bool,
 }
 
 impl Default for Nearby {
@@ -66,13 +82,15 @@ impl Default for Nearby {
             mover_radius: Cell::new(0.0),
             viewer: 0,
             frame: None,
+            haste: 1.0,
+            is_placed: false,
         }
     }
 }
 
 impl Nearby {
-    /// Reads the world anew, within `radius` of the character's `center`. With the number of the physics
-    /// `frame`, a platform carries the character only once in it.
+    /// Reads the world anew, within `radius` of the character's `center`. With a `step`, a platform carries
+    /// the character once in each physics frame, by the way that it has made.
     ///
     /// `None` if Godot allows no queries now.
     pub fn gather(
@@ -80,15 +98,21 @@ impl Nearby {
         filter: Filter,
         center: Vec3,
         radius: f32,
-        frame: Option<u64>,
+        step: Option<Step>,
     ) -> Option<()> {
         let radius = radius.min(MAX_RADIUS);
         let wide = radius.max(self.mover_radius.get());
-        (self.center, self.frame) = (center, frame);
+        (self.center, self.is_placed) = (center, step.is_some_and(|it| it.is_placed));
         (self.radius, self.body_radius) = (Cell::new(radius), Cell::new(wide));
         self.parts.as_mut().clear();
         let finder = self.finder.get_mut();
-        finder.recall(filter, center, wide, frame.unwrap_or(0), &self.parts);
+        finder.recall(filter, center, wide, step.map(|it| it.node), &self.parts);
+        let clock = finder.clock();
+        self.frame = clock.map(|it| it.frame);
+        self.haste = match clock.zip(step) {
+            Some((clock, step)) if step.dt > 0.0 => (clock.seconds / step.dt).max(1.0),
+            _ => 1.0,
+        };
         finder.find_bodies(center, wide, &self.parts)?;
         finder.find_shapes(center, radius, &self.parts)
     }
@@ -98,10 +122,24 @@ impl Nearby {
     }
 
     pub(crate) fn facts(&self, body: ShapeId) -> Option<&Facts> {
-        self.parts
-            .iter()
-            .map(|it| &it.body)
-            .find(|it| it.rid == body.rid)
+        self.bodies().find(|it| it.rid == body.rid)
+    }
+
+    /// It repeats a body for each of its shapes.
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = &Facts> {
+        self.parts.iter().map(|it| &it.body)
+    }
+
+    /// The bodies whose bounds can have met the line from `a` to `b`, now or a tick ago.
+    pub(crate) fn bodies_at(&self, a: Vec3, b: Vec3) -> impl Iterator<Item = &Facts> {
+        let seconds = self.finder.borrow().clock().map_or(0.0, |it| it.seconds);
+        let line = Aabb::new(a.min(b), a.max(b));
+        let meets = move |part: &&Part| {
+            let velocity = part.body.movement.motion.map(|it| it.velocity_at(a));
+            let way = velocity.map_or(0.0, |it| it.length() * seconds);
+            part.bounds.loosened(way).intersects(&line)
+        };
+        self.parts.iter().filter(meets).map(|it| &it.body)
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = (ShapeId, &Part)> {
@@ -199,7 +237,11 @@ impl<const GROWS: bool> Colliders for BroadPhase<'_, GROWS> {
     }
 
     fn motion(&self, body: ShapeId) -> Option<Motion> {
-        let motion = self.0.facts(body)?.motion?;
+        let movement = &self.0.facts(body)?.movement;
+        let motion = match self.0.is_placed && movement.has_leapt {
+            true => movement.pace?,
+            false => scaled(movement.motion?, self.0.haste),
+        };
         Some(
             self.0
                 .frame
@@ -218,7 +260,10 @@ impl<const GROWS: bool> Colliders for BroadPhase<'_, GROWS> {
     }
 
     fn is_still(&self) -> bool {
-        self.0.parts.iter().all(|it| it.body.motion.is_none())
+        self.0
+            .parts
+            .iter()
+            .all(|it| it.body.movement.motion.is_none())
     }
 }
 

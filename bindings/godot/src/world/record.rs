@@ -8,11 +8,13 @@ use avoidance_parry::parry3d::shape::SharedShape;
 use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 
+use super::clock::Clock;
 use super::exceptions::Exceptions;
 use super::facts::{Facts, Role};
 use super::owner::Owner;
 use super::shapes::Shapes;
 use super::solid::{Solid, Stretch};
+use super::track::Track;
 use crate::convert::vec3;
 
 /// A node with up to this many shapes is read whole. Of a larger one, a query lists those that are near.
@@ -48,6 +50,7 @@ pub struct Record {
     /// All its enabled shapes, unless it [`is_large`](Seen::is_large).
     pub parts: Vec<Rc<Part>>,
     round: Option<u64>,
+    track: Option<Track>,
 }
 
 #[derive(Clone, Copy)]
@@ -74,16 +77,17 @@ impl Record {
             seen: None,
             parts: Vec::new(),
             round: None,
+            track: None,
         }
     }
 
     /// Reads the body, unless that was done in this `round`.
-    pub fn refresh(&mut self, round: u64, shapes: &mut Shapes) {
+    pub fn refresh(&mut self, round: u64, clock: Option<Clock>, shapes: &mut Shapes) {
         if self.owner.is_freed() {
             self.seen = None;
         } else if self.round.replace(round) != Some(round) || self.has_walked() {
             self.parts.clear();
-            self.seen = self.read(shapes);
+            self.seen = self.read(clock, shapes);
         }
     }
 
@@ -126,7 +130,7 @@ impl Record {
             if seen.facts.role == Role::Character && node.get_global_transform() != seen.transform)
     }
 
-    fn read(&mut self, shapes: &mut Shapes) -> Option<Seen> {
+    fn read(&mut self, clock: Option<Clock>, shapes: &mut Shapes) -> Option<Seen> {
         let (mut server, rid) = (PhysicsServer3D::singleton(), self.rid);
         // This is the only question that Godot answers quietly for a body that is gone.
         let state = server.body_get_direct_state(rid)?;
@@ -139,6 +143,7 @@ impl Record {
             &self.owner,
             server.body_get_mode(rid),
             &state,
+            (&mut self.track, clock),
         );
         let count = server.body_get_shape_count(rid);
         let is_large = count
