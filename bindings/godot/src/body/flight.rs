@@ -114,7 +114,7 @@ impl Walker {
     }
 
     /// The body of the last step's `floor`. A restored one names none, and is known by its place and velocity.
-    fn body_under(&self, floor: &Touch) -> Option<&Facts> {
+    pub(super) fn body_under(&self, floor: &Touch) -> Option<&Facts> {
         if floor.object.is_some() {
             return self.nearby.bodies().find(|it| it.object == floor.object);
         }

@@ -1,7 +1,7 @@
 //! A `CharacterBody3D` as one of the core's controllers.
 
 // Each module uses only those listed before it: problem, form, crouch, touches, stand_ins, staging, mirror,
-// options, lineage, walker, flight, save, tick.
+// options, lineage, walker, flight, rider, save, tick.
 mod crouch;
 mod flight;
 mod form;
@@ -9,6 +9,7 @@ mod lineage;
 mod mirror;
 mod options;
 mod problem;
+mod rider;
 mod save;
 mod staging;
 mod stand_ins;

@@ -37,6 +37,7 @@ pub fn tick(
         );
         walker.end_step(start, options.motor.is_some());
         walker.write_body(options, walker.controller.report().yaw);
+        walker.announce_ride(dt);
     }
     Ok(())
 }

@@ -248,7 +248,10 @@ impl Known {
                 .iter()
                 .any(|it| reaches(around.center.max(it.bounds.mins).min(it.bounds.maxs)));
             self.lease = (is_near && record.owner.knows_what_is_enabled()).into();
-            record.parts.iter().for_each(|it| parts.push(it.clone()));
+            let carry = library.carry_due(seen, filter.own);
+            for part in &record.parts {
+                parts.push(carry.map_or_else(|| part.clone(), |it| Rc::new(part.shifted(it))));
+            }
         }
         true
     }

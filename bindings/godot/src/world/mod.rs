@@ -1,7 +1,7 @@
 //! Godot's bodies as the core's world. The engine only says which are near; the measuring is ours.
 
 // Each module uses only those listed before it: data, solid, exceptions, owner, shapes, clock, track, facts,
-// record, library, probe, finder, nearby, host.
+// record, rides, library, probe, finder, nearby, host.
 mod clock;
 mod data;
 mod exceptions;
@@ -13,6 +13,7 @@ mod nearby;
 mod owner;
 mod probe;
 mod record;
+mod rides;
 mod shapes;
 mod solid;
 mod track;
@@ -24,4 +25,5 @@ pub(crate) use host::{RigidBodies, World};
 pub(crate) use library::Library;
 pub use nearby::{Nearby, ShapeId, Step};
 pub(crate) use probe::flush;
+pub(crate) use rides::Carrier;
 pub(crate) use track::Movement;

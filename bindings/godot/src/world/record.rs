@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use avoidance_parry::glam::Vec3;
 use avoidance_parry::parry3d::bounding_volume::Aabb;
 use avoidance_parry::parry3d::math::Pose;
 use avoidance_parry::parry3d::shape::SharedShape;
@@ -37,6 +38,17 @@ pub struct Part {
 impl Part {
     pub fn shape(&self) -> &SharedShape {
         self.exact.as_ref().unwrap_or(&self.solid.shape)
+    }
+
+    pub fn shifted(&self, shift: Vec3) -> Self {
+        let pose = Pose::from_parts(self.pose.translation + shift, self.pose.rotation);
+        Self {
+            pose,
+            bounds: self.solid.bounds_at(&pose),
+            solid: self.solid.clone(),
+            exact: self.exact.clone(),
+            ..*self
+        }
     }
 }
 

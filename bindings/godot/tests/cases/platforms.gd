@@ -198,6 +198,49 @@ func test_an_enemy_that_is_put_behind_it_does_not_shove() -> void:
 	check_near(body.position, Vector3.ZERO, "its place")
 
 
+func test_riders_that_move_one_by_one_keep_their_places() -> void:
+	for speed: float in [-25.0, 25.0]:
+		each_tick = func(_delta: float) -> void: pass
+		var deck := _deck()
+		var all: Array[Player] = [player(), player(Vector3.RIGHT * 0.82)]
+		for tick in 90:
+			await ticks(1)
+			if tick == 5:
+				each_tick = func(delta: float) -> void: deck.position.x += speed * delta
+			for body in all:
+				body.velocity.y += 4 if tick == 30 else 0
+				body.step()
+		for tick in 30:
+			await all[0].walk(Vector3.RIGHT, 1)
+			all[1].step()
+		for index in 2:
+			var place := TOP + Vector3.RIGHT * (0.02 + 0.8 * index)
+			check_near(deck.to_local(all[index].position), place, "one at %s m/s" % speed)
+			all[index].free()
+		deck.free()
+
+
+func test_riders_queue_at_a_wall_that_holds_them_back() -> void:
+	for places: Array in [[0.0, 1.0], [1.0, 0.0]]:
+		each_tick = func(_delta: float) -> void: pass
+		var deck := _deck()
+		var barrier := box(Vector3(1, 3, 9), Vector3(3, 1.6, 0))
+		var all: Array[Player] = []
+		for place: float in places:
+			all.append(player(Vector3.RIGHT * 0.81 * place))
+		each_tick = func(delta: float) -> void: deck.position.x += 4 * delta
+		for tick in 90:
+			await all[0].walk(Vector3.ZERO, 1)
+			all[1].step()
+		for index in 2:
+			check_near(
+				all[index].position, Vector3.RIGHT * (1.3 + 0.8 * places[index]), "its place"
+			)
+			all[index].free()
+		deck.free()
+		barrier.free()
+
+
 func _deck() -> AnimatableBody3D:
 	return ground(Vector3.ZERO, AnimatableBody3D.new())
 
