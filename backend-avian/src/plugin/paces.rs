@@ -34,8 +34,6 @@ type Pose = (glam::Vec3, glam::Quat);
 pub struct Paces {
     /// Those that may be animated. It has none unless physics runs in a fixed schedule.
     bodies: EntityHashMap<Pace>,
-    /// The seconds of the frames that have ended since the last step.
-    pub unstepped: f32,
 }
 
 #[derive(Default)]
@@ -84,7 +82,6 @@ pub fn note(
 }
 
 pub fn measure(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<Paces>) {
-    paces.unstepped += time.delta_secs();
     paces.bodies.retain(|&body, pace| {
         let poses = pace.stepped.zip(pose(&transforms, body));
         pace.earlier = pace.motion;
@@ -96,11 +93,9 @@ pub fn measure(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<P
 }
 
 impl Paces {
-    /// How far each animated body should have gone since the last step.
-    #[allow(dead_code, reason = "rapier measures its platforms itself")]
-    pub fn ways(&self) -> impl Iterator<Item = (Entity, Vec3)> {
-        (self.bodies.iter())
-            .filter_map(|(&body, it)| Some((body, it.steady()?.linear.to_bevy() * self.unstepped)))
+    /// The steady motion of each body that is animated once a frame.
+    pub fn all(&self) -> impl Iterator<Item = (Entity, Motion)> {
+        (self.bodies.iter()).filter_map(|(&body, it)| Some((body, it.steady()?)))
     }
 
     /// The steady velocity of `ground`, in the game's seconds.

@@ -4,7 +4,7 @@ use super::bevy::ecs::world::DeferredWorld;
 use super::bevy::prelude::*;
 use super::bevy::transform::helper::TransformHelper;
 use super::engine::Owners;
-use super::{CharacterController, ControllerMode, ControllerOutput, bevy_ecs};
+use super::{CharacterController, Contact, ControllerMode, ControllerOutput, bevy_ecs};
 
 /// The translation of a controller's own `Transform`.
 #[derive(Component, Default)]
@@ -43,20 +43,18 @@ pub fn note(
 ) {
     let is_under =
         |entity, top| entity == top || parents.iter_ancestors(entity).any(|it| it == top);
+    let moves_with = |parent, ground: Contact| {
+        let deck = owners.body_of(ground.collider);
+        deck.is_some_and(|it| {
+            owners.is_animated(it) && (is_under(it, parent) || is_under(parent, it))
+        })
+    };
     for (transform, parent, controller, output, mut placement) in &mut controllers {
-        let vehicle =
-            parent
-                .map(ChildOf::parent)
-                .filter(|&parent| match output.walkable_ground() {
-                    Some(ground) => (owners.body_of(ground.collider)).is_some_and(|body| {
-                        owners.is_animated(body)
-                            && (is_under(body, parent) || is_under(parent, body))
-                    }),
-                    // Nothing but its parent takes a flyer along.
-                    None => {
-                        placement.aboard.is_some() && controller.mode == ControllerMode::Character
-                    }
-                });
+        // Nothing but its parent takes a flyer along.
+        let stays = placement.aboard.is_some() && controller.mode == ControllerMode::Character;
+        let ground = output.walkable_ground();
+        let is_aboard = |&parent: &Entity| ground.map_or(stays, |it| moves_with(parent, it));
+        let vehicle = parent.map(ChildOf::parent).filter(is_aboard);
         placement.followed = Some(transform.translation);
         placement.aboard = vehicle.map(|it| (it, transform.translation));
     }

@@ -3,7 +3,7 @@
 use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
 use super::paces::{self, Paces};
-use super::timestep::PendingTime;
+use super::timestep::{PendingTime, has_stepped};
 use super::{
     CharacterController, ControllerCrossedSensor, ControllerHit, ControllerInput, ControllerLanded,
     ControllerLeftGround, ControllerMass, ControllerMotor, ControllerOrder, ControllerOutput,
@@ -130,7 +130,6 @@ fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
     let follow = (placement::follow.after(FixedMainLoop))
         .before(AfterFixedMainLoop)
         .ambiguous_with_all();
-    let has_stepped = |pending: Res<PendingTime>| pending.seconds > 0.0;
     app.configure_sets(
         schedule,
         (AvoidanceSystems::Move, AvoidanceSystems::Report).run_if(has_stepped),
@@ -160,7 +159,6 @@ fn report(world: &mut World) {
     events::send(world);
     debug_lines::expire(world);
     world.resource_mut::<PendingTime>().seconds = 0.0;
-    world.resource_mut::<Paces>().unstepped = 0.0;
 }
 
 pub fn is_fixed(schedule: Interned<dyn ScheduleLabel>) -> bool {

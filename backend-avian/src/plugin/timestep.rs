@@ -8,3 +8,7 @@ use super::bevy_ecs;
 pub struct PendingTime {
     pub seconds: f32,
 }
+
+pub fn has_stepped(pending: Res<PendingTime>) -> bool {
+    pending.seconds > 0.0
+}

@@ -4,6 +4,7 @@ use bevy_rapier3d::prelude::PhysicsSet;
 
 use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
+use super::plugin::timestep::has_stepped;
 use super::plugin::{AvoidanceSystems, frames, placement, setup};
 use super::{capsules, places, step};
 
@@ -51,7 +52,10 @@ pub fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
             frames::set_over::<true>.after(Move).before(Writeback),
             // Its interpolation writes the `Transform`s on such a frame, which is no teleport.
             placement::follow.before(Restore).ambiguous_with_all(),
-            (placement::note.after(Writeback).before(Report)).ambiguous_with_all(),
+            (placement::note.run_if(not(has_stepped)))
+                .after(Writeback)
+                .before(Report)
+                .ambiguous_with_all(),
         );
         app.add_systems(schedule, around);
     }

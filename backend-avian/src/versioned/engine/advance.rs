@@ -38,6 +38,7 @@ pub(super) struct Parts {
     results: SystemState<Results<'static, 'static>>,
     stepper: Stepper<Entity>,
     lookers: Vec<Looker>,
+    frame_start: std::time::Duration,
 }
 
 pub(super) fn advance(world: &mut World, mut parts: Local<Parts>) -> Result {
@@ -58,9 +59,10 @@ pub(super) fn advance(world: &mut World, mut parts: Local<Parts>) -> Result {
 
 impl Parts {
     fn step(&mut self, world: &mut World, dt: f32) -> Result {
+        let unstepped = leaps::unstepped(world, &mut self.frame_start);
         let (mut all, around, mut publisher, (tasks, paces)) = self.cast.get_mut(world)?;
         let mut members = in_order(&mut all, &mut self.lookers);
-        leaps::carry(&mut members, &paces, &around.scenery, dt);
+        leaps::carry(&mut members, &paces, &around.scenery, [dt, unstepped]);
         let level = Level::in_step(&around, &self.lookers, &members);
         match tasks.pool(members.len()) {
             Some(pool) => self.stepper.step_on(&pool, &level, &mut members, dt)?,

@@ -2,6 +2,8 @@
 //!
 //! To one step that is a teleport, and too far for the core to find the platform again.
 
+use std::time::Duration;
+
 use avoidance_core::{Capsule, CrowdId, PhysicsQuery};
 
 use super::super::{ToBevy, ToCore};
@@ -14,12 +16,24 @@ use super::scenery::Scenery;
 /// The share of its radius with which a rider looks ahead, so that a wall beside it is not in its way.
 const PROBE_SHARE: f32 = 0.5;
 
-pub(super) fn carry(members: &mut [&mut Member], paces: &Paces, scenery: &Scenery, dt: f32) {
-    for (body, expected) in paces.ways() {
+/// The seconds of the frames that have ended since the `last` step's frame began.
+pub(super) fn unstepped(world: &World, last: &mut Duration) -> f32 {
+    let time = world.get_resource::<Time<Virtual>>();
+    let start = time.map_or(*last, |it| it.elapsed() - it.delta());
+    (start.saturating_sub(std::mem::replace(last, start))).as_secs_f32()
+}
+
+pub(super) fn carry(
+    members: &mut [&mut Member],
+    paces: &Paces,
+    scenery: &Scenery,
+    [dt, unstepped]: [f32; 2],
+) {
+    for (body, pace) in paces.all() {
         let Some([before, now]) = scenery.move_of(body) else {
             continue;
         };
-        let way = now.0 - before.0;
+        let (way, expected) = (now.0 - before.0, pace.linear.to_bevy() * unstepped);
         // The wrap of a loop goes backward, and a teleport has nothing to do with the pace.
         let keeps_pace = way.distance(expected) <= expected.length();
         if is_animation(way / dt, scenery.length_unit()) || !keeps_pace {
