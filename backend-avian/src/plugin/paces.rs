@@ -1,14 +1,14 @@
-//! The steady velocities of platforms that are animated once a frame.
+//! The steady velocities of platforms that are animated by their `Transform`.
 //!
-//! A fixed step sees such a platform move by the ways of several frames, or not at all. That is right for a
-//! carry, but a jump and a landing need the velocity that the platform has over time.
+//! A step may see such a platform move by the ways of several frames, not at all, or back to the start of its
+//! loop. That is right for a carry, but a jump and a landing need the velocity that it has over time.
 
 use avoidance_core::{Motion, glam};
 
-use super::bevy::ecs::entity::EntityHashMap;
+use super::bevy::ecs::{entity::EntityHashMap, system::SystemParam};
 use super::bevy::prelude::*;
 use super::bevy::transform::helper::TransformHelper;
-use super::engine::{Owners, RigidBody};
+use super::engine::{ANIMATED, Owners, RigidBody};
 use super::level::Surroundings;
 use super::member::Member;
 use super::{CharacterController, Contact, ControllerOutput, ToBevy, ToCore, bevy_ecs};
@@ -32,26 +32,36 @@ type Pose = (glam::Vec3, glam::Quat);
 
 #[derive(Resource, Default)]
 pub struct Paces {
-    /// Those that may be animated. It has none unless physics runs in a fixed schedule.
-    bodies: EntityHashMap<Pace>,
+    /// Over the rest of each frame, after its fixed steps. It has none unless physics runs in a fixed schedule.
+    frames: Tracks,
+    /// From each step to the next.
+    steps: Tracks,
 }
 
+/// How the animated bodies have moved in the last two of some spans of time.
 #[derive(Default)]
-struct Pace {
-    /// Where this frame's fixed steps left it.
-    stepped: Option<Pose>,
-    /// How the rest of the last frame moved it.
+struct Tracks(EntityHashMap<Track>);
+
+#[derive(Default)]
+struct Track {
+    start: Option<Pose>,
     motion: Option<Motion>,
-    /// The same for the frame before.
     earlier: Option<Motion>,
 }
 
-impl Pace {
-    /// The slower of the last two frames' motions, since a jump back to the start of a loop shows in only one.
+impl Track {
+    /// The slower of the two motions, since a jump back to the start of a loop shows in only one.
     fn steady(&self) -> Option<Motion> {
         let (now, earlier) = self.motion.zip(self.earlier)?;
         let is_slower = earlier.linear.length_squared() < now.linear.length_squared();
         Some(if is_slower { earlier } else { now })
+    }
+
+    /// The earlier motion, if the last was a wrap or a teleport.
+    fn before_wrap(&self, length_unit: f32) -> Option<Motion> {
+        let now = self.motion?.linear.to_bevy();
+        (self.earlier)
+            .filter(|it| is_wrap(it.linear.to_bevy(), now) || !is_animation(now, length_unit))
     }
 }
 
@@ -60,52 +70,72 @@ fn pose(transforms: &TransformHelper, body: Entity) -> Option<Pose> {
     Some((global.translation().to_core(), global.rotation().to_core()))
 }
 
-type Moved = (
-    With<RigidBody>,
-    Without<CharacterController>,
-    Changed<GlobalTransform>,
-);
+type Moved = (Without<CharacterController>, Changed<GlobalTransform>);
 
-pub fn note(
-    moved: Query<Entity, Moved>,
-    owners: Owners,
-    transforms: TransformHelper,
-    mut paces: ResMut<Paces>,
-) {
-    for body in moved.iter().filter(|&it| owners.is_animated(it)) {
-        paces.bodies.entry(body).or_default();
-    }
-    paces.bodies.retain(|&body, pace| {
-        pace.stepped = pose(&transforms, body);
-        pace.stepped.is_some()
-    });
+#[derive(SystemParam)]
+pub struct Bodies<'w, 's> {
+    moved: Query<'w, 's, (Entity, &'static RigidBody), Moved>,
+    owners: Owners<'w, 's>,
+    transforms: TransformHelper<'w, 's>,
 }
 
-pub fn measure(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<Paces>) {
-    paces.bodies.retain(|&body, pace| {
-        let poses = pace.stepped.zip(pose(&transforms, body));
-        pace.earlier = pace.motion;
-        pace.motion =
-            poses.and_then(|(before, now)| Motion::between(before, now, now.0, time.delta_secs()));
-        // One that stands still costs nothing until it moves again.
-        pace.motion.or(pace.earlier).is_some()
-    });
+impl Tracks {
+    fn begin(&mut self, bodies: &Bodies) {
+        // Most that move are dynamic, and their kind spares them a look-up.
+        for (body, kind) in &bodies.moved {
+            if *kind == ANIMATED && bodies.owners.is_animated(body) {
+                self.0.entry(body).or_default();
+            }
+        }
+        self.0.retain(|&body, track| {
+            track.start = pose(&bodies.transforms, body);
+            track.start.is_some() && bodies.owners.is_animated(body)
+        });
+    }
+
+    fn end(&mut self, pose: impl Fn(Entity) -> Option<Pose>, seconds: f32) {
+        self.0.retain(|&body, track| {
+            let poses = track.start.zip(pose(body));
+            let motion = poses.and_then(|(start, end)| Motion::between(start, end, end.0, seconds));
+            track.earlier = std::mem::replace(&mut track.motion, motion);
+            // One that stands still costs nothing until it moves again.
+            motion.or(track.earlier).is_some()
+        });
+    }
+}
+
+pub fn begin_frame(bodies: Bodies, mut paces: ResMut<Paces>) {
+    paces.frames.begin(&bodies);
+}
+
+pub fn end_frame(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<Paces>) {
+    (paces.frames).end(|it| pose(&transforms, it), time.delta_secs());
+}
+
+/// Runs between the engine's step and the controllers'.
+pub fn note_step(bodies: Bodies, time: Res<Time>, mut paces: ResMut<Paces>) {
+    (paces.steps).end(|it| pose(&bodies.transforms, it), time.delta_secs());
+    paces.steps.begin(&bodies);
 }
 
 impl Paces {
     /// The steady motion of each body that is animated once a frame.
     pub fn all(&self) -> impl Iterator<Item = (Entity, Motion)> {
-        (self.bodies.iter()).filter_map(|(&body, it)| Some((body, it.steady()?)))
+        (self.frames.0.iter()).filter_map(|(&body, it)| Some((body, it.steady()?)))
     }
 
-    /// The steady velocity of `ground`, in the game's seconds.
-    fn velocity(&self, ground: Contact, around: &Surroundings) -> Option<Vec3> {
-        if self.bodies.is_empty() {
+    /// The steady velocity of `ground`, in the game's seconds, unless that is the step's own.
+    fn velocity(&self, ground: Contact, may_replay: bool, around: &Surroundings) -> Option<Vec3> {
+        if self.frames.0.is_empty() && self.steps.0.is_empty() {
             return None;
         }
         let body = around.surfaces.owners.body_of(ground.collider)?;
-        let steady = self.bodies.get(&body)?.steady()?;
-        is_animation(steady.linear.to_bevy(), around.scenery.length_unit())
+        let unit = around.scenery.length_unit();
+        // A rollback does not bring the steps back, so a replay must not depend on them.
+        let steps = self.steps.0.get(&body).filter(|_| !may_replay);
+        let steady = (self.frames.0.get(&body).and_then(Track::steady))
+            .or_else(|| steps?.before_wrap(unit))?;
+        is_animation(steady.linear.to_bevy(), unit)
             .then(|| steady.velocity_at(ground.point.to_core()).to_bevy())
     }
 
@@ -118,7 +148,9 @@ impl Paces {
         slowdown: f32,
         around: &Surroundings,
     ) -> f32 {
-        let steady = |ground| Some(self.velocity(ground, around)? * slowdown);
+        let may_replay =
+            (member.turn.as_ref()).is_some_and(|it| it.order.is_some() || it.is_restored);
+        let steady = |ground| Some(self.velocity(ground, may_replay, around)? * slowdown);
         let kept = std::mem::replace(&mut member.pace, now.and_then(steady));
         let inherits = (member.controller.settings().config).inherit_platform_velocity;
         let (state, owners) = (
@@ -130,6 +162,7 @@ impl Paces {
             (Some(left), None, _) if inherits => {
                 let velocity = match owners.body_of(left.collider) {
                     Some(body) => {
+                        // Its own last step tells a short wrap, also in a replay.
                         let before = last.inherited_velocity;
                         let has_wrapped = is_wrap(before, stepped) && owners.is_animated(body);
                         steady(left).or(has_wrapped.then_some(before))

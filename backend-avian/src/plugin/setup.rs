@@ -140,7 +140,7 @@ fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
         let around = (
             frames::begin.in_set(BeforeFixedMainLoop),
             frames::set_over::<true>.in_set(AfterFixedMainLoop),
-            paces::note.after(AfterFixedMainLoop),
+            paces::begin_frame.after(AfterFixedMainLoop),
         );
         let first = frames::set_over::<false>.in_set(AvoidanceSystems::Restore);
         let rest = (frames::rest.run_if(not(has_stepped)))
@@ -150,7 +150,7 @@ fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
         app.add_systems(schedule, rest)
             .add_systems(RunFixedMainLoop, around)
             .add_systems(FixedFirst, (first, restore()).chain())
-            .add_systems(Last, paces::measure);
+            .add_systems(Last, paces::end_frame);
     }
 }
 

@@ -19,6 +19,9 @@ pub(super) use places::{Places, release};
 pub(super) use scenery::{Level, Owners, Scenery};
 pub(super) use schedule::{MISSING, add_systems, build, default_schedule, has_physics};
 
+/// The kind of body that a `Transform` can animate.
+pub(super) const ANIMATED: RigidBody = RigidBody::KinematicPositionBased;
+
 /// The id of a collider.
 pub(super) type Id = bevy_rapier3d::rapier::prelude::ColliderHandle;
 

@@ -5,7 +5,7 @@ use bevy_rapier3d::prelude::PhysicsSet;
 use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
 use super::plugin::timestep::has_stepped;
-use super::plugin::{AvoidanceSystems, frames, placement, setup};
+use super::plugin::{AvoidanceSystems, frames, paces, placement, setup};
 use super::{capsules, places, step};
 
 pub const MISSING: &str = "bevy_rapier: add `RapierPhysicsPlugin::<NoUserData>::default()`";
@@ -37,7 +37,12 @@ pub fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
             .after(SyncBackend)
             .before(StepSimulation),
         step::count_time.after(StepSimulation).before(Move),
-        (capsules::prepare, step::step, places::take_moves)
+        (
+            paces::note_step,
+            capsules::prepare,
+            step::step,
+            places::take_moves,
+        )
             .chain()
             .in_set(Move),
         places::interpolate.after(Move).before(Writeback),

@@ -34,6 +34,9 @@ pub(super) use level::Level;
 pub(super) use scenery::{Owners, Scenery};
 pub(super) use schedule::{MISSING, add_systems, build, default_schedule, has_physics};
 
+/// The kind of body that a `Transform` can animate.
+pub(super) const ANIMATED: RigidBody = RigidBody::Kinematic;
+
 /// The id of a collider.
 pub(super) type Id = bevy::ecs::entity::Entity;
 

@@ -5,8 +5,8 @@ use super::avian3d::physics_transform::PhysicsTransformSystems;
 use super::avian3d::prelude::*;
 use super::bevy::ecs::{intern::Interned, schedule::ScheduleLabel};
 use super::bevy::prelude::*;
-use super::plugin::AvoidanceSystems;
 use super::plugin::timestep::PendingTime;
+use super::plugin::{AvoidanceSystems, paces};
 use super::{advance, default_capsule, poses, solver, transforms, voxels};
 
 pub const MISSING: &str = "avian: add `PhysicsPlugins::default()`";
@@ -51,7 +51,10 @@ pub fn add_systems(app: &mut App, schedule: Interned<dyn ScheduleLabel>) {
         .after(PhysicsTransformSystems::Propagate)
         .before(PhysicsTransformSystems::TransformToPosition);
     // It takes the world, but must not clash with unrelated systems in a schedule that refuses ambiguities.
-    let moves = (advance::advance.in_set(AvoidanceSystems::Move)).ambiguous_with_all();
+    let moves = (paces::note_step, advance::advance)
+        .chain()
+        .in_set(AvoidanceSystems::Move)
+        .ambiguous_with_all();
     app.configure_sets(schedule, sets)
         .add_systems(schedule, (preparations, moves));
 }

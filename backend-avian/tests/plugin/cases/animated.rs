@@ -268,23 +268,71 @@ fn a_long_frame_takes_no_rider_through_a_wall() {
     assert_near(ride.game.feet(player), [3. - 0.4, 0., 0.], REST);
 }
 
+const LOOP_SPEED: f32 = 2.;
+/// More steps than a hop takes. With as many riders, one jumps and one lands in every step.
+const HOP_STEPS: usize = 24;
+
+type Hopper<'a> = (
+    &'a mut ControllerInput,
+    &'a ControllerOutput,
+    Has<ControllerOrder>,
+);
+
+/// Makes the riders jump in turn, and checks that all keep the deck's velocity.
+fn hop(mut riders: Query<Hopper>, mut step: Local<usize>) {
+    *step += 1;
+    for (index, (mut input, output, is_networked)) in riders.iter_mut().enumerate() {
+        input.jump = (*step % HOP_STEPS == index).then_some(3.);
+        if !output.is_grounded() {
+            assert_about(output.inherited_velocity().x, LOOP_SPEED, SPEED_ROUNDING);
+        }
+        // A landing at the wrap needs what no rollback restores.
+        if !(is_networked && output.is_grounded()) {
+            assert_about(output.velocity().x, 0., SPEED_ROUNDING);
+        }
+    }
+}
+
+impl Ride {
+    /// Sends the deck round a loop of `length`, by its `Transform` or by a velocity.
+    fn loop_round(&mut self, length: f32, schedule: impl ScheduleLabel, is_driven: bool) {
+        let [driven, animated] = [is_driven, !is_driven].map(|it| LOOP_SPEED * f32::from(it));
+        let deck = self.deck;
+        self.game.get_mut::<LinearVelocity>(deck).x = driven;
+        let advance = move |time: Res<Time>, mut all: Query<&mut Transform>| {
+            let mut transform = all.get_mut(deck).unwrap();
+            let x = (transform.translation.x + animated * time.delta_secs()) % length;
+            transform.set_if_neq(Transform::from_translation(transform.translation.with_x(x)));
+        };
+        self.game.0.add_systems(schedule, advance);
+    }
+}
+
 #[test]
-fn a_jump_at_the_wrap_of_a_short_loop_keeps_the_decks_velocity() {
-    const SPEED: f32 = 2.;
-    for length in [0.25, 1.5] {
-        let steps = (length / SPEED / DT) as usize;
-        for wait in steps - 3..steps + 3 {
-            let mut ride = Ride::new(RATE as f32);
-            let (player, deck) = (ride.board(), ride.deck);
-            let advance = move |mut all: Query<&mut Transform>| {
-                let x = &mut all.get_mut(deck).unwrap().into_inner().translation.x;
-                *x = (*x + SPEED * DT) % length;
-            };
-            ride.game.0.add_systems(FixedUpdate, advance);
-            ride.game.run(wait);
-            ride.game.input(player).jump = Some(6.);
-            ride.game.run(3);
-            assert_about(drift(&ride.game, player), SPEED, SPEED_ROUNDING);
+fn the_wrap_of_a_loop_spoils_no_jump_fall_or_landing() {
+    // A wrap of over 1.6 m is too long for a step's carry, so a narrow deck drops its riders.
+    let decks = [(0.25, 40.), (1.5, 40.), (3., 40.), (1.62, 1.), (3., 1.)];
+    let alone = decks
+        .into_iter()
+        .flat_map(|it| [(it, false, false), (it, true, false)]);
+    let networked = decks[..2].iter().map(|&it| (it, false, true));
+    for case @ ((length, width), is_driven, is_networked) in alone.chain(networked) {
+        for (rate, schedule) in rates_and_schedules() {
+            println!("{case:?} {rate} {schedule:?}");
+            let mut ride = Ride::new(rate);
+            (ride.game.entity(ride.deck)).insert(Collider::cuboid(width, 0.5, 60.));
+            let riders: [_; HOP_STEPS] =
+                std::array::from_fn(|z| ride.game.player(Vec3::Z * z as f32));
+            for &rider in riders.iter().filter(|_| is_networked) {
+                ride.game.entity(rider).insert(ControllerOrder(0));
+            }
+            ride.run(0.25);
+            ride.loop_round(length, schedule, is_driven);
+            ride.run(0.25);
+            ride.game.0.add_systems(FixedLast, hop);
+            ride.run(2.);
+            let has_dropped = riders.iter().any(|&it| ride.game.feet(it).y < -1.);
+            assert_eq!(has_dropped, width < length);
         }
     }
 }

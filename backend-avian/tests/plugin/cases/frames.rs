@@ -265,39 +265,3 @@ fn a_jump_lands_where_it_left_a_deck_that_is_animated_in_any_schedule() {
         );
     }
 }
-
-#[test]
-fn a_looping_deck_throws_nobody_when_it_wraps() {
-    const SPEED: f32 = 2.;
-    type Deck = (With<RigidBody>, Without<CharacterController>);
-    // Each wrap is too long for a step's carry, and slower than a teleport over a frame.
-    for (rate, length) in [(30, 3.), (60, 1.62)] {
-        for by_transform in [false, true] {
-            let case = Case {
-                rate,
-                easing: Easing::None,
-                by_transform,
-                in_update: true,
-            };
-            let animate = move |time: Res<Time>, mut deck: Single<&mut Transform, Deck>| {
-                deck.translation.x += f32::from(by_transform) * SPEED * time.delta_secs();
-                if deck.translation.x > length {
-                    deck.translation.x -= length;
-                }
-            };
-            let (mut game, player, deck) = case.game(animate);
-            let speed = LinearVelocity(Vec3::X * SPEED * f32::from(!by_transform));
-            game.entity(deck)
-                .insert((Collider::cuboid(1., 1., 1.), speed));
-            for _ in 0..rate * 2 {
-                game.run(1);
-                let output = game.output(player);
-                if !output.is_grounded() {
-                    let speed = (output.velocity() + output.inherited_velocity()).x;
-                    assert!(speed.abs() < 3. * SPEED, "{case:?}: {speed}");
-                }
-            }
-            assert!(!game.output(player).is_grounded(), "{case:?}");
-        }
-    }
-}
