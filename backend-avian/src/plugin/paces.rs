@@ -109,7 +109,10 @@ pub fn begin_frame(bodies: Bodies, mut paces: ResMut<Paces>) {
 }
 
 pub fn end_frame(transforms: TransformHelper, time: Res<Time>, mut paces: ResMut<Paces>) {
-    (paces.frames).end(|it| pose(&transforms, it), time.delta_secs());
+    // A pause is no rest: the first step after it needs the pace from before.
+    if !time.delta().is_zero() {
+        (paces.frames).end(|it| pose(&transforms, it), time.delta_secs());
+    }
 }
 
 /// Runs between the engine's step and the controllers'.

@@ -233,6 +233,22 @@ fn a_rider_keeps_the_velocity_of_an_animated_deck_that_is_despawned() {
     }
 }
 
+#[test]
+fn a_jump_straight_after_a_pause_keeps_the_decks_velocity() {
+    for (rate, schedule) in rates_and_schedules() {
+        let mut ride = Ride::new(rate);
+        let player = ride.board();
+        ride.animate(ride.deck, schedule, Vec3::X * 4.);
+        ride.run(0.25);
+        (ride.game.0.world_mut().resource_mut::<Time<Virtual>>()).pause();
+        ride.run(0.25);
+        (ride.game.0.world_mut().resource_mut::<Time<Virtual>>()).unpause();
+        ride.game.input(player).jump = Some(6.);
+        ride.run(0.25);
+        assert_about(drift(&ride.game, player), 4., SPEED_ROUNDING);
+    }
+}
+
 impl Ride {
     /// Rides at `velocity` through the longest frame that Bevy allows.
     fn hitch(&mut self, velocity: Vec3) {
