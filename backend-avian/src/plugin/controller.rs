@@ -178,7 +178,7 @@ fn on_controller_removed(mut world: DeferredWorld, HookContext { entity, .. }: H
         *state = ControllerState::default();
     }
     if let Some(mut member) = world.get_mut::<Member>(entity) {
-        *member = Member::default();
+        member.reset();
     }
     if let Some(mut reported) = world.get_resource_mut::<Reported>() {
         reported.forget(entity);

@@ -31,6 +31,8 @@ pub struct Member {
     pub is_placed: bool,
     /// Whether the game has put back a state since the last step.
     pub is_restored: bool,
+    /// The sensors that it is in. An id may not tell its entity once that is despawned.
+    pub sensors: Vec<(Id, Entity)>,
     fit: Option<Fit>,
     setup: Option<Setup>,
     pub controller: Controller<Id>,
@@ -134,6 +136,7 @@ impl Default for Member {
             pace: None,
             is_placed: false,
             is_restored: false,
+            sensors: Vec::new(),
             fit: None,
             setup: None,
             controller: controller.expect("the default settings are valid"),
@@ -165,6 +168,12 @@ pub struct Stance {
 }
 
 impl Member {
+    /// Starts afresh, but in the same sensors, so that each that it has entered is left once.
+    pub fn reset(&mut self) {
+        let old = std::mem::take(self);
+        (self.controller, self.sensors) = (old.controller, old.sensors);
+    }
+
     pub fn set_up(&mut self, setup: &Setup) {
         if self.setup.as_ref() != Some(setup) {
             *self.controller.settings_mut() = setup.settings();

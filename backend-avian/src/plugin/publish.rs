@@ -91,7 +91,7 @@ impl Publisher<'_, '_> {
         translate_motion(&member.controller, &turn, next);
         next.impact_speed = (next.impact_speed + impact_error).max(0.0);
         member.position = Some(end(&member.controller, &turn));
-        let (member, core) = (&*members[index], &members[index].controller);
+        let core = &members[index].controller;
         next.contacts
             .extend(core.report().touched.iter().map(|other| {
                 let theirs = members[other.index()].controller.state().capsule();
@@ -106,21 +106,9 @@ impl Publisher<'_, '_> {
             .report(core, &turn, next, name, &around.scenery);
         self.events
             .queue_changes(own, [&it.output, next], around.scenery.length_unit());
-        let crossings = core.report().trigger_events().iter();
-        self.events
-            .crossings
-            .extend(crossings.map(|it| ControllerCrossedSensor {
-                entity: own,
-                sensor: around.scenery.entity(it.sensor),
-                crossing: it.crossing,
-                position: it.position.to_bevy() - turn.to_feet * f32::from(turn.is_free),
-            }));
-        let inside = core
-            .report()
-            .triggers()
-            .iter()
-            .map(|&it| around.scenery.entity(it));
-        let has_crossed = it.write_sensors(inside);
+        let member = &mut *members[index];
+        cross_sensors(member, &turn, around, &mut self.events.crossings);
+        let has_crossed = it.write_sensors(member.sensors.iter().map(|it| it.1));
         it.write(
             member,
             &turn,
@@ -168,6 +156,28 @@ impl WrittenItem<'_, '_> {
         }
         self.last_write.0 = Some(self.state.last_changed());
     }
+}
+
+/// Adds the step's crossings to `events`, and notes the sensors that `member` is now in.
+fn cross_sensors(
+    member: &mut Member,
+    turn: &Turn,
+    around: &Surroundings,
+    events: &mut Vec<ControllerCrossedSensor>,
+) {
+    let (report, known) = (member.controller.report(), &mut member.sensors);
+    let name = |id| (id, around.scenery.entity(id));
+    events.extend(report.trigger_events().iter().map(|it| {
+        let entered = known.iter().copied().find(|(id, _)| *id == it.sensor);
+        ControllerCrossedSensor {
+            entity: turn.looker.entity,
+            sensor: entered.unwrap_or_else(|| name(it.sensor)).1,
+            crossing: it.crossing,
+            position: it.position.to_bevy() - turn.to_feet * f32::from(turn.is_free),
+        }
+    }));
+    known.clear();
+    known.extend(report.triggers().iter().copied().map(name));
 }
 
 /// The entity's position after its step.

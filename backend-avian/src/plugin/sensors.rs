@@ -23,7 +23,8 @@ pub struct ControllerSensors {
 }
 
 impl ControllerSensors {
-    /// The sensors that it is in, in the order entered.
+    /// The sensors that it is in, in the order entered. A despawned controller sends no event for them, so
+    /// read this in an observer of its removal.
     pub fn inside(&self) -> &[Entity] {
         &self.inside
     }

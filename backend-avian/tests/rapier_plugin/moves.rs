@@ -1,5 +1,7 @@
 //! Sizes, groups, queries and rollbacks, which go through bevy_rapier's own components.
 
+use avoidance_avian::rapier::{ControllerCrossedSensor, ControllerSensors, Crossing};
+
 use super::log;
 use super::prelude::bevy::ecs::system::SystemState;
 use super::prelude::*;
@@ -52,6 +54,19 @@ fn groups_sensors_and_locks_hold() {
         game.get::<ControllerOutput>(player).contacts()[0].collider,
         other
     );
+}
+
+#[test]
+fn a_despawned_sensor_is_left_by_its_name() {
+    let (mut game, player) = Game::with_a_player();
+    game.entity(player).insert(ControllerSensors::default());
+    let sensor = game.spawn((Sensor, block([-1., 0., -1.], [1., 3., 1.])));
+    game.run(4);
+    game.entity(sensor).despawn();
+    game.run(2);
+    let mut events = (game.0.world_mut()).resource_mut::<Messages<ControllerCrossedSensor>>();
+    let last = events.drain().last().map(|it| (it.sensor, it.crossing));
+    assert_eq!(last, Some((sensor, Crossing::Left)));
 }
 
 #[test]

@@ -147,6 +147,39 @@ fn a_dash_reports_its_sensors_in_order() {
 }
 
 #[test]
+fn a_sensor_is_left_once_whatever_goes_or_is_disabled_meanwhile() {
+    use bevy::ecs::entity_disabling::Disabled;
+    fn suspend<C: Component + Default>(game: &mut Game, player: Entity, _: Entity) {
+        game.entity(player).insert(C::default());
+        game.run(1);
+        game.entity(player).remove::<C>();
+    }
+    let edits: [fn(&mut Game, Entity, Entity); 7] = [
+        |game, _, sensor| game.entity(sensor).despawn(),
+        |game, _, sensor| _ = game.entity(sensor).insert(Disabled),
+        |game, _, sensor| _ = game.entity(sensor).insert(ColliderDisabled),
+        |game, player, _| _ = game.entity(player).remove::<ControllerSensors>(),
+        |game, player, _| {
+            let controller = game.entity(player).take::<CharacterController>();
+            game.entity(player).insert(controller.unwrap());
+        },
+        suspend::<Disabled>,
+        suspend::<RigidBodyDisabled>,
+    ];
+    for (index, edit) in edits.into_iter().enumerate() {
+        let (mut game, player) = Game::on_a_floor();
+        game.entity(player).insert(ControllerSensors::default());
+        let sensor = game.spawn((Sensor, block([-1., 0., -1.], [1., 3., 1.])));
+        assert_eq!(game.collect::<ControllerCrossedSensor>(2).len(), 1);
+        edit(&mut game, player, sensor);
+        game.input(player).velocity = Vec3::X * 4.;
+        let events = game.collect::<ControllerCrossedSensor>(RATE);
+        let crossed: Vec<_> = events.iter().map(|it| (it.sensor, it.crossing)).collect();
+        assert_eq!(crossed, [(sensor, Crossing::Left)], "edit {index}");
+    }
+}
+
+#[test]
 fn a_rollback_crosses_no_sensor() {
     let (mut game, player) = Game::on_a_floor();
     game.entity(player).insert(ControllerSensors::default());
