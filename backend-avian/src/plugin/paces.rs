@@ -187,3 +187,15 @@ impl Paces {
         0.0
     }
 }
+
+#[test]
+fn a_body_at_rest_is_forgotten_after_two_spans() {
+    let at = |x| Some((glam::Vec3::X * x, glam::Quat::IDENTITY));
+    let mut tracks = Tracks::default();
+    let kept = [0.0, 1.0, 1.0].map(|start| {
+        tracks.0.entry(Entity::PLACEHOLDER).or_default().start = at(start);
+        tracks.end(|_| at(1.0), 1.0);
+        tracks.0.len()
+    });
+    assert_eq!(kept, [1, 1, 0]);
+}

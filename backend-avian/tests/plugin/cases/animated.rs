@@ -36,6 +36,13 @@ impl Ride {
         player
     }
 
+    fn board_as_child(&mut self) -> Entity {
+        let place = (standing_at(Vec3::Y * 0.25), ChildOf(self.deck));
+        let player = self.game.spawn((CharacterController::default(), place));
+        self.run(0.25);
+        player
+    }
+
     fn animate(&mut self, entity: Entity, schedule: impl ScheduleLabel, velocity: Vec3) {
         let advance = move |time: Res<Time>, mut all: Query<&mut Transform>| {
             if let Ok(mut transform) = all.get_mut(entity) {
@@ -115,6 +122,30 @@ fn a_free_child_of_an_animated_deck_goes_along() {
     ride.animate(ride.deck, FixedUpdate, Vec3::X * 4.);
     ride.run(1.);
     assert_near(ride.seat(camera), seat.into(), REST);
+}
+
+#[test]
+fn a_child_that_flies_off_an_animated_deck_goes_along() {
+    let mut ride = Ride::new(60.);
+    let player = ride.board_as_child();
+    ride.game.get_mut::<CharacterController>(player).mode = ControllerMode::Fly;
+    ride.game.walk(player, Vec3::Y * 4., 15);
+    ride.game.walk(player, Vec3::ZERO, 2);
+    let seat = ride.seat(player);
+    ride.animate(ride.deck, FixedUpdate, Vec3::X * 4.);
+    ride.run(1.);
+    assert_near(ride.seat(player), seat.into(), REST);
+}
+
+#[test]
+fn a_child_that_is_rolled_back_with_its_transform_goes_back_once() {
+    let mut ride = Ride::new(RATE as f32);
+    let (player, game) = (ride.board_as_child(), &mut ride.game);
+    let saved: (ControllerState, Transform) = (*game.get(player), *game.get(player));
+    game.walk(player, Vec3::Z * 4., RATE / 4);
+    game.entity(player).insert(saved);
+    game.run(RATE / 4);
+    assert_near(game.feet(player), [0., 0., 1.], REST);
 }
 
 #[test]
