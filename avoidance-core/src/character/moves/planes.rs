@@ -9,7 +9,9 @@ use crate::character::context::CharacterContext;
 use crate::character::ground::Touch;
 use crate::stages::NearContact;
 use crate::support::math::sqrt;
-use crate::tolerances::{MIN_SUPPORT_UP_DOT, SAME_FACE, SAME_SIDE_COS, VERTICAL, same_normal};
+use crate::tolerances::{
+    MIN_SUPPORT_UP_DOT, SAME_FACE, SAME_SIDE_COS, SUPPORT_GAP, VERTICAL, same_normal,
+};
 
 /// A foot rests on an edge at most this share of the radius from its axis. Beyond, the tangent is vertical.
 const MAX_OFFSET: f64 = 1.0 - 1e-5;
@@ -95,7 +97,10 @@ impl<Id: Copy + Eq + Debug> Way<'_, Id> {
                 && near.depth() <= self.give + context.mover.noise()
                 && normal.dot(self.target) >= -SAME_FACE * self.target.length();
             let left = context.horizontal(self.target - self.at);
-            if is_passed || -near.depth() > self.give.max(-normal.dot(left)) && self.has_floor() {
+            // What is near enough to count as a wall must be known to be one.
+            let reach =
+                (self.give.max(SUPPORT_GAP * context.mover.tolerance)).max(-normal.dot(left));
+            if is_passed || -near.depth() > reach && self.has_floor() {
                 return None;
             }
         }

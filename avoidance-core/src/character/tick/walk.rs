@@ -88,10 +88,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.way(stride, target - context.horizontal(from - start))
                 .walk(&ground, snap);
             let moved = context.horizontal(stride.end.at - start);
-            if part > 0
-                && (stride.support.surface().is_none()
-                    || moved.length() > target.length() + context.mover.noise())
-            {
+            // What a wall has left of the target leads straight into it. That is no dead end to the velocity.
+            let gets_on = stride.end.at != from
+                && stride.support.surface().is_some()
+                && moved.length() <= target.length() + context.mover.noise();
+            if part > 0 && !gets_on {
                 return;
             }
             self.velocity = velocity;
