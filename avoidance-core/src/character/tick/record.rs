@@ -10,6 +10,7 @@ use crate::character::ground::Support;
 use crate::character::moves::{Descent, Stride, Way};
 use crate::character::ride::Travel;
 use crate::stages::{Contact, ContactSet, Observer, Slide, add_coplanar, clip_moving};
+use crate::tolerances::{MIN_SUPPORT_UP_DOT, NO_WALL};
 
 /// A step under way.
 pub(crate) struct Tick<'a, Id, O: ?Sized> {
@@ -172,27 +173,38 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             (
                 wall,
                 contact.map_or((-wall.dot(conveyor)).min(0.0), |it| {
-                    context.receding_speed(&it, wall, frame)
+                    context.receding_speed(&it, wall, frame) - self.room_by_rising(&it, wall)
                 }),
             )
         };
-        if self.support.surface().is_none() && self.frame != DVec3::ZERO {
+        let mut frame = self.frame;
+        if self.support.surface().is_none() && frame != DVec3::ZERO {
             // Other characters may be riding along. A wall that goes along, such as a door in a train, only pushes.
-            let ride = Travel::steady(self.frame.as_vec3(), 0.0);
+            let ride = Travel::steady(frame.as_vec3(), 0.0);
             let goes_along = |it: Contact<Id>| {
                 context.kind(&it) == ContactKind::Character
                     || ride.carries(context.motion_of(it.collider), it.point)
             };
             let others = walls.clone().filter(|it| !it.0.is_none_or(goes_along));
-            self.frame = clip_moving(self.frame, others.map(|it| plane(it, DVec3::ZERO)));
+            frame = clip_moving(frame, others.map(|it| plane(it, DVec3::ZERO)));
         }
         let planes = walls.map(
             |it| match it.0.is_some_and(|it| context.is_character(&it)) {
                 true => (it.1, self.pace_behind(it.1, end)),
-                false => plane(it, self.frame),
+                false => plane(it, frame),
             },
         );
-        self.velocity = clip_moving(self.velocity, planes);
+        (self.velocity, self.frame) = (clip_moving(self.velocity, planes), frame);
+    }
+
+    /// How fast a rise takes it away from `wall`, which stands for the slope or the ledge's corner at `contact`.
+    fn room_by_rising(&self, contact: &Contact<Id>, wall: DVec3) -> f64 {
+        let (context, normal) = (self.context, contact.normal.as_dvec3());
+        if self.rise_speed <= 0.0 || context.height(normal) <= MIN_SUPPORT_UP_DOT {
+            return 0.0;
+        }
+        let level = context.horizontal(normal).length().max(NO_WALL);
+        self.rise_speed * context.height(normal) * wall.length() / level
     }
 
     /// The speed along `wall`, zero or less, at which another character draws back. Those report no velocity, but
