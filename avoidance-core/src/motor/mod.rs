@@ -181,15 +181,7 @@ impl Motor {
         }
         let knock = state.knock.take().map(|it| it.as_dvec3());
         let mut start = Start {
-            level: knock.map_or_else(
-                || {
-                    state.resume(
-                        level(velocity, up),
-                        level(character.inherited.as_dvec3(), up),
-                    )
-                },
-                |it| level(it, up),
-            ),
+            level: knock.map_or_else(|| state.resume(character, up), |it| level(it, up)),
             rise,
             along_ground: 0.0,
             takes_off: false,
@@ -236,9 +228,8 @@ impl MotorState {
             character.interlude = Some(Default::default());
         }
         if self.mean_velocity != self.end_velocity {
-            let kept = level(velocity, up);
-            let resumed = self.resume(kept, level(character.inherited.as_dvec3(), up));
-            character.velocity = (velocity - kept + resumed).as_vec3();
+            character.velocity =
+                (velocity - level(velocity, up) + self.resume(character, up)).as_vec3();
         }
         [self.mean_velocity, self.end_velocity] = Default::default();
     }

@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::{Motor, MotorState};
+use super::{Motor, MotorState, level};
 use crate::character::CharacterState;
 use crate::support::math::sqrt;
 use crate::tolerances::SAME_MOTION;
@@ -35,11 +35,13 @@ pub(super) struct Goal {
 }
 
 impl MotorState {
-    /// The level velocity at the last tick's end. The character `kept` what walls left of that tick's
+    /// The level velocity at the last tick's end. The `character` kept what walls left of that tick's
     /// mean, so this adds the rest of its acceleration, but for the part that was blocked.
     ///
     /// Each correction fades in, so a velocity that a network has rounded changes the result by as little.
-    pub(super) fn resume(&self, kept: DVec3, carried: DVec3) -> DVec3 {
+    pub(super) fn resume(&self, character: &CharacterState, up: DVec3) -> DVec3 {
+        let [kept, carried] =
+            [character.velocity, character.inherited].map(|it| level(it.as_dvec3(), up));
         let (mean, end) = (self.mean_velocity.as_dvec3(), self.end_velocity.as_dvec3());
         let (lost, rest) = (mean - kept, end - mean);
         if lost.length() <= f64::from(SAME_MOTION) * mean.length() {
@@ -58,7 +60,10 @@ impl MotorState {
         let pressed = rest.project_onto(lost) * blocked * (1.0 - replaced);
         let free = rest * (1.0 - replaced) - pressed;
         let velocity = kept + free.clamp_length_max(longest);
-        let brake = wall_brake(mean - rest, rest, pressed) * blocked;
+        let brake = match character.is_grounded() {
+            true => wall_brake(mean - rest, rest, pressed) * blocked,
+            false => 0.0,
+        };
         velocity - velocity.clamp_length_max(brake)
     }
 }
