@@ -29,11 +29,15 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// The better of two, whichever came first.
+    /// The better of two, whichever came first. Of two that fit alike, one that moves wins over a still floor.
     fn or_better(best: Option<Self>, other: Self) -> Option<Self> {
         let beats = |best: &Self| {
             let by_shift = compare_vectors(other.shift, best.shift);
-            (other.mismatch.total_cmp(&best.mismatch).then(by_shift)).is_lt()
+            let by_motion = best.travel.is_some().cmp(&other.travel.is_some());
+            (other.mismatch.total_cmp(&best.mismatch))
+                .then(by_motion)
+                .then(by_shift)
+                .is_lt()
         };
         best.filter(|best| !beats(best)).or(Some(other))
     }
@@ -122,7 +126,9 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
         let gap = rest.dot(normal) - near.depth();
         let can_be = off_plane <= doubt && self.height(normal) > 0.0;
-        (can_be && !self.mover.world.is_character(near.collider)).then_some(gap.abs() + off_plane)
+        // Rounding must not choose between two floors in one plane.
+        let mismatch = (gap.abs() + off_plane).max(self.mover.noise_along(self.up));
+        (can_be && !self.mover.world.is_character(near.collider)).then_some(mismatch)
     }
 
     /// The deck that a new character was put on or just over. That was before the world moved, unless it is over

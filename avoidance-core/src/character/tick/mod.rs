@@ -30,7 +30,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.dt = movers.dt;
         if state.is_in_the_open
             && self.is_left_alone(state, movers)
-            && self.run_in_the_open(state, input)
+            && self.run_in_the_open(state, input, movers)
         {
             self.store(state);
         } else {

@@ -9,13 +9,19 @@ use super::record::Tick;
 use crate::character::context::ContactKind;
 use crate::character::data::{CharacterState, GroundFeature, Input, Surface, Wish};
 use crate::character::ground::Support;
+use crate::character::ride::Movers;
 use crate::stages::{NearContact, Observer};
 use crate::tolerances::{SAME_PLANE, SETTLED, same_normal};
 
 impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// Makes the whole tick, if all of it stays in the open. Otherwise it says so, and has changed nothing.
     #[inline]
-    pub fn run_in_the_open(&mut self, state: &CharacterState, input: &Input) -> bool {
+    pub fn run_in_the_open(
+        &mut self,
+        state: &CharacterState,
+        input: &Input,
+        movers: &Movers,
+    ) -> bool {
         let context = self.context;
         if state.inherited != Vec3::ZERO
             || input.is_sliding()
@@ -31,7 +37,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             0.0,
         );
         let is_done = match &state.ground {
-            Some(ground) => !wish.rises() && self.walk_in_the_open(ground, &wish).is_some(),
+            Some(ground) => !wish.rises() && self.walk_in_the_open(ground, &wish, movers).is_some(),
             None => self.fly_in_the_open(wish.stride + context.up * wish.rise),
         };
         if is_done {
@@ -64,12 +70,14 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
 
     /// Walks by `wish`, if its way is clear and it ends on the plane of `ground`.
     #[inline]
-    fn walk_in_the_open(&mut self, ground: &Surface, wish: &Wish) -> Option<()> {
+    fn walk_in_the_open(&mut self, ground: &Surface, wish: &Wish, movers: &Movers) -> Option<()> {
         let context = self.context;
         let stride = ground.along(wish.stride * context.pace(ground, wish.stride), context.up);
         context.is_clear_between(&self.here, stride).then_some(())?;
         let at = self.start + stride;
         context.look_into(&mut self.here, at);
+        // A floor can hide a platform that is flush with it.
+        (!self.here.has_coplanar || movers.shifts.is_empty()).then_some(())?;
         let floor = self.only_floor(ground)?.contact();
         let surface = Surface::new(GroundFeature::Face, &floor, floor.normal);
         (context.surface_velocity(floor.collider, &surface) == DVec3::ZERO).then_some(())?;
