@@ -74,6 +74,8 @@ pub(crate) struct Wish {
     pub gravity: f64,
     /// Whether this is the take-off of a jump that was asked for by name.
     pub is_jump: bool,
+    /// Whether the next tick starts from the level velocity that this one leaves, as the motor's does.
+    pub keeps_momentum: bool,
 }
 
 impl Input {
@@ -271,6 +273,7 @@ impl Input {
                     rise_speed: speed - gravity * dt,
                     gravity,
                     is_jump: jump.is_some(),
+                    keeps_momentum: self.is_from_motor,
                     ..Wish::steady(wish.as_dvec3(), up, dt, 1.0)
                 }
             }
@@ -318,6 +321,7 @@ impl Wish {
             rise_speed: along * to_speed,
             gravity: 0.0,
             is_jump: false,
+            keeps_momentum: false,
         }
     }
 

@@ -20,6 +20,9 @@ const MIN_RISE_SHARE: f64 = 0.5;
 /// A character that moves by under this share of its fall is held up.
 const MAX_HELD_SHARE: f64 = 0.02;
 
+/// A slide has come to the end of its face once the way down is steeper by more than rounding.
+const EAVE_SHARE: f64 = 0.999;
+
 /// Friction leaves some of the pull. A character that stuck to a steep slope could neither walk nor jump.
 const MAX_FRICTION_SHARE: f64 = 0.9;
 
@@ -121,14 +124,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         self.follow(&slide, true);
     }
 
-    pub fn fall(&mut self, stride: DVec3, depth: f64) {
-        if self.fly_plainly(stride, -depth) {
+    pub fn fall(&mut self, wish: &Wish) {
+        if self.fly_plainly(wish.stride, wish.rise) {
             return;
         }
-        self.slope_sine = self.sine_of_steep_support();
-        let depth = self.slowed_by_friction(depth);
-        if stride != DVec3::ZERO {
-            self.move_across(stride, true);
+        let (motion, face) = (wish.stride + self.context.up * wish.rise, self.steep_face());
+        self.slope_sine = self.sine_of_steep_support(motion);
+        let depth = self.slowed_by_friction(-wish.rise);
+        if wish.stride != DVec3::ZERO {
+            self.move_across(wish.stride, true);
         }
         if self.support.surface().is_none() {
             self.drop_by(depth);
@@ -137,8 +141,33 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         // free, the real speed must stay the same.
         // A slope that has pushed it must not slow it so on each tick, or it would surf there for good.
         if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
-            self.rise_speed *= (self.slope_sine / self.sine_of_steep_support()).min(1.0);
+            let share = self.slope_sine / self.sine_of_steep_support(motion);
+            let is_past_eave = share < EAVE_SHARE && self.support.surface().is_none();
+            match face.filter(|_| is_past_eave && wish.keeps_momentum) {
+                Some(face) => self.fly_off(face),
+                None => self.rise_speed *= share.min(1.0),
+            }
         }
+    }
+
+    /// The normal of the one steep face that it touches, if that is all that it does.
+    fn steep_face(&self) -> Option<DVec3> {
+        let &[near] = &*self.here.contacts else {
+            return None;
+        };
+        (near.is_face && self.context.kind(&near.contact()) == ContactKind::Steep)
+            .then(|| near.normal())
+    }
+
+    /// Makes the slide down the steep `face` that it has left its velocity, so that it flies on as it slid.
+    fn fly_off(&mut self, face: DVec3) {
+        let (context, outward) = (self.context, self.context.outward(face));
+        // Steering into the face is no part of that, or it would turn into a rise.
+        let steering = outward * self.velocity.dot(outward).min(0.0);
+        let falling = self.velocity - steering + context.up * self.rise_speed;
+        let slide = clip(falling, [face].into_iter());
+        (self.velocity, self.rise_speed) =
+            (context.horizontal(slide) + steering, context.height(slide));
     }
 
     /// What `steep_friction` leaves of a fall by `depth`. It takes as much from the speed of that fall.
@@ -153,14 +182,15 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         (depth - loss * self.dt / 2.0).max(0.0)
     }
 
-    /// The sine of the slope that it slides down, or 1.
-    fn sine_of_steep_support(&self) -> f64 {
+    /// The sine of the slope that it slides down, or 1. There is none where its `motion` leads away.
+    fn sine_of_steep_support(&self, motion: DVec3) -> f64 {
         let (context, None) = (self.context, self.support.surface()) else {
             return 1.0;
         };
         // Round an edge it is out of touch on some ticks, so all that is near counts.
         let is_side = |kind| matches!(kind, ContactKind::Steep | ContactKind::Character);
-        let sides = (self.here.contacts.iter()).filter(|it| is_side(context.kind(&it.contact())));
+        let sides = (self.here.contacts.iter())
+            .filter(|it| it.normal().dot(motion) <= 0.0 && is_side(context.kind(&it.contact())));
         context
             .fall_along(sides.map(|it| it.normal()))
             .length()

@@ -344,7 +344,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return self.jump(wish);
         }
         if self.support.surface().is_none() {
-            return self.fall(wish.stride, -wish.rise);
+            return self.fall(wish);
         }
         if wish.stride != DVec3::ZERO {
             self.move_across(wish.stride, true);
