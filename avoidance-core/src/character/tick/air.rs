@@ -10,7 +10,7 @@ use crate::character::context::ContactKind;
 use crate::character::data::{GroundFeature, Surface, Wish};
 use crate::character::ground::Support;
 use crate::character::moves::Stride;
-use crate::stages::{Contact, Observer, clip};
+use crate::stages::{Contact, NearContact, Observer, clip};
 use crate::support::math::sqrt;
 use crate::tolerances::DEAD_END;
 
@@ -20,8 +20,8 @@ const MIN_RISE_SHARE: f64 = 0.5;
 /// A character that moves by under this share of its fall is held up.
 const MAX_HELD_SHARE: f64 = 0.02;
 
-/// A slide has come to the end of its face once the way down is steeper by more than rounding.
-const EAVE_SHARE: f64 = 0.999;
+/// A slide has come to the end of its face once its sine is under this share of that of the way on.
+const END_OF_FACE: f64 = 0.999;
 
 /// Friction leaves some of the pull. A character that stuck to a steep slope could neither walk nor jump.
 const MAX_FRICTION_SHARE: f64 = 0.9;
@@ -111,10 +111,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         let normals = (slide.contacts.iter()).map(|contact| contact.normal.as_dvec3());
         if clip(up, normals).dot(up) < MIN_RISE_SHARE {
             self.stepped.hit_ceiling = true;
-            let speed = |it: &Contact<Id>| match context.kind(it) {
-                ContactKind::Character => 0.0,
-                _ => up.dot(context.velocity_of(it.collider, it.point) - self.frame),
-            };
+            let speed = |it: &Contact<Id>| self.rise_left_by(it);
             self.rise_speed = slide
                 .contacts
                 .iter()
@@ -122,6 +119,19 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
                 .fold(self.rise_speed, f64::min);
         }
         self.follow(&slide, true);
+    }
+
+    /// The speed of rise that the ceiling at `contact` leaves: its own, and what a run out from under it allows.
+    fn rise_left_by(&self, contact: &Contact<Id>) -> f64 {
+        let (context, normal) = (self.context, contact.normal.as_dvec3());
+        let own = context.height(context.velocity_of(contact.collider, contact.point) - self.frame);
+        match context.kind(contact) {
+            ContactKind::Character => 0.0,
+            ContactKind::Ceiling => {
+                own + (self.velocity.dot(normal) / -context.height(normal)).max(0.0)
+            }
+            _ => own,
+        }
     }
 
     pub fn fall(&mut self, wish: &Wish) {
@@ -142,25 +152,24 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         // A slope that has pushed it must not slow it so on each tick, or it would surf there for good.
         if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
             let share = self.slope_sine / self.sine_of_steep_support(motion);
-            let is_past_eave = share < EAVE_SHARE && self.support.surface().is_none();
-            match face.filter(|_| is_past_eave && wish.keeps_momentum) {
-                Some(face) => self.fly_off(face),
+            match face.filter(|_| share < END_OF_FACE && wish.keeps_momentum) {
+                Some(face) => self.leave_face(face),
                 None => self.rise_speed *= share.min(1.0),
             }
         }
     }
 
-    /// The normal of the one steep face that it touches, if that is all that it does.
+    /// The normal of the steep face that it slides on, if it touches no other.
     fn steep_face(&self) -> Option<DVec3> {
-        let &[near] = &*self.here.contacts else {
-            return None;
-        };
-        (near.is_face && self.context.kind(&near.contact()) == ContactKind::Steep)
-            .then(|| near.normal())
+        let kind = |it: &NearContact<Id>| self.context.kind(&it.contact());
+        let mut sides =
+            (self.context.touching(&self.here)).filter(|it| kind(it) != ContactKind::Walkable);
+        let only = sides.next().filter(|_| sides.next().is_none())?;
+        (only.is_face && kind(only) == ContactKind::Steep).then(|| only.normal())
     }
 
-    /// Makes the slide down the steep `face` that it has left its velocity, so that it flies on as it slid.
-    fn fly_off(&mut self, face: DVec3) {
+    /// Makes the slide down the steep `face` that it has left its velocity, so that it flies or runs on as it slid.
+    fn leave_face(&mut self, face: DVec3) {
         let (context, outward) = (self.context, self.context.outward(face));
         // Steering into the face is no part of that, or it would turn into a rise.
         let steering = outward * self.velocity.dot(outward).min(0.0);

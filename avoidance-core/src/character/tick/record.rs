@@ -173,7 +173,7 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
             (
                 wall,
                 contact.map_or((-wall.dot(conveyor)).min(0.0), |it| {
-                    context.receding_speed(&it, wall, frame) - self.room_by_rising(&it, wall)
+                    context.receding_speed(&it, wall, frame) - self.room_by_flight(&it, wall)
                 }),
             )
         };
@@ -197,14 +197,16 @@ impl<'a, Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'a, Id, O> {
         (self.velocity, self.frame) = (clip_moving(self.velocity, planes), frame);
     }
 
-    /// How fast a rise takes it away from `wall`, which stands for the slope or the ledge's corner at `contact`.
-    fn room_by_rising(&self, contact: &Contact<Id>, wall: DVec3) -> f64 {
+    /// How fast the rise or fall of a flight takes it away from `wall`, which stands for the slope or the corner at
+    /// `contact`.
+    fn room_by_flight(&self, contact: &Contact<Id>, wall: DVec3) -> f64 {
         let (context, normal) = (self.context, contact.normal.as_dvec3());
-        if self.rise_speed <= 0.0 || context.height(normal) <= MIN_SUPPORT_UP_DOT {
+        let flies = self.support.surface().is_none() && self.last_stood.is_none();
+        if !flies || context.height(normal).abs() <= MIN_SUPPORT_UP_DOT {
             return 0.0;
         }
         let level = context.horizontal(normal).length().max(NO_WALL);
-        self.rise_speed * context.height(normal) * wall.length() / level
+        (self.rise_speed * context.height(normal)).max(0.0) * wall.length() / level
     }
 
     /// The speed along `wall`, zero or less, at which another character draws back. Those report no velocity, but
