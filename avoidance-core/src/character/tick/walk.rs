@@ -17,6 +17,9 @@ const MAX_STRIDES: usize = 16;
 /// A stride that ends farther than this share from its target has fallen short.
 const SHORTFALL: f64 = 0.005;
 
+/// A walk gets on if it makes this share of its way. With less it may only be rocking in a pit.
+const GETS_ON: f64 = 0.5;
+
 /// How often one stride goes on from new ground.
 const MAX_PARTS: usize = 4;
 
@@ -88,11 +91,12 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             self.way(stride, target - context.horizontal(from - start))
                 .walk(&ground, snap);
             let moved = context.horizontal(stride.end.at - start);
-            // What a wall has left of the target leads straight into it. That is no dead end to the velocity.
-            let gets_on = stride.end.at != from
-                && stride.support.surface().is_some()
+            // What a wall has left of the target leads straight into it, which is no dead end to a walk that gets on.
+            let is_rest =
+                stride.end.at == from && moved.dot(target) >= GETS_ON * target.length_squared();
+            let is_sound = stride.support.surface().is_some()
                 && moved.length() <= target.length() + context.mover.noise();
-            if part > 0 && !gets_on {
+            if part > 0 && (is_rest || !is_sound) {
                 return;
             }
             self.velocity = velocity;
