@@ -12,7 +12,7 @@ use crate::character::ground::Support;
 use crate::character::moves::Stride;
 use crate::stages::{Contact, NearContact, Observer, clip};
 use crate::support::math::sqrt;
-use crate::tolerances::DEAD_END;
+use crate::tolerances::{DEAD_END, MIN_SUPPORT_UP_DOT};
 
 /// What leaves less than this share of a rise is a ceiling: all that is within 45° of level.
 const MIN_RISE_SHARE: f64 = 0.5;
@@ -56,8 +56,9 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         } else {
             self.move_across(wish.stride, false)
         };
-        if self.context.height(top - self.here.at) > self.context.slack() {
-            // The head has glided down under a ceiling.
+        let is_pinched = self.stepped.hit_ceiling && self.support.surface().is_some();
+        if is_pinched || self.context.height(top - self.here.at) > self.context.slack() {
+            // It is between a floor and a ceiling, or the head has glided down under one.
             (self.rise_speed, self.stepped.hit_ceiling) = (self.rise_speed.min(0.0), true);
         }
         if lift > 0.0 && self.rise_speed > 0.0 {
@@ -138,7 +139,8 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.fly_plainly(wish.stride, wish.rise) {
             return;
         }
-        let (motion, face) = (wish.stride + self.context.up * wish.rise, self.steep_face());
+        let motion = wish.stride + self.context.up * wish.rise;
+        let face = wish.keeps_momentum.then(|| self.steep_face()).flatten();
         self.slope_sine = self.sine_of_steep_support(motion);
         let depth = self.slowed_by_friction(-wish.rise);
         if wish.stride != DVec3::ZERO {
@@ -152,23 +154,28 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         // A slope that has pushed it must not slow it so on each tick, or it would surf there for good.
         if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
             let share = self.slope_sine / self.sine_of_steep_support(motion);
-            match face.filter(|_| share < END_OF_FACE && wish.keeps_momentum) {
+            let is_past_eave = share < END_OF_FACE && self.support.surface().is_none();
+            match face.filter(|_| is_past_eave) {
                 Some(face) => self.leave_face(face),
                 None => self.rise_speed *= share.min(1.0),
             }
         }
     }
 
-    /// The normal of the steep face that it slides on, if it touches no other.
+    /// The normal of the steep face that it slides down, or of the plane that stands for a valley between several.
+    /// A foot that only rolls off an edge has none, and drops beside that.
     fn steep_face(&self) -> Option<DVec3> {
-        let kind = |it: &NearContact<Id>| self.context.kind(&it.contact());
-        let mut sides =
-            (self.context.touching(&self.here)).filter(|it| kind(it) != ContactKind::Walkable);
-        let only = sides.next().filter(|_| sides.next().is_none())?;
-        (only.is_face && kind(only) == ContactKind::Steep).then(|| only.normal())
+        let (context, touching) = (self.context, self.context.touching(&self.here));
+        let is_slope = |it: &NearContact<Id>| {
+            it.is_face
+                && context.height(it.normal()) > MIN_SUPPORT_UP_DOT
+                && context.kind(&it.contact()) == ContactKind::Steep
+        };
+        touching.clone().any(is_slope).then_some(())?;
+        (context.up + context.fall_along(touching.map(NearContact::normal))).try_normalize()
     }
 
-    /// Makes the slide down the steep `face` that it has left its velocity, so that it flies or runs on as it slid.
+    /// Makes the slide down the steep `face` that it has left its velocity, so that it flies on as it slid.
     fn leave_face(&mut self, face: DVec3) {
         let (context, outward) = (self.context, self.context.outward(face));
         // Steering into the face is no part of that, or it would turn into a rise.
