@@ -25,7 +25,7 @@ pub struct Member {
     pub turn: Option<Turn>,
     /// Where the last step left the entity.
     pub position: Option<Vec3>,
-    /// The steady velocity of its ground, if that is animated once a frame. It outlasts a despawn of that.
+    /// The steady velocity of its ground, if that is animated once a frame or has just wrapped. It outlasts a despawn.
     pub pace: Option<Vec3>,
     /// Whether this step starts from a spawn or a teleport.
     pub is_placed: bool,

@@ -134,7 +134,7 @@ impl Paces {
         }
         let body = around.surfaces.owners.body_of(ground.collider)?;
         let unit = around.scenery.length_unit();
-        // A rollback does not bring the steps back, so a replay must not depend on them.
+        // A rollback does not bring the steps back, so one that may replay must not depend on them.
         let steps = self.steps.0.get(&body).filter(|_| !may_replay);
         let steady = (self.frames.0.get(&body).and_then(Track::steady))
             .or_else(|| steps?.before_wrap(unit))?;

@@ -10,7 +10,8 @@ use super::travel::Travel;
 use crate::character::context::CharacterContext;
 use crate::character::data::Surface;
 use crate::geometry::answers::compare_vectors;
-use crate::stages::NearContact;
+use crate::stages::{ContactSet, NearContact};
+use crate::tolerances::{SAME_CONTACT, same_normal};
 
 /// A new character rides what is at most this many heights under its feet.
 const BOARDING_RANGE: f64 = 0.5;
@@ -129,6 +130,28 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         // Rounding must not choose between two floors in one plane.
         let mismatch = (gap.abs() + off_plane).max(self.mover.noise_along(self.up));
         (can_be && !self.mover.world.is_character(near.collider)).then_some(mismatch)
+    }
+
+    /// What will carry a character `here` that stands on the `ground` of `floor`. A still floor can hide a platform
+    /// that is flush with it.
+    #[cold]
+    pub fn flush_platform(&self, here: &ContactSet<Id>, floor: Id, ground: &Surface) -> Id {
+        let (mover, mut best) = (&self.mover, floor);
+        let velocity_of = |it| (self.motion_of(it)).map(|motion| motion.velocity_at(ground.point));
+        let least =
+            here.contacts.first().map_or(0.0, NearContact::depth) - mover.noise_along(self.up);
+        let capsule = mover.capsule_at(here.at, mover.radius + mover.padding);
+        mover.world.overlap_capsule(&capsule, &mut |it| {
+            let is_flush = f64::from(it.depth) - mover.padding >= least
+                && same_normal(it.normal, ground.contact_normal, SAME_CONTACT);
+            let wins = |velocity| {
+                velocity_of(best).is_none_or(|best| compare_vectors(velocity, best).is_lt())
+            };
+            if is_flush && velocity_of(it.collider).is_some_and(wins) {
+                best = it.collider;
+            }
+        });
+        best
     }
 
     /// The deck that a new character was put on or just over. That was before the world moved, unless it is over

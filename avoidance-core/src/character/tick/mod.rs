@@ -216,6 +216,11 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
     /// with that has already left the frame that it had `flown_in`.
     fn land(&mut self, flown_in: Option<DVec3>) {
         let context = self.context;
+        if let Support::Firm(collider, ground) = &mut self.support
+            && self.here.has_coplanar
+        {
+            *collider = context.flush_platform(&self.here, *collider, ground);
+        }
         let ground = match self.support {
             Support::Firm(collider, it) if self.is_on_scenery() => {
                 context.ground_velocity(collider, &it, self.here.at)
