@@ -5,7 +5,7 @@
 use avoidance_parry::CharacterState;
 use avoidance_parry::glam::Vec3;
 use godot::classes::character_body_3d::PlatformOnLeave;
-use godot::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::touches::Touch;
 use super::walker::Walker;
@@ -16,13 +16,15 @@ const SAME_VELOCITY: f32 = 0.01;
 /// The core puts a new character aboard what is at most this many heights under its feet.
 const BOARDING_RANGE: f32 = 0.5;
 
-#[derive(Default)]
+/// It is part of a save, so it names no body.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Flight {
-    /// The platform that a new character was put over. A second look tells whether that really moves.
-    deck: Option<Rid>,
+    /// Whether a new character was put over a platform. A second look tells whether that really moves.
+    is_over_deck: bool,
     /// Whether the last step was its first in a new place.
     was_new: bool,
     /// What the pace of the floor adds to the last step's impact.
+    #[serde(skip)]
     impact: f32,
 }
 
@@ -47,10 +49,9 @@ impl Walker {
     }
 
     pub(super) fn start_step(&mut self) -> Start {
-        if let Some(deck) = self.flight.deck.take() {
+        if std::mem::take(&mut self.flight.is_over_deck) {
             let feet = self.controller.state().character.position();
-            let pace = self.nearby.bodies().find(|it| it.rid == deck);
-            self.inherit(pace.map_or(Vec3::ZERO, |it| it.velocity_at(feet)));
+            self.inherit(self.deck().map_or(Vec3::ZERO, |it| it.velocity_at(feet)));
         }
         Start {
             state: self.controller.state().character,
@@ -124,21 +125,28 @@ impl Walker {
         })
     }
 
-    /// Finds the deck that the core has given a new character to, or would have if that had not leapt.
+    /// Notes whether the core has given a new character to a deck, or would have if that had not leapt.
     fn board(&mut self) {
-        let state = self.controller.state().character;
+        let is_given = self.controller.state().character.inherited_velocity() != Vec3::ZERO;
+        let is_over_deck = self.decks().any(|it| is_given || it.movement.has_leapt);
+        (self.flight.is_over_deck, self.lineage.is_carried) = (is_over_deck, is_over_deck);
+    }
+
+    /// The deck whose motion is most like what the character has taken. A still one comes last.
+    fn deck(&self) -> Option<&Facts> {
+        let state = &self.controller.state().character;
         let (feet, inherited) = (state.position(), state.inherited_velocity());
-        let below = feet - state.up() * (BOARDING_RANGE * state.height());
-        let mut decks = self.nearby.bodies_at(feet, below);
-        let deck = match inherited == Vec3::ZERO {
-            true => decks.find(|it| it.movement.has_leapt),
-            false => least(decks, |it| {
-                let motion = it.movement.motion;
-                motion.map_or(f32::MAX, |it| it.velocity_at(feet).distance(inherited))
-            }),
-        };
-        self.flight.deck = deck.map(|it| it.rid);
-        self.lineage.is_carried = deck.is_some();
+        least(self.decks(), |it| {
+            let motion = it.movement.motion;
+            motion.map_or(f32::MAX, |it| it.velocity_at(feet).distance(inherited))
+        })
+    }
+
+    fn decks(&self) -> impl Iterator<Item = &Facts> {
+        let state = &self.controller.state().character;
+        let below = state.position() - state.up() * (BOARDING_RANGE * state.height());
+        let there = self.nearby.bodies_at(state.position(), below);
+        there.filter(|it| it.carries && it.role != Role::Character)
     }
 
     fn inherit(&mut self, velocity: Vec3) {

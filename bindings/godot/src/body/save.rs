@@ -18,6 +18,8 @@ use super::walker::Walker;
 enum Save {
     /// The touches are there because a script reads `is_on_floor()` before it moves.
     V1(State, Vec<Touch>),
+    /// The last is whether it is carried, which decides if its parent may drag it before the next move.
+    V2(State, Vec<Touch>, Flight, bool),
 }
 
 /// What a character keeps while it is out of the tree, as in `reparent()`. It holds nothing of Godot's.
@@ -59,14 +61,21 @@ impl Walker {
 
     pub fn save(&mut self) -> Result<Vec<u8>, Problem> {
         self.read_body()?;
-        postcard::to_allocvec(&Save::V1(*self.controller.state(), self.touches.clone()))
-            .map_err(|_| Problem::BadSave)
+        let (state, touches) = (*self.controller.state(), self.touches.clone());
+        let save = Save::V2(state, touches, self.flight, self.lineage.is_carried);
+        postcard::to_allocvec(&save).map_err(|_| Problem::BadSave)
     }
 
     /// Nothing has changed if it fails.
     pub fn restore(&mut self, bytes: &[u8], options: &Options) -> Result<(), Problem> {
-        let Ok((Save::V1(state, touches), [])) = postcard::take_from_bytes(bytes) else {
-            return Err(Problem::BadSave);
+        let (state, mut touches, flight, is_carried) = match postcard::take_from_bytes(bytes) {
+            Ok((Save::V1(state, touches), [])) => {
+                (state, touches, Flight::default(), self.lineage.is_carried)
+            }
+            Ok((Save::V2(state, touches, flight, is_carried), [])) => {
+                (state, touches, flight, is_carried)
+            }
+            _ => return Err(Problem::BadSave),
         };
         if !touches
             .iter()
@@ -76,7 +85,9 @@ impl Walker {
         }
         self.read_body()?;
         self.controller.restore(state)?;
-        (self.touches, self.flight) = (touches, Flight::default());
+        // Only the floor's is read.
+        touches.iter_mut().for_each(|it| it.carries = is_carried);
+        (self.touches, self.flight, self.lineage.is_carried) = (touches, flight, is_carried);
         self.start_crouch();
         self.write_body(options, 0.0);
         Ok(())

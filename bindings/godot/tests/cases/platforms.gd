@@ -152,6 +152,21 @@ func test_a_child_of_its_platform_is_carried_once() -> void:
 	check_near(body.basis.x, Vector3.RIGHT, "its facing")
 
 
+func test_a_restored_child_of_its_platform_is_carried_once() -> void:
+	for jump: float in [0.0, 5.0]:
+		var deck := _deck()
+		var body := await _rider(deck, Vector3.RIGHT * 6)
+		body.reparent(deck)
+		body.velocity.y = jump
+		await body.walk(Vector3.ZERO, 2)
+		var state := body.mover.save_state()
+		body.position.y += 10
+		body.mover.restore_state(state)
+		await body.walk(Vector3.ZERO, 60)
+		check_near(body.position, TOP, "its place after a jump of %s" % jump)
+		deck.free()
+
+
 func test_a_parent_still_carries_it_over_static_ground() -> void:
 	ground()
 	var body := player()
@@ -186,6 +201,15 @@ func test_one_that_is_put_over_a_fast_train_rides_it() -> void:
 	await body.walk(Vector3.ZERO, 30)
 	check_near(deck.to_local(body.position), TOP, "its place")
 	check_near(body.velocity, Vector3.ZERO, "velocity")
+
+
+func test_a_restore_just_after_a_spawn_over_a_deck_changes_nothing() -> void:
+	# A deck that is nudged, one that is placed, and a train that starts at full speed.
+	for ways: Array in [[0.2, 0.0], [3.0, 0.0], [1.0, 1.0]]:
+		for delay in 3:
+			var plain := await _spawn(ways[0], ways[1], delay, false)
+			var restored := await _spawn(ways[0], ways[1], delay, true)
+			check(plain == restored, "%s, %d: %s, not %s" % [ways, delay, restored, plain])
 
 
 func test_an_enemy_that_is_put_behind_it_does_not_shove() -> void:
@@ -252,3 +276,23 @@ func _rider(deck: Node3D, velocity: Vector3) -> Player:
 	each_tick = func(delta: float) -> void: deck.position += velocity * delta
 	await body.walk(Vector3.ZERO, 10)
 	return body
+
+
+## Where one ends that is put over a deck `delay` ticks after that goes by `first`, and then `each`.
+func _spawn(first: float, each: float, delay: int, restores: bool) -> Vector3:
+	var deck := _deck()
+	deck.sync_to_physics = false
+	var body := player()
+	await body.walk(Vector3.ZERO, 3)
+	for tick in 30:
+		await ticks(1)
+		deck.position.x += each if tick else first
+		if tick == delay:
+			body.position.y = 0.5
+		body.step()
+		if tick == delay and restores:
+			body.mover.restore_state(body.mover.save_state())
+	var place := body.position
+	deck.free()
+	body.free()
+	return place
