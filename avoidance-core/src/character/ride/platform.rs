@@ -30,15 +30,11 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// The better of two, whichever came first. Of two that fit alike, one that moves wins over a still floor.
+    /// The better of two, whichever came first.
     fn or_better(best: Option<Self>, other: Self) -> Option<Self> {
         let beats = |best: &Self| {
             let by_shift = compare_vectors(other.shift, best.shift);
-            let by_motion = best.travel.is_some().cmp(&other.travel.is_some());
-            (other.mismatch.total_cmp(&best.mismatch))
-                .then(by_motion)
-                .then(by_shift)
-                .is_lt()
+            (other.mismatch.total_cmp(&best.mismatch).then(by_shift)).is_lt()
         };
         best.filter(|best| !beats(best)).or(Some(other))
     }
@@ -75,6 +71,16 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             .travel
     }
 
+    /// One that stands still loses to one that moves in the same plane, or rounding would choose on each tick.
+    fn candidate(&self, mismatch: f64, shift: Vec3, travel: Option<Travel>) -> Candidate {
+        let handicap = travel.map_or(self.mover.noise_along(self.up), |_| 0.0);
+        Candidate {
+            mismatch: mismatch + handicap,
+            shift,
+            travel,
+        }
+    }
+
     /// The best fit among what lies within `reach` of the capsule after a shift by `seen_after`.
     fn best_fit(
         &self,
@@ -93,15 +99,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             }
             let near = NearContact::new(&overlap, reach as f32);
             if let Some(mismatch) = self.mismatch(&near, surface, shift, shift - seen_after) {
-                let shift = shift.as_vec3();
-                best = Candidate::or_better(
-                    best,
-                    Candidate {
-                        mismatch,
-                        shift,
-                        travel,
-                    },
-                );
+                best =
+                    Candidate::or_better(best, self.candidate(mismatch, shift.as_vec3(), travel));
             }
         });
         best
@@ -127,9 +126,7 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
         }
         let gap = rest.dot(normal) - near.depth();
         let can_be = off_plane <= doubt && self.height(normal) > 0.0;
-        // Rounding must not choose between two floors in one plane.
-        let mismatch = (gap.abs() + off_plane).max(self.mover.noise_along(self.up));
-        (can_be && !self.mover.world.is_character(near.collider)).then_some(mismatch)
+        (can_be && !self.mover.world.is_character(near.collider)).then_some(gap.abs() + off_plane)
     }
 
     /// What will carry a character `here` that stands on the `ground` of `floor`. A still floor can hide a platform
@@ -164,12 +161,8 @@ impl<Id: Copy + Eq + Debug> CharacterContext<'_, Id> {
             let has_shift =
                 |it| !mover.world.is_character(it) && self.shift_of(it, movers) == shift;
             let hit = (mover.world).capsule_cast(&ball, -self.up.as_vec3(), depth, &has_shift)?;
-            let (mismatch, travel) = (hit.distance.into(), self.travel_of(hit.collider, movers.dt));
-            (mismatch > 0.0).then_some(Candidate {
-                mismatch,
-                shift,
-                travel,
-            })
+            let travel = self.travel_of(hit.collider, movers.dt);
+            (hit.distance > 0.0).then(|| self.candidate(hit.distance.into(), shift, travel))
         };
         let ride = |&shift: &Vec3| {
             let end = start + shift.as_dvec3();

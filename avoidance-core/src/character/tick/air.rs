@@ -12,7 +12,7 @@ use crate::character::ground::Support;
 use crate::character::moves::Stride;
 use crate::stages::{Contact, NearContact, Observer, clip};
 use crate::support::math::sqrt;
-use crate::tolerances::{DEAD_END, MIN_SUPPORT_UP_DOT};
+use crate::tolerances::DEAD_END;
 
 /// What leaves less than this share of a rise is a ceiling: all that is within 45° of level.
 const MIN_RISE_SHARE: f64 = 0.5;
@@ -140,7 +140,7 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
             return;
         }
         let motion = wish.stride + self.context.up * wish.rise;
-        let face = wish.keeps_momentum.then(|| self.steep_face()).flatten();
+        let slope = wish.keeps_momentum.then(|| self.steep_slope()).flatten();
         self.slope_sine = self.sine_of_steep_support(motion);
         let depth = self.slowed_by_friction(-wish.rise);
         if wish.stride != DVec3::ZERO {
@@ -155,24 +155,21 @@ impl<Id: Copy + Eq + Debug, O: Observer<Id> + ?Sized> Tick<'_, Id, O> {
         if self.slope_sine < 1.0 && self.rise_speed < 0.0 && self.stepped.pushed_by.is_none() {
             let share = self.slope_sine / self.sine_of_steep_support(motion);
             let is_past_eave = share < END_OF_FACE && self.support.surface().is_none();
-            match face.filter(|_| is_past_eave) {
-                Some(face) => self.leave_face(face),
+            // A foot that only rolls off the edge of a floor drops beside that.
+            let is_rim = |it: &Contact<Id>| self.context.has_tread(it, it.point.as_dvec3());
+            match slope.filter(|it| is_past_eave && !is_rim(&it.0)) {
+                Some((_, face)) => self.leave_face(face),
                 None => self.rise_speed *= share.min(1.0),
             }
         }
     }
 
-    /// The normal of the steep face that it slides down, or of the plane that stands for a valley between several.
-    /// A foot that only rolls off an edge has none, and drops beside that.
-    fn steep_face(&self) -> Option<DVec3> {
-        let (context, touching) = (self.context, self.context.touching(&self.here));
-        let is_slope = |it: &NearContact<Id>| {
-            it.is_face
-                && context.height(it.normal()) > MIN_SUPPORT_UP_DOT
-                && context.kind(&it.contact()) == ContactKind::Steep
-        };
-        touching.clone().any(is_slope).then_some(())?;
-        (context.up + context.fall_along(touching.map(NearContact::normal))).try_normalize()
+    /// What it slides down, and the normal of the plane that stands for that and all else that it touches.
+    fn steep_slope(&self) -> Option<(Contact<Id>, DVec3)> {
+        let context = self.context;
+        let slope = context.underfoot(&self.here).next()?.contact();
+        let way = context.fall_along(context.touching(&self.here).map(NearContact::normal));
+        Some((slope, (context.up + way).try_normalize()?))
     }
 
     /// Makes the slide down the steep `face` that it has left its velocity, so that it flies on as it slid.
