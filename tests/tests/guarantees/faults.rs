@@ -10,7 +10,11 @@ use avoidance_conformance::play::{Clause, play};
 
 /// The scenes that still fail: the file's stem, the clause, and one sentence on why. Only a clause of
 /// feel may be listed, and only while the soaks keep its kind within their rates.
-const KNOWN_FAILURES: &[(&str, Clause, &str)] = &[];
+const KNOWN_FAILURES: &[(&str, Clause, &str)] = &[(
+    "jump_brushes_a_head",
+    Clause::Expect("pace"),
+    "Another character is a wall at any angle, so that nobody climbs a crowd.",
+)];
 
 /// What is wrong with a scene that has `failed` these clauses, and is `listed` with that one.
 fn objection(failed: &[Clause], listed: Option<Clause>) -> Option<&'static str> {
